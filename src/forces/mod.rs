@@ -1,0 +1,12 @@
+//! Producers, force types and blending: a point goes in and a vector comes out.
+
+mod field;
+mod producer;
+mod settings;
+
+pub use field::{Field, Neighbourhood, Pull, Receiver};
+pub use producer::Producer;
+pub use settings::{Curve, Force, ForceKind, ForceMode, ForceType, ForceTypes, LayerIndex};
+
+#[cfg(test)]
+mod tests;

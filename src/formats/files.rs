@@ -1,0 +1,86 @@
+//! Bytes, text and images, from the disk or from the examples that are built in.
+
+use std::borrow::Cow;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use atomic_write_file::AtomicWriteFile;
+use image::{ImageFormat, RgbaImage};
+
+use crate::material::Image;
+
+/// The folder that built-in files seem to be in.
+const BUILT_IN: &str = "<built in>";
+
+macro_rules! embedded {
+    ($($path:literal),* $(,)?) => { [$(($path, include_bytes!(concat!("../../scenes/", $path)) as &[u8])),*] };
+}
+
+const EMBEDDED: &[(&str, &[u8])] = &embedded![
+    "welcome.toml",
+    "gallery.toml",
+    "side-on.toml",
+    "orbits.toml",
+    "../assets/home.glb",
+    "../assets/statue.glb",
+    "../assets/crate.glb",
+    "../assets/bowl.glb",
+];
+
+/// The name and the title of each built-in scene.
+pub const EXAMPLES: [(&str, &str); 4] =
+    [("welcome", "Welcome"), ("gallery", "Gallery of forces"), ("side-on", "Side-on course"), ("orbits", "Orbits")];
+
+pub fn example_path(name: &str) -> PathBuf {
+    Path::new(BUILT_IN).join(format!("{name}.toml"))
+}
+
+pub fn read(path: &Path) -> Result<Cow<'static, [u8]>> {
+    if let Ok(inner) = path.strip_prefix(BUILT_IN) {
+        let found = EMBEDDED.iter().find(|(name, _)| Path::new(name) == inner);
+        return found.map(|(_, bytes)| Cow::Borrowed(*bytes)).context("there is no such built-in file");
+    }
+    std::fs::read(path).map(Cow::Owned).map_err(plain)
+}
+
+/// Without the operating system's error number, which means nothing to a user.
+pub fn plain(error: std::io::Error) -> anyhow::Error {
+    anyhow!("{}", error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase())
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+}
+
+/// Where a file is that `holder` names, with either kind of slash.
+pub fn beside(holder: &Path, name: &str) -> PathBuf {
+    holder.with_file_name(name.replace('\\', "/"))
+}
+
+pub fn decode_image(bytes: &[u8]) -> Result<Image> {
+    let format = image::guess_format(bytes).map_err(|_| anyhow!("it is not a PNG, JPEG or WebP image"))?;
+    let pixels = image::load_from_memory_with_format(bytes, format)?.into_rgba8();
+    Ok(Image { pixels, file: matches!(format, ImageFormat::Png | ImageFormat::Jpeg).then(|| bytes.to_vec()) })
+}
+
+pub fn encode_png(pixels: &RgbaImage) -> Result<Vec<u8>> {
+    let mut bytes = Cursor::new(Vec::new());
+    pixels.write_to(&mut bytes, ImageFormat::Png)?;
+    Ok(bytes.into_inner())
+}
+
+pub fn write_png(path: &Path, pixels: &RgbaImage) -> Result<()> {
+    write(path, &encode_png(pixels)?)
+}
+
+/// Replaces the file as a whole or not at all, making its folder if need be.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let replace = || {
+        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    replace().map_err(plain).with_context(|| format!("cannot write {}", path.display()))
+}

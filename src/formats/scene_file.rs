@@ -1,0 +1,186 @@
+//! The TOML scene file. Every error names the file, the line and the object.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Error, Result, anyhow};
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{files, read_model};
+use crate::checked;
+use crate::forces::ForceType;
+use crate::jobs::Progress;
+use crate::scene::{Model, Properties, Scene};
+
+const VERSION: i64 = 1;
+
+type Value<'a> = Spanned<DeValue<'a>>;
+
+struct Reader<'a> {
+    path: &'a Path,
+    text: &'a str,
+    models: HashMap<PathBuf, Arc<Model>>,
+    warnings: &'a mut Vec<String>,
+    progress: &'a Progress,
+}
+
+/// What can be checked only once every object is in the scene.
+struct Links {
+    subject: String,
+    parent: Option<Spanned<String>>,
+    forces: Vec<Range<usize>>,
+}
+
+pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Scene> {
+    let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
+    Reader { path, text: &text, models: HashMap::new(), warnings, progress }.scene()
+}
+
+impl<'a> Reader<'a> {
+    fn error(&self, span: Range<usize>, subject: &str, cause: impl std::fmt::Display) -> Error {
+        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        anyhow!("{}, line {line}: {subject}{cause:#}", self.path.display())
+    }
+
+    fn parse<T: DeserializeOwned>(&self, value: Value<'a>, subject: &str) -> Result<T> {
+        let whole = value.span();
+        serde_path_to_error::deserialize(value.into_deserializer()).map_err(|error| {
+            let (key, message) = (error.path().to_string(), checked::with_suggestion(error.inner().message()));
+            let key = key.rsplit("].").next().filter(|key| *key != "." && !message.starts_with("unknown key"));
+            let cause = key.map_or_else(|| message.clone(), |key| format!("{key}: {message}"));
+            self.error(error.inner().span().unwrap_or(whole), subject, cause)
+        })
+    }
+
+    fn tables(&self, value: Option<Value<'a>>, key: &str) -> Result<Vec<Value<'a>>> {
+        let Some(value) = value else { return Ok(Vec::new()) };
+        match value.get_ref() {
+            DeValue::Array(items) if items.iter().all(|item| item.get_ref().is_table()) => Ok(items.to_vec()),
+            _ => Err(self.error(value.span(), "", format!("write each one under [[{key}]], with double brackets"))),
+        }
+    }
+
+    fn scene(mut self) -> Result<Scene> {
+        let parsed = DeTable::parse(self.text);
+        let mut top =
+            parsed.map_err(|error| self.error(error.span().unwrap_or_default(), "", error.message()))?.into_inner();
+        let keys = ["version", "player", "force_type", "object"];
+        let [version, player, force_types, objects] = keys.map(|key| top.remove(key));
+        let version = version.ok_or_else(|| self.error(0..0, "", "a scene file starts with `version = 1`"))?;
+        let (span, version) = (version.span(), self.parse::<i64>(version, "version: ")?);
+        if version != VERSION {
+            return Err(self.error(
+                span,
+                "",
+                format!("this is version {version}, and this Planetoid reads version {VERSION}"),
+            ));
+        }
+        if let Some(key) = top.keys().next() {
+            return Err(self.error(key.span(), "", checked::unknown("key", key.get_ref(), keys)));
+        }
+        let mut scene = Scene::default();
+        if let Some(player) = player {
+            scene.player = self.parse(player, "player: ")?;
+        }
+        self.define_types(&mut scene, self.tables(force_types, "force_type")?)?;
+        self.add_objects(&mut scene, self.tables(objects, "object")?)?;
+        scene.refit_shapes();
+        Ok(scene)
+    }
+
+    fn define_types(&self, scene: &mut Scene, tables: Vec<Value<'a>>) -> Result<()> {
+        let types = Arc::make_mut(&mut scene.force_types);
+        let mut defined = Vec::new();
+        for table in tables {
+            let (span, subject) = (table.span(), subject_of("force type", &table));
+            let force_type: ForceType = self.parse(table, &subject)?;
+            types.define(force_type.clone()).map_err(|error| self.error(span.clone(), &subject, error))?;
+            defined.push((span, subject, force_type));
+        }
+        defined.into_iter().try_for_each(|(span, subject, defined)| {
+            types.check(&defined).map_err(|error| self.error(span, &subject, error))
+        })
+    }
+
+    fn add_objects(&mut self, scene: &mut Scene, tables: Vec<Value<'a>>) -> Result<()> {
+        let (mut objects, mut all_links) = (Vec::new(), Vec::new());
+        let mut names = std::collections::HashSet::new();
+        for mut table in tables {
+            let (span, subject) = (table.span(), subject_of("object", &table));
+            let [parent, model] = ["parent", "model"].map(|key| self.take_text(&mut table, key, &subject));
+            let forces = self.tables(table.get_ref().get("force").cloned(), "object.force")?;
+            // A misspelt key is found here, where the keys that were taken out can be suggested too.
+            let known: Vec<String> =
+                checked::key_names::<Properties>().chain(["parent", "model"].map(String::from)).collect();
+            let mut keys = table.get_ref().as_table().into_iter().flat_map(|table| table.keys());
+            if let Some(key) = keys.find(|key| !known.iter().any(|known| known == key.get_ref())) {
+                return Err(self.error(
+                    key.span(),
+                    &subject,
+                    checked::unknown("key", key.get_ref(), known.iter().map(String::as_str)),
+                ));
+            }
+            let properties: Properties = self.parse(table, &subject)?;
+            properties.check().map_err(|error| self.error(span.clone(), &subject, error))?;
+            if !names.insert(properties.name.clone()) {
+                return Err(self.error(span, &subject, "another object has this name"));
+            }
+            let model = model?.map(|name| self.model(name.get_ref(), name.span(), &subject)).transpose()?;
+            if model.is_some() && properties.shape.is_some() {
+                return Err(self.error(span, &subject, "an object takes `shape` or `model`, not both"));
+            }
+            for (force, table) in properties.forces.iter().zip(&forces) {
+                if let Some(name) = &force.model {
+                    let stand_in = self.model(name, span_of(table, "model"), &subject)?;
+                    scene.stand_ins.entry(name.clone()).or_insert_with(|| Arc::new(stand_in.merged()));
+                }
+                let known_type = scene.force_types.index_of(&force.type_name);
+                known_type.map_err(|error| self.error(span_of(table, "type"), &subject, error))?;
+            }
+            all_links.push(Links { subject, parent: parent?, forces: forces.iter().map(Spanned::span).collect() });
+            objects.push((properties, model));
+        }
+        for (id, Links { subject, parent, forces }) in scene.add_all(objects).into_iter().zip(all_links) {
+            if let Some(name) = parent {
+                let attached = scene
+                    .find(name.get_ref())
+                    .map(|parent| parent.id)
+                    .and_then(|parent| scene.set_parent(id, Some(parent)));
+                attached.map_err(|error| self.error(name.span(), &subject, error))?;
+            }
+            for (force, span) in scene.get(id).into_iter().flat_map(|object| &object.properties.forces).zip(forces) {
+                scene.check_force(id, force).map_err(|error| self.error(span, &subject, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_text(&self, table: &mut Value<'a>, key: &str, subject: &str) -> Result<Option<Spanned<String>>> {
+        let DeValue::Table(table) = table.get_mut() else { return Ok(None) };
+        let text = |value: Value<'a>| Ok(Spanned::new(value.span(), self.parse(value, &format!("{subject}{key}: "))?));
+        table.remove(key).map(text).transpose()
+    }
+
+    fn model(&mut self, name: &str, span: Range<usize>, subject: &str) -> Result<Arc<Model>> {
+        let path = files::beside(self.path, name);
+        if !self.models.contains_key(&path) {
+            let model =
+                read_model(&path, self.warnings, self.progress).map_err(|error| self.error(span, subject, error))?;
+            self.models.insert(path.clone(), model);
+        }
+        Ok(self.models[&path].clone())
+    }
+}
+
+fn subject_of(what: &str, table: &Value) -> String {
+    let name = table.get_ref().get("name").and_then(|name| name.get_ref().as_str());
+    name.map_or_else(|| format!("{what}: "), |name| format!("{what} \"{name}\": "))
+}
+
+fn span_of(table: &Value, key: &str) -> Range<usize> {
+    table.get_ref().get(key).unwrap_or(table).span()
+}

@@ -1,0 +1,130 @@
+//! Indexed triangles with the attributes that drawing and painting need.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use super::{Affine, Bounds, Surface, Vec2, Vec3, unit};
+
+/// How many of a model's own UV sets are kept.
+pub const UV_SETS: usize = 3;
+
+/// An attribute is either empty or as long as `positions`. A mesh does not change once it is shared.
+#[derive(Clone, Default)]
+pub struct Mesh {
+    pub positions: Vec<Vec3>,
+    pub normals: Vec<Vec3>,
+    pub uvs: [Vec<Vec2>; UV_SETS],
+    /// Where the paint lies: a copy of one of `uvs`, or an unwrap.
+    pub paint_uvs: Vec<Vec2>,
+    /// Linear RGBA.
+    pub colors: Vec<[f32; 4]>,
+    pub triangles: Vec<[u32; 3]>,
+    bounds: OnceLock<Bounds>,
+    surface: OnceLock<Option<Surface>>,
+}
+
+impl Mesh {
+    pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { positions, triangles, ..Self::default() }
+    }
+
+    /// The positions and triangles of several placed meshes as one, in order, with mirrored ones facing outwards.
+    pub fn merged<'a>(parts: impl IntoIterator<Item = (&'a Mesh, Affine)>) -> Self {
+        let mut merged = Self::default();
+        for (mesh, placed) in parts {
+            let (first, mirrors) = (merged.positions.len() as u32, placed.mirrors());
+            merged.positions.extend(mesh.positions.iter().map(|&position| placed.point(position)));
+            let wound = mesh.triangles.iter().map(|&[a, b, c]| if mirrors { [a, c, b] } else { [a, b, c] });
+            merged.triangles.extend(wound.map(|triangle| triangle.map(|vertex| first + vertex)));
+        }
+        merged
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        *self.bounds.get_or_init(|| Bounds::of(self.positions.iter().copied()))
+    }
+
+    /// The tree that answers ray and closest-point queries. The first call builds it, which is slow for a large mesh.
+    pub fn surface(&self) -> Option<&Surface> {
+        self.surface.get_or_init(|| Surface::new(self)).as_ref()
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize])
+    }
+
+    pub fn byte_size(&self) -> usize {
+        let uvs: usize = self.uvs.iter().chain([&self.paint_uvs]).map(|set| size_of_val(set.as_slice())).sum();
+        uvs + 24 * self.positions.len() + 16 * self.colors.len() + 12 * self.triangles.len()
+    }
+
+    /// A mesh whose vertex `i` is a copy of this one's vertex `sources[i]`.
+    pub fn reindexed(&self, sources: &[u32], triangles: Vec<[u32; 3]>) -> Self {
+        fn pick<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
+            sources.iter().filter_map(|&source| values.get(source as usize).copied()).collect()
+        }
+        Self {
+            normals: pick(&self.normals, sources),
+            uvs: self.uvs.each_ref().map(|set| pick(set, sources)),
+            paint_uvs: pick(&self.paint_uvs, sources),
+            colors: pick(&self.colors, sources),
+            ..Self::new(pick(&self.positions, sources), triangles)
+        }
+    }
+
+    /// For each vertex, the first one at the same position.
+    pub fn welded(positions: impl Iterator<Item = Vec3>) -> Vec<u32> {
+        let mut first = HashMap::new();
+        // Adding zero turns -0 into +0.
+        let key = |position: Vec3| [position.x, position.y, position.z].map(|value| (value + 0.0).to_bits());
+        positions.zip(0..).map(|(position, vertex)| *first.entry(key(position)).or_insert(vertex)).collect()
+    }
+
+    /// The same surface with normals, smooth across edges that bend by less than `crease` radians.
+    pub fn with_normals(&self, crease: f32) -> Self {
+        /// The corners at a cone's tip are not worth comparing pair by pair.
+        const MOST_NEIGHBOURS: usize = 256;
+        let welded = Self::welded(self.positions.iter().copied());
+        let weighted = |&triangle: &[u32; 3]| {
+            let [a, b, c] = self.corners(triangle);
+            (b - a).cross(&(c - a))
+        };
+        let faces: Vec<Vec3> = self.triangles.iter().map(weighted).collect();
+        let mut around = vec![Vec::new(); welded.len()];
+        for (triangle, &face) in self.triangles.iter().zip(&faces) {
+            triangle.iter().for_each(|&vertex| around[welded[vertex as usize] as usize].push(face));
+        }
+        let (mut sources, mut normals, mut made) = (Vec::new(), Vec::new(), HashMap::new());
+        let least_cosine = crease.cos() - 1e-5;
+        let mut corner = |vertex: u32, face: Vec3| {
+            let own = unit(face).unwrap_or(Vec3::y());
+            let near = around[welded[vertex as usize] as usize].iter().take(MOST_NEIGHBOURS);
+            let normal = unit(near.filter(|other| other.dot(&own) >= least_cosine * other.norm()).sum()).unwrap_or(own);
+            *made.entry((vertex, normal.map(f32::to_bits))).or_insert_with(|| {
+                sources.push(vertex);
+                normals.push(normal);
+                sources.len() as u32 - 1
+            })
+        };
+        let faced = self.triangles.iter().zip(&faces);
+        let triangles = faced.map(|(triangle, &face)| triangle.map(|vertex| corner(vertex, face))).collect();
+        Self { normals, ..self.reindexed(&sources, triangles) }
+    }
+
+    /// Adds a grid of quads. `vertex` gives the position, normal and UV at (0..1, 0..1); the normal is along `v × u`.
+    pub fn add_grid(&mut self, columns: u32, rows: u32, vertex: impl Fn(Vec2) -> (Vec3, Vec3, Vec2)) {
+        let first = self.positions.len() as u32;
+        let places =
+            |last: u32| (0..=rows - last).flat_map(move |row| (0..=columns - last).map(move |column| (column, row)));
+        for (column, row) in places(0) {
+            let (position, normal, uv) = vertex(Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32));
+            self.positions.push(position);
+            self.normals.push(normal);
+            self.uvs[0].push(uv);
+        }
+        for (column, row) in places(1) {
+            let (a, b) = (first + row * (columns + 1) + column, first + (row + 1) * (columns + 1) + column);
+            self.triangles.extend([[a, b, b + 1], [a, b + 1, a + 1]]);
+        }
+    }
+}

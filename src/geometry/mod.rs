@@ -1,0 +1,20 @@
+//! Meshes, shapes, rays, closest points, UV analysis and unwrapping.
+
+mod bounds;
+mod math;
+mod mesh;
+mod outline;
+mod shape;
+mod solid;
+mod surface;
+mod transform;
+pub mod uv;
+
+pub use bounds::Bounds;
+pub use math::*;
+pub use mesh::{Mesh, UV_SETS};
+pub use outline::circle;
+pub use shape::Shape;
+pub use solid::{Nearest, Solid};
+pub use surface::{Hit, Surface, closest_on_segment};
+pub use transform::{Affine, Placement, Pose, Transform};

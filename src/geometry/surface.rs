@@ -1,0 +1,230 @@
+//! Exact ray and closest-point queries on triangles, through a bounding-volume tree.
+//!
+//! A point is inside when it lies behind the nearest face, edge or corner of a closed piece, judged by that feature's
+//! angle-weighted normal (Bærentzen and Aanæs, 2005). Counting ray crossings was rejected: it calls the air of a room
+//! solid. Each connected piece is closed or open by itself, so a loose quad does not hollow out a planet.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use parry3d::query::PointQuery;
+use parry3d::shape::{SharedShape, TriMesh};
+
+use super::{Bounds, Mesh, Nearest, Ray, Vec3, unit};
+
+#[derive(Clone)]
+pub struct Surface {
+    mesh: Arc<TriMesh>,
+    sides: OnceLock<Arc<Sides>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub distance: f32,
+    /// Of the face's front, whichever side was hit.
+    pub normal: Vec3,
+}
+
+impl Surface {
+    /// `None` for a mesh without triangles.
+    pub fn new(mesh: &Mesh) -> Option<Self> {
+        let vertices = mesh.positions.iter().map(|&position| position.into()).collect();
+        Some(Self { mesh: Arc::new(TriMesh::new(vertices, mesh.triangles.clone()).ok()?), sides: OnceLock::new() })
+    }
+
+    /// The same triangles and tree, as a collider.
+    pub fn collider(&self) -> SharedShape {
+        SharedShape(self.mesh.clone())
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.mesh.bvh().root_aabb().into()
+    }
+
+    pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
+        self.mesh.indices()[triangle as usize].map(|vertex| self.mesh.vertices()[vertex as usize].into())
+    }
+
+    /// The triangles whose bounds pass `test`, which must also pass any bounds around those.
+    pub fn triangles_where(&self, test: impl Fn(Bounds) -> bool) -> impl Iterator<Item = u32> {
+        self.mesh.bvh().leaves(move |node| test(node.aabb().into()))
+    }
+
+    /// The first hit. The back of a triangle counts only if `has_back` says so.
+    pub fn cast_ray(&self, ray: &Ray, reach: f32, has_back: impl Fn(u32) -> bool) -> Option<Hit> {
+        let query = parry3d::query::Ray::new(ray.origin.into(), ray.direction.into());
+        let (triangle, distance) = self.mesh.bvh().cast_ray(&query, reach, |triangle, _| {
+            let (distance, is_front) = cross_triangle(ray, self.corners(triangle))?;
+            (is_front || has_back(triangle)).then_some(distance)
+        })?;
+        Some(Hit { distance, normal: face_normal(self.corners(triangle))? })
+    }
+
+    /// The closest point within `reach`, taking the surface as a thin sheet with no inside.
+    pub fn closest(&self, point: Vec3, reach: f32) -> Option<Nearest> {
+        self.closest_feature(point, reach).map(|(nearest, ..)| nearest)
+    }
+
+    /// The closest point within `reach`, from inside or outside.
+    pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Nearest> {
+        let (nearest, triangle, feature) = self.closest_feature(point, reach)?;
+        let sides = self.sides();
+        let corners = sides.triangles[triangle as usize];
+        let normal = match feature {
+            _ if !sides.closed[corners[0] as usize] => return Some(nearest),
+            Feature::Face => face_normal(self.corners(triangle))?,
+            Feature::Edge(edge) => sides.edges[&edge_key(corners[edge], corners[(edge + 1) % 3])].normal,
+            Feature::Corner(corner) => sides.corners[corners[corner] as usize],
+        };
+        Some(if nearest.outward.dot(&normal) < 0.0 { nearest.inverted() } else { nearest })
+    }
+
+    /// Does ahead of time what the first call of `nearest` would have to.
+    pub fn prepare_sides(&self) {
+        self.sides();
+    }
+
+    fn sides(&self) -> &Sides {
+        self.sides.get_or_init(|| Arc::new(Sides::new(self)))
+    }
+
+    fn closest_feature(&self, point: Vec3, reach: f32) -> Option<(Nearest, u32, Feature)> {
+        let query = point.into();
+        let (triangle, _) = self.mesh.bvh().find_best(
+            reach.next_up(),
+            |node, _| node.aabb().distance_to_local_point(query, true),
+            |triangle, _| closest_on_triangle(point, self.corners(triangle)).map(|(on, _)| (point - on).norm()),
+        )?;
+        let corners = self.corners(triangle);
+        let ((on, feature), normal) = (closest_on_triangle(point, corners)?, face_normal(corners)?);
+        let away = point - on;
+        // Over a face its normal is exact, where the difference of two near points is mostly rounding.
+        let outward = match feature {
+            Feature::Face => normal * if away.dot(&normal) < -1e-7 { -1.0 } else { 1.0 },
+            _ => away.try_normalize(1e-6).unwrap_or(normal),
+        };
+        Some((Nearest { point: on, distance: away.norm(), outward }, triangle, feature))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Feature {
+    Face,
+    Edge(usize),
+    Corner(usize),
+}
+
+fn face_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
+    unit((b - a).cross(&(c - a)))
+}
+
+/// How far from `from` to `to`, 0 to 1, the point of that segment lies that is closest to `point`.
+pub fn closest_on_segment(point: Vec3, from: Vec3, to: Vec3) -> f32 {
+    let along = to - from;
+    ((point - from).dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+/// `None` for a triangle without area: its neighbours have the same points.
+fn closest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Option<(Vec3, Feature)> {
+    let normal = face_normal(corners)?;
+    let mut best: Option<(f32, Vec3, Feature)> = None;
+    for edge in 0..3 {
+        let (from, to) = (corners[edge], corners[(edge + 1) % 3]);
+        if (to - from).cross(&(point - from)).dot(&normal) >= 0.0 {
+            continue;
+        }
+        let (on, feature) = match closest_on_segment(point, from, to) {
+            0.0 => (from, Feature::Corner(edge)),
+            1.0 => (to, Feature::Corner((edge + 1) % 3)),
+            share => (from.lerp(&to, share), Feature::Edge(edge)),
+        };
+        let distance = (point - on).norm_squared();
+        if best.is_none_or(|(least, ..)| distance < least) {
+            best = Some((distance, on, feature));
+        }
+    }
+    let on_face = || (point - normal * (point - corners[0]).dot(&normal), Feature::Face);
+    Some(best.map_or_else(on_face, |(_, on, feature)| (on, feature)))
+}
+
+/// Möller and Trumbore's test, with a little slack so that no ray slips between two triangles.
+fn cross_triangle(ray: &Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
+    const SLACK: f32 = 1e-5;
+    let (ab, ac, from_a) = (b - a, c - a, ray.origin - a);
+    let (p, q) = (ray.direction.cross(&ac), from_a.cross(&ab));
+    let determinant = ab.dot(&p);
+    let (u, v, distance) =
+        (from_a.dot(&p) / determinant, ray.direction.dot(&q) / determinant, ac.dot(&q) / determinant);
+    (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some((distance, determinant > 0.0))
+}
+
+/// What it takes to tell inside from outside. Indices are of welded vertices.
+struct Sides {
+    triangles: Vec<[u32; 3]>,
+    corners: Vec<Vec3>,
+    edges: HashMap<[u32; 2], Edge>,
+    closed: Vec<bool>,
+}
+
+#[derive(Default)]
+struct Edge {
+    normal: Vec3,
+    /// Triangles that run along the edge one way, less those that run the other way. Zero all over a closed piece.
+    balance: i32,
+}
+
+fn edge_key(a: u32, b: u32) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl Sides {
+    fn new(surface: &Surface) -> Self {
+        // Exporters leave the two sides of a UV seam a rounding error apart.
+        let grid = surface.bounds().radius().max(f32::MIN_POSITIVE) * 2e-6;
+        let snapped =
+            surface.mesh.vertices().iter().map(|&vertex| Vec3::from(vertex).map(|value| (value / grid).round()));
+        let welded = Mesh::welded(snapped);
+        let triangles: Vec<[u32; 3]> =
+            surface.mesh.indices().iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize])).collect();
+        let mut corners = vec![Vec3::zeros(); welded.len()];
+        let mut edges = HashMap::<[u32; 2], Edge>::new();
+        let mut pieces = Pieces((0..welded.len() as u32).collect());
+        for (triangle, index) in triangles.iter().zip(0..) {
+            let points = surface.corners(index);
+            let normal = face_normal(points).unwrap_or_default();
+            for corner in 0..3 {
+                let (next, last) = ((corner + 1) % 3, (corner + 2) % 3);
+                let angle = (points[next] - points[corner]).angle(&(points[last] - points[corner]));
+                corners[triangle[corner] as usize] += normal * angle;
+                let edge = edges.entry(edge_key(triangle[corner], triangle[next])).or_default();
+                edge.normal += normal;
+                edge.balance += triangle[corner].cmp(&triangle[next]) as i32;
+                pieces.join(triangle[corner], triangle[next]);
+            }
+        }
+        let mut open = vec![false; welded.len()];
+        for ([vertex, _], _) in edges.iter().filter(|(_, edge)| edge.balance != 0) {
+            open[pieces.root(*vertex) as usize] = true;
+        }
+        let closed = (0..welded.len() as u32).map(|vertex| !open[pieces.root(vertex) as usize]).collect();
+        Self { triangles, corners, edges, closed }
+    }
+}
+
+/// A union-find forest of vertices.
+struct Pieces(Vec<u32>);
+
+impl Pieces {
+    fn root(&mut self, mut vertex: u32) -> u32 {
+        while self.0[vertex as usize] != vertex {
+            self.0[vertex as usize] = self.0[self.0[vertex as usize] as usize];
+            vertex = self.0[vertex as usize];
+        }
+        vertex
+    }
+
+    fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b) as usize] = a.min(b);
+    }
+}

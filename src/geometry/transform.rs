@@ -1,0 +1,225 @@
+//! Where things are: rigid poses, the transforms that users set, and what a chain of those adds up to.
+
+use std::ops::Mul;
+
+use super::{Mat3, Mat4, Quat, Ray, Vec3};
+
+/// A position and a rotation. An unrotated pose looks along -Z.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Pose {
+    pub fn new(position: Vec3, rotation: Quat) -> Self {
+        Self { position, rotation }
+    }
+
+    pub fn point(&self, local: Vec3) -> Vec3 {
+        self.position + self.rotation * local
+    }
+
+    pub fn local_point(&self, world: Vec3) -> Vec3 {
+        self.rotation.inverse_transform_vector(&(world - self.position))
+    }
+
+    pub fn inverse(&self) -> Self {
+        Self::new(self.local_point(Vec3::zeros()), self.rotation.inverse())
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * -Vec3::z()
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.rotation * Vec3::y()
+    }
+
+    pub fn right(&self) -> Vec3 {
+        self.rotation * Vec3::x()
+    }
+
+    pub fn ray(&self) -> Ray {
+        Ray::new(self.position, self.forward())
+    }
+
+    pub fn affine(&self) -> Affine {
+        Affine { linear: self.rotation.to_rotation_matrix().into_inner(), translation: self.position }
+    }
+
+    pub fn blend(&self, other: &Self, share: f32) -> Self {
+        let rotation = self.rotation.try_slerp(&other.rotation, share, 1e-6).unwrap_or(other.rotation);
+        Self::new(self.position.lerp(&other.position, share), rotation)
+    }
+}
+
+impl Mul for Pose {
+    type Output = Self;
+    fn mul(self, inner: Self) -> Self {
+        Self::new(self.point(inner.position), self.rotation * inner.rotation)
+    }
+}
+
+impl From<Pose> for parry3d::math::Pose {
+    fn from(pose: Pose) -> Self {
+        Self::from_parts(pose.position.into(), pose.rotation.into())
+    }
+}
+
+impl From<parry3d::math::Pose> for Pose {
+    fn from(pose: parry3d::math::Pose) -> Self {
+        Self::new(pose.translation.into(), pose.rotation.into())
+    }
+}
+
+/// Scale, then rotation, then position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::even(Pose::default(), 1.0)
+    }
+}
+
+impl Transform {
+    pub fn even(pose: Pose, scale: f32) -> Self {
+        Self { position: pose.position, rotation: pose.rotation, scale: Vec3::repeat(scale) }
+    }
+
+    pub fn point(&self, local: Vec3) -> Vec3 {
+        self.position + self.rotation * self.scale.component_mul(&local)
+    }
+
+    pub fn pose(&self, local: Pose) -> Pose {
+        Pose::new(self.point(local.position), self.rotation * local.rotation)
+    }
+
+    /// Shifted so that the `local` point lies at `target`.
+    pub fn pinned(mut self, local: Vec3, target: Vec3) -> Self {
+        self.position += target - self.point(local);
+        self
+    }
+
+    pub fn affine(&self) -> Affine {
+        Placement::default().child(self).affine()
+    }
+}
+
+/// Any linear map and a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Affine {
+    pub linear: Mat3,
+    pub translation: Vec3,
+}
+
+impl Default for Affine {
+    fn default() -> Self {
+        Mat3::identity().into()
+    }
+}
+
+impl From<Mat3> for Affine {
+    fn from(linear: Mat3) -> Self {
+        Self { linear, translation: Vec3::zeros() }
+    }
+}
+
+impl Affine {
+    pub fn point(&self, local: Vec3) -> Vec3 {
+        self.linear * local + self.translation
+    }
+
+    pub fn ray(&self, local: &Ray) -> Ray {
+        Ray::new(self.point(local.origin), self.linear * local.direction)
+    }
+
+    /// The inverse. An axis that is scaled to nothing is taken as very thin, so flattened objects can still be hit.
+    pub fn inverse(&self) -> Option<Self> {
+        let thickened = || {
+            let normal = self.normal_matrix();
+            (self.linear + normal * (1e-4 * self.linear.norm() / normal.norm())).try_inverse()
+        };
+        let linear = self.linear.try_inverse().or_else(thickened)?;
+        linear.iter().all(|value| value.is_finite()).then(|| Self { linear, translation: -(linear * self.translation) })
+    }
+
+    pub fn mirrors(&self) -> bool {
+        self.linear.determinant() < 0.0
+    }
+
+    /// Carries normals, up to their length. Cofactors need no inverse, so a scale of zero is fine.
+    pub fn normal_matrix(&self) -> Mat3 {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.linear.column(axis).into_owned());
+        Mat3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]) * if self.mirrors() { -1.0 } else { 1.0 }
+    }
+
+    pub fn matrix(&self) -> Mat4 {
+        self.linear.to_homogeneous().append_translation(&self.translation)
+    }
+
+    /// Equal, but for the rounding that turning an object leaves.
+    pub fn is_near(&self, other: &Self) -> bool {
+        let size = self.linear.amax();
+        (self.linear - other.linear).amax() <= 1e-5 * size
+            && (self.translation - other.translation).amax() <= 1e-5 * size.max(self.translation.amax())
+    }
+}
+
+impl Mul for Affine {
+    type Output = Self;
+    fn mul(self, inner: Self) -> Self {
+        Self { linear: self.linear * inner.linear, translation: self.point(inner.translation) }
+    }
+}
+
+/// Where a chain of transforms puts an object: a rigid pose, and all the scale and shear that is left over.
+///
+/// Physics moves the pose and bakes the stretch into shapes. Unlike a decomposed matrix, the two are always defined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    pub pose: Pose,
+    pub stretch: Mat3,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { pose: Pose::default(), stretch: Mat3::identity() }
+    }
+}
+
+impl Placement {
+    pub fn child(&self, local: &Transform) -> Self {
+        let turn = local.rotation.to_rotation_matrix().into_inner();
+        let is_even = self.stretch == Mat3::identity() * self.stretch.m11;
+        let inherited = if is_even { self.stretch } else { turn.transpose() * self.stretch * turn };
+        Self {
+            pose: Pose::new(self.point(local.position), self.pose.rotation * local.rotation),
+            stretch: inherited * Mat3::from_diagonal(&local.scale),
+        }
+    }
+
+    /// The transform that puts a child at `pose`, with this local scale.
+    pub fn local(&self, pose: Pose, scale: Vec3) -> Transform {
+        let position = self.affine().inverse().map_or(pose.position, |inverse| inverse.point(pose.position));
+        let rotation = Quat::new_normalize((self.pose.rotation.inverse() * pose.rotation).into_inner());
+        Transform { position, rotation, scale }
+    }
+
+    pub fn point(&self, local: Vec3) -> Vec3 {
+        self.pose.point(self.stretch * local)
+    }
+
+    pub fn affine(&self) -> Affine {
+        self.pose.affine() * self.stretch.into()
+    }
+
+    pub fn scale(&self) -> Vec3 {
+        Vec3::from_fn(|axis, _| self.stretch.column(axis).norm().copysign(self.stretch[(axis, axis)]))
+    }
+}

@@ -1,0 +1,154 @@
+//! Judging whether UVs can hold paint, and making new ones where they cannot.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Affine, Mesh, Vec2, Vec3};
+use crate::jobs::Progress;
+
+/// A mesh, where it lies in its model, and the UVs in question (empty if it has none).
+pub struct Patch<'a> {
+    pub mesh: &'a Mesh,
+    pub placed: Affine,
+    pub uvs: Vec<Vec2>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Sound,
+    /// Sound, but parts of the surface share texels, as mirrored halves do.
+    Overlapping,
+    Missing,
+    Collapsed,
+    Tiling,
+}
+
+/// Twice the signed area of a triangle.
+pub fn doubled_area([a, b, c]: [Vec2; 3]) -> f32 {
+    (b - a).perp(&(c - a))
+}
+
+/// The weights of a triangle's corners that give `point`.
+pub fn barycentric(point: Vec2, [a, b, c]: [Vec2; 3]) -> Vec3 {
+    Vec3::new(doubled_area([point, b, c]), doubled_area([a, point, c]), doubled_area([a, b, point]))
+        / doubled_area([a, b, c])
+}
+
+/// Judges patches that would share one texture.
+pub fn judge(patches: &[Patch]) -> Verdict {
+    if patches.iter().any(|patch| patch.uvs.is_empty()) {
+        return Verdict::Missing;
+    }
+    let mut triangles = Vec::new();
+    for patch in patches {
+        for &triangle in &patch.mesh.triangles {
+            let [a, b, c] = patch.mesh.corners(triangle).map(|corner| patch.placed.point(corner));
+            let uvs = triangle.map(|vertex| patch.uvs[vertex as usize]);
+            let uv_area = Some(doubled_area(uvs).abs() / 2.0).filter(|area| area.is_finite()).unwrap_or(0.0);
+            triangles.push((uvs, uv_area, (b - a).cross(&(c - a)).norm() / 2.0));
+        }
+    }
+    let area: f32 = triangles.iter().map(|(.., area)| area).sum();
+    let uv_area: f32 = triangles.iter().map(|(_, uv_area, _)| uv_area).sum();
+    // Surface with a hundredth of the mean texel density could not show a stroke.
+    let is_starved = |own_uv_area: f32, own_area: f32| own_uv_area * area <= 0.01 * uv_area * own_area;
+    let starved: f32 = triangles.iter().filter(|(_, uv, own)| is_starved(*uv, *own)).map(|(.., own)| own).sum();
+    if uv_area < 0.01 || starved > 0.25 * area {
+        return Verdict::Collapsed;
+    }
+    if uv_area > 4.5 {
+        return Verdict::Tiling;
+    }
+    match mean_layers(triangles.iter().filter(|(_, uv_area, _)| *uv_area > 0.0).map(|(uvs, ..)| *uvs)) {
+        layers if layers > 4.5 => Verdict::Tiling,
+        layers if layers > 1.05 => Verdict::Overlapping,
+        _ => Verdict::Sound,
+    }
+}
+
+/// How many triangles lie on a used point of the wrapped UV square, on average.
+fn mean_layers(triangles: impl Iterator<Item = [Vec2; 3]>) -> f32 {
+    const GRID: i32 = 128;
+    let mut layers = vec![0_u32; (GRID * GRID) as usize];
+    for uvs in triangles {
+        let corners = uvs.map(|uv| (uv - uvs[0].map(f32::floor)) * GRID as f32);
+        let span = |axis: usize| {
+            let [a, b, c] = corners.map(|corner| corner[axis].clamp(-4.0 * GRID as f32, 4.0 * GRID as f32));
+            a.min(b).min(c).floor() as i32..a.max(b).max(c).ceil() as i32
+        };
+        for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
+            // Off centre, so that samples do not fall on the diagonals of regular grids.
+            if barycentric(Vec2::new(x as f32 + 0.47, y as f32 + 0.56), corners).min() > 0.0 {
+                layers[(y.rem_euclid(GRID) * GRID + x.rem_euclid(GRID)) as usize] += 1;
+            }
+        }
+    }
+    layers.iter().sum::<u32>() as f32 / layers.iter().filter(|&&count| count > 0).count().max(1) as f32
+}
+
+/// Copies of the meshes whose `paint_uvs` share one square of `resolution` texels without overlap.
+pub fn unwrap(patches: &[Patch], resolution: u32, progress: &Progress) -> Result<Vec<Mesh>> {
+    let placed =
+        |patch: &Patch| patch.mesh.positions.iter().map(|&position| patch.placed.point(position).into()).collect();
+    let positions: Vec<Vec<[f32; 3]>> = patches.iter().map(placed).collect();
+    let inputs = patches.iter().zip(&positions);
+    let inputs: Vec<_> = inputs
+        .map(|(patch, positions)| uvunwrap::MeshInput::new(positions, patch.mesh.triangles.as_flattened()))
+        .collect();
+    // Nesting islands by their shape takes a minute on a level, where rows take seconds.
+    let is_large = patches.iter().map(|patch| patch.mesh.triangles.len()).sum::<usize>() > 8000;
+    let page_size = resolution.clamp(256, if is_large { 2048 } else { 1024 });
+    let options = uvunwrap::Options {
+        density: uvunwrap::Density::Auto { page_size },
+        packing: if is_large { uvunwrap::Packing::Fast } else { uvunwrap::Packing::Shape },
+        ..uvunwrap::Options::default()
+    };
+    let goes_on = |stage: uvunwrap::Progress| {
+        progress.reach(stage.total.map_or(0.9, |total| 0.9 * stage.done as f32 / total.max(1) as f32)).is_ok()
+    };
+    let atlas = uvunwrap::generate_with_progress(&inputs, &options, goes_on).context("cannot make UVs")?;
+    ensure!(atlas.page_count <= 1, "its islands do not fit in {resolution} texels; choose a higher resolution");
+    // The page is not square, and stretching it to fit would stretch the texels.
+    let page = Vec2::new(atlas.width as f32, atlas.height as f32) / atlas.width.max(atlas.height).max(1) as f32;
+    let unwrapped = |(patch, output): (&Patch, &uvunwrap::OutputMesh)| {
+        let sources: Vec<u32> = output.vertices.iter().map(|vertex| vertex.xref).collect();
+        let mut mesh = patch.mesh.reindexed(&sources, output.indices.as_chunks().0.to_vec());
+        mesh.paint_uvs = output.vertices.iter().map(|vertex| page.component_mul(&Vec2::from(vertex.uv))).collect();
+        mesh
+    };
+    Ok(patches.iter().zip(&atlas.meshes).map(unwrapped).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Shape;
+
+    fn verdict(mesh: &Mesh, change: impl Fn(&Vec2) -> Vec2) -> Verdict {
+        judge(&[Patch { mesh, placed: Affine::default(), uvs: mesh.paint_uvs.iter().map(change).collect() }])
+    }
+
+    #[test]
+    fn built_in_shapes_have_sound_uvs() {
+        for shape in Shape::ALL {
+            assert_eq!(verdict(&shape.mesh(), |uv| *uv), Verdict::Sound, "{shape:?}");
+        }
+    }
+
+    #[test]
+    fn each_kind_of_uvs_gets_its_verdict() {
+        let cube = Shape::ALL[1].mesh();
+        assert_eq!(verdict(&cube, |uv| uv.add_scalar(3.0)), Verdict::Sound);
+        assert_eq!(verdict(&cube, |uv| Vec2::new(uv.x, (uv.y - 0.5).abs())), Verdict::Overlapping);
+        assert_eq!(verdict(&cube, |uv| Vec2::new(0.3, uv.y)), Verdict::Collapsed);
+        assert_eq!(verdict(&cube, |uv| uv * 8.0), Verdict::Tiling);
+        assert_eq!(verdict(&Mesh::new(cube.positions, cube.triangles), |uv| *uv), Verdict::Missing);
+    }
+
+    #[test]
+    fn an_unwrap_is_sound() {
+        let torus = Shape::ALL[4].mesh();
+        let patch = Patch { mesh: &torus, placed: Affine::default(), uvs: Vec::new() };
+        let unwrapped = unwrap(&[patch], 512, &Progress::default()).unwrap();
+        assert_eq!(verdict(&unwrapped[0], |uv| *uv), Verdict::Sound);
+    }
+}

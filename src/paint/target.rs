@@ -1,0 +1,104 @@
+//! A model made ready for strokes.
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use super::{Piece, SurfaceMap};
+use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec3, unit};
+
+/// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
+const CACHE_BYTES: usize = 384 << 20;
+
+/// All of a model that shares one material, and so one texture.
+pub struct Sheet {
+    pub pieces: Vec<Piece>,
+    pub size: [u32; 2],
+    pub double_sided: bool,
+}
+
+/// A tile of one of the sheets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TileId {
+    pub sheet: usize,
+    pub tile: usize,
+}
+
+/// A texel's place in the model's own space.
+pub(super) struct Texel {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub size: f32,
+    pub index: u16,
+}
+
+pub struct Target {
+    pub(super) surface: Surface,
+    /// For each triangle of `surface`.
+    double_sided: Vec<bool>,
+    pub(super) maps: Vec<SurfaceMap>,
+    pub(super) texels: HashMap<TileId, Vec<Texel>>,
+    cached_bytes: usize,
+}
+
+impl Target {
+    /// `None` if there are no triangles.
+    pub fn new(sheets: &[Sheet]) -> Option<Self> {
+        let pieces = || sheets.iter().flat_map(|sheet| sheet.pieces.iter().map(move |piece| (sheet, piece)));
+        let surface = Surface::new(&Mesh::merged(pieces().map(|(_, piece)| (&*piece.mesh, piece.placed))))?;
+        let double_sided = pieces()
+            .flat_map(|(sheet, piece)| std::iter::repeat_n(sheet.double_sided, piece.mesh.triangles.len()))
+            .collect();
+        let maps = sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
+        Some(Self { surface, double_sided, maps, texels: HashMap::new(), cached_bytes: 0 })
+    }
+
+    /// How many triangles cannot take paint, because their UVs are not finite or have no area.
+    pub fn unusable_triangles(&self) -> usize {
+        self.maps.iter().map(|map| map.unusable).sum()
+    }
+
+    pub(super) fn has_back(&self, triangle: u32) -> bool {
+        self.double_sided[triangle as usize]
+    }
+
+    /// Where a ray in the world meets the model. The normal stays in the model's space.
+    pub(super) fn hit(&self, to_model: &Affine, ray: &Ray) -> Option<Hit> {
+        self.surface.cast_ray(&to_model.ray(ray), f32::MAX, |triangle| self.has_back(triangle))
+    }
+
+    /// A short ray straight onto the surface, if a brush tip at `point` is within `reach` of it.
+    pub fn ray_from_touch(&self, to_world: &Affine, point: Vec3, reach: f32) -> Option<Ray> {
+        let nearest = self.surface.nearest(to_world.inverse()?.point(point), f32::MAX)?;
+        let (on, outward) = (to_world.point(nearest.point), unit(to_world.normal_matrix() * nearest.outward)?);
+        // A real hand meets no resistance, so it may sink well below the surface.
+        let reach_here = if nearest.distance < 0.0 { reach * 3.0 } else { reach };
+        ((on - point).norm() <= reach_here).then(|| Ray::new(on + outward * reach, -outward))
+    }
+
+    /// Makes sure that `texels` holds these tiles.
+    pub(super) fn cache(&mut self, tiles: &[TileId]) {
+        if self.cached_bytes > CACHE_BYTES {
+            self.texels.clear();
+            self.cached_bytes = 0;
+        }
+        let missing: Vec<TileId> = tiles.iter().copied().filter(|id| !self.texels.contains_key(id)).collect();
+        let locate = |id: TileId| {
+            let map = &self.maps[id.sheet];
+            let texels = map.samples(id.tile).into_iter().map(|sample| {
+                let facet = &map.facets[sample.facet as usize];
+                Texel {
+                    position: facet.position(sample.weights),
+                    normal: facet.normal,
+                    size: facet.texel_size,
+                    index: sample.texel,
+                }
+            });
+            (id, texels.collect::<Vec<_>>())
+        };
+        for (id, texels) in missing.into_par_iter().map(locate).collect::<Vec<_>>() {
+            self.cached_bytes += size_of_val(texels.as_slice());
+            self.texels.insert(id, texels);
+        }
+    }
+}

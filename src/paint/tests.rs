@@ -1,0 +1,183 @@
+use std::sync::Arc;
+
+use image::RgbaImage;
+
+use super::*;
+use crate::geometry::{Affine, Mat3, Mesh, Ray, Shape, Vec2, Vec3, vector};
+use crate::material::{Material, Srgb};
+
+const SIZE: [u32; 2] = [256; 2];
+const RED: Brush =
+    Brush { color: Srgb([200, 30, 40]), size: 0.4, hardness: 1.0, opacity: 1.0, flow: 1.0, spacing: 0.1 };
+
+struct Easel {
+    pieces: Vec<Piece>,
+    layer: Layer,
+    to_world: Affine,
+}
+
+impl Easel {
+    fn new(mesh: Mesh) -> Self {
+        let pieces = vec![Piece { mesh: Arc::new(mesh), placed: Affine::default() }];
+        Self { pieces, layer: Layer::new(SIZE), to_world: Affine::default() }
+    }
+
+    /// Two metres square.
+    fn floor() -> Self {
+        Self::new(Shape::ALL[3].mesh())
+    }
+
+    fn target(&self) -> Target {
+        Target::new(&[Sheet { pieces: self.pieces.clone(), size: SIZE, double_sided: true }]).unwrap()
+    }
+
+    fn stroke(&mut self, brush: Brush, kind: BrushKind, rays: impl IntoIterator<Item = Ray>) {
+        let mut target = self.target();
+        let mut stroke = Stroke::new(brush, kind, self.to_world, vec![self.layer.clone()]);
+        rays.into_iter().for_each(|ray| stroke.extend(&target, ray, 1.0));
+        for (_, index, tile) in stroke.work(&mut target, || true) {
+            self.layer.set_tile(index, tile);
+        }
+    }
+
+    fn paint(&mut self, brush: Brush, points: &[[f32; 2]]) {
+        self.stroke(brush, BrushKind::Brush, points.iter().map(|&[x, z]| down_at(x, z)));
+    }
+
+    fn baked(&self) -> RgbaImage {
+        bake(&self.pieces, &self.layer, &Material::default().factors, None, true)
+    }
+
+    /// The position and alpha of every texel.
+    fn texels(&self) -> Vec<(Vec3, u8)> {
+        let map = SurfaceMap::new(&self.pieces, SIZE);
+        let alpha =
+            |tile: usize, texel: u16| self.layer.tiles()[tile].as_ref().map_or(0, |tile| tile[texel as usize][3]);
+        let samples =
+            (0..map.tile_count()).flat_map(|tile| map.samples(tile).into_iter().map(move |sample| (tile, sample)));
+        samples.map(|(tile, at)| (map.facets[at.facet as usize].position(at.weights), alpha(tile, at.texel))).collect()
+    }
+}
+
+fn down_at(x: f32, z: f32) -> Ray {
+    Ray::new(vector![x, 3.0, z], -Vec3::y())
+}
+
+#[test]
+fn a_hard_opaque_dab_is_exactly_the_chosen_colour_and_size() {
+    let mut easel = Easel::floor();
+    easel.paint(RED, &[[0.0, 0.0]]);
+    assert_eq!(easel.baked()[(128, 128)].0, [200, 30, 40, 255]);
+    let area: f32 = easel.texels().iter().map(|&(_, alpha)| f32::from(alpha) / 255.0).sum::<f32>() / 128.0 / 128.0;
+    assert!((area / (std::f32::consts::PI * 0.04) - 1.0).abs() < 0.03, "{area}");
+}
+
+#[test]
+fn both_sides_of_a_seam_between_unequal_islands_agree() {
+    let mut mesh = Mesh::default();
+    for (left, corner, side) in [(-1.0, 0.05, 0.6), (0.0, 0.75, 0.2)] {
+        mesh.add_grid(1, 1, |at| (vector![left + at.x, 0.0, at.y - 0.5], Vec3::y(), (at * side).add_scalar(corner)));
+    }
+    mesh.paint_uvs = mesh.uvs[0].clone();
+    let mut easel = Easel::new(mesh);
+    easel.paint(Brush { hardness: 0.0, size: 0.8, ..RED }, &[[0.0, 0.0]]);
+    for (position, alpha) in easel.texels() {
+        let wanted = crate::geometry::smoothstep(1.0 - position.norm() / 0.4) * 255.0;
+        assert!((f32::from(alpha) - wanted).abs() <= 1.0, "{position:?}");
+    }
+}
+
+#[test]
+fn a_line_is_the_same_from_two_samples_or_two_hundred() {
+    let images = [2, 200].map(|count| {
+        let mut easel = Easel::floor();
+        let points: Vec<_> = (0..count).map(|index| [-0.7 + 1.4 * index as f32 / (count - 1) as f32, 0.1]).collect();
+        easel.paint(Brush { hardness: 0.3, flow: 0.3, ..RED }, &points);
+        easel.baked()
+    });
+    assert!(images[0][(128, 140)][1] < 100);
+    assert!(images[0].iter().zip(images[1].iter()).all(|(a, b)| a.abs_diff(*b) <= 1));
+}
+
+#[test]
+fn opacity_limits_a_stroke_but_not_two() {
+    let faint = Brush { opacity: 0.3, ..RED };
+    let mut easel = Easel::floor();
+    easel.paint(faint, &[[-0.5, 0.0], [0.5, 0.0], [0.0, 0.5], [0.0, -0.5]]);
+    assert_eq!(easel.layer.texel(128, 128)[3], 77);
+    easel.paint(faint, &[[0.0, 0.0]]);
+    assert_eq!(easel.layer.texel(128, 128)[3], 130);
+}
+
+#[test]
+fn softly_erased_white_over_white_has_no_rim() {
+    let mut easel = Easel::floor();
+    easel.paint(Brush { color: Srgb::WHITE, size: 1.0, ..RED }, &[[0.0, 0.0]]);
+    easel.stroke(Brush { hardness: 0.0, ..RED }, BrushKind::Eraser, [down_at(0.0, 0.0)]);
+    assert!(easel.layer.texel(128, 128)[3] < 5);
+    assert!(easel.baked().iter().all(|&value| value == 255));
+}
+
+#[test]
+fn the_back_of_a_thin_slab_is_untouched_by_a_slanted_dab() {
+    let mut easel = Easel::new(Shape::Box { size: [2.0, 0.001, 2.0] }.mesh());
+    easel.stroke(RED, BrushKind::Brush, [Ray::new(vector![-2.0, 1.0, 0.0], vector![2.0, -1.0, 0.0].normalize())]);
+    let painted: Vec<_> = easel.texels().into_iter().filter(|&(_, alpha)| alpha > 0).collect();
+    assert!(painted.len() > 100 && painted.iter().all(|(position, _)| position.y > 0.0));
+}
+
+#[test]
+fn surface_that_is_hidden_from_the_brush_stays_bare() {
+    let mut mesh = Mesh::default();
+    for (y, side, corner) in [(0.0, 2.0, 0.02), (0.02, 0.2, 0.52)] {
+        let place = |at: Vec2| vector![(at.x - 0.5) * side, y, (at.y - 0.5) * side];
+        mesh.add_grid(1, 1, |at| (place(at), Vec3::y(), (at * 0.45).add_scalar(corner)));
+    }
+    mesh.paint_uvs = mesh.uvs[0].clone();
+    let mut easel = Easel::new(mesh);
+    easel.paint(RED, &[[0.0, 0.0]]);
+    for (position, alpha) in easel.texels().into_iter().filter(|(position, _)| position.y == 0.0) {
+        assert!(position.amax() > 0.08 || alpha == 0, "under the roof at {position:?}");
+        assert!(position.amax() < 0.11 || position.norm() > 0.18 || alpha == 255, "beside the roof at {position:?}");
+    }
+}
+
+#[test]
+fn a_dab_stays_round_on_a_stretched_and_mirrored_model() {
+    let mut easel = Easel { to_world: Mat3::from_diagonal(&vector![-2.0, 1.0, 0.5]).into(), ..Easel::floor() };
+    easel.paint(RED, &[[0.0, 0.0]]);
+    for (position, alpha) in easel.texels() {
+        let from_centre = easel.to_world.point(position).norm();
+        assert!((from_centre - 0.2).abs() < 0.02 || (alpha == 255) == (from_centre < 0.2));
+    }
+}
+
+#[test]
+fn a_filled_cube_is_padded_to_every_texel() {
+    let mut easel = Easel::new(Shape::ALL[1].mesh());
+    for side in (0..6).map(|side| Vec3::ith(side / 2, if side % 2 == 0 { 1.0 } else { -1.0 })) {
+        easel.stroke(Brush { size: 4.0, ..RED }, BrushKind::Brush, [Ray::new(side * 5.0, -side)]);
+    }
+    assert!(easel.baked().pixels().all(|pixel| pixel.0 == [200, 30, 40, 255]));
+}
+
+#[test]
+fn broken_uv_triangles_are_counted_and_the_rest_takes_paint() {
+    let mut mesh = Shape::ALL[1].mesh();
+    mesh.paint_uvs[0].x = f32::NAN;
+    mesh.paint_uvs[4..8].fill(Vec2::zeros());
+    let mut easel = Easel::new(mesh);
+    assert_eq!(easel.target().unusable_triangles(), 4);
+    easel.paint(Brush { size: 4.0, ..RED }, &[[0.0, 0.0]]);
+    assert!(
+        easel.texels().iter().all(|&(position, alpha)| position.y < 1.0 || position.xz().amax() > 0.99 || alpha == 255)
+    );
+}
+
+#[test]
+fn paint_keeps_its_place_at_another_resolution() {
+    let mut easel = Easel::floor();
+    easel.paint(RED, &[[0.5, -0.5]]);
+    let moved = transfer(&easel.layer, &easel.pieces, &easel.pieces, [100, 100]);
+    assert_eq!((moved.texel(75, 25), moved.texel(25, 25)), ([200, 30, 40, 255], [0; 4]));
+}

@@ -1,0 +1,163 @@
+//! The scene with its past: one open transaction, undo and redo.
+
+use std::collections::VecDeque;
+
+use super::{Object, Scene};
+
+/// Steps are forgotten, oldest first, when what only they keep alive outgrows this.
+const BUDGET_BYTES: usize = 512 << 20;
+
+/// Edits that carry the same gesture, such as the frames of one drag of a slider, make one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gesture(pub u64);
+
+struct Step {
+    label: &'static str,
+    scene: Scene,
+    bytes: usize,
+    gesture: Option<Gesture>,
+}
+
+pub struct Document {
+    pub scene: Scene,
+    past: VecDeque<Step>,
+    future: Vec<Step>,
+    /// The scene as it was when the open transaction began.
+    open: Option<Scene>,
+    budget: usize,
+}
+
+impl Document {
+    pub fn new(scene: Scene) -> Self {
+        Self { scene, past: VecDeque::new(), future: Vec::new(), open: None, budget: BUDGET_BYTES }
+    }
+
+    pub fn is_in_transaction(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn begin(&mut self) {
+        self.open.get_or_insert_with(|| self.scene.clone());
+    }
+
+    pub fn roll_back(&mut self) {
+        if let Some(before) = self.open.take() {
+            self.scene = before;
+        }
+    }
+
+    /// Ends the transaction. One that changed nothing leaves no step.
+    pub fn commit(&mut self, label: &'static str, gesture: Option<Gesture>) {
+        let Some(mut before) = self.open.take().filter(|before| !before.is_same(&self.scene)) else { return };
+        let continues = |step: &mut Step| gesture.is_some() && (step.gesture, step.label) == (gesture, label);
+        if let Some(step) = self.past.pop_back_if(continues) {
+            before = step.scene;
+        }
+        self.future.clear();
+        self.past.push_back(Step { label, bytes: bytes_beyond(&before, &self.scene), scene: before, gesture });
+        while self.past.len() > 1 && self.kept_bytes() > self.budget {
+            self.past.pop_front();
+        }
+    }
+
+    fn kept_bytes(&self) -> usize {
+        self.past.iter().map(|step| step.bytes).sum()
+    }
+
+    pub fn undo_label(&self) -> Option<&'static str> {
+        self.past.back().map(|step| step.label)
+    }
+
+    pub fn redo_label(&self) -> Option<&'static str> {
+        self.future.last().map(|step| step.label)
+    }
+
+    pub fn undo(&mut self) -> Option<&'static str> {
+        let mut step = self.past.pop_back()?;
+        std::mem::swap(&mut step.scene, &mut self.scene);
+        self.future.push(Step { gesture: None, ..step });
+        self.redo_label()
+    }
+
+    pub fn redo(&mut self) -> Option<&'static str> {
+        let mut step = self.future.pop()?;
+        std::mem::swap(&mut step.scene, &mut self.scene);
+        self.past.push_back(step);
+        self.undo_label()
+    }
+}
+
+/// Roughly the memory that `old` holds and `new` does not.
+fn bytes_beyond(old: &Scene, new: &Scene) -> usize {
+    let of_object = |old: &Object| {
+        let new = new.get(old.id);
+        if new.is_some_and(|new| std::ptr::eq(old, new)) {
+            return size_of::<usize>();
+        }
+        let meshes = old
+            .parts
+            .iter()
+            .filter(|_| new.is_none_or(|new| !old.has_same_meshes(new)))
+            .map(|part| part.mesh.byte_size());
+        let paint = old.slots.iter().enumerate().filter_map(|(index, slot)| {
+            let kept = new.and_then(|new| new.slots.get(index)?.canvas.as_ref());
+            Some(slot.canvas.as_ref()?.layer.bytes_beyond(kept.map(|canvas| &*canvas.layer)))
+        });
+        let maps = old.slots.iter().filter(|_| new.is_none()).flat_map(|slot| slot.material.maps.iter().flatten());
+        size_of::<Object>() + meshes.chain(paint).chain(maps.map(|map| map.image.pixels.len())).sum::<usize>()
+    };
+    old.objects().iter().map(|object| of_object(object)).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::paint::Layer;
+    use crate::scene::{Canvas, ObjectId, Properties};
+
+    fn document() -> (Document, ObjectId) {
+        let mut scene = Scene::default();
+        let id = scene.add(Properties::named("Thing"), None);
+        (Document::new(scene), id)
+    }
+
+    fn edit(document: &mut Document, id: ObjectId, gesture: Option<Gesture>, change: impl FnOnce(&mut Object)) {
+        document.begin();
+        change(document.scene.edit(id).unwrap());
+        document.commit("Edit", gesture);
+    }
+
+    #[test]
+    fn one_gesture_is_one_step_and_no_change_is_none() {
+        let (mut document, id) = document();
+        edit(&mut document, id, None, |_| {});
+        assert_eq!(document.undo_label(), None);
+        for (mass, gesture) in [(2.0, 1), (3.0, 1), (4.0, 2)] {
+            edit(&mut document, id, Some(Gesture(gesture)), |object| object.properties.mass = mass);
+        }
+        let masses: Vec<_> =
+            std::iter::from_fn(|| document.undo().map(|_| document.scene.get(id).unwrap().properties.mass)).collect();
+        assert_eq!(masses, [3.0, 1.0]);
+    }
+
+    #[test]
+    fn five_hundred_strokes_at_4096_stay_within_the_budget() {
+        let (mut document, id) = document();
+        document.budget = 4 << 20;
+        let mut tiles = Vec::new();
+        for stroke in 0..500 {
+            edit(&mut document, id, None, |object| {
+                let canvas = object.slots[0]
+                    .canvas
+                    .get_or_insert_with(|| Canvas { layer: Arc::new(Layer::new([4096; 2])), unwrapped: false });
+                let tile = Arc::new([[stroke as u8, 0, 0, 255]; 4096]);
+                tiles.push(Arc::downgrade(&tile));
+                Arc::make_mut(&mut canvas.layer).set_tile(0, tile);
+            });
+        }
+        let alive = tiles.iter().filter(|tile| tile.strong_count() > 0).count();
+        assert!(alive > 50 && alive * (16384 + 4096 * 8) <= document.budget + (64 << 10), "{alive}");
+    }
+}

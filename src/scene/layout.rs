@@ -1,0 +1,147 @@
+//! Where every object of a scene is in the world, and what can be asked once that is known.
+
+use std::collections::HashMap;
+
+use super::{Object, ObjectId, Part, Scene};
+use crate::geometry::{Affine, Bounds, Placement, Pose, Ray, Vec3, unit};
+use crate::material::Factors;
+
+#[derive(Clone, Default)]
+pub struct Layout(HashMap<ObjectId, Placement>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Picked {
+    pub object: ObjectId,
+    pub distance: f32,
+    pub point: Vec3,
+    /// On the side that was hit.
+    pub normal: Vec3,
+}
+
+impl Layout {
+    /// `simulated` lays the poses of moving bodies over those that the user set. Their children go with them.
+    pub fn of(scene: &Scene, simulated: impl Fn(ObjectId) -> Option<Pose>) -> Self {
+        let mut layout = Self(HashMap::with_capacity(scene.objects().len()));
+        let mut unplaced = Vec::new();
+        for object in scene.objects() {
+            unplaced.extend(scene.lineage(object.id).take_while(|above| !layout.0.contains_key(&above.id)));
+            while let Some(object) = unplaced.pop() {
+                let set = layout.parent_of(object).child(&object.properties.transform());
+                layout.0.insert(object.id, Placement { pose: simulated(object.id).unwrap_or(set.pose), ..set });
+            }
+        }
+        layout
+    }
+
+    pub fn placement(&self, id: ObjectId) -> Placement {
+        self.0.get(&id).copied().unwrap_or_default()
+    }
+
+    pub fn parent_of(&self, object: &Object) -> Placement {
+        object.parent.map(|parent| self.placement(parent)).unwrap_or_default()
+    }
+
+    /// The bounds of what these objects draw. They are exact for meshes that are not turned, and never too small.
+    pub fn bounds<'a>(&self, objects: impl IntoIterator<Item = &'a Object>) -> Bounds {
+        let of_object = |object: &'a Object| {
+            let placed = self.placement(object.id).affine();
+            object.parts.iter().map(move |part| part.mesh.bounds().transformed(&placed))
+        };
+        objects.into_iter().flat_map(of_object).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The nearest drawn surface on a ray, among the objects that pass `filter`.
+    pub fn pick(&self, scene: &Scene, ray: &Ray, filter: impl Fn(&Object) -> bool) -> Option<Picked> {
+        let mut nearest: Option<Picked> = None;
+        for object in scene.shown().filter(|object| filter(object)) {
+            let placed = self.placement(object.id).affine();
+            let Some(local) = placed.inverse().map(|inverse| inverse.ray(ray)) else { continue };
+            for part in &object.parts {
+                let has_back = scene.slot_of(object, part).material.double_sided;
+                let reach = nearest.map_or(f32::MAX, |nearest| nearest.distance);
+                if let Some(hit) = part.mesh.surface().and_then(|surface| surface.cast_ray(&local, reach, |_| has_back))
+                {
+                    let normal = unit(placed.normal_matrix() * hit.normal).unwrap_or(-ray.direction);
+                    let normal = normal * -normal.dot(&ray.direction).signum();
+                    nearest =
+                        Some(Picked { object: object.id, distance: hit.distance, point: ray.at(hit.distance), normal });
+                }
+            }
+        }
+        nearest
+    }
+
+    /// The nearest drawn surface within `reach` of a point. With `solid`, being inside an object counts as touching it.
+    pub fn touch(
+        &self,
+        scene: &Scene,
+        point: Vec3,
+        reach: f32,
+        solid: bool,
+        filter: impl Fn(&Object) -> bool,
+    ) -> Option<Picked> {
+        let on_part = |object: &Object, part: &Part| {
+            let placed = self.placement(object.id).affine();
+            part.mesh.bounds().transformed(&placed).grown(reach).contains(point).then_some(())?;
+            let nearest = part.mesh.surface()?.nearest(placed.inverse()?.point(point), f32::MAX)?;
+            let (on, normal) = (placed.point(nearest.point), unit(placed.normal_matrix() * nearest.outward)?);
+            let distance = (on - point).norm();
+            (distance <= reach || solid && nearest.distance < 0.0).then_some(Picked {
+                object: object.id,
+                distance,
+                point: on,
+                normal,
+            })
+        };
+        let touched = scene.shown().filter(|object| filter(object));
+        let touched = touched.flat_map(|object| object.parts.iter().filter_map(move |part| on_part(object, part)));
+        touched.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+impl Scene {
+    /// The objects that draw something.
+    pub fn shown(&self) -> impl Iterator<Item = &Object> {
+        self.objects().iter().map(|object| &**object).filter(|object| !object.parts.is_empty() && self.is_shown(object))
+    }
+
+    pub fn slot_of<'a>(&'a self, object: &'a Object, part: &Part) -> &'a super::Slot {
+        &self.get(object.owner()).unwrap_or(object).slots[part.slot]
+    }
+
+    /// The factors of a part's material, as its model changes them.
+    pub fn factors_of(&self, object: &Object, part: &Part) -> Factors {
+        self.get(object.owner()).unwrap_or(object).properties.finish(self.slot_of(object, part).material.factors)
+    }
+
+    /// The parts of an object and of the nodes below it, each with where it lies in that object's own space.
+    pub fn parts_within(&self, id: ObjectId) -> Vec<(&Object, &Part, Affine)> {
+        let mut placements = HashMap::new();
+        let mut parts = Vec::new();
+        for member in self.get(id).map(|object| self.members(object.owner())).unwrap_or_default() {
+            let below = || {
+                placements.get(&member.parent?).map(|parent: &Placement| parent.child(&member.properties.transform()))
+            };
+            if let Some(placement) = if member.id == id { Some(Placement::default()) } else { below() } {
+                placements.insert(member.id, placement);
+                parts.extend(member.parts.iter().map(|part| (&**member, part, placement.affine())));
+            }
+        }
+        parts
+    }
+
+    /// The box around an object and the nodes below it, in its own space.
+    pub fn own_bounds(&self, id: ObjectId) -> Bounds {
+        let parts = self.parts_within(id).into_iter();
+        parts.map(|(_, part, placed)| part.mesh.bounds().transformed(&placed)).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The bounds of every vertex, as set. This takes a pass over all of them.
+    pub fn exact_bounds(&self) -> Bounds {
+        let layout = Layout::of(self, |_| None);
+        Bounds::of(self.objects().iter().flat_map(|object| {
+            let placed = layout.placement(object.id).affine();
+            object.parts.iter().flat_map(|part| &part.mesh.positions).map(move |&position| placed.point(position))
+        }))
+    }
+}

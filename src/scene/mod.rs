@@ -1,0 +1,228 @@
+//! The document (objects, materials, paint and forces) and its history.
+//!
+//! A [`Scene`] is a value that is cheap to clone: objects, meshes, images and tiles sit behind `Arc`. Undo keeps
+//! earlier values, so no edit needs an inverse; jobs take a clone to another thread; and physics and the renderer find
+//! what changed by comparing identities, so nothing has to remember a dirty flag.
+
+mod canvas;
+mod history;
+mod layout;
+mod model;
+mod object;
+mod player;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+pub use canvas::{Canvas, CanvasRequest, Prepared, UvChoice};
+pub use history::{Document, Gesture};
+pub use layout::{Layout, Picked};
+pub use model::{Model, Node};
+pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
+pub use player::Player;
+
+use crate::checked;
+use crate::forces::{Force, ForceKind, ForceTypes};
+use crate::geometry::{Mesh, Vec3};
+
+#[derive(Clone, Default)]
+pub struct Scene {
+    /// In order of their ids, which is file order. A model's nodes follow it, each after its parent.
+    objects: Vec<Arc<Object>>,
+    pub player: Player,
+    pub force_types: Arc<ForceTypes>,
+    /// The meshes that forces name in their `model` key.
+    pub stand_ins: BTreeMap<String, Arc<Mesh>>,
+}
+
+impl Scene {
+    pub fn objects(&self) -> &[Arc<Object>] {
+        &self.objects
+    }
+
+    /// The objects that are not nodes of a model. Only these have bodies, forces and paint.
+    pub fn owners(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.objects.iter().filter(|object| object.model.is_none())
+    }
+
+    fn index_of(&self, id: ObjectId) -> Option<usize> {
+        self.objects.binary_search_by_key(&id, |object| object.id).ok()
+    }
+
+    pub fn get(&self, id: ObjectId) -> Option<&Object> {
+        self.index_of(id).map(|index| &*self.objects[index])
+    }
+
+    pub fn find(&self, name: &str) -> Result<&Object> {
+        let names = || self.objects.iter().map(|object| object.name());
+        let index = names()
+            .position(|known| known == name)
+            .ok_or_else(|| anyhow!(checked::unknown("object", name, names())))?;
+        Ok(&self.objects[index])
+    }
+
+    /// An owner and the nodes of its model.
+    pub fn members(&self, owner: ObjectId) -> &[Arc<Object>] {
+        let from = &self.objects[self.index_of(owner).unwrap_or(self.objects.len())..];
+        &from[..from.iter().take_while(|object| object.owner() == owner).count()]
+    }
+
+    /// The object itself, then its parent, and so on.
+    pub fn lineage(&self, id: ObjectId) -> impl Iterator<Item = &Object> {
+        std::iter::successors(self.get(id), |object| self.get(object.parent?))
+    }
+
+    pub fn is_within(&self, id: ObjectId, ancestor: ObjectId) -> bool {
+        self.lineage(id).any(|object| object.id == ancestor)
+    }
+
+    /// Hiding a model or a node hides its nodes, but not objects that were attached to it.
+    pub fn is_shown(&self, object: &Object) -> bool {
+        self.lineage(object.id)
+            .take_while(|above| above.owner() == object.owner())
+            .all(|above| above.properties.visible)
+    }
+
+    pub fn edit(&mut self, id: ObjectId) -> Option<&mut Object> {
+        let index = self.index_of(id)?;
+        if let Some(model) = self.objects[index].model {
+            self.edit(model)?.source = None;
+        }
+        Some(Arc::make_mut(&mut self.objects[index]))
+    }
+
+    /// Adds an object with these properties and, as its children, the model's nodes. Names are made unique.
+    pub fn add(&mut self, properties: Properties, model: Option<Arc<Model>>) -> ObjectId {
+        self.add_all(vec![(properties, model)])[0]
+    }
+
+    fn names(&self) -> Names {
+        Names(self.objects.iter().map(|object| object.name().to_owned()).collect())
+    }
+
+    /// Adds objects that a file names together, so that no node takes a name that a later object has.
+    pub fn add_all(&mut self, objects: Vec<(Properties, Option<Arc<Model>>)>) -> Vec<ObjectId> {
+        let mut names = self.names();
+        let claimed: Vec<String> = objects.iter().map(|(properties, _)| names.claim(&properties.name)).collect();
+        let add = |((properties, model), name): ((Properties, Option<Arc<Model>>), String)| {
+            let id = ObjectId::fresh();
+            self.objects.push(Arc::new(Object::new(id, Properties { name, ..properties })));
+            model.inspect(|model| self.insert_nodes(model, &mut names));
+            id
+        };
+        objects.into_iter().zip(claimed).map(add).collect()
+    }
+
+    /// Adds copies of these objects of another scene, or of this one. Returns the copies' ids, in order.
+    pub fn add_copies(&mut self, originals: &[Arc<Object>]) -> Vec<ObjectId> {
+        let mut names = self.names();
+        let ids: BTreeMap<ObjectId, ObjectId> = originals.iter().map(|object| (object.id, ObjectId::fresh())).collect();
+        let copied = |id: ObjectId| ids.get(&id).copied().unwrap_or(id);
+        for original in originals {
+            let mut copy = Object::clone(original);
+            (copy.id, copy.parent, copy.model) = (copied(copy.id), copy.parent.map(copied), copy.model.map(copied));
+            copy.properties.name = names.claim(original.name());
+            self.objects.push(Arc::new(copy));
+        }
+        ids.into_values().collect()
+    }
+
+    /// Adds all of another scene's objects, with the force types and stand-ins that they need.
+    pub fn merge(&mut self, other: &Self) -> Result<Vec<ObjectId>> {
+        let defaults = ForceTypes::default();
+        for defined in other.force_types.all().iter().filter(|defined| !defaults.all().contains(defined)) {
+            Arc::make_mut(&mut self.force_types).define(defined.clone())?;
+        }
+        self.stand_ins.extend(other.stand_ins.clone());
+        Ok(self.add_copies(&other.objects))
+    }
+
+    /// Removes an object and all below it.
+    pub fn remove(&mut self, id: ObjectId) {
+        self.edit(id);
+        let doomed: HashSet<ObjectId> =
+            self.objects.iter().map(|object| object.id).filter(|&other| self.is_within(other, id)).collect();
+        self.objects.retain(|object| !doomed.contains(&object.id));
+    }
+
+    pub fn set_parent(&mut self, id: ObjectId, parent: Option<ObjectId>) -> Result<()> {
+        ensure!(
+            parent.is_none_or(|parent| !self.is_within(parent, id)),
+            "an object cannot be its own parent or ancestor"
+        );
+        self.edit(id).into_iter().for_each(|object| object.parent = parent);
+        Ok(())
+    }
+
+    /// Checks a force against the object that holds it and the scene's types.
+    pub fn check_force(&self, holder: ObjectId, force: &Force) -> Result<()> {
+        force.check()?;
+        self.force_types.index_of(&force.type_name)?;
+        let has_own =
+            self.members(holder).iter().any(|member| member.properties.shape.is_some() || !member.parts.is_empty());
+        let has_stand_in = force.shape.is_some() || force.model.is_some();
+        ensure!(
+            has_own || has_stand_in || !force.has_shape(),
+            "this force needs a `shape`, because its object has none"
+        );
+        ensure!(
+            has_own || force.kind != ForceKind::Collider,
+            "a collider force needs an object with a shape or a model"
+        );
+        Ok(())
+    }
+
+    /// Remakes the meshes of built-in shapes whose dimensions changed, and of capsules whose scale did.
+    pub fn refit_shapes(&mut self) {
+        let layout = Layout::of(self, |_| None);
+        for object in &mut self.objects {
+            let scale = layout.placement(object.id).scale().abs();
+            let wanted = object.properties.shape.map(|shape| match shape {
+                crate::geometry::Shape::Capsule { .. } if scale.min() > 0.0 => (shape, scale / scale.max()),
+                _ => (shape, Vec3::repeat(1.0)),
+            });
+            let fits = match (wanted, object.fitted) {
+                (Some((shape, ratio)), Some((made, made_ratio))) => shape == made && (ratio - made_ratio).amax() < 1e-5,
+                (wanted, made) => wanted.is_none() && made.is_none(),
+            };
+            if !fits {
+                Arc::make_mut(object).fit(wanted);
+            }
+        }
+    }
+
+    /// Whether nothing differs. Objects are compared by identity first, so this is quick.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Arc<Object>, &Arc<Object>)| Arc::ptr_eq(a, b) || a.is_same(b);
+        self.objects.len() == other.objects.len()
+            && self.player == other.player
+            && self.force_types == other.force_types
+            && self.objects.iter().zip(&other.objects).all(same)
+    }
+
+    /// Counts every instance.
+    pub fn triangle_count(&self) -> usize {
+        self.objects.iter().flat_map(|object| &object.parts).map(|part| part.mesh.triangles.len()).sum()
+    }
+}
+
+struct Names(HashSet<String>);
+
+impl Names {
+    /// `wanted`, or `wanted 2` and so on if that is taken.
+    fn claim(&mut self, wanted: &str) -> String {
+        let numbered = |number: usize| if number == 1 { wanted.to_owned() } else { format!("{wanted} {number}") };
+        // Doubling, then halving, keeps ten thousand nodes of one name from taking a hundred million tries.
+        let (mut taken, mut free) = (0, 1);
+        while self.0.contains(&numbered(free)) {
+            (taken, free) = (free, free * 2);
+        }
+        while free - taken > 1 {
+            let middle = taken.midpoint(free);
+            *(if self.0.contains(&numbered(middle)) { &mut taken } else { &mut free }) = middle;
+        }
+        self.0.insert(numbered(free));
+        numbered(free)
+    }
+}

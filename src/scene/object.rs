@@ -1,0 +1,238 @@
+//! One object of a scene.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::Canvas;
+use crate::checked::{self, Numbers};
+use crate::forces::{Force, LayerIndex};
+use crate::geometry::{Mesh, Quat, Shape, Transform, Vec3};
+use crate::material::{Alpha, Factors, Material, Srgb};
+
+/// Never used twice, so an id from before an undo or from another scene cannot name the wrong object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(pub u32);
+
+impl ObjectId {
+    pub(super) fn fresh() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BodyKind {
+    Fixed,
+    Dynamic,
+    Kinematic,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ColliderKind {
+    /// The shape or the mesh as it is drawn; for a dynamic model, its hull.
+    Auto,
+    Mesh,
+    Hull,
+    /// A hull for each mesh of the model.
+    Compound,
+    Box,
+    Sphere,
+    Capsule,
+}
+
+/// A box in which the walker keeps to the object's XY plane and is seen from the side.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SideOn {
+    #[serde(deserialize_with = "checked::sizes")]
+    pub size: [f32; 3],
+    /// In the object's space.
+    pub camera: Numbers<3>,
+}
+
+impl Default for SideOn {
+    fn default() -> Self {
+        Self { size: [12.0, 6.0, 3.0], camera: Numbers([0.0, 0.0, 10.0]) }
+    }
+}
+
+/// The keys of an object that stand alike in a scene file, a script step and the inspector.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Properties {
+    pub name: String,
+    pub shape: Option<Shape>,
+    #[serde(with = "checked::vector")]
+    pub position: Vec3,
+    #[serde(with = "checked::rotation")]
+    pub rotation: Quat,
+    #[serde(with = "checked::vector")]
+    pub scale: Vec3,
+    pub visible: bool,
+    /// Multiplies the base colour.
+    pub color: Srgb,
+    #[serde(deserialize_with = "checked::share")]
+    pub opacity: f32,
+    /// In place of the materials' own factors.
+    #[serde(deserialize_with = "checked::optional_share")]
+    pub roughness: Option<f32>,
+    #[serde(deserialize_with = "checked::optional_share")]
+    pub metallic: Option<f32>,
+    pub body: BodyKind,
+    pub collider: ColliderKind,
+    #[serde(deserialize_with = "checked::positive")]
+    pub mass: f32,
+    /// What a dynamic body starts with.
+    #[serde(with = "checked::vector")]
+    pub velocity: Vec3,
+    pub layer: LayerIndex,
+    pub receives_forces: bool,
+    pub ignore_masks: bool,
+    /// Degrees a second about a kinematic object's own axes.
+    #[serde(with = "checked::vector")]
+    pub spin: Vec3,
+    /// How far a kinematic object goes, along its own axes, before it comes back.
+    #[serde(with = "checked::vector")]
+    pub travel: Vec3,
+    /// Seconds there and back.
+    #[serde(deserialize_with = "checked::positive")]
+    pub period: f32,
+    pub side_on: Option<SideOn>,
+    #[serde(rename = "force")]
+    pub forces: Vec<Force>,
+}
+
+impl Default for Properties {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            shape: None,
+            position: Vec3::zeros(),
+            rotation: Quat::identity(),
+            scale: Vec3::repeat(1.0),
+            visible: true,
+            color: Srgb::WHITE,
+            opacity: 1.0,
+            roughness: None,
+            metallic: None,
+            body: BodyKind::Fixed,
+            collider: ColliderKind::Auto,
+            mass: 1.0,
+            velocity: Vec3::zeros(),
+            layer: LayerIndex::default(),
+            receives_forces: true,
+            ignore_masks: false,
+            spin: Vec3::zeros(),
+            travel: Vec3::zeros(),
+            period: 6.0,
+            side_on: None,
+            forces: Vec::new(),
+        }
+    }
+}
+
+impl Properties {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    pub fn transform(&self) -> Transform {
+        Transform { position: self.position, rotation: self.rotation, scale: self.scale }
+    }
+
+    pub fn set_transform(&mut self, transform: Transform) {
+        Transform { position: self.position, rotation: self.rotation, scale: self.scale } = transform;
+    }
+
+    pub fn check(&self) -> Result<()> {
+        ensure!(!self.name.trim().is_empty(), "an object needs a `name`");
+        Ok(())
+    }
+
+    /// A material's factors as this object changes them.
+    pub fn finish(&self, factors: Factors) -> Factors {
+        let tint = self.color.linear(self.opacity);
+        Factors {
+            base_color: std::array::from_fn(|channel| factors.base_color[channel] * tint[channel]),
+            metallic: self.metallic.unwrap_or(factors.metallic),
+            roughness: self.roughness.unwrap_or(factors.roughness),
+            alpha: if self.opacity < 1.0 { Alpha::Blend } else { factors.alpha },
+        }
+    }
+}
+
+/// A mesh, and which of its owner's slots gives its material.
+#[derive(Clone)]
+pub struct Part {
+    pub mesh: Arc<Mesh>,
+    pub slot: usize,
+}
+
+/// One of an owner's materials, and the paint on it.
+#[derive(Clone)]
+pub struct Slot {
+    pub material: Arc<Material>,
+    pub canvas: Option<Canvas>,
+}
+
+#[derive(Clone)]
+pub struct Object {
+    pub id: ObjectId,
+    pub properties: Properties,
+    pub parent: Option<ObjectId>,
+    /// The model that this is a node of.
+    pub model: Option<ObjectId>,
+    pub parts: Vec<Part>,
+    /// Empty in a node.
+    pub slots: Vec<Slot>,
+    /// The file that a model came from, for as long as its nodes are as they are there.
+    pub source: Option<PathBuf>,
+    /// The shape and proportions that `parts` was made for.
+    pub(super) fitted: Option<(Shape, Vec3)>,
+}
+
+impl Object {
+    pub(super) fn new(id: ObjectId, properties: Properties) -> Self {
+        let slots = vec![Slot { material: Arc::default(), canvas: None }];
+        Self { id, properties, parent: None, model: None, parts: Vec::new(), slots, source: None, fitted: None }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.properties.name
+    }
+
+    /// Its model if it is a node, and otherwise itself.
+    pub fn owner(&self) -> ObjectId {
+        self.model.unwrap_or(self.id)
+    }
+
+    pub fn is_painted(&self) -> bool {
+        self.slots.iter().flat_map(|slot| &slot.canvas).any(|canvas| !canvas.layer.is_empty())
+    }
+
+    pub(super) fn fit(&mut self, wanted: Option<(Shape, Vec3)>) {
+        self.parts = wanted
+            .map(|(shape, ratio)| Part { mesh: Arc::new(shape.mesh_under(ratio)), slot: 0 })
+            .into_iter()
+            .collect();
+        self.fitted = wanted;
+    }
+
+    pub(super) fn has_same_meshes(&self, other: &Self) -> bool {
+        self.parts.iter().map(|part| Arc::as_ptr(&part.mesh)).eq(other.parts.iter().map(|part| Arc::as_ptr(&part.mesh)))
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let paint = |slot: &Slot| slot.canvas.as_ref().map(|canvas| Arc::as_ptr(&canvas.layer));
+        (self.id, self.parent, &self.properties) == (other.id, other.parent, &other.properties)
+            && self.has_same_meshes(other)
+            && self.slots.iter().map(paint).eq(other.slots.iter().map(paint))
+    }
+}
