@@ -64,6 +64,7 @@ pub struct Field {
     tree: Bvh,
     /// The others.
     everywhere: Vec<u32>,
+    moves: bool,
 }
 
 impl Default for Field {
@@ -98,6 +99,7 @@ impl Field {
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         Self {
             identity: FIELDS.fetch_add(1, Ordering::Relaxed),
+            moves: producers.iter().any(|producer| producer.carrier.is_some()),
             producers,
             rules: rules.collect(),
             settled,
@@ -111,13 +113,15 @@ impl Field {
         &self.producers
     }
 
+    /// Whether any producer has a carrier.
+    pub fn moves(&self) -> bool {
+        self.moves
+    }
+
     /// Brings the producers that have a carrier to where their owners are now.
     pub fn carry(&mut self, pose_of_owner: impl Fn(u32) -> Pose) {
-        for &index in &self.everywhere {
-            let producer = &mut self.producers[index as usize];
-            if producer.carrier.is_some() {
-                producer.place(pose_of_owner(producer.owner));
-            }
+        for producer in self.producers.iter_mut().filter(|producer| producer.carrier.is_some()) {
+            producer.place(pose_of_owner(producer.owner));
         }
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 pub use export::{Exported, export, file_stem_for};
-pub use files::{EXAMPLES, example_path, read_text, write_png};
+pub use files::{EXAMPLES, example_path, plain, read_text, write, write_png};
 use rayon::prelude::*;
 
 pub use self::gltf::write_glb;
@@ -42,7 +42,7 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
         if extension_of(path) == "toml" {
             let scene = scene_file::read(path, &mut opened.warnings, progress)?;
             if !std::mem::replace(&mut has_settings, true) {
-                opened.scene.player = scene.player;
+                (opened.scene.player, opened.scene.camera) = (scene.player, scene.camera);
             }
             opened.scene.merge(&scene).with_context(|| path.display().to_string())?;
         } else {

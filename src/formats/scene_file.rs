@@ -68,8 +68,8 @@ impl<'a> Reader<'a> {
         let parsed = DeTable::parse(self.text);
         let mut top =
             parsed.map_err(|error| self.error(error.span().unwrap_or_default(), "", error.message()))?.into_inner();
-        let keys = ["version", "player", "force_type", "object"];
-        let [version, player, force_types, objects] = keys.map(|key| top.remove(key));
+        let keys = ["version", "player", "camera", "force_type", "object"];
+        let [version, player, camera, force_types, objects] = keys.map(|key| top.remove(key));
         let version = version.ok_or_else(|| self.error(0..0, "", "a scene file starts with `version = 1`"))?;
         let (span, version) = (version.span(), self.parse::<i64>(version, "version: ")?);
         if version != VERSION {
@@ -86,6 +86,7 @@ impl<'a> Reader<'a> {
         if let Some(player) = player {
             scene.player = self.parse(player, "player: ")?;
         }
+        scene.camera = camera.map(|camera| self.parse(camera, "camera: ")).transpose()?;
         self.define_types(&mut scene, self.tables(force_types, "force_type")?)?;
         self.add_objects(&mut scene, self.tables(objects, "object")?)?;
         scene.refit_shapes();

@@ -20,7 +20,7 @@ pub use history::{Document, Gesture};
 pub use layout::{Layout, Picked};
 pub use model::{Model, Node};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
-pub use player::Player;
+pub use player::{Player, Shot};
 
 use crate::checked;
 use crate::forces::{Force, ForceKind, ForceTypes};
@@ -31,6 +31,8 @@ pub struct Scene {
     /// In order of their ids, which is file order. A model's nodes follow it, each after its parent.
     objects: Vec<Arc<Object>>,
     pub player: Player,
+    /// Where the editor's camera starts. Without it, the whole scene is framed.
+    pub camera: Option<Shot>,
     pub force_types: Arc<ForceTypes>,
     /// The meshes that forces name in their `model` key.
     pub stand_ins: BTreeMap<String, Arc<Mesh>>,
@@ -194,7 +196,15 @@ impl Scene {
 
     /// Whether nothing differs. Objects are compared by identity first, so this is quick.
     pub fn is_same(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Arc<Object>, &Arc<Object>)| Arc::ptr_eq(a, b) || a.is_same(b);
+        self.matches(other, Object::is_same)
+    }
+
+    pub fn is_same_but_paint(&self, other: &Self) -> bool {
+        self.matches(other, Object::is_same_but_paint)
+    }
+
+    fn matches(&self, other: &Self, is_alike: fn(&Object, &Object) -> bool) -> bool {
+        let same = |(a, b): (&Arc<Object>, &Arc<Object>)| Arc::ptr_eq(a, b) || is_alike(a, b);
         self.objects.len() == other.objects.len()
             && self.player == other.player
             && self.force_types == other.force_types

@@ -229,10 +229,13 @@ impl Object {
         self.parts.iter().map(|part| Arc::as_ptr(&part.mesh)).eq(other.parts.iter().map(|part| Arc::as_ptr(&part.mesh)))
     }
 
-    pub(super) fn is_same(&self, other: &Self) -> bool {
-        let paint = |slot: &Slot| slot.canvas.as_ref().map(|canvas| Arc::as_ptr(&canvas.layer));
+    pub(super) fn is_same_but_paint(&self, other: &Self) -> bool {
         (self.id, self.parent, &self.properties) == (other.id, other.parent, &other.properties)
             && self.has_same_meshes(other)
-            && self.slots.iter().map(paint).eq(other.slots.iter().map(paint))
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let paint = |slot: &Slot| slot.canvas.as_ref().map(|canvas| Arc::as_ptr(&canvas.layer));
+        self.is_same_but_paint(other) && self.slots.iter().map(paint).eq(other.slots.iter().map(paint))
     }
 }

@@ -1,4 +1,4 @@
-//! The scene's settings for the walker.
+//! The scene's settings for whoever enters it.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,8 @@ pub struct Player {
     pub position: Option<Numbers<3>>,
     #[serde(deserialize_with = "checked::within::<1, 10_000, 100, _>")]
     pub height: f32,
+    #[serde(deserialize_with = "checked::positive")]
+    pub mass: f32,
     #[serde(deserialize_with = "checked::within::<0, 100, 1, _>")]
     pub walk_speed: f32,
     #[serde(deserialize_with = "checked::within::<0, 100, 1, _>")]
@@ -36,6 +38,7 @@ impl Default for Player {
         Self {
             position: None,
             height: 1.8,
+            mass: 70.0,
             walk_speed: 3.0,
             run_speed: 6.0,
             jump_height: 1.2,
@@ -46,4 +49,11 @@ impl Default for Player {
             layer: LayerIndex::default(),
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Shot {
+    pub eye: Numbers<3>,
+    pub target: Numbers<3>,
 }

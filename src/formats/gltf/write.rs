@@ -106,7 +106,7 @@ impl Writer {
         for (set, uvs) in
             sets.iter().enumerate().take(sets.iter().rposition(|uvs| !uvs.is_empty()).map_or(0, |last| last + 1))
         {
-            attributes[format!("TEXCOORD_{set}")] = self.floats(if uvs.is_empty() { &zeros } else { *uvs }, json!({}));
+            attributes[format!("TEXCOORD_{set}")] = self.floats(if uvs.is_empty() { &zeros } else { uvs }, json!({}));
         }
         let view = self.view(bytemuck::cast_slice(&mesh.triangles));
         let indices =

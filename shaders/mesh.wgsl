@@ -1,0 +1,216 @@
+// glTF's metallic-roughness material with paint over it, under the sun and the sky.
+
+override has_base_map: bool;
+override has_other_maps: bool;
+override has_paint: bool;
+override is_cut_out: bool;
+override is_blended: bool;
+
+struct MapPlacement {
+    matrix: vec4f,
+    offset: vec2f,
+    uv_set: u32,
+    is_present: u32,
+}
+
+struct Material {
+    maps: array<MapPlacement, 5>,
+    emissive: vec4f,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    is_unlit: u32,
+    spare: u32,
+}
+
+@group(0) @binding(1) var shadow_maps: texture_depth_2d_array;
+@group(0) @binding(2) var shadow_sampler: sampler_comparison;
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var base_map: texture_2d<f32>;
+@group(1) @binding(2) var base_sampler: sampler;
+@group(1) @binding(3) var metal_map: texture_2d<f32>;
+@group(1) @binding(4) var metal_sampler: sampler;
+@group(1) @binding(5) var normal_map: texture_2d<f32>;
+@group(1) @binding(6) var normal_sampler: sampler;
+@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(8) var occlusion_sampler: sampler;
+@group(1) @binding(9) var emissive_map: texture_2d<f32>;
+@group(1) @binding(10) var emissive_sampler: sampler;
+
+// Premultiplied, and stored values rather than light, because paint blends as it does in an image editor.
+@group(2) @binding(0) var paint_map: texture_2d<f32>;
+@group(2) @binding(1) var paint_sampler: sampler;
+
+const SUNLIGHT = vec3f(0.72, 0.67, 0.58);
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) first_uvs: vec4f,
+    // The third of the model's own sets, then the paint's.
+    @location(3) last_uvs: vec4f,
+    @location(4) color: vec4f,
+}
+
+struct Instance {
+    @location(5) row_x: vec4f,
+    @location(6) row_y: vec4f,
+    @location(7) row_z: vec4f,
+    @location(8) base_color: vec4f,
+    // Metallic, roughness and the alpha cutoff.
+    @location(9) factors: vec4f,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) to_eye: vec3f,
+    // Sampled inside the triangle, or an antialiased edge would read texels beyond its island.
+    @location(3) @interpolate(perspective, centroid) first_uvs: vec4f,
+    @location(4) @interpolate(perspective, centroid) last_uvs: vec4f,
+    @location(5) @interpolate(perspective, centroid) color: vec4f,
+    @location(6) @interpolate(flat) factors: vec4f,
+}
+
+@vertex
+fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragment {
+    let view = view_of(invocation);
+    let position = vec4f(vertex.position, 1.0) * mat3x4f(instance.row_x, instance.row_y, instance.row_z);
+    let x = instance.row_x.xyz;
+    let y = instance.row_y.xyz;
+    let z = instance.row_z.xyz;
+    let normal = vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let outward = normal * select(1.0, -1.0, dot(x, cross(y, z)) < 0.0) / max(length(normal), 1e-30);
+    let clip = view.clip_from_world * vec4f(position, 1.0);
+    let color = vertex.color * instance.base_color;
+    return Fragment(clip, position, outward, view.eye.xyz - position, vertex.first_uvs, vertex.last_uvs, color, instance.factors);
+}
+
+fn uv_of(map: u32, in: Fragment) -> vec2f {
+    let placement = material.maps[map];
+    let uv = select(select(in.first_uvs.xy, in.first_uvs.zw, placement.uv_set == 1u), in.last_uvs.xy, placement.uv_set == 2u);
+    return mat2x2f(placement.matrix.xy, placement.matrix.zw) * uv + placement.offset;
+}
+
+fn base_color(in: Fragment) -> vec4f {
+    var color = in.color;
+    if has_base_map {
+        color *= textureSample(base_map, base_sampler, uv_of(0u, in));
+    }
+    if has_paint {
+        let paint = textureSample(paint_map, paint_sampler, in.last_uvs.zw);
+        let under = select(1.0, color.a, is_cut_out || is_blended) * (1.0 - paint.a);
+        let alpha = paint.a + under;
+        color = vec4f(decode_srgb((paint.rgb + encode_srgb(saturate(color.rgb)) * under) / max(alpha, 1e-4)), alpha);
+    }
+    return color;
+}
+
+// The tangents come from how the UVs change across the screen, so meshes need none of their own.
+fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
+    let uv = uv_of(2u, in);
+    let stored = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+    let across_y = cross(dpdy(in.position), normal);
+    let across_x = cross(normal, dpdx(in.position));
+    let handedness = sign(dot(dpdx(in.position), across_y)) * side;
+    let along_u = across_y * dpdx(uv).x + across_x * dpdy(uv).x;
+    let along_v = across_y * dpdx(uv).y + across_x * dpdy(uv).y;
+    // V runs down an image, and a normal map's green runs up.
+    let tilt = stored.x * along_u / max(length(along_u), 1e-30) - stored.y * along_v / max(length(along_v), 1e-30);
+    let mapped = normalize(tilt * handedness * material.normal_scale + normal * max(stored.z, 1e-3));
+    return select(normal, mapped, material.maps[2].is_present != 0u);
+}
+
+fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
+    let close = frame.shadow_from_world[0] * vec4f(position, 1.0);
+    let cascade = select(1, 0, all(abs(close.xy) < vec2f(0.97)));
+    // Stepping off the surface, rather than biasing depth, keeps shadows attached to what casts them.
+    let lifted = position + (normal * 2.0 + frame.sun.xyz) * frame.shadow_texels[cascade];
+    let place = frame.shadow_from_world[cascade] * vec4f(lifted, 1.0);
+    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
+    let spread = 0.6 / f32(textureDimensions(shadow_maps).x);
+    let depth = saturate(place.z);
+    return 0.25 * (textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2f(spread, spread), cascade, depth)
+        + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2f(-spread, spread), cascade, depth)
+        + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv + vec2f(spread, -spread), cascade, depth)
+        + textureSampleCompareLevel(shadow_maps, shadow_sampler, uv - vec2f(spread, spread), cascade, depth));
+}
+
+// Brighter and greyer than the sky looks, so that an underside can be read and its paint keeps its hue.
+fn sky_light(direction: vec3f) -> vec3f {
+    let form = dot(direction, vec3f(-0.04, 0.085, 0.02)) + 0.06 * direction.z * direction.z;
+    return mix(vec3f(0.4 + form), sky_tint(direction) * 0.55, 0.14);
+}
+
+// What a smooth surface mirrors: the same light, with bands that give a metal something to show.
+fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
+    let band = smoothstep(-0.25, 0.1, direction.y) - 0.6 * smoothstep(0.3, 0.8, direction.y);
+    return sky_light(direction) * mix(0.55 + 1.5 * band, 1.25, roughness);
+}
+
+// Khronos PBR Neutral: colours up to 0.8 come out as they went in.
+fn tone_map(light: vec3f) -> vec3f {
+    const KNEE = 0.76;
+    let darkest = min(light.r, min(light.g, light.b));
+    let color = light - select(0.04, darkest - 6.25 * darkest * darkest, darkest < 0.08);
+    let peak = max(max(color.r, color.g), max(color.b, KNEE));
+    let squeezed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
+    return mix(vec3f(squeezed), color * squeezed / peak, 1.0 / (0.15 * (peak - squeezed) + 1.0));
+}
+
+fn shade(base: vec3f, metallic: f32, roughness: f32, normal: vec3f, to_eye: vec3f, sun: f32, occlusion: f32) -> vec3f {
+    let halfway = normalize(to_eye + frame.sun.xyz);
+    let lit = saturate(dot(normal, frame.sun.xyz));
+    let seen = clamp(dot(normal, to_eye), 1e-3, 1.0);
+    let aligned = saturate(dot(normal, halfway));
+    let head_on = mix(vec3f(0.04), base, metallic);
+    let diffuse = base * (1.0 - metallic);
+
+    // GGX with Smith's height-correlated visibility. The factor of pi is folded into the sunlight.
+    let alpha_squared = pow(roughness, 4.0);
+    let spread = aligned * aligned * (alpha_squared - 1.0) + 1.0;
+    let masking = lit * sqrt(mix(seen * seen, 1.0, alpha_squared)) + seen * sqrt(mix(lit * lit, 1.0, alpha_squared));
+    let fresnel = mix(head_on, vec3f(1.0), pow(1.0 - saturate(dot(to_eye, halfway)), 5.0));
+    let gleam = min(alpha_squared / (spread * spread) * 0.5 / max(masking, 1e-5), 200.0);
+    let direct = (diffuse + fresnel * gleam) * SUNLIGHT * lit * sun;
+
+    let rim = max(vec3f(1.0 - roughness), head_on);
+    let reflectance = mix(head_on, rim, pow(1.0 - seen, 5.0));
+    let mirrored = sky_reflection(mix(reflect(-to_eye, normal), normal, roughness * roughness), roughness);
+    return direct + (diffuse * sky_light(normal) + reflectance * mirrored) * occlusion;
+}
+
+@fragment
+fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let color = base_color(in);
+    let side = select(-1.0, 1.0, is_front);
+    let facet = cross(dpdy(in.position), dpdx(in.position));
+    let smooth_normal = normalize(select(in.normal * side, facet, dot(in.normal, in.normal) < 1e-8));
+    var normal = smooth_normal;
+    var factors = in.factors.xy;
+    var occlusion = 1.0;
+    var emissive = material.emissive.rgb;
+    if has_other_maps {
+        factors *= textureSample(metal_map, metal_sampler, uv_of(1u, in)).bg;
+        normal = mapped_normal(in, normal, side);
+        occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(3u, in)).r, material.occlusion_strength);
+        emissive *= textureSample(emissive_map, emissive_sampler, uv_of(4u, in)).rgb;
+    }
+    if is_cut_out && color.a < in.factors.z {
+        discard;
+    }
+    let sun = sun_visibility(in.position, smooth_normal);
+    let light = shade(color.rgb, factors.x, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye), sun, occlusion);
+    let shown = select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u);
+    let alpha = select(1.0, color.a, is_blended);
+    return vec4f(shown * alpha, alpha);
+}
+
+// Only what has holes needs this to cast its shadow.
+@fragment
+fn shadow(in: Fragment) {
+    if base_color(in).a < in.factors.z {
+        discard;
+    }
+}

@@ -1,0 +1,113 @@
+//! One frame of input, whatever it came from.
+//!
+//! A platform fills an [`Input`] and it stays as it is for the frame. Buttons are levels, not events, and what the
+//! panels took is already left out. Tools never see it: they get a [`Pointer`], which is in the world and could be a
+//! mouse, a controller or a script.
+
+mod grasp;
+
+pub use grasp::{Change, Grasp};
+
+use crate::geometry::{Pose, Ray, Vec2, Vec3};
+
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    /// Since the last frame.
+    pub seconds: f32,
+    /// Every place where the mouse was since the last frame, and where it is now, in order.
+    pub cursors: Vec<Cursor>,
+    pub steering: Steering,
+    /// Right, up and forward, each from -1 to 1.
+    pub movement: Vec3,
+    pub run: bool,
+    pub jump: bool,
+    pub modifiers: Modifiers,
+    pub headset: Option<Headset>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cursor {
+    /// From (-1, -1) at the bottom left of the view to (1, 1).
+    pub place: Vec2,
+    pub is_pressed: bool,
+}
+
+/// What the mouse did to the view in this frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Steering {
+    /// Radians to the right and up.
+    pub turn: Vec2,
+    /// In heights of the view, to the right and up.
+    pub pan: Vec2,
+    /// The distance is divided by 2 to this power.
+    pub zoom: f32,
+    /// The button that turns the view is held.
+    pub is_turning: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    pub from_centre: bool,
+    pub snap: bool,
+}
+
+/// Poses are in the play space: metres, +Y up, with the floor at 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Headset {
+    pub head: Pose,
+    /// The hand with the tool, then the one with the panels. `None` while it is not tracked or the session has no focus.
+    pub hands: [Option<Hand>; 2],
+    /// The tool hand points at the panels, this many metres away.
+    pub panel_distance: Option<f32>,
+    /// The play space has been moved, as by recentring.
+    pub is_recentred: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hand {
+    pub aim: Pose,
+    /// 0 until it counts as pressed, and then up to 1.
+    pub trigger: f32,
+    pub grip: bool,
+    pub stick: Vec2,
+    pub stick_click: bool,
+    /// A or X.
+    pub lower: bool,
+    /// B or Y.
+    pub upper: bool,
+}
+
+/// What a tool is held with.
+#[derive(Clone, Copy, Debug)]
+pub struct Pointer {
+    pub ray: Option<Ray>,
+    /// Where a hand is, which can touch things. Touch comes before the ray.
+    pub tip: Option<Vec3>,
+    /// How near the tip must come to touch.
+    pub reach: f32,
+    /// Handles keep their size as seen from here.
+    pub eye: Vec3,
+    /// The angle, in radians, that half a handle covers.
+    pub handle_angle: f32,
+    pub is_pressed: bool,
+    pub pressure: f32,
+    pub modifiers: Modifiers,
+}
+
+impl Pointer {
+    pub fn along(ray: Ray) -> Self {
+        Self {
+            ray: Some(ray),
+            tip: None,
+            reach: 0.0,
+            eye: ray.origin, handle_angle: 0.008,
+            is_pressed: false,
+            pressure: 1.0,
+            modifiers: Modifiers::default(),
+        }
+    }
+
+    pub fn at(tip: Vec3, reach: f32, eye: Vec3) -> Self {
+        Self { ray: None, tip: Some(tip), reach, ..Self::along(Ray::new(eye, Vec3::zeros())) }
+    }
+}

@@ -1,0 +1,20 @@
+//! The rapier world that follows the scene, and the walker.
+//!
+//! Simulating is not editing: the scene holds the poses that the user set, and the [`World`] lays its own over them.
+//! Everything here moves in steps of [`STEP`] and in the order of the scene, so a run can be repeated exactly.
+
+mod mover;
+mod side_on;
+mod solids;
+mod spawn;
+mod surroundings;
+mod sync;
+mod walker;
+mod world;
+
+pub use side_on::SideOnArea;
+pub use walker::{Intent, Walker};
+pub use world::World;
+
+/// Seconds.
+pub const STEP: f32 = 1.0 / 90.0;

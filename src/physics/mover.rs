@@ -1,0 +1,112 @@
+//! A dynamic or kinematic object's state in the simulation.
+
+use std::f64::consts::TAU;
+
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
+
+use super::STEP;
+use crate::forces::{Field, Neighbourhood, Receiver};
+use crate::geometry::{Pose, Quat, Vec3};
+use crate::scene::{BodyKind, ObjectId, Properties};
+
+/// A sleeping body wakes when its acceleration changes by more than this, in metres a second squared.
+const WAKING_CHANGE: f32 = 1e-3;
+
+/// What a body starts from. When any of it changes, the body starts again.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Start {
+    pub pose: Pose,
+    pub kind: BodyKind,
+    pub velocity: Vec3,
+    spin: Vec3,
+    travel: Vec3,
+    period: f32,
+}
+
+impl Start {
+    pub fn new(pose: Pose, properties: &Properties) -> Self {
+        let Properties { body: kind, velocity, spin, travel, period, .. } = *properties;
+        Self { pose, kind, velocity, spin, travel, period }
+    }
+
+    /// Where its spin and its path have taken a kinematic object, in its own starting axes.
+    fn motion(&self, steps: u64) -> Pose {
+        let seconds = steps as f64 * f64::from(STEP);
+        let out = (1.0 - (seconds / f64::from(self.period) * TAU).cos()) / 2.0;
+        let angle = (f64::from(self.spin.norm()).to_radians() * seconds) % TAU;
+        let axis = self.spin.try_normalize(0.0).unwrap_or_default();
+        Pose::new(self.travel * out as f32, Quat::from_scaled_axis(axis * angle as f32))
+    }
+}
+
+/// Where something sits on the body that moves it, or in the world if none does.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Mount {
+    pub carrier: Option<ObjectId>,
+    pub offset: Pose,
+}
+
+pub struct Mover {
+    pub id: ObjectId,
+    pub handle: RigidBodyHandle,
+    pub start: Start,
+    /// On the nearest moving ancestor. Only a kinematic object follows it.
+    pub mount: Mount,
+    /// `None` if it has switched forces off.
+    pub receiver: Option<Receiver>,
+    pub previous: Pose,
+    pub pose: Pose,
+    steps: u64,
+    near: Neighbourhood,
+    acceleration: Vec3,
+    /// The field has changed, so it must look again even if it sleeps.
+    pub is_stale: bool,
+}
+
+impl Mover {
+    pub fn new(id: ObjectId, handle: RigidBodyHandle, start: Start) -> Self {
+        Self {
+            id,
+            handle,
+            start,
+            mount: Mount::default(),
+            receiver: None,
+            previous: start.pose,
+            pose: start.pose,
+            steps: 0,
+            near: Neighbourhood::default(),
+            acceleration: Vec3::zeros(),
+            is_stale: true,
+        }
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.start.kind == BodyKind::Dynamic
+    }
+
+    /// Takes a kinematic object one step along its path, which starts at `base`.
+    pub fn steer(&mut self, body: &mut RigidBody, base: Pose) {
+        self.steps += 1;
+        self.pose = base * self.start.motion(self.steps);
+        if self.pose != self.previous {
+            body.set_next_kinematic_position(self.pose.into());
+        }
+    }
+
+    /// The force that a dynamic body gets in the next step, if that is news to it.
+    ///
+    /// Giving a sleeping body the force that it already has would keep it awake for good.
+    pub fn feel(&mut self, body: &RigidBody, field: &Field) -> Option<Vec3> {
+        if body.is_sleeping() && !self.is_stale && !field.moves() {
+            return None;
+        }
+        self.is_stale = false;
+        let pull = |receiver: &Receiver| field.pull(body.center_of_mass().into(), receiver, STEP, &mut self.near).total;
+        let acceleration = self.receiver.as_ref().map(pull).unwrap_or_default();
+        if body.is_sleeping() && (acceleration - self.acceleration).norm() <= WAKING_CHANGE {
+            return None;
+        }
+        self.acceleration = acceleration;
+        Some(acceleration * body.mass())
+    }
+}

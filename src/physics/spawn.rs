@@ -1,0 +1,73 @@
+//! Finding somewhere to stand.
+
+use super::{STEP, World};
+use crate::forces::{Neighbourhood, Receiver};
+use crate::geometry::{Ray, Vec3, unit, vector};
+use crate::scene::Player;
+
+/// Columns that are tried in each direction from the middle of the scene.
+const RINGS: i16 = 8;
+/// Floors that are tried in one column.
+const MOST_FLOORS: usize = 12;
+
+impl World {
+    pub fn gravity_at(&self, point: Vec3, player: &Player) -> Vec3 {
+        self.field.pull(point, &player.receiver(), STEP, &mut Neighbourhood::default()).gravity
+    }
+
+    /// Which way is up for someone whose feet are at `feet`, and who has stood along `guess` so far.
+    pub fn up_at(&self, feet: Vec3, guess: Vec3, player: &Player) -> Vec3 {
+        let up_near = |point: Vec3| unit(-self.gravity_at(point, player));
+        let near_feet = up_near(feet + guess * player.height * 0.02).unwrap_or(guess);
+        up_near(feet + near_feet * player.height / 2.0).unwrap_or(near_feet)
+    }
+
+    /// Whether someone can stand upright on a spot with this normal.
+    pub fn is_standable(&self, feet: Vec3, normal: Vec3, player: &Player) -> bool {
+        let up = self.up_at(feet, normal, player);
+        let has_room =
+            |share: f32| self.clearance(feet + up * player.height * share, player.radius()) > player.radius() * 0.9;
+        normal.dot(&up) >= player.slope_limit.to_radians().cos() && has_room(0.5) && has_room(0.8)
+    }
+
+    /// The scene's own start; or else a floor near its middle. A level that is only seen from within has no roof
+    /// to stand on, because the backs of faces do not count.
+    pub fn start(&self, player: &Player) -> Vec3 {
+        if let Some(position) = player.position {
+            return position.vector();
+        }
+        let bounds = self.bounds.or_unit();
+        let top = bounds.max.y + player.height;
+        let mut columns: Vec<[i16; 2]> = (-RINGS..=RINGS).flat_map(|x| (-RINGS..=RINGS).map(move |z| [x, z])).collect();
+        columns.sort_by_key(|[x, z]| x * x + z * z);
+        let floor_in = |[x, z]: [i16; 2]| {
+            let place = bounds.at(vector![f32::from(x), 0.0, f32::from(z)] / f32::from(RINGS + 1));
+            self.floor_below(vector![place.x, top, place.z], top - bounds.min.y + 1.0, player)
+        };
+        columns.into_iter().find_map(floor_in).unwrap_or(vector![bounds.centre().x, bounds.max.y, bounds.centre().z])
+    }
+
+    fn floor_below(&self, mut from: Vec3, depth: f32, player: &Player) -> Option<Vec3> {
+        let around = self.around(from, depth);
+        for _ in 0..MOST_FLOORS {
+            let ray = Ray::new(from, -Vec3::y());
+            let (hit, obstacle) = around.cast_ray(&ray, depth)?;
+            let point = ray.at(hit.distance);
+            if hit.distance > 0.0 && obstacle.faces(&ray, depth) && self.is_standable(point, hit.normal, player) {
+                return Some(point);
+            }
+            from = point - Vec3::y() * player.height * 0.01;
+        }
+        None
+    }
+}
+
+impl Player {
+    pub(super) fn receiver(&self) -> Receiver {
+        Receiver { layer: self.layer, mass: self.mass, ..Receiver::default() }
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.height / 6.0
+    }
+}

@@ -1,0 +1,108 @@
+//! What there is to draw, with nothing of the document in it.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::geometry::{Affine, Bounds, Mesh, Vec3, perpendicular, unit};
+use crate::material::{Factors, Material};
+use crate::paint::Layer;
+
+/// Linear, with straight alpha.
+pub type Rgba = [f32; 4];
+
+#[derive(Default)]
+pub struct DrawList {
+    pub meshes: Vec<MeshDraw>,
+    pub overlay: Overlay,
+    /// A controller's ray, which is drawn over the panels too.
+    pub pointing: Overlay,
+    /// The centre and the radius of where the user is looking, which gets the sharpest shadows.
+    pub focus: Option<(Vec3, f32)>,
+    pub veil: Veil,
+}
+
+pub struct MeshDraw {
+    pub mesh: Arc<Mesh>,
+    pub placed: Affine,
+    pub material: Arc<Material>,
+    pub factors: Factors,
+    pub paint: Option<PaintDraw>,
+    pub casts_shadow: bool,
+}
+
+impl MeshDraw {
+    pub(super) fn bounds(&self) -> Bounds {
+        self.mesh.bounds().transformed(&self.placed)
+    }
+}
+
+pub struct PaintDraw {
+    /// The same from frame to frame, so that only the tiles that changed are sent again.
+    pub canvas: (u32, usize),
+    pub layer: Arc<Layer>,
+}
+
+/// Darkness over the view, each from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Veil {
+    pub fade: f32,
+    pub vignette: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Segment {
+    pub ends: [Vec3; 2],
+    pub color: Rgba,
+    /// In points, at any distance.
+    pub width: f32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Corner {
+    pub position: Vec3,
+    pub color: Rgba,
+}
+
+/// Lines and small solids over the scene, dimmer where something hides them.
+#[derive(Default)]
+pub struct Overlay {
+    pub segments: Vec<Segment>,
+    pub corners: Vec<Corner>,
+}
+
+impl Overlay {
+    pub fn line(&mut self, points: impl IntoIterator<Item = Vec3>, color: Rgba, width: f32) {
+        let mut previous = None;
+        for point in points {
+            self.segments.extend(previous.replace(point).map(|start| Segment { ends: [start, point], color, width }));
+        }
+    }
+
+    pub fn arrow(&mut self, from: Vec3, way: Vec3, color: Rgba, width: f32) {
+        let Some(direction) = unit(way) else { return };
+        let (tip, aside) = (from + way, perpendicular(direction) * way.norm() * 0.14);
+        self.line([from, tip], color, width);
+        for barb in [aside, direction.cross(&aside)] {
+            self.line([tip - way * 0.32 + barb, tip, tip - way * 0.32 - barb], color, width);
+        }
+    }
+
+    /// A convex mesh, shaded as if lit from over the shoulder of `eye`.
+    pub fn solid(&mut self, mesh: &Mesh, placed: &Affine, color: Rgba, eye: Vec3) {
+        let light =
+            unit(unit(eye - placed.translation).unwrap_or_default() + Vec3::new(0.2, 0.5, 0.1)).unwrap_or_default();
+        let normals = placed.normal_matrix();
+        self.corners.extend(mesh.triangles.iter().flatten().map(|&vertex| {
+            let normal = unit(normals * mesh.normals[vertex as usize]).unwrap_or_default();
+            let shade = 0.3 + 0.7 * normal.dot(&light).max(0.0);
+            let [red, green, blue, alpha] = color;
+            Corner {
+                position: placed.point(mesh.positions[vertex as usize]),
+                color: [red * shade, green * shade, blue * shade, alpha],
+            }
+        }));
+    }
+}

@@ -1,0 +1,190 @@
+//! The graphics device, and pictures on it.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use image::RgbaImage;
+use wgpu::util::DeviceExt;
+
+pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+
+const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
+    "no graphics adapter was found. Install your card's Vulkan driver, or draw in software: \
+     sudo apt install libvulkan1 mesa-vulkan-drivers"
+} else {
+    "no graphics adapter was found. Install the latest driver for your graphics card"
+};
+
+#[derive(Clone)]
+pub struct Gpu {
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    lost: Arc<AtomicBool>,
+}
+
+impl Gpu {
+    pub fn new_instance() -> wgpu::Instance {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    pub fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| anyhow!(NO_ADAPTER))?;
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&Self::wishes(adapter.features(), adapter.limits())))
+                .context("the graphics adapter cannot be used")?;
+        Ok(Self::adopt(instance, adapter, device, queue))
+    }
+
+    /// What to ask of an adapter that offers this much.
+    pub fn wishes(features: wgpu::Features, limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
+            required_features: features & Self::BOTH_EYES_AT_ONCE,
+            required_limits: limits,
+            ..Default::default()
+        }
+    }
+
+    pub const BOTH_EYES_AT_ONCE: wgpu::Features = wgpu::Features::MULTIVIEW.union(wgpu::Features::MULTISAMPLE_ARRAY);
+
+    pub fn adopt(instance: wgpu::Instance, adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        log::info!("drawing with {}", adapter.get_info().name);
+        // By default wgpu panics, and the user's work would go with it.
+        let seen = Mutex::new(HashSet::new());
+        device.on_uncaptured_error(Arc::new(move |error| {
+            if cfg!(test) { panic!("{error}"); }
+            if seen.lock().is_ok_and(|mut seen| seen.insert(error.to_string())) {
+                log::error!("graphics: {error}");
+            }
+        }));
+        let lost = Arc::new(AtomicBool::new(false));
+        let flag = lost.clone();
+        device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
+        Self { instance, adapter, device, queue, lost }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub fn buffer<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, contents: &[T]) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: bytemuck::cast_slice(contents),
+            usage,
+        })
+    }
+
+    /// Binds the resources in order, from 0.
+    pub fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = resources
+            .into_iter()
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    /// A texture of one layer, one level and one sample, to be varied with `..`.
+    pub fn plain_texture(
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureDescriptor<'static> {
+        wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        }
+    }
+
+    /// Something to draw on, show in a panel and read back. It can also be viewed without its sRGB encoding.
+    pub fn picture(&self, size: [u32; 2], layers: u32) -> Result<wgpu::Texture> {
+        use wgpu::TextureUsages as Usage;
+        let largest = self.device.limits().max_texture_dimension_2d;
+        ensure!(
+            size.iter().all(|side| (1..=largest).contains(side)),
+            "a picture's sides must be from 1 to {largest} pixels"
+        );
+        let mut descriptor = Self::plain_texture(
+            size,
+            PICTURE_FORMAT,
+            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+        );
+        descriptor.size.depth_or_array_layers = layers;
+        descriptor.view_formats = &[wgpu::TextureFormat::Rgba8Unorm];
+        Ok(self.device.create_texture(&descriptor))
+    }
+
+    /// The first layer of a picture, as the values that are stored in it.
+    pub fn stored_view(picture: &wgpu::Texture) -> wgpu::TextureView {
+        picture.create_view(&wgpu::TextureViewDescriptor {
+            format: Some(picture.format().remove_srgb_suffix()),
+            ..Self::layer(0)
+        })
+    }
+
+    pub fn layer(layer: u32) -> wgpu::TextureViewDescriptor<'static> {
+        wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            base_array_layer: layer,
+            array_layer_count: Some(1),
+            ..Default::default()
+        }
+    }
+
+    pub fn read(&self, picture: &wgpu::Texture, layer: u32) -> Result<RgbaImage> {
+        let (width, height) = (picture.width(), picture.height());
+        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(stride) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+        encoder.copy_texture_to_buffer(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z: layer }, ..picture.as_image_copy() },
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+        self.queue.submit([encoder.finish()]);
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.finish()?;
+        let rows = buffer.get_mapped_range(..).context("the picture could not be read back")?;
+        let pixels = rows.chunks(stride as usize).flat_map(|row| &row[..width as usize * 4]).copied().collect();
+        RgbaImage::from_raw(width, height, pixels).context("the picture could not be read back")
+    }
+
+    /// Waits for all that was submitted.
+    pub fn finish(&self) -> Result<()> {
+        self.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map(drop)
+            .context("the graphics adapter stopped answering")
+    }
+}

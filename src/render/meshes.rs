@@ -1,0 +1,209 @@
+//! Meshes: their buffers, the order to draw them in, and the pipeline that each needs.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
+
+use super::cache::{Cache, Identity};
+use super::materials::Materials;
+use super::paint::Paint;
+use super::pipelines::{Layouts, Output, Pipelines, Recipe, Shader};
+use super::{Gpu, MeshDraw};
+use crate::geometry::{Bounds, Mesh, Vec2, Vec3};
+use crate::material::{Alpha, MapKind};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    /// The model's own three sets, then the paint's.
+    uvs: [Vec2; 4],
+    color: [u16; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    rows: [[f32; 4]; 3],
+    base_color: [f32; 4],
+    factors: [f32; 4],
+}
+
+const BUFFERS: &[Option<VertexBufferLayout>] = &[
+    Some(VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4, 4 => Unorm16x4],
+    }),
+    Some(VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4],
+    }),
+];
+
+#[derive(Clone)]
+struct Geometry {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+}
+
+impl Geometry {
+    fn new(gpu: &Gpu, mesh: &Mesh) -> Self {
+        let vertex = |(index, &position): (usize, &Vec3)| Vertex {
+            position,
+            normal: mesh.normals.get(index).copied().unwrap_or_default(),
+            uvs: [&mesh.uvs[0], &mesh.uvs[1], &mesh.uvs[2], &mesh.paint_uvs]
+                .map(|set| set.get(index).copied().unwrap_or_default()),
+            color: mesh.colors.get(index).unwrap_or(&[1.0; 4]).map(|value| (value * 65535.0) as u16),
+        };
+        let vertices: Vec<Vertex> = mesh.positions.iter().enumerate().map(vertex).collect();
+        Self {
+            vertices: gpu.buffer(BufferUsages::VERTEX, &vertices),
+            indices: gpu.buffer(BufferUsages::INDEX, &mesh.triangles),
+        }
+    }
+}
+
+/// All that decides a mesh's pipeline. Leaving unused maps out of the shader matters most without a GPU.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Variant {
+    is_blended: bool,
+    is_cut_out: bool,
+    has_base_map: bool,
+    has_other_maps: bool,
+    has_paint: bool,
+    double_sided: bool,
+    mirrored: bool,
+}
+
+impl Variant {
+    fn of(draw: &MeshDraw) -> Self {
+        Self {
+            is_blended: draw.factors.alpha == Alpha::Blend,
+            is_cut_out: matches!(draw.factors.alpha, Alpha::Mask(_)),
+            has_base_map: draw.material.map(MapKind::BaseColor).is_some(),
+            has_other_maps: draw.material.maps[1..].iter().any(Option::is_some),
+            has_paint: draw.paint.is_some(),
+            double_sided: draw.material.double_sided,
+            mirrored: draw.placed.mirrors(),
+        }
+    }
+
+    fn recipe(self, output: Output) -> Recipe {
+        let has_holes = self.is_blended || self.is_cut_out;
+        let is_shadow = output == Output::Shadow;
+        let switches = [
+            ("has_base_map", self.has_base_map),
+            ("has_other_maps", self.has_other_maps),
+            ("has_paint", self.has_paint),
+            ("is_cut_out", self.is_cut_out),
+            ("is_blended", self.is_blended),
+        ];
+        Recipe {
+            fragment: if is_shadow { has_holes.then_some("shadow") } else { Some("fragment") },
+            constants: switches.map(|(name, is_on)| (name, 100 * u8::from(is_on && (has_holes || !is_shadow)))).into(),
+            buffers: BUFFERS,
+            // A roof that is only drawn from within lets the sun in, as it lets the eye.
+            primitive: wgpu::PrimitiveState {
+                front_face: if self.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
+                cull_mode: (!self.double_sided).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            writes_depth: is_shadow || !self.is_blended,
+            blends: self.is_blended,
+            ..Recipe::new(Shader::Mesh, output)
+        }
+    }
+}
+
+/// One mesh, ready to draw.
+pub struct Item {
+    variant: Variant,
+    geometry: Geometry,
+    material: wgpu::BindGroup,
+    paint: wgpu::BindGroup,
+    instance: u32,
+    pub bounds: Bounds,
+    pub casts_shadow: bool,
+}
+
+impl Item {
+    pub fn is_blended(&self) -> bool {
+        self.variant.is_blended
+    }
+}
+
+/// One frame's meshes: the opaque by pipeline, then the others from far to near.
+pub struct Batch {
+    items: Vec<Item>,
+    instances: wgpu::Buffer,
+}
+
+pub struct Meshes {
+    geometry: Cache<Identity<Mesh>, Geometry>,
+    materials: Materials,
+    paint: Paint,
+}
+
+impl Meshes {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        Self { geometry: Cache::default(), materials: Materials::new(gpu), paint: Paint::new(gpu, &layouts.picture) }
+    }
+
+    pub fn prepare(&mut self, gpu: &Gpu, layouts: &Layouts, draws: &[MeshDraw], eye: Vec3) -> Batch {
+        let item = |(draw, instance): (&MeshDraw, u32)| Item {
+            variant: Variant::of(draw),
+            geometry: self.geometry.get(Identity(draw.mesh.clone()), || Geometry::new(gpu, &draw.mesh)).clone(),
+            material: self.materials.bind(gpu, &layouts.material, &draw.material),
+            paint: self.paint.bind(gpu, &layouts.picture, draw.paint.as_ref()),
+            instance,
+            bounds: draw.bounds(),
+            casts_shadow: draw.casts_shadow,
+        };
+        let mut items: Vec<Item> =
+            draws.iter().zip(0..).filter(|(draw, _)| !draw.mesh.triangles.is_empty()).map(item).collect();
+        items.sort_by_cached_key(|item| {
+            let nearness = std::cmp::Reverse((item.bounds.centre() - eye).norm().to_bits());
+            (item.is_blended().then_some(nearness), item.variant)
+        });
+        self.geometry.sweep();
+        self.materials.sweep();
+        self.paint.sweep();
+        let instances: Vec<Instance> = draws.iter().map(instance).collect();
+        Batch { items, instances: gpu.buffer(BufferUsages::VERTEX, &instances) }
+    }
+}
+
+fn instance(draw: &MeshDraw) -> Instance {
+    let (matrix, factors) = (draw.placed.matrix(), &draw.factors);
+    let cutoff = if let Alpha::Mask(cutoff) = factors.alpha { cutoff } else { 0.5 };
+    Instance {
+        rows: [0, 1, 2].map(|row| matrix.row(row).transpose().into()),
+        base_color: factors.base_color,
+        factors: [factors.metallic, factors.roughness, cutoff, 0.0],
+    }
+}
+
+impl Batch {
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipelines: &mut Pipelines,
+        output: Output,
+        wanted: impl Fn(&Item) -> bool,
+    ) {
+        let mut bound = None;
+        for item in self.items.iter().filter(|item| wanted(item)) {
+            if bound.replace(item.variant) != Some(item.variant) {
+                pass.set_pipeline(pipelines.get(&item.variant.recipe(output)));
+                pass.set_vertex_buffer(1, self.instances.slice(..));
+            }
+            pass.set_bind_group(1, &item.material, &[]);
+            pass.set_bind_group(2, &item.paint, &[]);
+            pass.set_vertex_buffer(0, item.geometry.vertices.slice(..));
+            pass.set_index_buffer(item.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..(item.geometry.indices.size() / 4) as u32, 0, item.instance..item.instance + 1);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Shaders, and the one description of a pipeline that every kind of drawing varies.
+
+use std::collections::HashMap;
+
+use super::Gpu;
+
+pub const SAMPLES: u32 = 4;
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const BOTH_EYES: Option<std::num::NonZeroU32> = std::num::NonZeroU32::new(0b11);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shader {
+    Mesh,
+    Screen,
+    Overlay,
+    Panel,
+}
+
+impl Shader {
+    pub fn source(self, multiview: bool) -> String {
+        let views = if multiview {
+            include_str!("../../shaders/multiview.wgsl")
+        } else {
+            include_str!("../../shaders/one_view.wgsl")
+        };
+        let own = match self {
+            Self::Mesh => include_str!("../../shaders/mesh.wgsl"),
+            Self::Screen => include_str!("../../shaders/screen.wgsl"),
+            Self::Overlay => include_str!("../../shaders/overlay.wgsl"),
+            Self::Panel => include_str!("../../shaders/panel.wgsl"),
+        };
+        [include_str!("../../shaders/common.wgsl"), views, own].concat()
+    }
+}
+
+/// What a pass draws into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Output {
+    OneView,
+    BothEyes,
+    Shadow,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    pub shader: Shader,
+    pub output: Output,
+    pub vertex: &'static str,
+    pub fragment: Option<&'static str>,
+    /// The shader's overridable constants, in hundredths.
+    pub constants: Vec<(&'static str, u8)>,
+    pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    pub primitive: wgpu::PrimitiveState,
+    pub depth_test: wgpu::CompareFunction,
+    pub writes_depth: bool,
+    pub blends: bool,
+}
+
+impl Recipe {
+    /// Opaque triangles from the entry points `vertex` and `fragment`.
+    pub fn new(shader: Shader, output: Output) -> Self {
+        Self {
+            shader,
+            output,
+            vertex: "vertex",
+            fragment: Some("fragment"),
+            constants: Vec::new(),
+            buffers: &[],
+            primitive: wgpu::PrimitiveState::default(),
+            depth_test: wgpu::CompareFunction::GreaterEqual,
+            writes_depth: true,
+            blends: false,
+        }
+    }
+}
+
+/// The bind group layouts. Each lists its resources in the order of their bindings.
+pub struct Layouts {
+    pub frame: wgpu::BindGroupLayout,
+    /// The frame without the shadow maps, for drawing into them.
+    pub shadow_frame: wgpu::BindGroupLayout,
+    pub material: wgpu::BindGroupLayout,
+    pub picture: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    fn new(device: &wgpu::Device) -> Self {
+        use wgpu::{BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
+        let layout = |types: &[BindingType]| {
+            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty,
+                count: None,
+            };
+            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+        };
+        let texture =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let picture = [
+            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2),
+            BindingType::Sampler(SamplerBindingType::Filtering),
+        ];
+        let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
+        Self {
+            frame: layout(&[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison)]),
+            shadow_frame: layout(&[uniform]),
+            material: layout(&[&[uniform], picture.repeat(5).as_slice()].concat()),
+            picture: layout(&picture),
+        }
+    }
+}
+
+/// Each is made when it is first needed.
+pub struct Pipelines {
+    pub layouts: Layouts,
+    device: wgpu::Device,
+    format: wgpu::TextureFormat,
+    modules: HashMap<(Shader, bool), wgpu::ShaderModule>,
+    made: HashMap<Recipe, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let device = gpu.device.clone();
+        Self { layouts: Layouts::new(&device), device, format, modules: HashMap::new(), made: HashMap::new() }
+    }
+
+    pub fn get(&mut self, recipe: &Recipe) -> &wgpu::RenderPipeline {
+        if !self.made.contains_key(recipe) {
+            let pipeline = self.make(recipe);
+            self.made.insert(recipe.clone(), pipeline);
+        }
+        &self.made[recipe]
+    }
+
+    fn make(&mut self, recipe: &Recipe) -> wgpu::RenderPipeline {
+        let (multiview, is_shadow) = (recipe.output == Output::BothEyes, recipe.output == Output::Shadow);
+        let module = self.modules.entry((recipe.shader, multiview)).or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(recipe.shader.source(multiview).into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+        });
+        let Layouts { frame, shadow_frame, material, picture } = &self.layouts;
+        let bind_group_layouts: &[_] = match recipe.shader {
+            Shader::Mesh => &[Some(if is_shadow { shadow_frame } else { frame }), Some(material), Some(picture)],
+            Shader::Panel => &[Some(frame), Some(picture)],
+            Shader::Screen | Shader::Overlay => &[Some(frame)],
+        };
+        let layout = self
+            .device
+            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let constants: Vec<_> =
+            recipe.constants.iter().map(|&(name, value)| (name, f64::from(value) / 100.0)).collect();
+        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let blend = recipe.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let color = [Some(wgpu::ColorTargetState { blend, ..self.format.into() })];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(recipe.fragment.unwrap_or(recipe.vertex)),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(recipe.vertex),
+                compilation_options: options.clone(),
+                buffers: recipe.buffers,
+            },
+            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options: options.clone(),
+                targets: if is_shadow { &[] } else { &color },
+            }),
+            primitive: recipe.primitive,
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(recipe.writes_depth),
+                depth_compare: Some(recipe.depth_test),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: if is_shadow { 1 } else { SAMPLES }, ..Default::default() },
+            multiview_mask: BOTH_EYES.filter(|_| multiview),
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! One eye: where it is and how much it sees.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::geometry::{Bounds, Mat3, Mat4, Pose, Ray, Vec2, Vec3, vector};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub pose: Pose,
+    /// The tangents of the angles to the left and bottom edges, which are negative, and to the right and top ones.
+    pub least: Vec2,
+    pub most: Vec2,
+    pub near: f32,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ViewUniform {
+    pub clip_from_world: Mat4,
+    pub direction_from_screen: Mat4,
+    pub eye: [f32; 4],
+    pub forward: [f32; 4],
+}
+
+impl View {
+    pub fn symmetric(pose: Pose, vertical_angle: f32, aspect: f32, near: f32) -> Self {
+        let most = vector![aspect, 1.0] * (vertical_angle / 2.0).tan();
+        Self { pose, least: -most, most, near }
+    }
+
+    /// The ray through a place on the screen, from (-1, -1) at the bottom left to (1, 1).
+    pub fn ray(&self, place: Vec2) -> Ray {
+        Ray::new(self.pose.position, (self.direction_from_screen() * place.push(1.0)).normalize())
+    }
+
+    fn direction_from_screen(&self) -> Mat3 {
+        let (middle, half) = ((self.most + self.least) / 2.0, (self.most - self.least) / 2.0);
+        let columns = [Vec3::x() * half.x, Vec3::y() * half.y, middle.push(-1.0)];
+        Mat3::from_columns(&columns.map(|column| self.pose.rotation * column))
+    }
+
+    /// Whether any of a box may be seen.
+    pub(super) fn sees(&self, bounds: &Bounds) -> bool {
+        let (centre, radius) = (self.pose.local_point(bounds.centre()), bounds.radius());
+        let within = |across: f32, tangent: f32| across + centre.z * tangent <= radius * tangent.hypot(1.0);
+        (0..2).all(|axis| within(centre[axis], self.most[axis]) && within(-centre[axis], -self.least[axis]))
+    }
+
+    pub(super) fn uniform(&self) -> ViewUniform {
+        let (middle, half) = ((self.most + self.least) / 2.0, (self.most - self.least) / 2.0);
+        // Depth is near / distance: 1 at the near plane, and 0 infinitely far away, where floats are finest.
+        let projection = nalgebra::matrix![
+            1.0 / half.x, 0.0, middle.x / half.x, 0.0;
+            0.0, 1.0 / half.y, middle.y / half.y, 0.0;
+            0.0, 0.0, 0.0, self.near;
+            0.0, 0.0, -1.0, 0.0
+        ];
+        ViewUniform {
+            clip_from_world: projection * self.pose.inverse().affine().matrix(),
+            direction_from_screen: self.direction_from_screen().to_homogeneous(),
+            eye: self.pose.position.push(1.0).into(),
+            forward: self.pose.forward().push(0.0).into(),
+        }
+    }
+}
