@@ -7,5 +7,8 @@ pub mod jobs;
 pub mod material;
 pub mod paint;
 pub mod physics;
+pub mod profile;
 pub mod render;
 pub mod scene;
+pub mod tools;
+pub mod viewpoint;

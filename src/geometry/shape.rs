@@ -96,12 +96,7 @@ impl Shape {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
         match *self {
-            Self::Sphere { radius } => add_cube(&mut mesh, 20, |on_cube, _| {
-                // Equal angles rather than equal steps on the cube keep the texels nearly square.
-                let bulge = |value: f32| if value.abs() == 1.0 { value } else { (value * FRAC_PI_4).tan() };
-                let normal = on_cube.map(bulge).normalize();
-                (normal * radius, normal)
-            }),
+            Self::Sphere { radius } => mesh = Mesh::of_ball(radius, 20),
             Self::Box { size } => {
                 add_cube(&mut mesh, 1, |on_cube, normal| (on_cube.component_mul(&Vec3::from(size)) / 2.0, normal))
             }
@@ -122,6 +117,20 @@ impl Shape {
             }),
         }
         mesh.paint_uvs = mesh.uvs[0].clone();
+        mesh
+    }
+}
+
+impl Mesh {
+    /// A cube, with this many quads along each edge, blown up into a ball.
+    pub fn of_ball(radius: f32, divisions: u32) -> Self {
+        let mut mesh = Self::default();
+        add_cube(&mut mesh, divisions, |on_cube, _| {
+            // Equal angles rather than equal steps on the cube keep the texels nearly square.
+            let bulge = |value: f32| if value.abs() == 1.0 { value } else { (value * FRAC_PI_4).tan() };
+            let normal = on_cube.map(bulge).normalize();
+            (normal * radius, normal)
+        });
         mesh
     }
 }

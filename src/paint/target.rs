@@ -1,6 +1,7 @@
 //! A model made ready for strokes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -15,6 +16,17 @@ pub struct Sheet {
     pub pieces: Vec<Piece>,
     pub size: [u32; 2],
     pub double_sided: bool,
+}
+
+impl Sheet {
+    /// Whether a target that was made from one list serves for the other.
+    pub fn are_same(these: &[Self], those: &[Self]) -> bool {
+        let same_piece = |(a, b): (&Piece, &Piece)| Arc::ptr_eq(&a.mesh, &b.mesh) && a.placed == b.placed;
+        let same_sheet = |(a, b): (&Self, &Self)| {
+            (a.size, a.pieces.len()) == (b.size, b.pieces.len()) && a.pieces.iter().zip(&b.pieces).all(same_piece)
+        };
+        these.len() == those.len() && these.iter().zip(those).all(same_sheet)
+    }
 }
 
 /// A tile of one of the sheets.

@@ -100,7 +100,9 @@ impl World {
 
     /// The nearest surface of an obstacle that has the point inside it.
     pub(super) fn way_out(&self, point: Vec3) -> Option<Nearest> {
-        let surface = |placed: &Placed| Some(placed.solid.nearest(placed.pose.local_point(point), f32::MAX)?.placed(&placed.pose));
+        let surface = |placed: &Placed| {
+            Some(placed.solid.nearest(placed.pose.local_point(point), f32::MAX)?.placed(&placed.pose))
+        };
         self.around(point, 0.0).obstacles.iter().filter_map(surface).find(|nearest| nearest.distance < 0.0)
     }
 

@@ -62,7 +62,9 @@ impl Gpu {
         // By default wgpu panics, and the user's work would go with it.
         let seen = Mutex::new(HashSet::new());
         device.on_uncaptured_error(Arc::new(move |error| {
-            if cfg!(test) { panic!("{error}"); }
+            if cfg!(test) {
+                panic!("{error}");
+            }
             if seen.lock().is_ok_and(|mut seen| seen.insert(error.to_string())) {
                 log::error!("graphics: {error}");
             }

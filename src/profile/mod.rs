@@ -1,0 +1,83 @@
+//! What the user keeps between runs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use crate::formats;
+
+/// How a headset's view follows the walker's up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Comfort {
+    /// The horizon never moves while the eyes are open.
+    #[default]
+    Blink,
+    /// It follows all the time, behind a vignette.
+    Smooth,
+    /// It stays level, and the user steers the figure from outside.
+    Outside,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Turning {
+    #[default]
+    Snap,
+    Smooth,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub left_handed: bool,
+    pub comfort: Comfort,
+    pub turning: Turning,
+}
+
+/// The user's own folder.
+pub struct Profile {
+    folder: PathBuf,
+}
+
+impl Profile {
+    pub fn of_user() -> Option<Self> {
+        directories::ProjectDirs::from("", "", "Planetoid").map(|folders| Self::at(folders.config_dir()))
+    }
+
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        let path = self.folder.join("settings.toml");
+        if !path.exists() {
+            return Ok(Settings::default());
+        }
+        let parse = |text: String| {
+            toml::from_str(&text).map_err(|error| anyhow!(crate::checked::with_suggestion(error.message())))
+        };
+        formats::read_text(&path).and_then(parse).with_context(|| path.display().to_string())
+    }
+
+    pub fn keep_settings(&self, settings: &Settings) -> Result<()> {
+        formats::write(&self.folder.join("settings.toml"), toml::to_string(settings)?.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_are_there_at_the_next_start() {
+        let folder = tempfile::tempdir().unwrap();
+        let settings = Settings { left_handed: true, comfort: Comfort::Outside, turning: Turning::Smooth };
+        assert_eq!(Profile::at(folder.path()).settings().unwrap(), Settings::default());
+        Profile::at(folder.path()).keep_settings(&settings).unwrap();
+        assert_eq!(Profile::at(folder.path()).settings().unwrap(), settings);
+        let stored = std::fs::read_to_string(folder.path().join("settings.toml")).unwrap();
+        assert_eq!(stored, "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\n");
+    }
+}

@@ -1,0 +1,38 @@
+//! The frame, the hands and the brush: a state machine each.
+//!
+//! A gesture is one transaction of the document, which its tool commits or rolls back as a whole.
+
+mod brush;
+mod carry;
+mod frame;
+mod grabbed;
+
+pub use brush::{BrushTool, Remark};
+pub use carry::Carry;
+pub use frame::FrameTool;
+
+use crate::input::Pointer;
+use crate::material::Srgb;
+use crate::scene::{Document, Layout, Object, ObjectId, Picked, Scene};
+
+/// The one accent colour, of the panels too.
+pub const ACCENT: Srgb = Srgb::hex(0xffb454);
+
+/// What a tool works on.
+pub struct Workbench<'a> {
+    pub document: &'a mut Document,
+    pub layout: &'a Layout,
+    pub selection: &'a mut Option<ObjectId>,
+}
+
+/// What the pointer touches, or else what it points at. With `solid`, a hand inside an object touches it.
+pub fn under_pointer(
+    scene: &Scene,
+    layout: &Layout,
+    pointer: &Pointer,
+    solid: bool,
+    filter: impl Fn(&Object) -> bool,
+) -> Option<Picked> {
+    let touched = pointer.tip.and_then(|tip| layout.touch(scene, tip, pointer.reach, solid, &filter));
+    touched.or_else(|| layout.pick(scene, &pointer.ray?, &filter))
+}
