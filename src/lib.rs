@@ -9,6 +9,8 @@ pub mod paint;
 pub mod physics;
 pub mod profile;
 pub mod render;
+pub mod sandbox;
 pub mod scene;
+pub mod script;
 pub mod tools;
 pub mod viewpoint;

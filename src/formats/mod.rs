@@ -60,6 +60,11 @@ pub fn prepare_picking(scene: &Scene) {
     meshes.par_iter().for_each(|mesh| _ = mesh.surface());
 }
 
+/// A model's triangles alone, for a force to pull towards.
+pub fn read_stand_in(path: &Path) -> Result<crate::geometry::Mesh> {
+    Ok(read_model(path, &mut Vec::new(), &Progress::default())?.merged())
+}
+
 fn read_model(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Arc<Model>> {
     let mut own = Vec::new();
     let mut read = || match extension_of(path).as_str() {

@@ -122,6 +122,13 @@ impl Shape {
 }
 
 impl Mesh {
+    /// Of radius 1, from the origin to 1 on Y, with open ends.
+    pub fn of_tube(sides: u32) -> Self {
+        let mut mesh = Self::default();
+        mesh.add_grid(sides, 1, |uv| (around_y(uv.x) + Vec3::y() * (1.0 - uv.y), around_y(uv.x), uv));
+        mesh
+    }
+
     /// A cube, with this many quads along each edge, blown up into a ball.
     pub fn of_ball(radius: f32, divisions: u32) -> Self {
         let mut mesh = Self::default();

@@ -95,13 +95,16 @@ pub struct Pointer {
 }
 
 impl Pointer {
+    pub const DESKTOP_HANDLE: f32 = 0.008;
+    pub const HEADSET_HANDLE: f32 = 0.012;
+
     pub fn along(ray: Ray) -> Self {
         Self {
             ray: Some(ray),
             tip: None,
             reach: 0.0,
             eye: ray.origin,
-            handle_angle: 0.008,
+            handle_angle: Self::DESKTOP_HANDLE,
             is_pressed: false,
             pressure: 1.0,
             modifiers: Modifiers::default(),

@@ -32,10 +32,10 @@ fn mount<'a>(set: &Layout, object: &Object, mut candidates: impl Iterator<Item =
 }
 
 impl World {
-    /// Cheap when nothing changed but paint.
-    pub fn follow(&mut self, scene: &Scene) {
+    /// Returns whether anything changed but paint. When nothing did, this is cheap.
+    pub fn follow(&mut self, scene: &Scene) -> bool {
         if !self.solids.has_news() && self.followed.as_ref().is_some_and(|followed| followed.is_same_but_paint(scene)) {
-            return;
+            return false;
         }
         let set = Layout::of(scene, |_| None);
         self.mounts = scene.owners().map(|owner| (owner.id, mount(&set, owner, scene.lineage(owner.id)))).collect();
@@ -48,6 +48,7 @@ impl World {
         self.areas = scene.owners().filter_map(area).collect();
         self.bounds = set.bounds(scene.objects().iter().map(|object| &**object));
         self.followed = Some(scene.clone());
+        true
     }
 
     /// Returns the objects whose rapier bodies were removed, and their colliders with them.

@@ -92,6 +92,11 @@ impl Rig {
         }
     }
 
+    /// The walker is a new one, so the view blinks to it.
+    pub fn leap(&mut self) {
+        self.vantage = None;
+    }
+
     fn narrow(&mut self, seconds: f32) {
         self.vignette = (self.vignette + seconds * 8.0).min(1.0);
     }

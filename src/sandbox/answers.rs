@@ -1,0 +1,88 @@
+//! What `report` and `probe` answer.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Sandbox;
+use super::command::Probe;
+use crate::checked::Keys;
+use crate::forces::{Neighbourhood, Receiver};
+use crate::physics::STEP;
+use crate::scene::{Layout, ObjectId};
+
+pub fn keys(object: Value) -> Keys {
+    if let Value::Object(keys) = object { keys } else { Keys::new() }
+}
+
+/// With the few digits that tell an `f32` from its neighbours, rather than all those of the `f64` that JSON makes of it.
+fn number(value: f32) -> Value {
+    (value + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
+
+fn numbers<'a>(values: impl IntoIterator<Item = &'a f32>) -> Value {
+    values.into_iter().copied().map(number).collect()
+}
+
+impl Sandbox {
+    pub(super) fn report(&mut self) -> Keys {
+        self.settle_walker();
+        let (scene, walker) = (self.scene(), &self.walker);
+        let layout = Layout::of(scene, |id| self.world.simulated(id, 1.0));
+        let describe = |object: &std::sync::Arc<crate::scene::Object>| {
+            let placement = layout.placement(object.id);
+            let mut described = json!({
+                "name": object.name(),
+                "position": numbers(&placement.pose.position),
+                "rotation": numbers(&placement.pose.rotation.coords),
+                "scale": numbers(&placement.scale()),
+            });
+            if let Some(velocity) = self.world.velocity(object.id) {
+                (described["velocity"], described["asleep"]) =
+                    (numbers(&velocity), self.world.is_asleep(object.id).into());
+            }
+            described
+        };
+        let eye = self.rig().map_or(self.view().pose, |rig| rig.head());
+        keys(json!({
+            "mode": self.mode,
+            "frame": self.frames,
+            "time": self.run.steps as f64 / f64::from(STEP.recip().round()),
+            "xr": self.xr_state,
+            "selected": Vec::from_iter(self.selected().map(|object| object.name())),
+            "objects": scene.objects().iter().map(describe).collect::<Value>(),
+            "player": {
+                "position": numbers(&walker.feet()),
+                "up": numbers(&walker.up()),
+                "forward": numbers(&walker.forward()),
+                "grounded": walker.is_grounded(),
+                "fuel": number(walker.fuel()),
+                "side_on": walker.area().and_then(|area| scene.get(area.id)).map(|object| object.name()),
+            },
+            "camera": {
+                "eye": numbers(&eye.position),
+                "forward": numbers(&eye.forward()),
+                "up": numbers(&eye.up()),
+                "scale": number(self.rig().map_or(1.0, |rig| rig.scale())),
+            },
+            "brush": { "tool": self.brush_tool.kind, "size": number(self.brush_tool.brush().size), "color": self.brush_tool.brush().color },
+            "undo": self.document.undo_label(),
+        }))
+    }
+
+    pub(super) fn probe(&self, probe: &Probe) -> Result<Keys> {
+        let (field, point, near) = (self.world.field(), probe.point.vector(), &mut Neighbourhood::default());
+        let receiver = Receiver { layer: probe.layer, ..Receiver::default() };
+        let force_type = probe.type_name.as_ref().map(|name| self.scene().force_types.index_of(name)).transpose()?;
+        let winner = field
+            .winner(point, &receiver, force_type, near)
+            .and_then(|producer| self.scene().get(ObjectId(producer.owner)));
+        let mut answer = json!({
+            "acceleration": numbers(&field.pull(point, &receiver, STEP, near).total),
+            "winner": winner.map(|object| object.name()),
+        });
+        if let Some(force_type) = force_type {
+            answer["value"] = numbers(&field.value(point, &receiver, force_type, near));
+        }
+        Ok(keys(answer))
+    }
+}

@@ -1,0 +1,215 @@
+//! Everything that can be asked of the sandbox. Panels, shortcuts and script steps all send these.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::checked::{self, Keys, Numbers};
+use crate::forces::LayerIndex;
+use crate::paint::BrushKind;
+use crate::scene::{Shot, UvChoice};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Edit,
+    Walk,
+    Paint,
+}
+
+/// Objects are named, as people and scripts name them. `Keys` are those of the scene file, and change only what they name.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Command {
+    Mode {
+        mode: Mode,
+    },
+    Select {
+        object: Option<String>,
+    },
+    Camera(Shot),
+    Frame {},
+    View(Keys),
+    Settings(Keys),
+    Vr {
+        on: bool,
+    },
+
+    Drag(Drag),
+    Cancel {},
+    Undo {},
+    Redo {},
+
+    Add(Keys),
+    Set(ObjectKeys),
+    Delete {
+        object: String,
+    },
+    AddForce(ObjectKeys),
+    Force(ForceKeys),
+    RemoveForce {
+        object: String,
+        #[serde(default)]
+        index: usize,
+    },
+    Flip {
+        object: String,
+        #[serde(default)]
+        index: usize,
+    },
+    ForceType(Keys),
+    Player(Keys),
+
+    Canvas {
+        object: Option<String>,
+        channel: Option<String>,
+        resolution: Option<u32>,
+        uv: Option<UvChoice>,
+    },
+    Brush(BrushKeys),
+
+    Walk(Walk),
+    Wait {
+        #[serde(deserialize_with = "duration")]
+        seconds: f32,
+    },
+    Simulate {
+        on: bool,
+    },
+    Reset {},
+    Keep {},
+    Restart {},
+    PlayFromHere {
+        position: Option<Numbers<3>>,
+    },
+    ReverseGravity {},
+    Push {
+        object: String,
+        vector: Numbers<3>,
+        #[serde(rename = "type")]
+        type_name: Option<String>,
+    },
+
+    Probe(Probe),
+    Report {},
+
+    Open {
+        path: PathBuf,
+    },
+    Import {
+        path: PathBuf,
+    },
+    Example {
+        name: String,
+    },
+    Export {
+        path: PathBuf,
+    },
+    Screenshot {
+        path: PathBuf,
+    },
+    Quit {},
+}
+
+/// An hour at most, so that a slip of the keyboard cannot stall a script for days.
+fn duration<'de, D: serde::Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
+    checked::within::<0, 3600, 1, D>(from)
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Drag {
+    pub rays: Vec<Numbers<6>>,
+    pub points: Vec<Numbers<3>>,
+    pub pressures: Vec<f32>,
+    pub from_centre: bool,
+    pub snap: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct ObjectKeys {
+    pub object: String,
+    #[serde(flatten)]
+    pub keys: Keys,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct ForceKeys {
+    pub object: String,
+    #[serde(default)]
+    pub index: usize,
+    #[serde(flatten)]
+    pub keys: Keys,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct BrushKeys {
+    pub tool: Option<BrushKind>,
+    #[serde(flatten)]
+    pub keys: Keys,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Walk {
+    #[serde(rename = "move")]
+    pub movement: Option<Numbers<2>>,
+    #[serde(deserialize_with = "checked::finite")]
+    pub turn: f32,
+    pub jump: bool,
+    pub run: bool,
+    #[serde(deserialize_with = "duration")]
+    pub seconds: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Probe {
+    pub point: Numbers<3>,
+    #[serde(rename = "type")]
+    pub type_name: Option<String>,
+    #[serde(default)]
+    pub layer: LayerIndex,
+}
+
+/// What is shown besides the scene.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ViewOptions {
+    pub third_person: bool,
+    /// Of every producer, and not only of those that ask for one.
+    pub previews: bool,
+    pub field: bool,
+    /// The one type that the field view shows. Left out, all that move things.
+    pub field_type: Option<String>,
+}
+
+impl Command {
+    /// Whether it can be carried out in the middle of a gesture, or while a file is on its way in.
+    pub(super) fn is_harmless(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Cancel {}
+                | Report {}
+                | Probe(_)
+                | Wait { .. }
+                | Screenshot { .. }
+                | Quit {}
+                | Brush(_)
+                | View(_)
+                | Settings(_)
+                | Vr { .. }
+        )
+    }
+
+    /// Whether it must wait until every collider and producer is built.
+    pub(super) fn needs_world(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Report {} | Probe(_) | Wait { .. } | Walk(_) | Push { .. } | PlayFromHere { .. } | Screenshot { .. }
+        )
+    }
+}

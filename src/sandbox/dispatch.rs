@@ -1,0 +1,172 @@
+//! The one place where a command is checked and carried out.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::json;
+
+use super::answers::keys;
+use super::command::Walk;
+use super::tasks::{Outcome, Task};
+use super::tooling::bench;
+use super::{Command, Mode, Origin, Request, Sandbox, ViewOptions};
+use crate::checked::{self, Keys};
+use crate::formats::{EXAMPLES, example_path};
+use crate::physics::Intent;
+use crate::scene::{CanvasRequest, Document, Shot};
+use crate::tools::Workbench;
+use crate::viewpoint::FreeCamera;
+
+impl Sandbox {
+    pub(super) fn execute(&mut self, command: Command, origin: Origin) -> Result<Outcome> {
+        let gesture = if let Origin::Person(gesture) = origin { gesture } else { None };
+        match command {
+            Command::Mode { mode } => self.set_mode(mode),
+            Command::Select { object } => {
+                self.selection = object.map(|name| self.scene().find(&name).map(|object| object.id)).transpose()?;
+                self.fit_brushes();
+            }
+            Command::Camera(shot) => self.place_camera(shot)?,
+            Command::Frame {} => self.frame_selection(),
+            Command::View(keys) => {
+                let options: ViewOptions = checked::patched(&self.options, &keys)?;
+                options.field_type.as_ref().map(|name| self.scene().force_types.index_of(name)).transpose()?;
+                self.options = options;
+            }
+            Command::Settings(keys) => {
+                self.settings = checked::patched(&self.settings, &keys)?;
+                self.requests.push(Request::KeepSettings(self.settings));
+            }
+            Command::Vr { on } => return Ok(self.request(Request::Vr(on, origin))),
+
+            Command::Drag(drag) => {
+                self.drag(&drag)?;
+                return Ok(Outcome::Started(Task::Stroke));
+            }
+            Command::Cancel {} => {
+                self.cancel_gestures();
+                self.brush_tool.cancel(bench!(self));
+                self.cancel_jobs();
+            }
+            Command::Undo {} => return Ok(self.travel(Document::undo)),
+            Command::Redo {} => return Ok(self.travel(Document::redo)),
+
+            Command::Add(keys) => return self.add(&keys).map(Outcome::Done),
+            Command::Set(change) => self.set(&change, gesture)?,
+            Command::Delete { object } => self.delete(&object)?,
+            Command::AddForce(change) => self.add_force(&change)?,
+            Command::Force(change) => self.change_force(&change, gesture)?,
+            Command::RemoveForce { object, index } => self.remove_force(&object, index)?,
+            Command::Flip { object, index } => self.flip(&object, index)?,
+            Command::ForceType(keys) => self.define_type(&keys, gesture)?,
+            Command::Player(keys) => self.edit("Player", gesture, |scene| {
+                scene.player = checked::patched(&scene.player, &keys)?;
+                Ok(())
+            })?,
+
+            Command::Canvas { object, channel, resolution, uv } => {
+                ensure!(
+                    channel.is_none_or(|name| name == "base_color"),
+                    "only the `base_color` channel can be painted"
+                );
+                let named = object.map(|name| self.scene().find(&name)).transpose()?;
+                let owner = named.or(self.selected()).context("a canvas needs an `object`, or a selection")?.owner();
+                return Ok(Outcome::Started(self.start_canvas(owner, CanvasRequest { resolution, uv })));
+            }
+            Command::Brush(change) => self.set_brush(&change)?,
+
+            Command::Walk(walk) => return self.walk(&walk).map(Outcome::Started),
+            Command::Wait { seconds } => return Ok(Outcome::Started(Task::hold(None, seconds))),
+            Command::Simulate { on } => self.run.is_playing = on,
+            Command::Reset {} => self.world.reset(&self.document.scene),
+            Command::Keep {} => self.keep()?,
+            Command::Restart {} => {
+                self.world.reset(&self.document.scene);
+                self.run.restart();
+            }
+            Command::PlayFromHere { position } => self.play_from(position)?,
+            Command::ReverseGravity {} => ensure!(
+                self.run.is_on_foot && self.walker.reverse_gravity(),
+                "gravity can be reversed only in a side-on area"
+            ),
+            Command::Push { object, vector, type_name } => {
+                let types = &self.scene().force_types;
+                let mode = types.all()[types.index_of(type_name.as_deref().unwrap_or("impulse"))?].mode;
+                let id = self.scene().find(&object)?.owner();
+                self.world.push(id, vector.vector(), mode).context(object)?;
+            }
+
+            Command::Probe(probe) => return self.probe(&probe).map(Outcome::Done),
+            Command::Report {} => return Ok(Outcome::Done(self.report())),
+
+            Command::Open { path } => return Ok(Outcome::Started(Task::open(&path, true))),
+            Command::Import { path } => return Ok(Outcome::Started(Task::open(&path, false))),
+            Command::Example { name } => {
+                let names = EXAMPLES.map(|(name, _)| name);
+                names
+                    .contains(&name.as_str())
+                    .then_some(())
+                    .ok_or_else(|| anyhow!(checked::unknown("example", &name, names)))?;
+                return Ok(Outcome::Started(Task::open(&example_path(&name), true)));
+            }
+            Command::Export { path } => return Ok(Outcome::Started(self.start_export(path))),
+            Command::Screenshot { path } => return Ok(self.request(Request::Screenshot(path, origin))),
+            Command::Quit {} => self.requests.push(Request::Quit),
+        }
+        Ok(Outcome::Done(Keys::new()))
+    }
+
+    fn request(&mut self, request: Request) -> Outcome {
+        self.requests.push(request);
+        Outcome::Requested
+    }
+
+    /// Paint keeps the viewpoint that the user came with.
+    pub(super) fn set_mode(&mut self, mode: Mode) {
+        self.point(None);
+        self.mode = mode;
+        self.run.is_on_foot = mode == Mode::Walk || mode == Mode::Paint && self.run.is_on_foot;
+        self.fit_brushes();
+    }
+
+    fn place_camera(&mut self, Shot { eye, target }: Shot) -> Result<()> {
+        ensure!(eye != target, "`eye` and `target` cannot be the same point");
+        self.camera = FreeCamera::looking_at(eye.vector(), target.vector());
+        self.run.is_on_foot &= self.mode == Mode::Walk;
+        Ok(())
+    }
+
+    /// Or everything, without one.
+    pub(super) fn frame_selection(&mut self) {
+        if self.mode == Mode::Walk {
+            return;
+        }
+        let scene = self.scene();
+        let mut bounds = self
+            .layout
+            .bounds(scene.shown().filter(|object| self.selection.is_none_or(|id| scene.is_within(object.id, id))));
+        if let Some(id) = self.selection.filter(|_| bounds.is_empty()) {
+            bounds = bounds.or_unit().grown(2.0).transformed(&self.layout.placement(id).affine());
+        }
+        self.run.is_on_foot = false;
+        match &mut self.handheld {
+            Some(handheld) => handheld.rig.frame(bounds),
+            None => self.camera.frame(bounds, self.aspect),
+        }
+        self.fit_brushes();
+    }
+
+    fn travel(&mut self, through_history: fn(&mut Document) -> Option<&'static str>) -> Outcome {
+        let label = through_history(&mut self.document);
+        if label == Some(super::edits::OPEN) {
+            self.arrive();
+        }
+        Outcome::Done(keys(json!({ "step": label })))
+    }
+
+    fn walk(&mut self, walk: &Walk) -> Result<Task> {
+        ensure!(self.run.is_on_foot, "the user is not on foot; switch to `walk` mode first");
+        self.settle_walker();
+        self.walker.turn((walk.turn % 360.0).to_radians());
+        let movement = walk.movement.map(|movement| movement.vector()).unwrap_or_default();
+        Ok(Task::hold(Some(Intent { movement, run: walk.run, jump: walk.jump }), walk.seconds))
+    }
+}

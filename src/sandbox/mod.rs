@@ -1,0 +1,231 @@
+//! [`Sandbox`], which owns the scene, the physics and the active tool, and [`Command`], which drives it.
+//!
+//! A window, a headset, a script and a test all call the same [`Sandbox::update`].
+
+mod answers;
+mod command;
+mod dispatch;
+mod edits;
+mod field_view;
+mod figure;
+mod handheld;
+mod notice;
+mod picture;
+mod previews;
+mod running;
+mod tasks;
+mod tooling;
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+pub use command::{BrushKeys, Command, ForceKeys, Mode, ObjectKeys, ViewOptions};
+pub use notice::{Level, Notice, Request};
+pub use picture::scene_alone;
+pub use tasks::Busy;
+
+use crate::checked::Keys;
+use crate::formats::Opened;
+use crate::geometry::Vec3;
+use crate::input::{Input, Pointer};
+use crate::physics::{Intent, Walker, World};
+use crate::profile::Settings;
+use crate::render::View;
+use crate::scene::{Document, Gesture, Layout, Object, ObjectId, Scene};
+use crate::tools::{BrushTool, Carry, FrameTool};
+use crate::viewpoint::{FootCamera, FreeCamera, Rig};
+
+pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff);
+
+/// Who sent a command, and so who hears how it went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Edits that carry the same gesture make one undo step.
+    Person(Option<Gesture>),
+    Script,
+}
+
+pub struct Sandbox {
+    document: Document,
+    /// Where everything is drawn.
+    layout: Layout,
+    selection: Option<ObjectId>,
+    mode: Mode,
+    options: ViewOptions,
+    pub settings: Settings,
+
+    world: World,
+    walker: Walker,
+    run: running::Run,
+    figure: figure::Figure,
+
+    camera: FreeCamera,
+    foot_camera: FootCamera,
+    handheld: Option<handheld::Handheld>,
+    /// The view's width over its height.
+    pub aspect: f32,
+    /// The OpenXR session's state, as the platform names it.
+    pub xr_state: Option<&'static str>,
+
+    frame_tool: FrameTool,
+    carry: Carry,
+    brush_tool: BrushTool,
+    /// Each brush fits itself to what is painted until the user gives it a size.
+    is_sized: [bool; 2],
+    pointer: Option<Pointer>,
+
+    queue: VecDeque<(Command, Origin)>,
+    tasks: Vec<(tasks::Task, Origin)>,
+    frames: u64,
+    /// For the platform to take.
+    pub answers: VecDeque<Result<Keys>>,
+    pub notices: Vec<Notice>,
+    pub requests: Vec<Request>,
+}
+
+impl Sandbox {
+    pub fn new(opened: Opened) -> Self {
+        let world = World::default();
+        let mut sandbox = Self {
+            walker: Walker::new(&world, opened.scene.player, Vec3::zeros(), Vec3::y(), -Vec3::z()),
+            document: Document::new(opened.scene),
+            layout: Layout::default(),
+            selection: None,
+            mode: Mode::default(),
+            options: ViewOptions::default(),
+            settings: Settings::default(),
+            world,
+            run: running::Run::default(),
+            figure: figure::Figure::default(),
+            camera: FreeCamera::default(),
+            foot_camera: FootCamera::default(),
+            handheld: None,
+            aspect: 16.0 / 9.0,
+            xr_state: None,
+            frame_tool: FrameTool::default(),
+            carry: Carry::default(),
+            brush_tool: BrushTool::default(),
+            is_sized: [false; 2],
+            pointer: None,
+            queue: VecDeque::new(),
+            tasks: Vec::new(),
+            frames: 0,
+            answers: VecDeque::new(),
+            notices: opened.warnings.into_iter().map(|warning| Notice::new(Level::Warning, warning)).collect(),
+            requests: Vec::new(),
+        };
+        sandbox.arrive();
+        sandbox
+    }
+
+    /// Starts afresh in a scene that has just taken the place of another.
+    fn arrive(&mut self) {
+        (self.selection, self.run.is_playing, self.run.is_on_foot) = (None, false, false);
+        self.mode = if self.mode == Mode::Walk { Mode::Edit } else { self.mode };
+        self.run.restart();
+        self.world.reset(&self.document.scene);
+        self.refresh();
+        self.camera = FreeCamera::default();
+        match self.scene().camera {
+            Some(shot) => self.camera = FreeCamera::looking_at(shot.eye.vector(), shot.target.vector()),
+            None => self.camera.frame(self.layout.bounds(self.scene().shown()), self.aspect),
+        }
+        self.handheld.iter_mut().for_each(handheld::Handheld::arrive);
+        self.fit_brushes();
+    }
+
+    /// Brings all that derives from the scene up to date.
+    fn refresh(&mut self) {
+        let scene = &self.document.scene;
+        if self.world.follow(scene) {
+            self.run.note_change(scene.player.position);
+        }
+        self.layout = Layout::of(scene, |id| self.world.simulated(id, self.run.share()));
+        self.selection = self.selection.filter(|&id| scene.get(id).is_some());
+    }
+
+    /// One frame. With `input.seconds` at 0 no time passes, and paint takes as long as it needs.
+    pub fn update(&mut self, input: &Input) {
+        self.frames += u64::from(input.seconds > 0.0);
+        self.finish_tasks();
+        self.work_off_queue();
+        let mut intent = Intent { movement: input.movement.xz(), run: input.run, jump: input.jump };
+        match &input.headset {
+            Some(headset) => self.move_in_headset(headset, input.seconds, &mut intent),
+            None => self.move_on_desktop(input),
+        }
+        self.run_world(input.seconds, intent);
+        self.refresh();
+        self.follow_walker(input.seconds);
+        match &input.headset {
+            Some(headset) => self.use_hands(headset),
+            None => self.use_mouse(input),
+        }
+        self.lay_paint(input.seconds);
+        self.refresh();
+        self.finish_tasks();
+    }
+
+    fn move_on_desktop(&mut self, input: &Input) {
+        self.handheld = None;
+        if !self.run.is_on_foot {
+            self.camera.steer(input);
+        } else if self.walker.area().is_none() {
+            self.walker.turn(-input.steering.turn.x);
+            self.foot_camera.look_up(input.steering.turn.y);
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.document.scene
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn options(&self) -> &ViewOptions {
+        &self.options
+    }
+
+    pub fn selected(&self) -> Option<&Object> {
+        self.scene().get(self.selection?)
+    }
+
+    /// The selection, or the model that it is a node of.
+    pub fn selected_owner(&self) -> Option<&Object> {
+        self.scene().get(self.selected()?.owner())
+    }
+
+    pub fn brush_tool(&self) -> &BrushTool {
+        &self.brush_tool
+    }
+
+    /// While the user is on foot.
+    pub fn walker(&self) -> Option<&Walker> {
+        self.run.is_on_foot.then_some(&self.walker)
+    }
+
+    /// While the user is in a headset.
+    pub fn rig(&self) -> Option<&Rig> {
+        self.handheld.as_ref().map(|handheld| &handheld.rig)
+    }
+
+    /// The desktop's view.
+    pub fn view(&self) -> View {
+        if self.run.is_on_foot { self.foot_camera.view(self.aspect) } else { self.camera.view(self.aspect) }
+    }
+
+    /// Whether the next frame may differ even without input.
+    pub fn is_restless(&self) -> bool {
+        self.is_running()
+            || self.brush_tool.is_active()
+            || !self.tasks.is_empty()
+            || !self.queue.is_empty()
+            || !self.world.is_ready()
+    }
+}

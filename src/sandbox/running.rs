@@ -1,0 +1,145 @@
+//! The world in motion: fixed steps, and keeping the walker in a sensible place.
+
+use anyhow::{Context, Result};
+
+use super::{Mode, Sandbox};
+use crate::checked::Numbers;
+use crate::geometry::Vec3;
+use crate::physics::{Intent, STEP, Walker};
+
+/// A frame that took longer than this many steps slows the world down, or slow frames would breed slower ones.
+const MOST_STEPS: f32 = 24.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Footing {
+    /// It has to be put at the start.
+    #[default]
+    Unplaced,
+    AtStart,
+    Walked,
+    /// The scene has changed around it.
+    Unsure,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub is_playing: bool,
+    pub is_on_foot: bool,
+    pub steps: u64,
+    /// Seconds that have passed and not been stepped yet.
+    lag: f32,
+    /// A tap of the jump button waits for a step to see it.
+    jump_is_due: bool,
+    footing: Footing,
+    start: Option<Numbers<3>>,
+}
+
+impl Run {
+    /// How far through the last step things are drawn.
+    pub fn share(&self) -> f32 {
+        if self.lag > 0.0 { self.lag / STEP } else { 1.0 }
+    }
+
+    pub fn restart(&mut self) {
+        self.footing = Footing::Unplaced;
+    }
+
+    pub fn note_change(&mut self, start: Option<Numbers<3>>) {
+        let has_new_start = std::mem::replace(&mut self.start, start) != start;
+        let has_walked = matches!(self.footing, Footing::Walked | Footing::Unsure);
+        self.footing = if has_walked && !has_new_start { Footing::Unsure } else { Footing::Unplaced };
+    }
+}
+
+impl Sandbox {
+    pub fn is_playing(&self) -> bool {
+        self.run.is_playing
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.run.is_playing || self.run.is_on_foot
+    }
+
+    /// Whether there is anything for Reset to put back, or for Keep to keep.
+    pub fn has_moved(&self) -> bool {
+        self.world.has_moved()
+    }
+
+    /// Finding a place to stand can take a search, so it waits until someone needs the walker.
+    pub(super) fn settle_walker(&mut self) {
+        let player = self.scene().player;
+        match self.run.footing {
+            _ if !self.world.is_ready() => {}
+            Footing::Unplaced => {
+                self.place_walker(Walker::new(&self.world, player, self.world.start(&player), Vec3::y(), -Vec3::z()));
+                self.run.footing = Footing::AtStart;
+            }
+            Footing::Unsure => {
+                self.walker.dig_out(&self.world);
+                self.run.footing = Footing::Walked;
+            }
+            Footing::AtStart | Footing::Walked => {}
+        }
+    }
+
+    fn place_walker(&mut self, walker: Walker) {
+        (self.walker, self.foot_camera) = (walker, Default::default());
+        self.handheld.iter_mut().for_each(|handheld| handheld.rig.leap());
+    }
+
+    /// On the surface in the middle of the view, facing the way that the view does.
+    pub(super) fn play_from(&mut self, position: Option<Numbers<3>>) -> Result<()> {
+        let eye = self.rig().map_or(self.camera.pose, |rig| rig.head());
+        let seen = || self.layout.pick(self.scene(), &eye.ray(), |_| true).map(|picked| (picked.point, picked.normal));
+        let (feet, up) = position
+            .map(|position| (position.vector(), Vec3::y()))
+            .or_else(seen)
+            .context("there is nothing to stand on in the middle of the view")?;
+        let heading = eye.forward() + eye.up() * eye.forward().dot(&-up);
+        self.place_walker(Walker::new(&self.world, self.scene().player, feet, up, heading));
+        self.run.footing = Footing::Walked;
+        self.set_mode(Mode::Walk);
+        Ok(())
+    }
+
+    pub(super) fn run_world(&mut self, seconds: f32, live: Intent) {
+        if self.run.is_on_foot {
+            self.settle_walker();
+        }
+        // What is being dragged must not fall out of the hand.
+        let moves = self.is_running() && !self.frame_tool.is_active() && !self.carry.is_active();
+        if !self.world.is_ready() || !moves && !self.is_holding_input() {
+            return self.run.lag = 0.0;
+        }
+        self.run.jump_is_due |= live.jump;
+        self.run.lag = (self.run.lag + seconds).min(MOST_STEPS * STEP);
+        while self.run.lag >= STEP {
+            self.run.lag -= STEP;
+            self.run.steps += 1;
+            let live = Intent { jump: std::mem::replace(&mut self.run.jump_is_due, false) || live.jump, ..live };
+            let (held, is_last) = self.take_held_input();
+            if moves {
+                self.world.step();
+            }
+            if moves && self.run.is_on_foot {
+                self.walker.step(&mut self.world, self.document.scene.player, held.unwrap_or(live));
+                self.figure.step(&self.walker);
+                self.run.footing = Footing::Walked;
+            }
+            if is_last {
+                self.run.lag = 0.0;
+            }
+        }
+    }
+
+    pub(super) fn follow_walker(&mut self, seconds: f32) {
+        if !self.run.is_on_foot {
+            return;
+        }
+        self.settle_walker();
+        self.foot_camera.follow(&self.world, &self.walker, self.run.share(), self.options.third_person, seconds);
+        if let Some(handheld) = self.handheld.as_mut().filter(|_| self.world.is_ready()) {
+            handheld.rig.follow(&self.world, &mut self.walker, self.run.share(), self.settings.comfort, seconds);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Commands that take time: those that wait their turn, those on other threads, and those that let the world run.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow};
+use serde_json::json;
+
+use super::answers::keys;
+use super::{Command, Level, Notice, Origin, Sandbox};
+use crate::checked::Keys;
+use crate::formats::{self, Exported, Opened};
+use crate::jobs::Job;
+use crate::physics::{Intent, STEP};
+use crate::scene::{CanvasRequest, ObjectId, Prepared};
+use crate::tools::Remark;
+
+pub enum Task {
+    Open {
+        job: Job<Opened>,
+        path: PathBuf,
+        replaces: bool,
+    },
+    Canvas {
+        job: Job<Prepared>,
+        owner: ObjectId,
+    },
+    Export(Job<Exported>),
+    /// Without an intent, the user's own input goes on.
+    Hold {
+        intent: Option<Intent>,
+        steps: u32,
+    },
+    Stroke,
+}
+
+/// What a command came to.
+pub enum Outcome {
+    Done(Keys),
+    Started(Task),
+    /// The platform will conclude it.
+    Requested,
+}
+
+/// Slow work that the user should see.
+pub struct Busy {
+    pub words: String,
+    pub share: f32,
+}
+
+impl Task {
+    pub fn hold(intent: Option<Intent>, seconds: f32) -> Self {
+        let steps = (seconds / STEP).round() as u32;
+        Self::Hold { intent, steps: steps.max(u32::from(seconds > 0.0)) }
+    }
+
+    pub fn open(path: &Path, replaces: bool) -> Self {
+        let paths = [path.to_owned()];
+        let job = Job::spawn(move |progress| {
+            formats::open(&paths, progress).inspect(|opened| formats::prepare_picking(&opened.scene))
+        });
+        Self::Open { job, path: path.to_owned(), replaces }
+    }
+
+    fn is_job(&self) -> bool {
+        !matches!(self, Self::Hold { .. } | Self::Stroke)
+    }
+}
+
+impl Sandbox {
+    /// Carries a command out as soon as it can be. A script finds the result in `answers`; a person hears of errors.
+    pub fn send(&mut self, command: Command, origin: Origin) {
+        if matches!(command, Command::Mode { .. }) {
+            self.cancel_gestures();
+        }
+        self.queue.push_back((command, origin));
+        self.work_off_queue();
+    }
+
+    pub fn conclude(&mut self, origin: Origin, result: Result<Keys>) {
+        match (origin, result) {
+            (Origin::Script, result) => self.answers.push_back(result),
+            (Origin::Person(_), Err(error)) => self.notices.push(Notice::error(&error)),
+            (Origin::Person(_), Ok(_)) => {}
+        }
+    }
+
+    /// Whether a job is about to change the scene.
+    pub(super) fn is_editing_elsewhere(&self) -> bool {
+        self.tasks.iter().any(|(task, _)| matches!(task, Task::Open { .. } | Task::Canvas { .. }))
+    }
+
+    pub(super) fn work_off_queue(&mut self) {
+        let mut index = 0;
+        while let Some((command, _)) = self.queue.get(index) {
+            let is_busy = index > 0 || self.is_gesturing() || self.is_editing_elsewhere();
+            if is_busy && !command.is_harmless() || command.needs_world() && !self.world.is_ready() {
+                index += 1;
+            } else if let Some((command, origin)) = self.queue.remove(index) {
+                match self.execute(command, origin) {
+                    Ok(Outcome::Done(keys)) => self.conclude(origin, Ok(keys)),
+                    Ok(Outcome::Started(task)) => self.tasks.push((task, origin)),
+                    Ok(Outcome::Requested) => {}
+                    Err(error) => self.conclude(origin, Err(error)),
+                }
+                self.refresh();
+                self.follow_walker(0.0);
+            }
+        }
+    }
+
+    pub(super) fn finish_tasks(&mut self) {
+        let is_gesturing = self.is_gesturing();
+        let is_finished = |(task, _): &mut (Task, Origin)| match task {
+            Task::Open { job, .. } => job.is_finished() && !is_gesturing,
+            Task::Canvas { job, .. } => job.is_finished() && !is_gesturing,
+            Task::Export(job) => job.is_finished(),
+            Task::Hold { steps, .. } => *steps == 0,
+            Task::Stroke => !is_gesturing,
+        };
+        for (task, origin) in self.tasks.extract_if(.., is_finished).collect::<Vec<_>>() {
+            let result = self.finish(task);
+            self.conclude(origin, result);
+            self.refresh();
+        }
+    }
+
+    fn finish(&mut self, task: Task) -> Result<Keys> {
+        match task {
+            Task::Open { job, replaces, .. } => {
+                let Opened { scene, warnings } = job.wait()?;
+                if replaces {
+                    self.replace_scene(scene)
+                } else {
+                    self.import(scene)?
+                }
+                Ok(self.warn(warnings))
+            }
+            Task::Canvas { job, owner } => {
+                let prepared = job.wait()?;
+                self.edit("Canvas", None, |scene| scene.adopt(&prepared))?;
+                self.selection = Some(owner);
+                self.notices.extend(Notice::of_remark(self.scene(), Remark::Prepared(owner, prepared.verdicts)));
+                Ok(Keys::new())
+            }
+            Task::Export(job) => {
+                let Exported { paths, warnings } = job.wait()?;
+                let more = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
+                self.notices.extend(
+                    paths.first().map(|first| Notice::new(Level::Info, format!("Exported {}{more}", first.display()))),
+                );
+                let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+                Ok(keys(json!({ "paths": paths })).into_iter().chain(self.warn(warnings)).collect())
+            }
+            Task::Hold { .. } | Task::Stroke => Ok(Keys::new()),
+        }
+    }
+
+    fn warn(&mut self, warnings: Vec<String>) -> Keys {
+        self.notices.extend(warnings.iter().map(|warning| Notice::new(Level::Warning, warning)));
+        keys(json!({ "warnings": warnings }))
+    }
+
+    pub(super) fn start_canvas(&self, owner: ObjectId, request: CanvasRequest) -> Task {
+        let scene = self.scene().clone();
+        Task::Canvas { job: Job::spawn(move |progress| scene.prepare_canvas(owner, request, progress)), owner }
+    }
+
+    pub(super) fn start_export(&self, path: PathBuf) -> Task {
+        let (scene, active) = (self.scene().clone(), self.selected().map(|object| object.owner()));
+        Task::Export(Job::spawn(move |progress| formats::export(&scene, active, &path, progress)))
+    }
+
+    pub(super) fn cancel_jobs(&mut self) {
+        for (_, origin) in self.tasks.extract_if(.., |(task, _)| task.is_job()).collect::<Vec<_>>() {
+            self.conclude(origin, if origin == Origin::Script { Err(anyhow!("cancelled")) } else { Ok(Keys::new()) });
+        }
+    }
+
+    pub(super) fn fail_stroke(&mut self, error: Error) {
+        let waiting = self.tasks.extract_if(.., |(task, _)| matches!(task, Task::Stroke)).next();
+        self.conclude(waiting.map_or(Origin::Person(None), |(_, origin)| origin), Err(error));
+    }
+
+    /// Whether a `wait` or a `walk` is letting time pass.
+    pub fn is_holding_input(&self) -> bool {
+        self.world.is_ready() && self.tasks.iter().any(|(task, _)| matches!(task, Task::Hold { steps: 1.., .. }))
+    }
+
+    /// What a script holds for this step, and whether it is the last one that it holds.
+    pub(super) fn take_held_input(&mut self) -> (Option<Intent>, bool) {
+        for (task, _) in &mut self.tasks {
+            if let Task::Hold { intent, steps: steps @ 1.. } = task {
+                *steps -= 1;
+                return (*intent, *steps == 0);
+            }
+        }
+        (None, false)
+    }
+
+    pub fn busy(&self) -> Option<Busy> {
+        let of_task = |(task, _): &(Task, Origin)| match task {
+            Task::Open { job, path, .. } => {
+                Some((format!("Opening {}", path.file_name()?.display()), job.share_done()))
+            }
+            Task::Canvas { job, .. } => Some(("Making the canvas".into(), job.share_done())),
+            Task::Export(job) => Some(("Exporting".into(), job.share_done())),
+            Task::Hold { .. } | Task::Stroke => None,
+        };
+        let stroke = || self.brush_tool.preparing().map(|share| ("Getting ready to paint".into(), share));
+        self.tasks.iter().find_map(of_task).or_else(stroke).map(|(words, share)| Busy { words, share })
+    }
+}
