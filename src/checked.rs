@@ -3,6 +3,7 @@
 use nalgebra::{Quaternion, SVector};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 /// Beyond this, `f32` cannot tell centimetres apart by a wide margin, and squares of products overflow.
 pub const LARGEST: f32 = 1e9;
@@ -127,7 +128,21 @@ pub mod rotation {
 }
 
 /// Some of the keys of a struct, with new values. `null` puts a key back to its default.
-pub type Keys = serde_json::Map<String, serde_json::Value>;
+pub type Keys = serde_json::Map<String, Value>;
+
+/// The keys of a `json!({..})`.
+pub fn keys(object: Value) -> Keys {
+    if let Value::Object(keys) = object { keys } else { Keys::new() }
+}
+
+/// With the few digits that tell an `f32` from its neighbours, rather than all those of the `f64` that JSON makes of it.
+pub fn json_number(value: f32) -> Value {
+    (value + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
+
+pub fn json_numbers<'a>(values: impl IntoIterator<Item = &'a f32>) -> Value {
+    values.into_iter().copied().map(json_number).collect()
+}
 
 fn keys_of(value: &impl Serialize) -> Keys {
     serde_json::to_value(value).and_then(serde_json::from_value).unwrap_or_default()
@@ -142,7 +157,7 @@ pub fn patched<T: Serialize + DeserializeOwned>(value: &T, changes: &Keys) -> an
     let mut keys = keys_of(value);
     keys.extend(changes.clone());
     keys.retain(|_, value| !value.is_null());
-    serde_path_to_error::deserialize(serde_json::Value::Object(keys)).map_err(|error| {
+    serde_path_to_error::deserialize(Value::Object(keys)).map_err(|error| {
         let (key, message) = (error.path().to_string(), with_suggestion(&error.inner().to_string()));
         anyhow::anyhow!(if message.starts_with("unknown key") { message } else { format!("{key}: {message}") })
     })
@@ -151,7 +166,7 @@ pub fn patched<T: Serialize + DeserializeOwned>(value: &T, changes: &Keys) -> an
 /// The keys that turn `before` into `after`.
 pub fn difference<T: Serialize>(before: &T, after: &T) -> Keys {
     let (before, mut after) = (keys_of(before), keys_of(after));
-    before.keys().for_each(|key| _ = after.entry(key).or_insert(serde_json::Value::Null));
+    before.keys().for_each(|key| _ = after.entry(key).or_insert(Value::Null));
     after.retain(|key, value| before.get(key) != Some(value));
     after
 }

@@ -80,6 +80,26 @@ pub fn looking(forward: Vec3, up: Vec3) -> Quat {
     Quat::face_towards(&-forward, &tangent(up, forward))
 }
 
+/// Degrees about X, Y and Z, applied in the order Z, X, Y, so that the commonest turn, about Y, has no limit.
+pub fn rotation_of(degrees: Vec3) -> Quat {
+    [1, 0, 2]
+        .into_iter()
+        .map(|axis| turn_about(Vec3::ith(axis, 1.0), degrees[axis].to_radians()))
+        .fold(Quat::identity(), |all, turn| all * turn)
+}
+
+pub fn degrees_of(rotation: Quat) -> Vec3 {
+    let matrix = rotation.to_rotation_matrix().into_inner();
+    let pitch = (-matrix.m23).atan2(matrix.m13.hypot(matrix.m33));
+    let is_locked = matrix.m23.abs() > 0.99999;
+    let (yaw, roll) = if is_locked {
+        ((-matrix.m31).atan2(matrix.m11), 0.0)
+    } else {
+        (matrix.m13.atan2(matrix.m33), matrix.m21.atan2(matrix.m22))
+    };
+    vector![pitch, yaw, roll].map(f32::to_degrees)
+}
+
 /// Moves `from` towards `to` by at most `step`.
 pub fn approach(from: Vec3, to: Vec3, step: f32) -> Vec3 {
     from + (to - from).cap_magnitude(step)

@@ -25,6 +25,14 @@ pub struct Input {
     pub headset: Option<Headset>,
 }
 
+impl Input {
+    /// Whether the user is doing anything more than hover.
+    pub fn is_stirring(&self) -> bool {
+        let has_clicked = self.cursors.len() > 1 || self.cursors.iter().any(|cursor| cursor.is_pressed);
+        has_clicked || self.steering != Steering::default() || self.movement != Vec3::zeros()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cursor {
     /// From (-1, -1) at the bottom left of the view to (1, 1).

@@ -13,6 +13,12 @@ pub enum BrushKind {
     Eraser,
 }
 
+impl BrushKind {
+    pub fn other(self) -> Self {
+        if self == Self::Brush { Self::Eraser } else { Self::Brush }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Brush {

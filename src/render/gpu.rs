@@ -124,7 +124,7 @@ impl Gpu {
     }
 
     /// Something to draw on, show in a panel and read back. It can also be viewed without its sRGB encoding.
-    pub fn picture(&self, size: [u32; 2], layers: u32) -> Result<wgpu::Texture> {
+    pub fn picture(&self, size: [u32; 2], layers: u32, format: wgpu::TextureFormat) -> Result<wgpu::Texture> {
         use wgpu::TextureUsages as Usage;
         let largest = self.device.limits().max_texture_dimension_2d;
         ensure!(
@@ -137,8 +137,9 @@ impl Gpu {
             Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
         );
         descriptor.size.depth_or_array_layers = layers;
-        descriptor.view_formats = &[wgpu::TextureFormat::Rgba8Unorm];
-        Ok(self.device.create_texture(&descriptor))
+        Ok(self
+            .device
+            .create_texture(&wgpu::TextureDescriptor { view_formats: &[format.remove_srgb_suffix()], ..descriptor }))
     }
 
     /// The first layer of a picture, as the values that are stored in it.
@@ -156,6 +157,20 @@ impl Gpu {
             array_layer_count: Some(1),
             ..Default::default()
         }
+    }
+
+    /// A pass with one colour target and nothing else.
+    pub fn plain_pass(
+        encoder: &mut wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        load: wgpu::LoadOp<wgpu::Color>,
+    ) -> wgpu::RenderPass<'static> {
+        let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+        encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+            .forget_lifetime()
     }
 
     pub fn read(&self, picture: &wgpu::Texture, layer: u32) -> Result<RgbaImage> {
@@ -179,7 +194,11 @@ impl Gpu {
         self.finish()?;
         let rows = buffer.get_mapped_range(..).context("the picture could not be read back")?;
         let pixels = rows.chunks(stride as usize).flat_map(|row| &row[..width as usize * 4]).copied().collect();
-        RgbaImage::from_raw(width, height, pixels).context("the picture could not be read back")
+        let mut image = RgbaImage::from_raw(width, height, pixels).context("the picture could not be read back")?;
+        if picture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            image.pixels_mut().for_each(|pixel| pixel.0.swap(0, 2));
+        }
+        Ok(image)
     }
 
     /// Waits for all that was submitted.

@@ -16,7 +16,7 @@ mod screen;
 mod shadows;
 mod view;
 
-pub use draw_list::{DrawList, MeshDraw, Overlay, PaintDraw, Rgba, Veil};
+pub use draw_list::{DrawList, MeshDraw, Overlay, PaintDraw, Veil};
 pub use gpu::{Gpu, PICTURE_FORMAT};
 pub use renderer::{Renderer, Target};
 pub use screen::Billboard;

@@ -5,23 +5,10 @@ use serde_json::{Value, json};
 
 use super::Sandbox;
 use super::command::Probe;
-use crate::checked::Keys;
+use crate::checked::{Keys, json_number as number, json_numbers as numbers, keys};
 use crate::forces::{Neighbourhood, Receiver};
 use crate::physics::STEP;
 use crate::scene::{Layout, ObjectId};
-
-pub fn keys(object: Value) -> Keys {
-    if let Value::Object(keys) = object { keys } else { Keys::new() }
-}
-
-/// With the few digits that tell an `f32` from its neighbours, rather than all those of the `f64` that JSON makes of it.
-fn number(value: f32) -> Value {
-    (value + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
-}
-
-fn numbers<'a>(values: impl IntoIterator<Item = &'a f32>) -> Value {
-    values.into_iter().copied().map(number).collect()
-}
 
 impl Sandbox {
     pub(super) fn report(&mut self) -> Keys {
@@ -42,7 +29,7 @@ impl Sandbox {
             }
             described
         };
-        let eye = self.rig().map_or(self.view().pose, |rig| rig.head());
+        let eye = self.view().pose;
         keys(json!({
             "mode": self.mode,
             "frame": self.frames,

@@ -3,12 +3,11 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
-use super::answers::keys;
 use super::command::Walk;
 use super::tasks::{Outcome, Task};
 use super::tooling::bench;
 use super::{Command, Mode, Origin, Request, Sandbox, ViewOptions};
-use crate::checked::{self, Keys};
+use crate::checked::{self, Keys, keys};
 use crate::formats::{EXAMPLES, example_path};
 use crate::physics::Intent;
 use crate::scene::{CanvasRequest, Document, Shot};

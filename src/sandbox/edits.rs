@@ -6,9 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use super::answers::keys;
 use super::{ForceKeys, ObjectKeys, Sandbox};
-use crate::checked::{self, Keys};
+use crate::checked::{self, Keys, keys};
 use crate::forces::{Force, ForceType};
 use crate::formats;
 use crate::geometry::Vec3;
@@ -71,7 +70,7 @@ impl Sandbox {
     }
 
     fn spot_for_new_object(&self) -> Vec3 {
-        let (eye, distance) = self.rig().map_or((self.view().pose, self.camera.distance), |rig| (rig.head(), 4.0));
+        let (eye, distance) = (self.view().pose, if self.rig().is_some() { 4.0 } else { self.camera.distance });
         let seen = self.layout.pick(self.scene(), &eye.ray(), |_| true);
         seen.map_or(eye.ray().at(distance), |picked| picked.point + picked.normal)
             .map(|metres| (metres * 10.0).round() / 10.0)

@@ -20,7 +20,7 @@ struct Slice {
 impl Sandbox {
     fn slice(&self) -> Option<Slice> {
         self.options.field.then_some(())?;
-        let (eye, (focus, radius)) = (self.rig().map_or(self.view().pose, |rig| rig.head()), self.focus());
+        let (eye, (focus, radius)) = (self.view().pose, self.focus());
         let is_inside = self.rig().is_some() || self.run.is_on_foot;
         let (mut middle, axis) = (if is_inside { eye.ray().at(radius * 0.4) } else { focus }, eye.forward().iamax());
         // In steps, so that the arrows stand still while the view moves.

@@ -4,7 +4,6 @@ use super::tooling::{REACH, bench};
 use super::{Command, Mode, Origin, Request, Sandbox};
 use crate::geometry::{Pose, Ray};
 use crate::input::{Grasp, Hand, Headset, Pointer};
-use crate::paint::BrushKind;
 use crate::physics::Intent;
 use crate::scene::ObjectId;
 use crate::tools::{Workbench, under_pointer};
@@ -113,8 +112,7 @@ impl Sandbox {
             && !(self.run.is_on_foot && self.walker.reverse_gravity())
             && self.mode == Mode::Paint
         {
-            self.brush_tool.kind =
-                if self.brush_tool.kind == BrushKind::Brush { BrushKind::Eraser } else { BrushKind::Brush };
+            self.brush_tool.kind = self.brush_tool.kind.other();
         }
         for (is_pressed, command) in [
             (held.is_new_press(1, |hand| hand.lower), Command::Undo {}),

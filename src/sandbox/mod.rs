@@ -22,7 +22,6 @@ use anyhow::Result;
 pub use command::{BrushKeys, Command, ForceKeys, Mode, ObjectKeys, ViewOptions};
 pub use notice::{Level, Notice, Request};
 pub use picture::scene_alone;
-pub use tasks::Busy;
 
 use crate::checked::Keys;
 use crate::formats::Opened;
@@ -215,9 +214,13 @@ impl Sandbox {
         self.handheld.as_ref().map(|handheld| &handheld.rig)
     }
 
-    /// The desktop's view.
+    /// The desktop's view. In a headset, one from between the eyes.
     pub fn view(&self) -> View {
-        if self.run.is_on_foot { self.foot_camera.view(self.aspect) } else { self.camera.view(self.aspect) }
+        match self.rig() {
+            Some(rig) => View::symmetric(rig.head(), 1.2, self.aspect, rig.scale() * 0.03),
+            None if self.run.is_on_foot => self.foot_camera.view(self.aspect),
+            None => self.camera.view(self.aspect),
+        }
     }
 
     /// Whether the next frame may differ even without input.

@@ -41,7 +41,7 @@ impl Sandbox {
 
     pub fn draw_list(&self) -> DrawList {
         let mut list = DrawList { focus: Some(self.focus()), ..scene_alone(self.scene(), &self.layout) };
-        let eye = self.rig().map_or(self.view().pose, |rig| rig.head());
+        let eye = self.view().pose;
         self.draw_previews(&mut list.overlay);
         self.draw_field(&mut list.overlay);
         match (self.mode, self.selection) {

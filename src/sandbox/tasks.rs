@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, anyhow};
 use serde_json::json;
 
-use super::answers::keys;
 use super::{Command, Level, Notice, Origin, Sandbox};
-use crate::checked::Keys;
+use crate::checked::{Keys, keys};
 use crate::formats::{self, Exported, Opened};
 use crate::jobs::Job;
 use crate::physics::{Intent, STEP};

@@ -1,6 +1,7 @@
 //! The scene with its past: one open transaction, undo and redo.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Object, Scene};
 
@@ -9,7 +10,14 @@ const BUDGET_BYTES: usize = 512 << 20;
 
 /// Edits that carry the same gesture, such as the frames of one drag of a slider, make one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Gesture(pub u64);
+pub struct Gesture(u64);
+
+impl Gesture {
+    pub fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 struct Step {
     label: &'static str,
@@ -30,10 +38,6 @@ pub struct Document {
 impl Document {
     pub fn new(scene: Scene) -> Self {
         Self { scene, past: VecDeque::new(), future: Vec::new(), open: None, budget: BUDGET_BYTES }
-    }
-
-    pub fn is_in_transaction(&self) -> bool {
-        self.open.is_some()
     }
 
     pub fn begin(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::sync::mpsc::{Receiver, TryRecvError, sync_channel};
+use std::sync::mpsc::{Receiver, sync_channel};
 
 use anyhow::{Context, Result};
 
@@ -17,7 +17,6 @@ pub struct Runner {
     name: String,
     /// The line whose answer is still to come.
     pending: Option<usize>,
-    has_ended: bool,
     pub has_failed: bool,
 }
 
@@ -40,15 +39,11 @@ impl Runner {
             }
         });
         let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
-        Ok(Self { lines, name, pending: None, has_ended: false, has_failed: false })
+        Ok(Self { lines, name, pending: None, has_failed: false })
     }
 
     pub fn is_waiting(&self) -> bool {
         self.pending.is_some()
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.has_ended
     }
 
     /// Prints the pending step's answer, if it has come.
@@ -63,9 +58,8 @@ impl Runner {
         if self.is_waiting() {
             return false;
         }
-        let next = if block { self.lines.recv().map_err(TryRecvError::from) } else { self.lines.try_recv() };
-        self.has_ended = matches!(next, Err(TryRecvError::Disconnected));
-        let Ok((number, line)) = next else { return false };
+        let next = if block { self.lines.recv().ok() } else { self.lines.try_recv().ok() };
+        let Some((number, line)) = next else { return false };
         self.pending = Some(number);
         match parse(&line) {
             Ok(command) => sandbox.send(command, Origin::Script),

@@ -5,7 +5,7 @@ use crate::input::Input;
 use crate::render::View;
 
 /// From the bottom of the view to its top, in radians.
-pub const VIEW_ANGLE: f32 = 50.0 * std::f32::consts::PI / 180.0;
+const VIEW_ANGLE: f32 = 50.0 * std::f32::consts::PI / 180.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct FreeCamera {

@@ -7,7 +7,7 @@ mod stick;
 mod teleport;
 
 pub use foot_camera::FootCamera;
-pub use free_camera::{FreeCamera, VIEW_ANGLE};
+pub use free_camera::FreeCamera;
 pub use rig::Rig;
 pub use stick::{Stick, StickUse};
 pub use teleport::TeleportArc;

@@ -1,0 +1,76 @@
+//! Arguments and subcommands.
+
+mod subcommands;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use subcommands::Subcommand;
+
+use crate::formats;
+use crate::jobs::Progress;
+use crate::platform::{Headless, desktop};
+use crate::sandbox::Sandbox;
+use crate::script::Runner;
+
+/// Open your own models, walk over every side of them under gravity that you design, and paint them.
+#[derive(Parser)]
+#[command(name = "planetoid", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    subcommand: Option<Subcommand>,
+    /// Models (.glb, .gltf, .obj) or scenes (.toml). With none, the welcome scene opens
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Start in an OpenXR headset
+    #[arg(long, conflicts_with = "headless")]
+    vr: bool,
+    /// Run the script with no window, and end with it
+    #[arg(long)]
+    headless: bool,
+    /// A file of JSON steps, one a line; `-` is standard input
+    #[arg(long, value_name = "STEPS")]
+    script: Option<PathBuf>,
+}
+
+/// Runs Planetoid as its command line says. The status is 0, 1 after an error, or 2 for wrong usage.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off,planetoid=warn")).try_init();
+    match arguments.carry_out() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// With no files, the welcome scene.
+pub fn open_sandbox(files: &[PathBuf]) -> Result<Sandbox> {
+    let welcome = [formats::example_path("welcome")];
+    let opened = formats::open(if files.is_empty() { &welcome } else { files }, &Progress::default())?;
+    formats::prepare_picking(&opened.scene);
+    Ok(Sandbox::new(opened))
+}
+
+impl Arguments {
+    /// Returns whether every step of the script worked.
+    fn carry_out(self) -> Result<bool> {
+        if let Some(subcommand) = self.subcommand {
+            return subcommand.carry_out().map(|()| true);
+        }
+        let sandbox = open_sandbox(&self.files)?;
+        if !self.headless {
+            return desktop::run(sandbox, self.script.as_deref(), self.vr);
+        }
+        let mut headless = Headless::new(sandbox);
+        let Some(path) = self.script else { return Ok(true) };
+        let mut script = Runner::open(&path, || {})?;
+        headless.play(&mut script);
+        Ok(!script.has_failed)
+    }
+}

@@ -1,0 +1,294 @@
+//! One frame in a window, with or without a headset beside it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use winit::event::WindowEvent;
+use winit::window::{CursorGrabMode, Window};
+
+use super::controls::Controls;
+use super::display::Display;
+use super::gamepad::Gamepad;
+use crate::checked::Keys;
+use crate::geometry::vector;
+use crate::input::Input;
+use crate::platform::xr::{Pace, Vr};
+use crate::profile::Profile;
+use crate::sandbox::{Level, Mode, Notice, Request, Sandbox};
+use crate::script::Runner;
+use crate::ui::Panels;
+
+/// The mirror is drawn no more often than this, and a headset that is off is asked this often whether it is on again.
+const MIRROR_PERIOD: Duration = Duration::from_millis(33);
+/// Where nothing else paces frames, as when the window is hidden.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// Quick script steps share a frame for this long.
+const SCRIPT_SLICE: Duration = Duration::from_millis(3);
+
+pub struct Desktop {
+    vr: Option<Vr>,
+    /// `None` only while one device gives way to another.
+    display: Option<Display>,
+    window: Arc<Window>,
+    sandbox: Sandbox,
+    panels: Panels,
+    controls: Controls,
+    gamepad: Gamepad,
+    script: Option<Runner>,
+    profile: Option<Profile>,
+    /// When the next frame is needed, if it is without further input.
+    pub due: Option<Instant>,
+    /// The start of the last frame, if time has been flowing since.
+    last_frame: Option<Instant>,
+    last_shown: Instant,
+    pub has_quit: bool,
+}
+
+impl Desktop {
+    pub fn new(
+        window: Arc<Window>,
+        sandbox: Sandbox,
+        script: Option<Runner>,
+        profile: Option<Profile>,
+    ) -> Result<Self> {
+        Ok(Self {
+            vr: None,
+            display: Some(Display::on_desktop(&window)?),
+            window,
+            sandbox,
+            panels: Panels::default(),
+            controls: Controls::default(),
+            gamepad: Gamepad::new(),
+            script,
+            profile,
+            due: Some(Instant::now()),
+            last_frame: None,
+            last_shown: Instant::now(),
+            has_quit: false,
+        })
+    }
+
+    pub fn has_script_failed(&self) -> bool {
+        self.script.as_ref().is_some_and(|script| script.has_failed)
+    }
+
+    pub fn has_gamepad(&self) -> bool {
+        self.gamepad.is_connected()
+    }
+
+    pub fn wake(&mut self) {
+        self.due = Some(Instant::now());
+    }
+
+    /// The graphics must go while the connection to the display is still there.
+    pub fn close(&mut self) {
+        (self.vr, self.display, self.sandbox.xr_state) = (None, None, None);
+    }
+
+    pub fn hear(&mut self, event: &WindowEvent) {
+        if matches!(event, WindowEvent::Focused(false)) {
+            self.capture_mouse(false);
+        }
+        let is_pointing = matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. });
+        if let Some(display) = self.display.as_mut().filter(|_| !(is_pointing && self.panels.is_mouse_captured)) {
+            _ = display.events.on_window_event(&self.window, event);
+        }
+        self.wake();
+    }
+
+    pub fn look(&mut self, (right, down): (f64, f64)) {
+        if self.panels.is_mouse_captured {
+            self.controls.motion += vector![right as f32, down as f32];
+        }
+    }
+
+    fn capture_mouse(&mut self, is_captured: bool) {
+        if std::mem::replace(&mut self.panels.is_mouse_captured, is_captured) == is_captured {
+            return;
+        }
+        // Each system offers only one of the two ways.
+        let modes =
+            if is_captured { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
+        _ = modes.into_iter().find(|&mode| self.window.set_cursor_grab(mode).is_ok());
+        self.window.set_cursor_visible(!is_captured);
+        self.controls.release();
+        if let Some(display) = &mut self.display {
+            // egui will not hear the release of the click that captured the mouse.
+            let release = egui::Event::PointerButton {
+                pos: egui::pos2(-1.0, -1.0),
+                button: egui::PointerButton::Primary,
+                pressed: false,
+                modifiers: Default::default(),
+            };
+            display.events.egui_input_mut().events.extend([release, egui::Event::PointerGone]);
+        }
+    }
+
+    fn size(&self) -> [u32; 2] {
+        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.max(1))
+    }
+
+    pub fn frame_if_due(&mut self) -> Result<()> {
+        let start = Instant::now();
+        if !self.gamepad.poll(&mut self.sandbox) && self.due.is_none_or(|due| due > start) {
+            return Ok(());
+        }
+        self.due = None;
+        self.serve()?;
+        let seconds = self.last_frame.map_or(1.0 / 60.0, |last| (start - last).as_secs_f32().clamp(1e-4, 0.25));
+        let is_shown = self.vr.is_none() || self.last_shown.elapsed() >= MIRROR_PERIOD;
+        let mut input = Input { seconds, ..if is_shown { self.run_panels()? } else { Input::default() } };
+        self.gamepad.add_to(&mut input);
+        let is_script_busy = self.run_script();
+        let (size, was_restless) = (self.size(), self.sandbox.is_restless());
+        self.sandbox.aspect = size[0] as f32 / size[1] as f32;
+        let display = self.display.as_mut().context("the window has no graphics")?;
+        let pace = match &mut self.vr {
+            Some(vr) => vr.frame(&mut self.sandbox, input.clone(), is_shown.then_some(&mut display.screen)),
+            None => {
+                self.sandbox.update(&input);
+                Ok(Pace::Idle)
+            }
+        };
+        if is_shown {
+            if !matches!(pace, Ok(Pace::Drawn)) {
+                display.screen.draw_scene(&self.sandbox, size)?;
+            }
+            self.last_shown = Instant::now();
+            if !display.present(size) {
+                self.wake();
+            }
+        }
+        self.outlive(&pace)?;
+        // The panels were laid out before the update, so they need one more frame to show what it did.
+        let is_stirred = was_restless || is_script_busy || input.is_stirring() || !self.sandbox.notices.is_empty();
+        let is_flowing =
+            is_stirred || self.sandbox.is_restless() || self.vr.is_some() || !self.sandbox.requests.is_empty();
+        self.last_frame = is_flowing.then_some(start);
+        let pause = match pace {
+            Ok(Pace::Drawn | Pace::Skipped) => Duration::ZERO,
+            _ if self.vr.is_some() => MIRROR_PERIOD,
+            _ => SHORTEST_FRAME,
+        };
+        self.due = self.due.into_iter().chain(is_flowing.then_some(start + pause)).min();
+        Ok(())
+    }
+
+    /// Returns the input that the panels left.
+    fn run_panels(&mut self) -> Result<Input> {
+        let (display, mode) = (self.display.as_mut().context("the window has no graphics")?, self.sandbox.mode());
+        let (mut output, delay) =
+            display.screen.lay_out(display.events.take_egui_input(&self.window), &mut self.panels, &mut self.sandbox);
+        self.due = Instant::now().checked_add(delay);
+        if self.panels.is_mouse_captured {
+            output.cursor_icon = egui::CursorIcon::None;
+        }
+        display.events.handle_platform_output(&self.window, output);
+        let context = &display.screen.painter.context;
+        let input = self.controls.read(context, &self.panels, self.sandbox.walker().is_some());
+        let is_escaping = context.input(|input| input.key_pressed(egui::Key::Escape));
+        let is_wanted =
+            self.panels.is_mouse_captured || mode != Mode::Walk || input.cursors.iter().any(|cursor| cursor.is_pressed);
+        self.capture_mouse(
+            is_wanted
+                && self.sandbox.mode() == Mode::Walk
+                && !is_escaping
+                && !self.panels.is_modal()
+                && self.vr.is_none(),
+        );
+        Ok(input)
+    }
+
+    /// Returns whether the script has more to do at once.
+    fn run_script(&mut self) -> bool {
+        let Some(script) = &mut self.script else { return false };
+        let (start, mut has_fed) = (Instant::now(), false);
+        script.collect(&mut self.sandbox);
+        while self.sandbox.requests.is_empty()
+            && start.elapsed() < SCRIPT_SLICE
+            && script.feed(&mut self.sandbox, false)
+        {
+            has_fed = true;
+        }
+        has_fed || script.is_waiting() || !self.sandbox.requests.is_empty()
+    }
+
+    /// Does what the sandbox asked for in the last frame, whose picture is still there.
+    fn serve(&mut self) -> Result<()> {
+        for request in std::mem::take(&mut self.sandbox.requests) {
+            match request {
+                Request::Screenshot(path, origin) => {
+                    let result = self.screenshot(&path);
+                    self.sandbox.conclude(origin, result.map(|()| Keys::new()));
+                }
+                Request::Vr(on, origin) => {
+                    if !on && self.vr.is_some() {
+                        self.close();
+                    }
+                    let result = if on { self.enter_vr() } else { Ok(()) };
+                    self.restore_display()?;
+                    self.sandbox.conclude(origin, result.map(|()| Keys::new()));
+                }
+                Request::KeepSettings(settings) => {
+                    let failure = self.profile.as_ref().and_then(|profile| profile.keep_settings(&settings).err());
+                    self.sandbox.notices.extend(failure.map(|error| Notice::error(&error)));
+                }
+                Request::Pulse { hand, strength } => {
+                    self.vr.iter().for_each(|vr| vr.pulse(hand, strength, &self.sandbox.settings))
+                }
+                Request::Quit => self.has_quit = true,
+            }
+        }
+        for notice in self.sandbox.notices.drain(..) {
+            if notice.level != Level::Info {
+                eprintln!("warning: {}", notice.text);
+            }
+            self.vr.iter_mut().for_each(|vr| vr.notify(notice.clone()));
+            self.panels.notify(notice);
+        }
+        Ok(())
+    }
+
+    fn screenshot(&mut self, path: &std::path::Path) -> Result<()> {
+        let size = self.size();
+        let display = self.display.as_mut().context("the window has no graphics")?;
+        let mut input = display.events.take_egui_input(&self.window);
+        // The user's own input is for the next frame.
+        display.events.egui_input_mut().events = std::mem::take(&mut input.events);
+        display.screen.lay_out(input, &mut self.panels, &mut self.sandbox);
+        display.screen.capture(size, path)
+    }
+
+    /// OpenXR makes the device, so all that is on the old one has to go.
+    fn enter_vr(&mut self) -> Result<()> {
+        if self.vr.is_none() {
+            let vr = Vr::start().context("cannot enter VR")?;
+            self.display = None;
+            self.display = Some(Display::as_mirror(&self.window, vr.gpu()).context("cannot enter VR")?);
+            (self.sandbox.xr_state, self.vr) = (Some("idle"), Some(vr));
+        }
+        Ok(())
+    }
+
+    fn restore_display(&mut self) -> Result<()> {
+        if self.display.is_none() {
+            self.display = Some(Display::on_desktop(&self.window)?);
+            self.wake();
+        }
+        Ok(())
+    }
+
+    /// Whatever became of the runtime or the device, the work is in the sandbox, and goes on in the window.
+    fn outlive(&mut self, pace: &Result<Pace>) -> Result<()> {
+        let is_lost = self.display.as_ref().is_some_and(|display| display.screen.gpu.is_lost());
+        if let Err(error) = pace {
+            let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
+            self.sandbox.notices.push(Notice::new(Level::Warning, text));
+        }
+        if is_lost || matches!(pace, Err(_) | Ok(Pace::Ended)) {
+            self.close();
+        }
+        self.restore_display()
+    }
+}

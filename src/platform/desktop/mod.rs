@@ -1,0 +1,111 @@
+//! The window and its event loop. A frame is drawn only when something may have changed.
+
+mod controls;
+mod display;
+mod frame;
+mod gamepad;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result};
+use frame::Desktop;
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use super::WINDOW_SIZE;
+use crate::profile::Profile;
+use crate::sandbox::{Command, Notice, Origin, Sandbox};
+use crate::script::Runner;
+
+const GAMEPAD_POLL: Duration = Duration::from_millis(50);
+
+struct App {
+    /// Until there is a window to show them in.
+    waiting: Option<(Sandbox, Option<Runner>, Option<Profile>)>,
+    desktop: Option<Desktop>,
+    failure: Option<Error>,
+}
+
+/// Returns whether every step of the script worked. A script neither reads nor changes the user's profile.
+pub fn run(mut sandbox: Sandbox, script: Option<&Path>, vr: bool) -> Result<bool> {
+    let events = EventLoop::new().map_err(|error| {
+        log::info!("{error}");
+        anyhow::anyhow!(
+            "there is no display to open a window on; `--headless`, `render`, `inspect` and `export` need none"
+        )
+    })?;
+    let proxy = events.create_proxy();
+    let script = script.map(|path| Runner::open(path, move || _ = proxy.send_event(()))).transpose()?;
+    let profile = Profile::of_user().filter(|_| script.is_none());
+    match profile.as_ref().map(Profile::settings).transpose() {
+        Ok(settings) => sandbox.settings = settings.unwrap_or_default(),
+        Err(error) => sandbox.notices.push(Notice::error(&error)),
+    }
+    if vr {
+        sandbox.send(Command::Vr { on: true }, Origin::Person(None));
+    }
+    let mut app = App { waiting: Some((sandbox, script, profile)), desktop: None, failure: None };
+    events.run_app(&mut app)?;
+    app.failure.map_or(Ok(app.desktop.is_none_or(|desktop| !desktop.has_script_failed())), Err)
+}
+
+impl App {
+    fn stop_on(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        self.failure = self.failure.take().or(result.err());
+        if self.failure.is_some() || self.desktop.as_ref().is_some_and(|desktop| desktop.has_quit) {
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let Some((sandbox, script, profile)) = self.waiting.take() else { return };
+        let size = winit::dpi::LogicalSize::new(WINDOW_SIZE[0], WINDOW_SIZE[1]);
+        let attributes = Window::default_attributes()
+            .with_title("Planetoid")
+            .with_inner_size(size)
+            .with_min_inner_size(winit::dpi::LogicalSize::new(880, 480));
+        let window = events.create_window(attributes).context("the window cannot be opened");
+        let result = window
+            .and_then(|window| Desktop::new(Arc::new(window), sandbox, script, profile))
+            .map(|desktop| self.desktop = Some(desktop));
+        self.stop_on(events, result);
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (&mut self.desktop, event) {
+            (_, WindowEvent::CloseRequested | WindowEvent::Destroyed) => events.exit(),
+            (Some(desktop), event) => desktop.hear(&event),
+            (None, _) => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(desktop), DeviceEvent::MouseMotion { delta }) = (&mut self.desktop, event) {
+            desktop.look(delta);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.desktop.iter_mut().for_each(Desktop::wake);
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(desktop) = self.desktop.as_mut().filter(|_| !events.exiting()) else { return };
+        let result = desktop.frame_if_due();
+        let poll = desktop.has_gamepad().then(|| Instant::now() + GAMEPAD_POLL);
+        events.set_control_flow(
+            desktop.due.into_iter().chain(poll).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+        self.stop_on(events, result);
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.desktop.iter_mut().for_each(Desktop::close);
+    }
+}

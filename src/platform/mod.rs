@@ -1,0 +1,12 @@
+//! `desktop` (winit), `xr` (OpenXR) and `headless`: input in, pictures out.
+
+pub mod desktop;
+mod headless;
+mod painter;
+mod screen;
+mod xr;
+
+pub use headless::Headless;
+
+/// In points.
+const WINDOW_SIZE: [u32; 2] = [1280, 720];

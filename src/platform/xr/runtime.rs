@@ -1,0 +1,59 @@
+//! Finding the loader, the runtime and the headset, and saying which of them is missing.
+
+use anyhow::{Result, anyhow, ensure};
+use openxr as xr;
+
+const NO_LOADER: &str = if cfg!(windows) {
+    "the OpenXR loader was not found. Put openxr_loader.dll, from SteamVR or the OpenXR SDK, beside planetoid.exe"
+} else {
+    "the OpenXR loader was not found. Install it: sudo apt install libopenxr-loader1"
+};
+const NO_RUNTIME: &str =
+    "no OpenXR runtime is running. Start SteamVR, Quest Link or Monado, and make it the active runtime";
+
+pub fn connect() -> Result<(xr::Instance, xr::SystemId)> {
+    let entry = load().ok_or_else(|| anyhow!(NO_LOADER))?;
+    let offered = entry.enumerate_extensions().map_err(|_| anyhow!(NO_RUNTIME))?;
+    ensure!(offered.khr_vulkan_enable2, "the OpenXR runtime cannot take Vulkan pictures (XR_KHR_vulkan_enable2)");
+    let mut extensions = xr::ExtensionSet::default();
+    extensions.khr_vulkan_enable2 = true;
+    let application = xr::ApplicationInfo {
+        application_name: "Planetoid",
+        api_version: xr::Version::new(1, 0, 0),
+        ..Default::default()
+    };
+    let instance = entry.create_instance(&application, &extensions, &[], &()).map_err(|error| {
+        log::info!("xrCreateInstance: {error}");
+        anyhow!(NO_RUNTIME)
+    })?;
+    let system = instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).map_err(explain_system)?;
+    Ok((instance, system))
+}
+
+fn explain_system(error: xr::sys::Result) -> anyhow::Error {
+    match error {
+        xr::sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE | xr::sys::Result::ERROR_FORM_FACTOR_UNSUPPORTED => {
+            anyhow!("the OpenXR runtime has no headset. Plug it in and wake it")
+        }
+        other => other.into(),
+    }
+}
+
+/// Distributions ship the versioned name, and the plain one only with their headers.
+fn load() -> Option<xr::Entry> {
+    // SAFETY: the library of either name is the OpenXR loader, and conforms to its specification.
+    unsafe {
+        xr::Entry::load(&()).or_else(|_| xr::Entry::load_from(std::path::Path::new("libopenxr_loader.so.1"), &()))
+    }
+    .ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_runtime_without_a_headset_says_so() {
+        assert!(explain_system(xr::sys::Result::ERROR_FORM_FACTOR_UNAVAILABLE).to_string().contains("no headset"));
+    }
+}

@@ -1,0 +1,98 @@
+//! The rows of buttons that are always there, and the line that says what the tool will do.
+
+use egui::{Button, Ui};
+
+use super::Desk;
+use super::form::icon_button;
+use super::theme::{Icon, worded};
+use crate::sandbox::{Command, Mode, Sandbox};
+
+pub const MODE_WIDTH: f32 = 88.0;
+
+pub fn modes(ui: &mut Ui, desk: &mut Desk, width: f32) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let modes = [
+        (Mode::Edit, Icon::Move3d, "Edit"),
+        (Mode::Walk, Icon::Footprints, "Walk"),
+        (Mode::Paint, Icon::Paintbrush, "Paint"),
+    ];
+    for ((mode, icon, words), key) in modes.into_iter().zip(1..) {
+        let button = Button::new(worded(icon, words)).selected(desk.sandbox.mode() == mode);
+        if ui.add_sized([width, 26.0], button).on_hover_text(format!("{words} ({key})")).clicked() {
+            desk.send(Command::Mode { mode });
+        }
+    }
+}
+
+pub fn history(ui: &mut Ui, desk: &mut Desk) {
+    let document = desk.sandbox.document();
+    if icon_button(ui, Icon::Undo2, "Undo (Ctrl+Z)", document.undo_label().is_some()) {
+        desk.send(Command::Undo {});
+    }
+    if icon_button(ui, Icon::Redo2, "Redo (Ctrl+Shift+Z)", document.redo_label().is_some()) {
+        desk.send(Command::Redo {});
+    }
+}
+
+/// Play and Reset; or on foot, where the world always runs, Restart.
+pub fn simulation(sandbox: &Sandbox) -> Vec<(String, &'static str, Option<Command>)> {
+    if sandbox.walker().is_some() {
+        return vec![(worded(Icon::RotateCcw, "Restart"), "Back to the start (R)", Some(Command::Restart {}))];
+    }
+    let play = if sandbox.is_playing() { worded(Icon::Pause, "Pause") } else { worded(Icon::Play, "Play") };
+    vec![
+        (play, "Let bodies move, or hold them (P)", Some(Command::Simulate { on: !sandbox.is_playing() })),
+        (worded(Icon::RotateCcw, "Reset"), "Put the bodies back", sandbox.has_moved().then_some(Command::Reset {})),
+    ]
+}
+
+pub fn buttons(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    buttons: impl IntoIterator<Item = (String, &'static str, Option<Command>)>,
+) {
+    for (words, meaning, command) in buttons {
+        if ui.add_enabled(command.is_some(), Button::new(words)).on_hover_text(meaning).clicked() {
+            desk.commands.extend(command);
+        }
+    }
+}
+
+pub fn vr(sandbox: &Sandbox) -> (String, &'static str, Option<Command>) {
+    let on = sandbox.xr_state.is_none();
+    (
+        worded(Icon::RectangleGoggles, if on { "Enter VR" } else { "Leave VR" }),
+        "The same sandbox in an OpenXR headset",
+        Some(Command::Vr { on }),
+    )
+}
+
+/// What the tool will do, and the keys that go with it.
+pub fn hint<'a>(desk: &Desk<'a>) -> (&'a str, &'static str) {
+    let sandbox = desk.sandbox;
+    match (sandbox.mode(), sandbox.walker()) {
+        _ if sandbox.xr_state.is_some() => ("In the headset", "The panels here work too"),
+        (Mode::Edit, _) if sandbox.is_gesturing() || sandbox.selected().is_some() => {
+            (sandbox.frame_hint(), "Alt: from the centre     Ctrl: snap     Esc: cancel")
+        }
+        (Mode::Edit, _) => {
+            (sandbox.frame_hint(), "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame")
+        }
+        (Mode::Paint, None) => {
+            ("Drag to paint", "[ ]: size     E: eraser     Right drag: orbit     Middle drag: pan     Wheel: zoom")
+        }
+        (Mode::Paint, Some(_)) => ("Drag to paint", "[ ]: size     E: eraser     WASD: walk     Right drag: look"),
+        (Mode::Walk, Some(walker)) if walker.area().is_some() => (
+            "A and D to walk, G to reverse gravity",
+            "Space: jump     Shift: run     R: restart     Esc: free the mouse",
+        ),
+        (Mode::Walk, _) if desk.panels.is_mouse_captured => (
+            "WASD to walk",
+            "Space: jump, hold to fly     Shift: run     V: third person     R: restart     Esc: free the mouse",
+        ),
+        (Mode::Walk, _) => (
+            "Click to look around, WASD to walk",
+            "Space: jump, hold to fly     Shift: run     V: third person     R: restart",
+        ),
+    }
+}

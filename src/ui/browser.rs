@@ -1,0 +1,221 @@
+//! A list of files to open from and export to. It is our own, so that it works in a headset, with no keyboard.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Layout, Ui};
+use serde_json::json;
+
+use super::theme::{self, Icon, worded};
+use super::{Desk, form};
+use crate::checked::keys;
+use crate::formats;
+use crate::sandbox::{Command, ForceKeys, Sandbox};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    Import,
+    StandIn { object: String, index: usize },
+    ExportPng,
+    ExportGlb,
+    ExportFolder,
+}
+
+impl Purpose {
+    fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open a model or a scene",
+            Self::Import => "Add a model to the scene",
+            Self::StandIn { .. } => "Choose a mesh to stand in",
+            Self::ExportPng => "Export the paint as PNG",
+            Self::ExportGlb => "Export the scene as GLB",
+            Self::ExportFolder => "Export all paint into a folder",
+        }
+    }
+
+    /// The extension of what it writes, if it writes.
+    fn writes(&self) -> Option<&'static str> {
+        match self {
+            Self::Open | Self::Import | Self::StandIn { .. } => None,
+            Self::ExportPng => Some("png"),
+            Self::ExportGlb => Some("glb"),
+            Self::ExportFolder => Some(""),
+        }
+    }
+
+    fn command(self, path: PathBuf) -> Command {
+        match self {
+            Self::Open => Command::Open { path },
+            Self::Import => Command::Import { path },
+            Self::StandIn { object, index } => Command::Force(ForceKeys {
+                object,
+                index,
+                keys: keys(json!({ "model": path.to_string_lossy(), "shape": null })),
+            }),
+            Self::ExportPng | Self::ExportGlb => Command::Export { path },
+            Self::ExportFolder => Command::Export { path: path.join("") },
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Browsing {
+    pub open: Option<Browser>,
+    /// Where the user last chose a file.
+    pub folder: Option<PathBuf>,
+}
+
+pub struct Browser {
+    purpose: Purpose,
+    folder: PathBuf,
+    /// Folders first. Each with whether it is one.
+    entries: Result<Vec<(bool, PathBuf)>, String>,
+    /// A name in `folder`, or a whole path.
+    name: String,
+    is_new: bool,
+}
+
+impl Browser {
+    pub fn new(purpose: Purpose, sandbox: &Sandbox, folder: Option<&Path>) -> Self {
+        let mut browser =
+            Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name: String::new(), is_new: true };
+        browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
+        if let Some(extension) = browser.purpose.writes() {
+            let subject = sandbox.selected_owner().or_else(|| sandbox.scene().owners().next().map(|owner| &**owner));
+            let stem = formats::file_stem_for(subject.map_or("scene", |owner| owner.name())) + "-painted";
+            let names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
+            let mut names = names.map(|stem| if extension.is_empty() { stem } else { format!("{stem}.{extension}") });
+            browser.name = names.find(|name| !browser.folder.join(name).exists()).unwrap_or_default();
+        }
+        browser
+    }
+
+    fn enter(&mut self, folder: PathBuf) {
+        let is_listed = |path: &Path| match self.purpose.writes() {
+            Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
+            None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
+        };
+        self.entries = std::fs::read_dir(&folder).map_err(|error| formats::plain(error).to_string()).map(|entries| {
+            let shown = entries
+                .flatten()
+                .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+                .map(|entry| entry.path());
+            let mut entries: Vec<_> = shown
+                .map(|path| (path.is_dir(), path))
+                .filter(|(is_folder, path)| *is_folder || is_listed(path))
+                .collect();
+            entries.sort_by_cached_key(|(is_folder, path)| (!is_folder, path.to_string_lossy().to_lowercase()));
+            entries
+        });
+        self.folder = folder;
+    }
+
+    fn path(&self) -> PathBuf {
+        let mut path = self.folder.join(self.name.trim().trim_matches('"'));
+        if let Some(extension) = self
+            .purpose
+            .writes()
+            .filter(|extension| !extension.is_empty() && formats::extension_of(&path) != *extension && !path.is_dir())
+        {
+            path.add_extension(extension);
+        }
+        path
+    }
+
+    fn places(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let home = directories::UserDirs::new().map(|folders| folders.home_dir().to_owned());
+            for (icon, words, folder) in [
+                (Icon::ArrowUp, "Up one folder", self.folder.parent().map(Path::to_owned)),
+                (Icon::House, "Home folder", home),
+            ] {
+                if form::icon_button(ui, icon, words, folder.is_some()) {
+                    self.enter(folder.unwrap_or_default());
+                }
+            }
+            ui.add(egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate());
+        });
+    }
+
+    /// Returns whether a file was double-clicked.
+    fn list(&mut self, ui: &mut Ui, height: f32) -> bool {
+        let mut clicked = None;
+        egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(4).show(ui, |ui| {
+            let entries = self.entries.as_deref().unwrap_or_default();
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let list = egui::ScrollArea::vertical()
+                .id_salt(&self.folder)
+                .auto_shrink(false)
+                .max_height(height)
+                .min_scrolled_height(height);
+            list.show_rows(ui, 22.0, entries.len(), |ui, range| {
+                if entries.is_empty() {
+                    ui.weak(self.entries.as_ref().err().map_or("Nothing of this kind is here", String::as_str));
+                }
+                ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                    for (is_folder, path) in &entries[range] {
+                        let name = path.file_name().unwrap_or_default().to_string_lossy();
+                        let words = worded(if *is_folder { Icon::Folder } else { Icon::File }, &name);
+                        let response = ui.add(Button::selectable(name == self.name, words).truncate());
+                        if response.clicked() {
+                            clicked = Some((
+                                is_folder.then(|| path.clone()),
+                                response.double_clicked() && name == self.name,
+                                name.into_owned(),
+                            ));
+                        }
+                    }
+                });
+            });
+        });
+        match clicked {
+            Some((Some(folder), ..)) => self.enter(folder),
+            Some((None, is_double, name)) => {
+                self.name = name;
+                return is_double && self.purpose.writes().is_none();
+            }
+            None => {}
+        }
+        false
+    }
+}
+
+/// Shows the browser, if one is open, with a list of this height.
+pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
+    let Some(mut browser) = desk.panels.browser.open.take() else { return };
+    ui.strong(browser.purpose.title());
+    browser.places(ui);
+    let mut is_chosen = browser.list(ui, height);
+    let typing = egui::TextEdit::singleline(&mut browser.name)
+        .hint_text("A file's name or path")
+        .desired_width(f32::INFINITY)
+        .show(ui);
+    if std::mem::take(&mut browser.is_new) {
+        let mut state = typing.state.clone();
+        let ends = [0, browser.name.chars().count()].map(egui::text::CCursor::new);
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+        state.store(ui.ctx(), typing.response.id);
+        typing.response.request_focus();
+    }
+    is_chosen |= typing.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let (path, mut is_cancelled) = (browser.path(), false);
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let verb = match browser.purpose.writes() {
+                Some(_) if path.is_file() => "Replace",
+                Some(_) => "Export",
+                None => "Open",
+            };
+            is_chosen |= ui.add_enabled(!browser.name.trim().is_empty(), Button::new(verb).selected(true)).clicked();
+            is_cancelled = ui.button("Cancel").clicked();
+        });
+    });
+    if is_chosen && path.is_dir() && browser.purpose != Purpose::ExportFolder {
+        browser.enter(path.canonicalize().unwrap_or(path));
+        (browser.name, browser.is_new) = (String::new(), true);
+    } else if is_chosen {
+        desk.panels.browser.folder = path.parent().filter(|parent| parent.is_dir()).map(Path::to_owned);
+        return desk.send(browser.purpose.command(path));
+    }
+    desk.panels.browser.open = (!is_cancelled).then_some(browser);
+}

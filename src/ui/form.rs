@@ -1,0 +1,138 @@
+//! Rows of a form: a label on the left, and a control with its unit that fills the rest.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, Button, DragValue, Layout, Response, RichText, Role, Ui, WidgetInfo, vec2};
+
+use super::theme::{self, Icon};
+use crate::geometry::Vec3;
+
+const LABEL_WIDTH: f32 = 84.0;
+
+pub fn row<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let label = ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.add(egui::Label::new(RichText::new(label).weak()).truncate())
+        });
+        control(ui, label.inner.id)
+    });
+    row.inner
+}
+
+/// A number that changes faster the larger it is.
+fn drag<'a>(value: &'a mut f32, unit: &str, range: RangeInclusive<f32>) -> DragValue<'a> {
+    let speed = if unit.starts_with('°') { 0.5 } else { (value.abs() * 0.005).max(0.01) };
+    let digits = |value: f64, _| {
+        let decimals = if value != 0.0 && value.abs() < 0.1 {
+            3
+        } else if value.abs() < 100.0 {
+            2
+        } else {
+            0
+        };
+        format!("{}", format!("{value:.decimals$}").parse::<f64>().unwrap_or(value) + 0.0)
+    };
+    DragValue::new(value)
+        .speed(speed)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .custom_formatter(digits)
+        .suffix(unit)
+        .update_while_editing(false)
+}
+
+pub fn number(ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range: RangeInclusive<f32>) -> Response {
+    row(ui, label, |ui, label| ui.add_sized([ui.available_width(), 22.0], drag(value, unit, range)).labelled_by(label))
+}
+
+pub fn numbers(ui: &mut Ui, label: &str, values: &mut [f32], unit: &str, range: RangeInclusive<f32>) {
+    row(ui, label, |ui, label| {
+        let count = values.len() as f32;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 1.0);
+        let width = ((ui.available_width() - 3.0 * (count - 1.0)) / count).floor();
+        for (value, axis) in values.iter_mut().zip(if count == 2.0 { "XZ" } else { "XYZ" }.chars()) {
+            ui.add_sized([width, 22.0], drag(value, unit, range.clone()).clip_text(true))
+                .labelled_by(label)
+                .on_hover_text(axis.to_string());
+        }
+    });
+}
+
+pub fn vector(ui: &mut Ui, label: &str, value: &mut Vec3, unit: &str) {
+    numbers(ui, label, value.as_mut_slice(), unit, -1e6..=1e6);
+}
+
+/// A rail, and beside it the number as `shown` times the value.
+pub fn slider(
+    ui: &mut Ui,
+    label: &str,
+    value: &mut f32,
+    range: RangeInclusive<f32>,
+    logarithmic: bool,
+    (shown, unit): (f32, &str),
+) {
+    row(ui, label, |ui, label| {
+        ui.spacing_mut().slider_width = ui.available_width() - 68.0;
+        let rail = egui::Slider::new(value, range.clone()).logarithmic(logarithmic).show_value(false);
+        ui.add(rail.clamping(egui::SliderClamping::Edits)).labelled_by(label);
+        let mut scaled = *value * shown;
+        let limits = if logarithmic { 1e-4 * shown..=1e4 * shown } else { range.start() * shown..=range.end() * shown };
+        if ui.add_sized([62.0, 22.0], drag(&mut scaled, unit, limits).clip_text(true)).labelled_by(label).changed() {
+            *value = scaled / shown;
+        }
+    });
+}
+
+pub fn share(ui: &mut Ui, label: &str, value: &mut f32) {
+    slider(ui, label, value, 0.0..=1.0, false, (100.0, " %"));
+}
+
+pub fn choice<T: PartialEq + Clone>(ui: &mut Ui, label: &str, value: &mut T, options: &[(T, &str)]) {
+    row(ui, label, |ui, label_id| {
+        let chosen = options.iter().find(|(option, _)| option == value).map_or("", |(_, words)| words);
+        let list = egui::ComboBox::from_id_salt(label)
+            .selected_text(chosen)
+            .width(ui.available_width())
+            .height(300.0)
+            .truncate();
+        let shown = list.show_ui(ui, |ui| {
+            options.iter().for_each(|(option, words)| _ = ui.selectable_value(value, option.clone(), *words))
+        });
+        shown.response.labelled_by(label_id);
+    });
+}
+
+/// Check boxes side by side, each with its words and what it means.
+pub fn switches<const N: usize>(ui: &mut Ui, switches: [(&mut bool, &str, &str); N]) {
+    ui.horizontal_wrapped(|ui| {
+        switches.into_iter().for_each(|(value, words, meaning)| _ = ui.checkbox(value, words).on_hover_text(meaning))
+    });
+}
+
+/// A button with only an icon, whose words are its tooltip and what a screen reader says.
+pub fn icon_button(ui: &mut Ui, icon: Icon, words: &str, enabled: bool) -> bool {
+    let response = ui.add_enabled(enabled, Button::new(theme::glyph(icon)).frame_when_inactive(false));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, enabled, words));
+    response.on_hover_text(words).clicked()
+}
+
+pub fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open).show_unindented(ui, contents);
+}
+
+/// A line of text that takes effect when the typing is done. Returns the new text then.
+pub fn text(ui: &mut Ui, label: &str, value: &str) -> Option<String> {
+    row(ui, label, |ui, label_id| {
+        let id = ui.scope_id().with((label, value));
+        let mut typed = ui.data_mut(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.into());
+        let response =
+            ui.add(egui::TextEdit::singleline(&mut typed).desired_width(ui.available_width())).labelled_by(label_id);
+        ui.data_mut(|data| {
+            if response.has_focus() { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) }
+        });
+        (response.lost_focus() && typed != value && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            .then_some(typed)
+    })
+}

@@ -1,0 +1,136 @@
+//! The Edit panel: the selection's transform, material, body and forces; or, with none, the scene's own settings.
+
+mod forces;
+mod world;
+
+use egui::Ui;
+pub use world::walker;
+
+use super::{Desk, color, form};
+use crate::forces::LayerIndex;
+use crate::geometry::{Shape, degrees_of, rotation_of};
+use crate::sandbox::{Command, ObjectKeys};
+use crate::scene::{BodyKind, ColliderKind, Object, Properties};
+
+const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let Some(object) = desk.sandbox.selected() else { return world::show(ui, desk) };
+    let form = |desk: &mut Desk, properties: &mut Properties| {
+        transform(ui, properties);
+        if object.model.is_some() {
+            ui.weak("Material, body and forces belong to the whole model. Click it once more to select it.");
+            return;
+        }
+        if let Some(own) = &mut properties.shape {
+            form::section(ui, own.label(), false, |ui| shape(ui, own));
+        }
+        if let Some(area) = &mut properties.side_on {
+            form::section(ui, "Side-on area", true, |ui| {
+                form::numbers(ui, "Size", &mut area.size, " m", LENGTHS);
+                form::numbers(ui, "Camera", &mut area.camera.0, " m", -1e5..=1e5);
+            });
+        }
+        let has_surface = !desk.sandbox.scene().own_bounds(object.id).is_empty();
+        if has_surface {
+            form::section(ui, "Material", true, |ui| material(ui, object, properties));
+        }
+        form::section(ui, "Body", has_surface, |ui| body(ui, properties));
+        form::section(ui, "Forces", true, |ui| forces::show(ui, desk, object, has_surface));
+    };
+    desk.change(&object.properties, form, |keys| Command::Set(ObjectKeys { object: object.name().into(), keys }));
+}
+
+fn transform(ui: &mut Ui, properties: &mut Properties) {
+    if let Some(name) = form::text(ui, "Name", &properties.name) {
+        properties.name = name;
+    }
+    form::vector(ui, "Position", &mut properties.position, " m");
+    let mut degrees = degrees_of(properties.rotation);
+    form::vector(ui, "Rotation", &mut degrees, "°");
+    if degrees != degrees_of(properties.rotation) {
+        properties.rotation = rotation_of(degrees);
+    }
+    form::vector(ui, "Scale", &mut properties.scale, "×");
+}
+
+fn shape(ui: &mut Ui, shape: &mut Shape) {
+    let mut length = |label: &str, value: &mut f32| _ = form::number(ui, label, value, " m", LENGTHS);
+    match shape {
+        Shape::Sphere { radius } => length("Radius", radius),
+        Shape::Capsule { radius, height } => {
+            [("Radius", radius), ("Height", height)].into_iter().for_each(|(label, value)| length(label, value))
+        }
+        Shape::Torus { radius, tube } => {
+            [("Radius", radius), ("Tube", tube)].into_iter().for_each(|(label, value)| length(label, value))
+        }
+        Shape::Box { size } => form::numbers(ui, "Size", size, " m", LENGTHS),
+        Shape::Plane { size } => form::numbers(ui, "Size", size, " m", LENGTHS),
+    }
+}
+
+fn material(ui: &mut Ui, object: &Object, properties: &mut Properties) {
+    color::row(ui, "Colour", &mut properties.color);
+    let own = object.slots.first().map(|slot| slot.material.factors);
+    let factors = [
+        ("Roughness", &mut properties.roughness, own.map(|own| own.roughness)),
+        ("Metallic", &mut properties.metallic, own.map(|own| own.metallic)),
+    ];
+    for (label, set, own) in factors {
+        let shown = set.or(own).unwrap_or_default();
+        let mut value = shown;
+        form::share(ui, label, &mut value);
+        if value != shown {
+            *set = Some(value);
+        }
+    }
+    form::share(ui, "Opacity", &mut properties.opacity);
+}
+
+fn body(ui: &mut Ui, properties: &mut Properties) {
+    let kinds = [
+        (BodyKind::Fixed, "Fixed"),
+        (BodyKind::Dynamic, "Dynamic"),
+        (BodyKind::Kinematic, "Kinematic"),
+        (BodyKind::None, "None"),
+    ];
+    form::choice(ui, "Kind", &mut properties.body, &kinds);
+    if properties.body != BodyKind::None {
+        use ColliderKind::*;
+        let colliders = [
+            (Auto, "Automatic"),
+            (Mesh, "Mesh"),
+            (Hull, "Convex hull"),
+            (Compound, "A hull for each mesh"),
+            (Box, "Box"),
+            (Sphere, "Sphere"),
+            (Capsule, "Capsule"),
+        ];
+        form::choice(ui, "Collider", &mut properties.collider, &colliders);
+    }
+    match properties.body {
+        BodyKind::Dynamic => {
+            form::number(ui, "Mass", &mut properties.mass, " kg", 0.001..=1e6);
+            form::vector(ui, "Velocity", &mut properties.velocity, " m/s");
+            layer(ui, &mut properties.layer);
+            form::switches(
+                ui,
+                [
+                    (&mut properties.receives_forces, "Feels forces", "Off, no producer moves it"),
+                    (&mut properties.ignore_masks, "Ignores masks", "Every producer acts on it, whatever its layers"),
+                ],
+            );
+        }
+        BodyKind::Kinematic => {
+            form::vector(ui, "Spin", &mut properties.spin, "°/s");
+            form::vector(ui, "Travel", &mut properties.travel, " m");
+            form::number(ui, "Period", &mut properties.period, " s", 0.1..=1e4).on_hover_text("There and back");
+        }
+        BodyKind::Fixed | BodyKind::None => {}
+    }
+}
+
+fn layer(ui: &mut Ui, layer: &mut LayerIndex) {
+    let numbers: Vec<String> = LayerIndex::all().map(|layer| layer.number().to_string()).collect();
+    form::choice(ui, "Layer", layer, &LayerIndex::all().zip(numbers.iter().map(String::as_str)).collect::<Vec<_>>());
+}

@@ -1,0 +1,102 @@
+//! The contents of the File, Edit and View menus.
+
+use egui::{Button, Ui};
+
+use super::browser::Purpose;
+use super::{Desk, form};
+use crate::formats::EXAMPLES;
+use crate::profile::{Comfort, Settings, Turning};
+use crate::sandbox::{Command, ViewOptions};
+
+fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
+    ui.add_enabled(enabled, Button::new(words).shortcut_text(shortcut)).clicked()
+}
+
+pub fn file(ui: &mut Ui, desk: &mut Desk) {
+    let mut browse = |ui: &mut Ui, words: &str, shortcut: &str, purpose: Purpose| {
+        if item(ui, words, shortcut, true) {
+            desk.browse(purpose);
+        }
+    };
+    browse(ui, "Open…", "Ctrl+O", Purpose::Open);
+    browse(ui, "Add a model…", "Ctrl+I", Purpose::Import);
+    ui.separator();
+    browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
+    browse(ui, "Export GLB…", "", Purpose::ExportGlb);
+    browse(ui, "Export all paint…", "", Purpose::ExportFolder);
+    ui.separator();
+    ui.menu_button("Examples", |ui| {
+        for (name, title) in EXAMPLES {
+            if ui.button(title).clicked() {
+                desk.send(Command::Example { name: name.into() });
+            }
+        }
+    });
+}
+
+/// A command with its words and its shortcut, if it can be given now.
+fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command: Option<Command>) {
+    if item(ui, words, shortcut, command.is_some()) {
+        desk.commands.extend(command);
+    }
+}
+
+pub fn edit(ui: &mut Ui, desk: &mut Desk) {
+    let (document, selected) = (desk.sandbox.document(), desk.sandbox.selected());
+    for (verb, label, shortcut, command) in [
+        ("Undo", document.undo_label(), "Ctrl+Z", Command::Undo {}),
+        ("Redo", document.redo_label(), "Ctrl+Shift+Z", Command::Redo {}),
+    ] {
+        offer(ui, desk, format!("{verb} {}", label.unwrap_or_default()).trim(), shortcut, label.map(|_| command));
+    }
+    ui.separator();
+    offer(ui, desk, "Select nothing", "", selected.map(|_| Command::Select { object: None }));
+    offer(ui, desk, "Delete", "Delete", selected.map(|object| Command::Delete { object: object.name().into() }));
+    ui.separator();
+    play(ui, desk);
+}
+
+pub fn play(ui: &mut Ui, desk: &mut Desk) {
+    offer(ui, desk, "Play from here", "Shift+2", Some(Command::PlayFromHere { position: None }));
+    offer(ui, desk, "Restart", "R", Some(Command::Restart {}));
+    offer(ui, desk, "Keep the simulated poses", "", desk.sandbox.has_moved().then_some(Command::Keep {}));
+}
+
+pub fn view(ui: &mut Ui, desk: &mut Desk) {
+    offer(ui, desk, "Frame the selection", "F", Some(Command::Frame {}));
+    let form = |desk: &mut Desk, options: &mut ViewOptions| {
+        if desk.sandbox.rig().is_none() {
+            ui.checkbox(&mut options.third_person, "Third person (V)");
+        }
+        ui.checkbox(&mut options.previews, "Previews of all forces");
+        ui.checkbox(&mut options.field, "Field view");
+        if options.field {
+            ui.indent("types", |ui| {
+                ui.radio_value(&mut options.field_type, None, "All that move things");
+                for force_type in desk.sandbox.scene().force_types.all() {
+                    ui.radio_value(&mut options.field_type, Some(force_type.name.clone()), &force_type.name);
+                }
+            });
+        }
+    };
+    desk.change(desk.sandbox.options(), form, Command::View);
+}
+
+pub fn headset(ui: &mut Ui, desk: &mut Desk) {
+    let form = |_: &mut Desk, settings: &mut Settings| {
+        ui.weak("When up changes");
+        ui.radio_value(&mut settings.comfort, Comfort::Blink, "Blink (gentlest)");
+        ui.radio_value(&mut settings.comfort, Comfort::Smooth, "Turn smoothly, with a vignette");
+        ui.radio_value(&mut settings.comfort, Comfort::Outside, "Stay level, and watch from outside");
+        let mut is_smooth = settings.turning == Turning::Smooth;
+        form::switches(
+            ui,
+            [
+                (&mut is_smooth, "Smooth turning", "Otherwise the stick turns in steps"),
+                (&mut settings.left_handed, "Left-handed", "Swaps the hands"),
+            ],
+        );
+        settings.turning = if is_smooth { Turning::Smooth } else { Turning::Snap };
+    };
+    desk.change(&desk.sandbox.settings, form, Command::Settings);
+}

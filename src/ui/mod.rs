@@ -1,0 +1,107 @@
+//! egui panels that read the sandbox and return commands.
+//!
+//! Each panel is a function of a `Ui` and a [`Desk`], and does not know where it is. `window` and `wrist` only
+//! arrange them.
+
+mod bars;
+mod browser;
+mod brush;
+mod color;
+mod form;
+mod help;
+mod inspector;
+mod menus;
+mod notices;
+mod objects;
+mod shortcuts;
+mod theme;
+mod window;
+mod wrist;
+
+use browser::Browser;
+pub use theme::new_context;
+pub use wrist::WRIST_SIZE;
+
+use crate::checked::{self, Keys};
+use crate::sandbox::{Command, Notice, Origin, Sandbox};
+use crate::scene::Gesture;
+
+/// What the panels remember between frames. None of it is the user's work.
+#[derive(Default)]
+pub struct Panels {
+    browser: browser::Browsing,
+    notices: notices::Notices,
+    shows_help: bool,
+    shows_walker: bool,
+    tab: wrist::Tab,
+    /// In a headset, the panels stay where they are in the room.
+    pub is_pinned: bool,
+    /// The mouse steers the walker.
+    pub is_mouse_captured: bool,
+    /// In a window, where the scene is not covered; on the wrist, what the panels cover.
+    pub area: Option<egui::Rect>,
+    gesture: Gesture,
+}
+
+/// What a panel reads from and writes to.
+struct Desk<'a> {
+    sandbox: &'a Sandbox,
+    panels: &'a mut Panels,
+    commands: Vec<Command>,
+}
+
+impl Desk<'_> {
+    fn send(&mut self, command: Command) {
+        self.commands.push(command);
+    }
+
+    fn browse(&mut self, purpose: browser::Purpose) {
+        self.panels.browser.open = Some(Browser::new(purpose, self.sandbox, self.panels.browser.folder.as_deref()));
+    }
+
+    /// Lets a form change a copy of `value`, and sends the keys that differ afterwards.
+    fn change<T: Clone + PartialEq + serde::Serialize>(
+        &mut self,
+        value: &T,
+        form: impl FnOnce(&mut Self, &mut T),
+        command: impl FnOnce(Keys) -> Command,
+    ) {
+        let mut changed = value.clone();
+        form(self, &mut changed);
+        if changed != *value {
+            self.send(command(checked::difference(value, &changed)));
+        }
+    }
+}
+
+impl Panels {
+    pub fn notify(&mut self, notice: Notice) {
+        self.notices.add(notice);
+    }
+
+    /// Whether a dialog has the keyboard.
+    pub fn is_modal(&self) -> bool {
+        self.browser.open.is_some() || self.shows_help
+    }
+
+    pub fn show_in_window(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
+        self.show(ui, sandbox, window::show);
+    }
+
+    pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
+        self.show(ui, sandbox, wrist::show);
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox, arrange: fn(&mut egui::Ui, &mut Desk)) {
+        // All that one press of a button or one typed number changes is one undo step.
+        if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Tab)) {
+            self.gesture = Gesture::fresh();
+        }
+        let mut desk = Desk { sandbox, panels: self, commands: Vec::new() };
+        arrange(ui, &mut desk);
+        for command in desk.commands {
+            sandbox.send(command, Origin::Person(Some(self.gesture)));
+            ui.ctx().request_repaint();
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Results and errors, shown for a while without blocking anything.
+
+use std::time::Duration;
+
+use egui::{Align, Layout, RichText, Ui};
+
+use super::theme::{self, Icon};
+use super::{Desk, form};
+use crate::sandbox::{Command, Level, Notice};
+
+const MOST_SHOWN: usize = 3;
+
+/// Each with the time when it was first seen.
+#[derive(Default)]
+pub struct Notices(Vec<(Notice, Option<f64>)>);
+
+impl Notices {
+    pub fn add(&mut self, notice: Notice) {
+        self.0.retain(|(shown, _)| *shown != notice);
+        self.0.push((notice, None));
+        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let now = ui.input(|input| input.time);
+    let mut notices = std::mem::take(&mut desk.panels.notices.0);
+    notices.retain_mut(|(notice, since)| {
+        let left = *since.get_or_insert(now) - now
+            + if notice.level == Level::Info && notice.offer.is_none() { 6.0 } else { 15.0 };
+        ui.ctx().request_repaint_after(Duration::from_secs_f64(left.max(0.0)));
+        left > 0.0 && card(ui, |ui| line(ui, desk, notice))
+    });
+    desk.panels.notices.0 = notices;
+    if let Some(busy) = desk.sandbox.busy() {
+        card(ui, |ui| {
+            if form::icon_button(ui, Icon::X, "Cancel (Esc)", true) {
+                desk.send(Command::Cancel {});
+            }
+            ui.add(egui::ProgressBar::new(busy.share).desired_width(90.0).desired_height(8.0));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(busy.words + "…").truncate())
+            });
+        });
+    }
+}
+
+/// Filled from the right.
+fn card<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame =
+        egui::Frame::new().fill(theme::RAISED).stroke(ui.visuals().window_stroke).corner_radius(6).inner_margin(6);
+    frame
+        .show(ui, |ui| ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), contents).inner).inner)
+        .inner
+}
+
+/// Returns whether the notice stays.
+fn line(ui: &mut Ui, desk: &mut Desk, notice: &Notice) -> bool {
+    let mut stays = !form::icon_button(ui, Icon::X, "Dismiss", true);
+    if let Some((words, command)) = &notice.offer
+        && ui.button(*words).clicked()
+    {
+        desk.send(command.clone());
+        stays = false;
+    }
+    let (icon, color) = match notice.level {
+        Level::Info => (Icon::Info, theme::WEAK),
+        Level::Warning => (Icon::TriangleAlert, theme::ACCENT),
+        Level::Error => (Icon::CircleX, theme::ERROR),
+    };
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        ui.label(RichText::new(theme::glyph(icon)).color(color));
+        ui.add(egui::Label::new(&notice.text).wrap());
+    });
+    stays
+}

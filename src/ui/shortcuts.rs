@@ -1,0 +1,68 @@
+//! Keys, and files dropped on the window, as commands.
+
+use egui::{Key, Modifiers, Ui};
+use serde_json::json;
+
+use super::Desk;
+use super::browser::Purpose;
+use crate::checked::keys;
+use crate::paint::BrushKind;
+use crate::sandbox::{BrushKeys, Command, Mode};
+
+pub fn read(ui: &Ui, desk: &mut Desk) {
+    let dropped =
+        ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>());
+    for (index, path) in dropped.into_iter().enumerate() {
+        desk.send(if index == 0 { Command::Open { path } } else { Command::Import { path } });
+    }
+    if ui.ctx().text_edit_focused() || desk.panels.is_modal() {
+        return;
+    }
+    for event in ui.input(|input| input.events.clone()) {
+        if let egui::Event::Key { key, physical_key, pressed: true, modifiers, repeat } = event {
+            // The number row types other things on many layouts, and with Shift.
+            let key = physical_key.filter(|key| matches!(key, Key::Num1 | Key::Num2 | Key::Num3)).unwrap_or(key);
+            let is_flying = ui.input(|input| input.pointer.secondary_down());
+            if !is_flying && (!repeat || matches!(key, Key::Z | Key::Y | Key::OpenBracket | Key::CloseBracket)) {
+                press(desk, key, modifiers);
+            }
+        }
+    }
+}
+
+fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
+    let (sandbox, mode) = (desk.sandbox, desk.sandbox.mode());
+    let brush = |tool, changes| Command::Brush(BrushKeys { tool, keys: keys(changes) });
+    let resized =
+        |factor: f32| brush(None, json!({ "size": (sandbox.brush_tool().brush().size * factor).clamp(1e-4, 1e4) }));
+    let command = match (key, modifiers.command) {
+        (Key::O, true) => return desk.browse(Purpose::Open),
+        (Key::I, true) => return desk.browse(Purpose::Import),
+        (Key::E, true) => return desk.browse(Purpose::ExportPng),
+        (Key::F1, _) => return desk.panels.shows_help = true,
+        (Key::Z, true) if !modifiers.shift => Command::Undo {},
+        (Key::Z | Key::Y, true) => Command::Redo {},
+        (Key::Q, true) => Command::Quit {},
+        (Key::Escape, _) => Command::Cancel {},
+        (_, true) => return,
+        (Key::Num1, _) => Command::Mode { mode: Mode::Edit },
+        (Key::Num2, _) if modifiers.shift && mode != Mode::Walk => Command::PlayFromHere { position: None },
+        (Key::Num2, _) => Command::Mode { mode: Mode::Walk },
+        (Key::Num3, _) => Command::Mode { mode: Mode::Paint },
+        (Key::F, _) => Command::Frame {},
+        (Key::P, _) => Command::Simulate { on: !sandbox.is_playing() },
+        (Key::V, _) => Command::View(keys(json!({ "third_person": !sandbox.options().third_person }))),
+        (Key::R, _) if sandbox.walker().is_some() => Command::Restart {},
+        (Key::G, _) if sandbox.walker().is_some_and(|walker| walker.area().is_some()) => Command::ReverseGravity {},
+        (Key::B, _) if mode == Mode::Paint => brush(Some(BrushKind::Brush), json!({})),
+        (Key::E, _) if mode == Mode::Paint => brush(Some(sandbox.brush_tool().kind.other()), json!({})),
+        (Key::OpenBracket, _) if mode == Mode::Paint => resized(0.8),
+        (Key::CloseBracket, _) if mode == Mode::Paint => resized(1.25),
+        (Key::Delete, _) if mode == Mode::Edit => match sandbox.selected() {
+            Some(object) => Command::Delete { object: object.name().into() },
+            None => return,
+        },
+        _ => return,
+    };
+    desk.send(command);
+}

@@ -1,0 +1,151 @@
+//! The panels as they lie around the scene in a window.
+
+use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilder, vec2};
+
+use super::theme::{self, Icon, worded};
+use super::{Desk, bars, browser, brush, help, inspector, menus, notices, objects, shortcuts};
+use crate::sandbox::{Command, FUEL_BLUE, Mode};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    shortcuts::read(ui, desk);
+    let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(8, 4));
+    Panel::top("top").frame(frame).exact_size(36.0).resizable(false).show(ui, |ui| top_bar(ui, desk));
+    Panel::bottom("bottom").frame(frame).exact_size(28.0).resizable(false).show(ui, |ui| bottom_line(ui, desk));
+    let (mode, frame) = (desk.sandbox.mode(), frame.inner_margin(8));
+    if mode != Mode::Walk {
+        Panel::left("left").frame(frame).exact_size(200.0).resizable(false).show(ui, |ui| objects::show(ui, desk));
+    }
+    if mode != Mode::Walk || desk.panels.shows_walker {
+        Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| tool_panel(ui, desk));
+    }
+    let free = ui.available_rect_before_wrap();
+    desk.panels.area = Some(free);
+    heads_up(ui, desk, free);
+    if !desk.panels.notices.is_empty() || desk.sandbox.busy().is_some() {
+        egui::Area::new(Id::unique("notices"))
+            .pivot(Align2::CENTER_BOTTOM)
+            .fixed_pos(free.center_bottom() - vec2(0.0, 44.0))
+            .show(ui.ctx(), |ui| {
+                ui.set_width((free.width() - 24.0).clamp(200.0, 560.0));
+                notices::show(ui, desk);
+            });
+    }
+    dialogs(ui, desk);
+}
+
+pub fn tool_panel(ui: &mut Ui, desk: &mut Desk) {
+    egui::ScrollArea::vertical().id_salt(desk.sandbox.mode() as u8).auto_shrink(false).show(ui, |ui| {
+        match desk.sandbox.mode() {
+            Mode::Edit => inspector::show(ui, desk),
+            Mode::Paint => brush::show(ui, desk),
+            Mode::Walk => inspector::walker(ui, desk),
+        }
+    });
+}
+
+fn top_bar(ui: &mut Ui, desk: &mut Desk) {
+    let whole = ui.max_rect();
+    let part = |rect: Rect, layout: Layout| UiBuilder::new().max_rect(rect).layout(layout);
+    let middle = Rect::from_center_size(whole.center(), vec2(bars::MODE_WIDTH * 3.0 + 6.0, whole.height()));
+    ui.scope_builder(part(whole.with_max_x(middle.left()), Layout::left_to_right(Align::Center)), |ui| {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding = vec2(6.0, 3.0);
+            ui.menu_button("File", |ui| {
+                menus::file(ui, desk);
+                if ui.add(egui::Button::new("Quit").shortcut_text("Ctrl+Q")).clicked() {
+                    desk.send(Command::Quit {});
+                }
+            });
+            ui.menu_button("Edit", |ui| menus::edit(ui, desk));
+            ui.menu_button("View", |ui| {
+                menus::view(ui, desk);
+                ui.separator();
+                ui.menu_button("Headset", |ui| menus::headset(ui, desk));
+            });
+            ui.menu_button("Help", |ui| {
+                desk.panels.shows_help |= ui.add(egui::Button::new("Controls").shortcut_text("F1")).clicked()
+            });
+            ui.separator();
+            bars::history(ui, desk);
+        });
+    });
+    ui.scope_builder(part(middle, Layout::left_to_right(Align::Center)), |ui| bars::modes(ui, desk, bars::MODE_WIDTH));
+    ui.scope_builder(part(whole.with_min_x(middle.right()), Layout::right_to_left(Align::Center)), |ui| {
+        bars::buttons(ui, desk, [bars::vr(desk.sandbox)]);
+        ui.add_space(10.0);
+        bars::buttons(ui, desk, bars::simulation(desk.sandbox).into_iter().rev());
+        if desk.sandbox.mode() == Mode::Walk {
+            let button =
+                egui::Button::new(worded(Icon::SlidersHorizontal, "Walker")).selected(desk.panels.shows_walker);
+            desk.panels.shows_walker ^=
+                ui.add(button).on_hover_text("Change the walker's settings while playing").clicked();
+        }
+    });
+}
+
+fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
+    let (action, keys) = bars::hint(desk);
+    ui.horizontal_centered(|ui| {
+        ui.label(action);
+        ui.add_space(16.0);
+        ui.add(egui::Label::new(egui::RichText::new(keys).weak()).truncate());
+    });
+}
+
+/// The crosshair, the fuel bar and the field's reading, which lie over the scene and take no input.
+fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
+    let (painter, middle) = (ui.painter_at(free), ui.ctx().content_rect().center());
+    if let Some(reading) = desk.sandbox.field_reading() {
+        let place = ui.ctx().pointer_hover_pos().filter(|_| desk.sandbox.mode() != Mode::Walk).unwrap_or(middle)
+            + vec2(18.0, 18.0);
+        let words = painter.layout_no_wrap(reading, egui::TextStyle::Body.resolve(ui.style()), theme::TEXT);
+        painter.rect_filled(Rect::from_min_size(place, words.size()).expand(4.0), 4.0, theme::RAISED);
+        painter.galley(place, words, theme::TEXT);
+    }
+    let Some(walker) = desk.sandbox.walker() else { return };
+    if desk.sandbox.mode() == Mode::Walk
+        && walker.area().is_none()
+        && !desk.sandbox.options().third_person
+        && desk.sandbox.rig().is_none()
+    {
+        for way in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
+            painter.line_segment(
+                [middle + way * 2.5, middle + way * 8.5],
+                Stroke::new(3.5, Color32::from_black_alpha(110)),
+            );
+            painter.line_segment([middle + way * 3.0, middle + way * 8.0], Stroke::new(1.5, Color32::WHITE));
+        }
+    }
+    if walker.settings().jetpack {
+        let bar = Rect::from_center_size(egui::pos2(middle.x, free.bottom() - 22.0), vec2(220.0, 10.0));
+        painter.rect_filled(bar.expand(6.0).with_min_x(bar.left() - 44.0), 11.0, theme::WELL.gamma_multiply(0.85));
+        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * walker.fuel()), 5.0, theme::color(FUEL_BLUE));
+        painter.text(
+            bar.left_center() - vec2(8.0, 0.0),
+            Align2::RIGHT_CENTER,
+            "Fuel",
+            egui::TextStyle::Body.resolve(ui.style()),
+            theme::TEXT,
+        );
+    }
+}
+
+fn dialogs(ui: &Ui, desk: &mut Desk) {
+    let modal = |name: &str| egui::Modal::new(Id::unique(name)).frame(egui::Frame::popup(ui.style()).inner_margin(12));
+    if desk.panels.browser.open.is_some() {
+        let shown = modal("browser").show(ui.ctx(), |ui| {
+            ui.set_width(520.0);
+            browser::show(ui, desk, (ui.ctx().content_rect().height() - 240.0).clamp(80.0, 320.0));
+        });
+        desk.panels.browser.open.take_if(|_| shown.should_close());
+    }
+    if desk.panels.shows_help {
+        let shown = modal("help").show(ui.ctx(), |ui| {
+            ui.set_width(600.0);
+            help::show(ui);
+            ui.separator();
+            ui.button("Close").clicked()
+        });
+        desk.panels.shows_help = !shown.inner && !shown.should_close();
+    }
+}

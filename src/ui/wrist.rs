@@ -1,0 +1,88 @@
+//! The same panels as they ride on the off hand in a headset: one at a time, under tabs.
+
+use egui::{Align, Align2, Button, Layout, Ui, Vec2, vec2};
+
+use super::theme::{self, Icon};
+use super::{Desk, bars, browser, form, menus, notices, objects, window};
+use crate::sandbox::Mode;
+
+/// In points.
+pub const WRIST_SIZE: Vec2 = vec2(340.0, 460.0);
+const MARGIN: f32 = 8.0;
+const PAGE_HEIGHT: f32 = 350.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tab {
+    /// On foot the hands should be nearly empty, so this one has no page there.
+    #[default]
+    Tool,
+    Objects,
+    Files,
+    View,
+    Walker,
+}
+
+/// It grows upwards from the hand.
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let area = egui::Area::new(egui::Id::unique("wrist")).pivot(Align2::LEFT_BOTTOM).fixed_pos([0.0, WRIST_SIZE.y]);
+    let shown = area.show(ui.ctx(), |ui| {
+        egui::Frame::new().fill(theme::PANEL).corner_radius(10).inner_margin(MARGIN).show(ui, |ui| {
+            ui.set_width(WRIST_SIZE.x - 2.0 * MARGIN);
+            let has_page =
+                desk.panels.browser.open.is_some() || desk.sandbox.mode() != Mode::Walk || desk.panels.tab != Tab::Tool;
+            if has_page {
+                ui.allocate_ui(vec2(ui.available_width(), PAGE_HEIGHT), |ui| page(ui, desk));
+                ui.separator();
+            } else {
+                notices::show(ui, desk);
+            }
+            ui.horizontal(|ui| tabs(ui, desk));
+            ui.horizontal(|ui| {
+                bars::modes(ui, desk, 82.0);
+                bars::history(ui, desk);
+            });
+        });
+    });
+    desk.panels.area = Some(shown.response.rect);
+}
+
+fn tabs(ui: &mut Ui, desk: &mut Desk) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let second = if desk.sandbox.mode() == Mode::Walk { (Tab::Walker, "Walker") } else { (Tab::Objects, "Objects") };
+    for (tab, words) in [(Tab::Tool, "Tool"), second, (Tab::Files, "Files"), (Tab::View, "View")] {
+        if ui.add_sized([68.0, 24.0], Button::selectable(desk.panels.tab == tab, words)).clicked() {
+            (desk.panels.tab, desk.panels.browser.open) = (tab, None);
+        }
+    }
+    let (icon, words) =
+        if desk.panels.is_pinned { (Icon::PinOff, "Back to the hand") } else { (Icon::Pin, "Pin here") };
+    desk.panels.is_pinned ^= form::icon_button(ui, icon, words, true);
+}
+
+fn page(ui: &mut Ui, desk: &mut Desk) {
+    ui.set_height(PAGE_HEIGHT);
+    notices::show(ui, desk);
+    desk.sandbox.field_reading().into_iter().for_each(|reading| _ = ui.label(reading));
+    if desk.panels.browser.open.is_some() {
+        return browser::show(ui, desk, (ui.available_height() - 115.0).max(44.0));
+    }
+    let list = |ui: &mut Ui, contents: &mut dyn FnMut(&mut Ui)| {
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(ui, |ui| ui.with_layout(Layout::top_down_justified(Align::Min), contents));
+    };
+    match desk.panels.tab {
+        Tab::Tool | Tab::Walker => window::tool_panel(ui, desk),
+        Tab::Objects => objects::show(ui, desk),
+        Tab::Files => list(ui, &mut |ui| menus::file(ui, desk)),
+        Tab::View => list(ui, &mut |ui| {
+            ui.horizontal(|ui| {
+                bars::buttons(ui, desk, bars::simulation(desk.sandbox).into_iter().chain([bars::vr(desk.sandbox)]))
+            });
+            menus::play(ui, desk);
+            menus::view(ui, desk);
+            ui.separator();
+            menus::headset(ui, desk);
+        }),
+    }
+}
