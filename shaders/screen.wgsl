@@ -38,7 +38,8 @@ fn sky(in: Fragment) -> @location(0) vec4f {
     let direction = normalize(in.direction);
     let swirl = direction + 0.22 * sin(direction.yzx * 4.0 + 1.3 * sin(direction.zxy * 7.0));
     let band = dot(swirl, vec3f(0.5, 0.75, -0.43));
-    let clouds = sky_tint(swirl) * (0.018 + 0.034 / (1.0 + 14.0 * band * band));
+    let tint = sky_tint(swirl);
+    let clouds = tint * tint * vec3f(0.9, 0.9, 1.3) * (0.018 + 0.05 / (1.0 + 14.0 * band * band));
     let from_sun = distance(direction, frame.sun.xyz);
     let sun = vec3f(1.0, 0.9, 0.72) * (1.0 - smoothstep(0.02, 0.024, from_sun) + 0.0006 / (from_sun * from_sun + 0.001));
     // Dark gradients band in eight bits.

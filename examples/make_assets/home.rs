@@ -12,7 +12,7 @@ fn from_path(direction: Vec3) -> f32 {
 }
 
 fn height(direction: Vec3) -> f32 {
-    RADIUS + (0.25 + 0.45 * waves(direction * 4.2)) * smoothstep((from_path(direction) - 0.9) / 2.0)
+    RADIUS + (0.12 + 0.3 * waves(direction * 6.5)) * smoothstep((from_path(direction) - 0.9) / 2.0)
 }
 
 pub fn ground() -> Mesh {
@@ -20,8 +20,8 @@ pub fn ground() -> Mesh {
     let color = |direction: &Vec3| {
         let [sand, valley, hill] =
             [0xe2c88f, 0x4f9e62, 0xa3cf6b].map(|rgb| nalgebra::Vector4::from(Srgb::hex(rgb).linear(1.0)));
-        let grass = valley
-            .lerp(&hill, smoothstep((height(*direction) - RADIUS + 0.15) / 0.85 + 0.12 * waves(direction * 17.0)));
+        let grass =
+            valley.lerp(&hill, smoothstep((height(*direction) - RADIUS + 0.2) / 0.65 + 0.12 * waves(direction * 17.0)));
         sand.lerp(&grass, smoothstep((from_path(*direction) - 0.5 + 0.1 * waves(direction * 13.0)) / 0.35)).into()
     };
     mesh.colors = mesh.positions.iter().map(color).collect();

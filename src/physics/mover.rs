@@ -12,6 +12,11 @@ use crate::scene::{BodyKind, ObjectId, Properties};
 /// A sleeping body wakes when its acceleration changes by more than this, in metres a second squared.
 const WAKING_CHANGE: f32 = 1e-3;
 
+/// rapier holds a force steady through its substeps, which amounts to one kick this many seconds into the step. Read
+/// where the body is by then, the field keeps an orbit's energy; read at the start, it lets orbits spiral outwards.
+const KICK_TIME: f32 = STEP * (SUBSTEPS - 1) as f32 / (2 * SUBSTEPS) as f32;
+pub const SUBSTEPS: usize = 4;
+
 /// What a body starts from. When any of it changes, the body starts again.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Start {
@@ -101,7 +106,8 @@ impl Mover {
             return None;
         }
         self.is_stale = false;
-        let pull = |receiver: &Receiver| field.pull(body.center_of_mass().into(), receiver, STEP, &mut self.near).total;
+        let point = Vec3::from(body.center_of_mass() + body.linvel() * KICK_TIME);
+        let pull = |receiver: &Receiver| field.pull(point, receiver, STEP, &mut self.near).total;
         let acceleration = self.receiver.as_ref().map(pull).unwrap_or_default();
         if body.is_sleeping() && (acceleration - self.acceleration).norm() <= WAKING_CHANGE {
             return None;

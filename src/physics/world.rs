@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::pipeline::PhysicsWorld;
 
-use super::mover::{Mount, Mover};
+use super::mover::{Mount, Mover, SUBSTEPS};
 use super::solids::Solids;
 use super::{STEP, SideOnArea};
 use crate::forces::{Field, ForceMode};
@@ -42,7 +42,7 @@ impl Default for World {
     fn default() -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.gravity = Vec3::zeros().into();
-        rapier.integration_parameters.dt = STEP;
+        (rapier.integration_parameters.dt, rapier.integration_parameters.num_solver_iterations) = (STEP, SUBSTEPS);
         Self {
             rapier,
             followed: None,

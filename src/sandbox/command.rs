@@ -209,7 +209,14 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            Report {} | Probe(_) | Wait { .. } | Walk(_) | Push { .. } | PlayFromHere { .. } | Screenshot { .. }
+            Mode { mode: self::Mode::Walk }
+                | Report {}
+                | Probe(_)
+                | Wait { .. }
+                | Walk(_)
+                | Push { .. }
+                | PlayFromHere { .. }
+                | Screenshot { .. }
         )
     }
 }

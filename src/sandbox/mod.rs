@@ -121,6 +121,7 @@ impl Sandbox {
     fn arrive(&mut self) {
         (self.selection, self.run.is_playing, self.run.is_on_foot) = (None, false, false);
         self.mode = if self.mode == Mode::Walk { Mode::Edit } else { self.mode };
+        self.run.note_change(self.scene().player.position);
         self.run.restart();
         self.world.reset(&self.document.scene);
         self.refresh();

@@ -46,7 +46,7 @@ impl Run {
 
     pub fn note_change(&mut self, start: Option<Numbers<3>>) {
         let has_new_start = std::mem::replace(&mut self.start, start) != start;
-        let has_walked = matches!(self.footing, Footing::Walked | Footing::Unsure);
+        let has_walked = self.footing != Footing::Unplaced && (self.is_on_foot || self.footing != Footing::AtStart);
         self.footing = if has_walked && !has_new_start { Footing::Unsure } else { Footing::Unplaced };
     }
 }

@@ -129,9 +129,8 @@ pub fn text(ui: &mut Ui, label: &str, value: &str) -> Option<String> {
         let mut typed = ui.data_mut(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.into());
         let response =
             ui.add(egui::TextEdit::singleline(&mut typed).desired_width(ui.available_width())).labelled_by(label_id);
-        ui.data_mut(|data| {
-            if response.has_focus() { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) }
-        });
+        let has_focus = response.has_focus();
+        ui.data_mut(|data| if has_focus { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) });
         (response.lost_focus() && typed != value && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
             .then_some(typed)
     })

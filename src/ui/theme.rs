@@ -34,7 +34,7 @@ pub fn new_context(text_size: f32) -> egui::Context {
 
 pub fn apply(context: &egui::Context, text_size: f32) {
     let mut fonts = egui::FontDefinitions::default();
-    let tweak = egui::FontTweak { y_offset_factor: 0.04, ..Default::default() };
+    let tweak = egui::FontTweak { y_offset_factor: 0.13, ..Default::default() };
     fonts
         .font_data
         .insert("icons".into(), egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(tweak).into());

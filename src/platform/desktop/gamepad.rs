@@ -112,6 +112,9 @@ mod tests {
             sandbox.walker().unwrap().feet()
         };
         held.press(Button::Start, true, &mut sandbox);
+        while sandbox.walker().is_none() {
+            sandbox.update(&Input::default());
+        }
         let start = play(&mut sandbox, &held, 10);
         held.tilt(Axis::LeftStickY, 0.5);
         let walked = play(&mut sandbox, &held, 90) - start;

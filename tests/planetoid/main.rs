@@ -1,0 +1,15 @@
+//! Tests that use Planetoid as people and programs do: through its command line, its steps, a window and a headset.
+
+mod command_line;
+mod common;
+mod editing;
+mod forces;
+mod frame;
+mod headset;
+mod live;
+mod painting;
+mod pictures;
+mod scene_files;
+mod walker;
+mod window;
+mod worlds;
