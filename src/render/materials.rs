@@ -7,10 +7,9 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
-use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
-use super::Gpu;
 use super::cache::{Cache, Identity};
+use super::{Copier, Gpu};
 use crate::material::{Image, Map, MapKind, Material, Sampler, Wrap};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -61,19 +60,17 @@ pub struct Materials {
     /// Stands in for a map that a material lacks.
     white: Map,
     /// For numbers, then for colour.
-    shrinkers: [TextureBlitter; 2],
+    shrinkers: [Copier; 2],
 }
 
 impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
-        let shrinker =
-            |format| TextureBlitterBuilder::new(&gpu.device, format).sample_type(wgpu::FilterMode::Linear).build();
         Self {
             bound: Cache::default(),
             textures: Cache::default(),
             samplers: HashMap::new(),
             white: Map::new(Arc::new(Image { pixels: RgbaImage::from_pixel(1, 1, [255; 4].into()), file: None })),
-            shrinkers: [Rgba8Unorm, Rgba8UnormSrgb].map(shrinker),
+            shrinkers: [Rgba8Unorm, Rgba8UnormSrgb].map(|format| Copier::new(gpu, format)),
         }
     }
 
@@ -118,7 +115,7 @@ pub fn sampler(gpu: &Gpu, settings: Sampler) -> wgpu::Sampler {
     })
 }
 
-fn upload(gpu: &Gpu, pixels: &RgbaImage, is_color: bool, shrinker: &TextureBlitter) -> wgpu::TextureView {
+fn upload(gpu: &Gpu, pixels: &RgbaImage, is_color: bool, shrinker: &Copier) -> wgpu::TextureView {
     use wgpu::TextureUsages as Usage;
     let size = <[u32; 2]>::from(pixels.dimensions()).map(|side| side.min(gpu.device.limits().max_texture_dimension_2d));
     let fits = pixels.dimensions() == size.into();
@@ -140,7 +137,7 @@ fn upload(gpu: &Gpu, pixels: &RgbaImage, is_color: bool, shrinker: &TextureBlitt
     };
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for smaller in 1..descriptor.mip_level_count {
-        shrinker.copy(&gpu.device, &mut encoder, &level(smaller - 1), &level(smaller));
+        shrinker.copy(&mut encoder, &level(smaller - 1), &level(smaller));
     }
     gpu.queue.submit([encoder.finish()]);
     texture.create_view(&Default::default())

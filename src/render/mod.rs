@@ -4,6 +4,7 @@
 //! has no far plane. Everything on the GPU is a cache of the draw list, so a renderer can be dropped at any time.
 
 mod cache;
+mod copier;
 mod draw_list;
 mod gpu;
 mod materials;
@@ -16,8 +17,12 @@ mod screen;
 mod shadows;
 mod view;
 
+pub use copier::Copier;
 pub use draw_list::{DrawList, MeshDraw, Overlay, PaintDraw, Veil};
 pub use gpu::{Gpu, PICTURE_FORMAT};
 pub use renderer::{Renderer, Target};
 pub use screen::Billboard;
 pub use view::View;
+
+#[cfg(test)]
+mod tests;

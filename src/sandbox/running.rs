@@ -6,6 +6,7 @@ use super::{Mode, Sandbox};
 use crate::checked::Numbers;
 use crate::geometry::Vec3;
 use crate::physics::{Intent, STEP, Walker};
+use crate::viewpoint::FootCamera;
 
 /// A frame that took longer than this many steps slows the world down, or slow frames would breed slower ones.
 const MOST_STEPS: f32 = 24.0;
@@ -83,7 +84,7 @@ impl Sandbox {
     }
 
     fn place_walker(&mut self, walker: Walker) {
-        (self.walker, self.foot_camera) = (walker, Default::default());
+        (self.foot_camera, self.walker) = (FootCamera::starting(&self.world, &walker), walker);
         self.handheld.iter_mut().for_each(|handheld| handheld.rig.leap());
     }
 

@@ -52,7 +52,8 @@ pub struct BrushTool {
     /// Input that came after a stroke ended, while its dabs were still being laid.
     waiting: Vec<Pointer>,
     ready: Option<Ready>,
-    was_pressed: bool,
+    /// The pointer in the last update, if it was pressed.
+    pressed: Option<Pointer>,
     is_cancelled: bool,
     /// The point and the normal under the brush, and whether paint can go there.
     spot: Option<(Vec3, Vec3, bool)>,
@@ -99,15 +100,20 @@ impl BrushTool {
             }
             return;
         }
+        let earlier = std::mem::replace(&mut self.pressed, pointer.copied().filter(|_| is_pressed));
         if is_pressed && !self.is_cancelled && self.gesture.is_none() {
-            match wanted.and_then(owner_of) {
-                Some(owner) => self.begin(bench, owner),
+            // A quick stroke can cross a thing between two samples that both miss it.
+            let between = earlier.zip(pointer).into_iter().flat_map(|(from, to)| rays_between(&from, to));
+            let mut crossed = between.filter_map(|ray| {
+                bench.layout.pick(scene, &ray, |object| selected.is_none_or(|only| object.owner() == only))
+            });
+            match crossed.next().or(wanted).and_then(owner_of) {
+                Some(owner) => self.begin(bench, owner, earlier),
                 None => {
-                    self.remarks.extend(any.and_then(owner_of).filter(|_| !self.was_pressed).map(Remark::NotSelected))
+                    self.remarks.extend(any.and_then(owner_of).filter(|_| earlier.is_none()).map(Remark::NotSelected))
                 }
             }
         }
-        self.was_pressed = is_pressed;
         let Some(gesture) = &mut self.gesture else { return };
         gesture.is_held = is_pressed;
         if let Some(pointer) = pointer.filter(|_| is_pressed) {
@@ -126,7 +132,7 @@ impl BrushTool {
         }
     }
 
-    fn begin(&mut self, bench: &mut Workbench, owner: ObjectId) {
+    fn begin(&mut self, bench: &mut Workbench, owner: ObjectId, lead_in: Option<Pointer>) {
         bench.selection.get_or_insert(owner);
         bench.document.begin();
         let (scene, start) = (&bench.document.scene, bench.layout.placement(owner));
@@ -143,7 +149,15 @@ impl BrushTool {
             });
             Stage::Preparing { job, samples: Vec::new() }
         };
-        self.gesture = Some(Gesture { owner, start, brush: *self.brush(), kind: self.kind, stage, is_held: true });
+        let gesture = self.gesture.insert(Gesture {
+            owner,
+            start,
+            brush: self.brushes[self.kind as usize],
+            kind: self.kind,
+            stage,
+            is_held: true,
+        });
+        lead_in.into_iter().for_each(|sample| gesture.take(sample, self.ready.as_ref()));
     }
 
     /// Lays queued dabs for as long as `has_time` allows, and commits a stroke that has ended.
@@ -225,6 +239,16 @@ impl Gesture {
             (Stage::Painting(_), None) => {}
         }
     }
+}
+
+fn rays_between(from: &Pointer, to: &Pointer) -> impl Iterator<Item = Ray> + use<> {
+    const RAYS: u8 = 64;
+    let part = |(from, to): (Ray, Ray)| {
+        let shares = (1..RAYS).map(|ray| f32::from(ray) / f32::from(RAYS));
+        shares
+            .map(move |share| Ray::new(from.origin.lerp(&to.origin, share), from.direction.lerp(&to.direction, share)))
+    };
+    from.ray.zip(to.ray).filter(|(from, to)| from != to).into_iter().flat_map(part)
 }
 
 fn new_stroke(scene: &Scene, owner: ObjectId, brush: Brush, kind: BrushKind, start: &Placement) -> Stroke {

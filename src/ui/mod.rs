@@ -105,3 +105,6 @@ impl Panels {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -76,6 +76,8 @@ pub fn apply(context: &egui::Context, text_size: f32) {
             (state.bg_fill, state.weak_bg_fill) = (color(Srgb::hex(fill)), color(Srgb::hex(fill)));
             (state.fg_stroke.color, state.corner_radius, state.expansion) = (TEXT, CornerRadius::same(4), 0.0);
         }
+        // Check boxes and rails have to show on a card too.
+        (widgets.inactive.bg_fill, widgets.hovered.bg_fill) = (color(Srgb::hex(0x454b68)), color(Srgb::hex(0x565d80)));
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, color(Srgb::hex(0x2b2f41)));
         (widgets.hovered.bg_stroke, widgets.active.bg_stroke) = (Stroke::NONE, Stroke::new(1.0, ACCENT));
     });

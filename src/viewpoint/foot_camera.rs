@@ -23,6 +23,16 @@ pub struct FootCamera {
 }
 
 impl FootCamera {
+    /// Tipped down as far as it takes to have the horizon in view, which on a small world is a long way.
+    pub fn starting(world: &World, walker: &Walker) -> Self {
+        let height = walker.settings().height;
+        let eyes =
+            |pitch: f32| walker.stance(1.0) * Pose::new(Vec3::y() * height * EYE_LEVEL, turn_about(Vec3::x(), pitch));
+        let dips = (0..24_u8).map(|step| f32::from(step) * -0.05).rev();
+        let horizon = dips.take_while(|&pitch| world.cast_ray(&eyes(pitch).ray(), height * 8.0).is_some()).last();
+        Self { pitch: horizon.map_or(0.0, |horizon| (horizon + 0.25).min(0.0)), ..Self::default() }
+    }
+
     pub fn look_up(&mut self, radians: f32) {
         self.pitch = (self.pitch + radians).clamp(-1.55, 1.55);
     }
@@ -37,7 +47,8 @@ impl FootCamera {
         // It eases out, but a wall brings it in at once.
         let eased = self.boom + (wanted - self.boom).clamp(-height * 8.0 * seconds, height * 4.0 * seconds);
         self.boom = if eased > 0.0 { world.free_way(&back, margin, eased) } else { 0.0 };
-        (self.pose, self.height) = (Pose::new(back.at(self.boom), eyes.rotation), height);
+        let towards_figure = turn_about(Vec3::x(), -0.14 * self.boom / (height * BOOM));
+        (self.pose, self.height) = (Pose::new(back.at(self.boom), eyes.rotation * towards_figure), height);
 
         let progress = self.glide.map_or(0.0, |(_, progress)| progress);
         self.glide = match (walker.area(), self.glide) {

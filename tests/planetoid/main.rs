@@ -7,6 +7,7 @@ mod forces;
 mod frame;
 mod headset;
 mod live;
+mod monado;
 mod painting;
 mod pictures;
 mod scene_files;

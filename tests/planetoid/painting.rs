@@ -112,3 +112,13 @@ fn real_models_keep_their_look_take_an_unbroken_line_and_carry_it_into_a_glb() {
         assert!(difference(&bare, &app.screenshot()) < 0.01);
     }
 }
+
+#[test]
+fn a_stroke_that_starts_and_ends_beside_a_model_crosses_it_from_edge_to_edge() {
+    let folder = Folder::new();
+    let mut app = App::open(&[folder.write("Quad.obj", quad("vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1"))]);
+    red_brush(&mut app, 0.1);
+    app.drag_from([0.0, 0.0, 3.0], &[[-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]]);
+    let png = app.export();
+    assert!((0..2048).all(|x| is_red(&png[(x, 1024)])));
+}

@@ -1,1 +1,109 @@
+//! A real mouse and keyboard in a real window.
 
+use std::process::Command;
+
+use crate::common::*;
+use crate::live::*;
+
+const EYE: [f32; 3] = [4.0, 2.5, 6.0];
+
+struct Window {
+    app: Live,
+    display: (Running, String),
+}
+
+impl Window {
+    fn open(toml: &str, prepare: impl FnOnce(&mut Command)) -> Option<Self> {
+        let (display, folder) = (start_display("1280x720")?, Folder::new());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_planetoid"));
+        prepare(command.arg(folder.scene(toml)).env("DISPLAY", &display.1));
+        let mut window = Self { app: Live::start(command, folder), display };
+        window.app.camera(EYE, [0.0; 3]);
+        window.user("search --name Planetoid windowfocus --sync");
+        Some(window)
+    }
+
+    fn user(&mut self, actions: &str) {
+        assert!(
+            Command::new("xdotool")
+                .args(actions.split(' '))
+                .env("DISPLAY", &self.display.1)
+                .status()
+                .unwrap()
+                .success()
+        );
+        self.app.frames(3);
+    }
+
+    fn point_at(&mut self, point: [f32; 3]) {
+        let (x, y) = project(EYE, [0.0; 3], point);
+        self.user(&format!("mousemove {x} {y}"));
+    }
+}
+
+#[test]
+fn a_mouse_selects_scales_cancels_paints_and_exports() {
+    let _turn = take_turn();
+    let Some(mut window) = Window::open(CUBE, |_| {}) else { return };
+    window.point_at([0.4, 0.5, 1.0]);
+    window.user("click 1");
+    assert_eq!(window.app.act("report")["selected"], json!(["Cube"]));
+    for (ending, scale) in [("key Escape mouseup 1", 1.0), ("mouseup 1", 1.25)] {
+        window.point_at([-1.0, 1.0, 1.0]);
+        window.user("mousedown 1");
+        window.point_at([-1.5, 1.5, 1.5]);
+        assert_near(window.app.object("Cube").scale, [1.25; 3], 0.02);
+        window.user(ending);
+        assert_near(window.app.object("Cube").scale, [scale; 3], 0.02);
+    }
+    window.user("key ctrl+z key 3");
+    window.app.step(json!({"do": "brush", "color": "#ff0000", "size": 0.2}));
+    window.point_at([-0.5, 0.0, 1.0]);
+    window.user("mousedown 1");
+    window.point_at([1.0, 0.0, 0.0]);
+    window.user("mouseup 1 mousemove 640 100");
+    window.app.until("the stroke", |report| report["undo"] == "Paint");
+    let picture = window.app.screenshot();
+    let [from, to] = [[-0.5, 0.0, 1.0], [1.0, 0.0, 0.0]].map(|end| project(EYE, [0.0; 3], end));
+    assert!((0..=50).all(|step| is_red(
+        &picture[(from.0 + (to.0 - from.0) * step / 50, (from.1 * (50 - step) + to.1 * step) / 50)]
+    )));
+
+    window.user("key ctrl+e");
+    window.user("type line");
+    window.user("key Return");
+    let exported = window.app.folder().path("line.png");
+    eventually("the export", || exported.exists());
+    assert!(is_red(&read_png(exported)[(177, 512)]));
+    assert_eq!(window.app.quit().0, Some(0));
+}
+
+#[test]
+fn keys_walk_and_the_captured_mouse_looks() {
+    let _turn = take_turn();
+    let Some(mut window) = Window::open(&format!("{AT_ORIGIN}{FLOOR}"), |_| {}) else { return };
+    window.user("mousemove 640 360 key 2");
+    window.user("keydown w");
+    window.app.until("a walk", |report| vec3(&report["player"]["position"]).z < -2.0);
+    window.user("keyup w mousemove_relative 200 0");
+    let forward = window.app.player().forward;
+    assert!(forward.x > 0.2, "{forward}");
+    window.user("key Escape");
+    window.user("mousemove_relative 100 0");
+    assert_near(window.app.player().forward, forward, 1e-5);
+}
+
+#[test]
+fn without_a_runtime_vr_says_so_and_the_window_carries_on() {
+    let _turn = take_turn();
+    let Some(mut window) = Window::open(CUBE, |command| _ = command.arg("--vr").env("XR_RUNTIME_JSON", "none.json"))
+    else {
+        return;
+    };
+    assert_eq!(window.app.act("report")["xr"], Value::Null);
+    assert!(
+        ["loader was not found", "no OpenXR runtime"].iter().any(|words| window.app.log().contains(words)),
+        "{}",
+        window.app.log()
+    );
+}

@@ -3,10 +3,9 @@
 use anyhow::{Context, Result};
 use ash::vk;
 use openxr as xr;
-use wgpu::util::TextureBlitter;
 
 use super::{VIEW_TYPE, vulkan};
-use crate::render::{Billboard, DrawList, Gpu, PICTURE_FORMAT, Renderer, Target, View};
+use crate::render::{Billboard, Copier, DrawList, Gpu, PICTURE_FORMAT, Renderer, Target, View};
 
 /// Only sRGB formats, so that light is encoded once: by the GPU, as it writes.
 const FORMATS: [(vk::Format, wgpu::TextureFormat); 2] = [
@@ -16,7 +15,7 @@ const FORMATS: [(vk::Format, wgpu::TextureFormat); 2] = [
 
 pub struct Eyes {
     renderer: Renderer,
-    mirror: TextureBlitter,
+    mirror: Copier,
     images: Vec<wgpu::Texture>,
     swapchain: xr::Swapchain<xr::Vulkan>,
     gpu: Gpu,
@@ -60,8 +59,7 @@ impl Eyes {
             size[1],
             if renderer.multiview { "in one pass" } else { "each in turn" }
         );
-        let (images, mirror) =
-            (vulkan::wrap_images(gpu, &swapchain, &descriptor)?, TextureBlitter::new(&gpu.device, PICTURE_FORMAT));
+        let (images, mirror) = (vulkan::wrap_images(gpu, &swapchain, &descriptor)?, Copier::new(gpu, PICTURE_FORMAT));
         Ok(Self { renderer, mirror, images, swapchain, gpu: gpu.clone(), size })
     }
 
@@ -83,7 +81,7 @@ impl Eyes {
         if let Some(mirror) = mirror {
             let (left, mut encoder) =
                 (texture.create_view(&Gpu::layer(0)), self.gpu.device.create_command_encoder(&Default::default()));
-            self.mirror.copy(&self.gpu.device, &mut encoder, &left, &mirror.create_view(&Default::default()));
+            self.mirror.copy(&mut encoder, &left, &mirror.create_view(&Default::default()));
             // The runtime wants the image back as a colour target, and a pass that draws nothing makes it one.
             drop(Gpu::plain_pass(&mut encoder, &left, wgpu::LoadOp::Load));
             self.gpu.queue.submit([encoder.finish()]);

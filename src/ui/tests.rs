@@ -1,0 +1,168 @@
+use egui::accesskit::Role;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use serde_json::json;
+
+use super::*;
+use crate::forces::ForceKind;
+use crate::formats;
+use crate::input::Input;
+use crate::sandbox::{Level, Mode};
+
+type Bench = Harness<'static, (Panels, Sandbox)>;
+
+fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Sandbox)) -> Bench {
+    let sandbox = Sandbox::new(formats::open(&[formats::example_path("orbits")], &Default::default()).unwrap());
+    let frame = move |ui: &mut egui::Ui, (panels, sandbox): &mut (Panels, Sandbox)| {
+        show(panels, ui, sandbox);
+        while sandbox.is_restless() && !sandbox.is_running() {
+            sandbox.update(&Input::default());
+        }
+        sandbox.notices.drain(..).for_each(|notice| panels.notify(notice));
+    };
+    let mut bench = Harness::builder().with_size(size).build_ui_state(frame, (Panels::default(), sandbox));
+    theme::apply(&bench.ctx, 13.0);
+    bench.run_steps(3);
+    bench
+}
+
+fn window() -> Bench {
+    bench(egui::vec2(1280.0, 1100.0), Panels::show_in_window)
+}
+
+fn wrist() -> Bench {
+    bench(WRIST_SIZE, Panels::show_on_wrist)
+}
+
+/// The last button whose words end so, since icons come first.
+fn click(bench: &mut Bench, words: &str) {
+    let is_wanted = |node: &egui_kittest::kittest::AccessKitNode| {
+        node.role() != Role::Label
+            && node
+                .label()
+                .is_some_and(|label| label.trim().ends_with(words) || label.starts_with(&format!("{words} ")))
+    };
+    bench.query_all_by(is_wanted).last().unwrap_or_else(|| panic!("nothing says {words}")).click();
+    bench.run_steps(3);
+}
+
+fn type_into(bench: &mut Bench, label: &str, text: &str) {
+    bench.get_all_by_role_and_label(Role::SpinButton, label).next().unwrap().click();
+    bench.run_steps(2);
+    bench.event(egui::Event::Text(text.into()));
+    bench.key_press(egui::Key::Enter);
+    bench.run_steps(3);
+}
+
+fn sandbox(bench: &Bench) -> &Sandbox {
+    &bench.state().1
+}
+
+#[test]
+fn buttons_and_keys_switch_modes_and_walk_hides_the_side_panels() {
+    let mut bench = window();
+    click(&mut bench, "Paint");
+    assert_eq!(sandbox(&bench).mode(), Mode::Paint);
+    click(&mut bench, "#3d8bff");
+    type_into(&mut bench, "Hardness", "35");
+    assert_eq!(
+        (sandbox(&bench).brush_tool().brush().color.0, sandbox(&bench).brush_tool().brush().hardness),
+        ([0x3d, 0x8b, 0xff], 0.35)
+    );
+    let between_panels = bench.state().0.area.unwrap().width();
+    bench.key_press(egui::Key::Num2);
+    bench.run_steps(3);
+    assert_eq!((sandbox(&bench).mode(), bench.state().0.area.unwrap().width()), (Mode::Walk, between_panels + 500.0));
+}
+
+#[test]
+fn the_inspector_edits_a_force_one_undo_step_at_a_time() {
+    let mut bench = window();
+    click(&mut bench, "Sun");
+    assert_eq!(sandbox(&bench).document().undo_label(), None);
+    type_into(&mut bench, "Strength", "21");
+    click(&mut bench, "Override");
+    click(&mut bench, "Flip");
+    let force = |bench: &Bench| {
+        let force = &sandbox(bench).selected().unwrap().properties.forces[0];
+        (force.strength, force.overrides, force.invert)
+    };
+    for wanted in [(21.0, true, true), (21.0, true, false), (21.0, false, false), (12.0, false, false)] {
+        assert_eq!(force(&bench), wanted);
+        bench.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::Z);
+        bench.run_steps(2);
+    }
+    click(&mut bench, "Add force");
+    assert_eq!(sandbox(&bench).selected().unwrap().properties.forces[1].kind, ForceKind::Surface);
+}
+
+#[test]
+fn looking_at_an_object_changes_nothing() {
+    let mut bench = window();
+    for name in ["welcome", "gallery", "side-on"] {
+        bench.state_mut().1.send(Command::Example { name: name.into() }, Origin::Person(None));
+        bench.run_steps(2);
+        let before = sandbox(&bench).scene().clone();
+        for object in before.objects() {
+            bench.state_mut().1.send(Command::Select { object: Some(object.name().into()) }, Origin::Person(None));
+            bench.run_steps(2);
+        }
+        assert!(before.objects().len() > 10 && sandbox(&bench).scene().is_same(&before), "{name}");
+    }
+}
+
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("unused".into())
+    }
+}
+
+#[test]
+fn a_dropped_file_opens_and_a_broken_one_is_a_notice() {
+    let (mut bench, folder) = (window(), tempfile::tempdir().unwrap());
+    for (name, text, first) in
+        [("Broken.obj", "f 1 2 3", "Sun"), ("Good.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "Good")]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        bench.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(folder.path().join(name))));
+        bench.run_steps(4);
+        assert_eq!(sandbox(&bench).scene().objects()[0].name(), first);
+        bench.get_by_label_contains("Broken.obj");
+    }
+}
+
+#[test]
+fn on_the_wrist_a_file_is_opened_and_exported_with_no_keyboard() {
+    let (mut bench, folder) = (wrist(), tempfile::tempdir().unwrap());
+    std::fs::create_dir(folder.path().join("models")).unwrap();
+    std::fs::write(folder.path().join("models/Tri.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
+    bench.state_mut().0.browser.folder = Some(folder.path().to_owned());
+    for words in ["Files", "Open…", "models", "Tri.obj", "Open", "Export GLB…", "Export", "Export GLB…", "Export"]
+    {
+        click(&mut bench, words);
+        assert!(
+            egui::Rect::from_min_size(egui::Pos2::ZERO, WRIST_SIZE).contains_rect(bench.state().0.area.unwrap()),
+            "{words}"
+        );
+    }
+    assert!(
+        ["Tri-painted.glb", "Tri-painted-2.glb"].iter().all(|name| folder.path().join("models").join(name).exists())
+    );
+}
+
+#[test]
+fn a_notices_offer_sends_its_command() {
+    let mut bench = window();
+    let offer = Some(("Show it", Command::View(checked::keys(json!({ "field": true })))));
+    bench.state_mut().0.notify(Notice { offer, ..Notice::new(Level::Info, "There is a field") });
+    bench.run_steps(3);
+    click(&mut bench, "Show it");
+    assert!(sandbox(&bench).options().field && bench.query_by_label("There is a field").is_none());
+}
