@@ -108,7 +108,7 @@ impl Sandbox {
             let size = &mut self.brush_tool.brushes[kind].size;
             (*size, self.is_sized[kind]) = ((*size * (push * SIZING_RATE * seconds).exp2()).clamp(1e-4, 1e3), true);
         }
-        if held.is_new_press(0, |hand| hand.upper)
+        if held.is_new_press(0, |hand| hand.upper || hand.stick_click)
             && !(self.run.is_on_foot && self.walker.reverse_gravity())
             && self.mode == Mode::Paint
         {

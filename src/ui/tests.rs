@@ -20,8 +20,10 @@ fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Sandbox)) -
         }
         sandbox.notices.drain(..).for_each(|notice| panels.notify(notice));
     };
-    let mut bench = Harness::builder().with_size(size).build_ui_state(frame, (Panels::default(), sandbox));
-    theme::apply(&bench.ctx, 13.0);
+    let mut bench = Harness::builder()
+        .with_size(size)
+        .with_context_setup(|context| theme::apply(context, 13.0))
+        .build_ui_state(frame, (Panels::default(), sandbox));
     bench.run_steps(3);
     bench
 }

@@ -38,7 +38,7 @@ pub fn apply(context: &egui::Context, text_size: f32) {
     fonts
         .font_data
         .insert("icons".into(), egui::FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(tweak).into());
-    // Ahead of egui's own emoji, which use some of the same private code points.
+    // Ahead of egui's own icons, which use some of the same private code points.
     fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "icons".into());
     context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
