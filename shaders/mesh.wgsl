@@ -41,7 +41,7 @@ struct Material {
 @group(2) @binding(0) var paint_map: texture_2d<f32>;
 @group(2) @binding(1) var paint_sampler: sampler;
 
-const SUNLIGHT = vec3f(0.63, 0.59, 0.5);
+const SUNLIGHT = vec3f(0.66, 0.61, 0.52);
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -139,8 +139,8 @@ fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
 
 // Brighter and greyer than the sky looks, so that an underside can be read and its paint keeps its hue.
 fn sky_light(direction: vec3f) -> vec3f {
-    let form = dot(direction, vec3f(-0.04, 0.085, 0.02)) + 0.06 * direction.z * direction.z;
-    return mix(vec3f(0.47 + form), sky_tint(direction) * 0.62, 0.14);
+    let form = dot(direction, vec3f(-0.045, 0.06, 0.035) + direction * vec3f(0.0, 0.09, 0.055));
+    return mix(vec3f(0.35 + form), sky_tint(direction) * 0.62, 0.14);
 }
 
 // What a smooth surface mirrors: the same light, with bands that give a metal something to show.

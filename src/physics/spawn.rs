@@ -7,8 +7,8 @@ use crate::scene::Player;
 
 /// Columns that are tried in each direction from the middle of the scene.
 const RINGS: i16 = 8;
-/// Floors that are tried in one column.
-const MOST_FLOORS: usize = 12;
+/// Surfaces that are looked through in one column.
+const MOST_FLOORS: usize = 64;
 
 impl World {
     pub fn gravity_at(&self, point: Vec3, player: &Player) -> Vec3 {
@@ -30,8 +30,7 @@ impl World {
         normal.dot(&up) >= player.slope_limit.to_radians().cos() && has_room(0.5) && has_room(0.8)
     }
 
-    /// The scene's own start; or else a floor near its middle. A level that is only seen from within has no roof
-    /// to stand on, because the backs of faces do not count.
+    /// The scene's own start; or else the lowest floor near its middle, so that a level is not entered by its roof.
     pub fn start(&self, player: &Player) -> Vec3 {
         if let Some(position) = player.position {
             return position.vector();
@@ -48,17 +47,19 @@ impl World {
     }
 
     fn floor_below(&self, mut from: Vec3, depth: f32, player: &Player) -> Option<Vec3> {
-        let around = self.around(from, depth);
+        let (around, mut floors) = (self.around(from, depth), Vec::new());
         for _ in 0..MOST_FLOORS {
             let ray = Ray::new(from, -Vec3::y());
-            let (hit, obstacle) = around.cast_ray(&ray, depth)?;
-            let point = ray.at(hit.distance);
-            if hit.distance > 0.0 && obstacle.faces(&ray, depth) && self.is_standable(point, hit.normal, player) {
-                return Some(point);
-            }
-            from = point - Vec3::y() * player.height * 0.01;
+            let Some((hit, obstacle)) = around.cast_ray(&ray, depth) else { break };
+            floors.extend(
+                (hit.distance > 0.0 && obstacle.faces(&ray, depth)).then_some((ray.at(hit.distance), hit.normal)),
+            );
+            from = ray.at(hit.distance + player.height * 0.01);
         }
-        None
+        let is_free = |&(feet, normal): &(Vec3, Vec3)| {
+            self.is_standable(feet, normal, player) && self.way_out(feet + normal * player.height / 2.0).is_none()
+        };
+        floors.into_iter().rev().find(is_free).map(|(feet, _)| feet)
     }
 }
 

@@ -131,11 +131,8 @@ impl Gpu {
             size.iter().all(|side| (1..=largest).contains(side)),
             "a picture's sides must be from 1 to {largest} pixels"
         );
-        let mut descriptor = Self::plain_texture(
-            size,
-            PICTURE_FORMAT,
-            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
-        );
+        let mut descriptor =
+            Self::plain_texture(size, format, Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC);
         descriptor.size.depth_or_array_layers = layers;
         Ok(self
             .device

@@ -40,7 +40,7 @@ fn uniforms_have_the_same_size_in_rust_and_wgsl() {
 }
 
 #[test]
-fn both_eyes_in_one_pass_are_the_same_as_each_in_turn() {
+fn each_eye_gets_its_own_view() {
     let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
     let material = Arc::new(Material::default());
     let factors = Factors { base_color: [1.0, 0.0, 0.0, 1.0], ..material.factors };
@@ -56,16 +56,14 @@ fn both_eyes_in_one_pass_are_the_same_as_each_in_turn() {
     let views = [-0.5, 0.5].map(|x| {
         View::symmetric(Pose::new(vector![x, 0.0, 1.0], Quat::identity()), std::f32::consts::FRAC_PI_2, 1.0, 0.05)
     });
-    let draw = |multiview: bool| {
-        let (mut renderer, texture) =
-            (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture([64, 64], 2, PICTURE_FORMAT).unwrap());
-        renderer.multiview &= multiview;
-        renderer.draw(&list, &Target { texture: &texture, views: &views, pixels_per_point: 1.0, billboards: &[] });
-        [0, 1].map(|eye| gpu.read(&texture, eye).unwrap())
+    let draw = |views: &[View]| {
+        let texture = gpu.picture([64, 64], views.len() as u32, PICTURE_FORMAT).unwrap();
+        Renderer::new(&gpu, PICTURE_FORMAT)
+            .draw(&list, &Target { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+        (0..views.len() as u32).map(|eye| gpu.read(&texture, eye).unwrap()).collect::<Vec<_>>()
     };
-    let eyes = draw(true);
-    assert_eq!(eyes.each_ref().map(|eye| [16, 48].map(|x| eye[(x, 32)][0] > 150)), [[false, true], [true, false]]);
-    // Mesa 22's software driver resolves the sky wrongly in a second layer, so the headset tests compare that one.
-    let in_turn = draw(false);
-    assert!(eyes[0] == in_turn[0] && in_turn[1][(16, 32)][0] > 150 && in_turn[1][(48, 32)][0] < 150);
+    let eyes = draw(&views);
+    assert_eq!([0, 1].map(|eye| [16, 48].map(|x| eyes[eye][(x, 32)][0] > 150)), [[false, true], [true, false]]);
+    // Mesa 22's software driver gets the sky of a second layer wrong, so the headset tests look at that one.
+    assert!(eyes[0] == draw(&views[..1])[0]);
 }

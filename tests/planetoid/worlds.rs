@@ -172,3 +172,49 @@ fn the_side_on_course_can_be_finished() {
     flip(&mut app);
     go_to(&mut app, 20.0);
 }
+
+#[test]
+fn real_stairs_can_be_climbed_at_a_walk_and_at_a_run() {
+    for (model, start, turn, top) in [
+        ("gltf/Zdm2Level/zdm2.glb", [0.0, -6.82, -8.4], 180, -3.62),
+        ("gltf/Zdm2Level/zdm2.glb", [-0.8, -4.42, -1.0], 90, -0.32),
+        ("gltf/KayKitDungeon/stairs.gltf.glb", [0.0, 0.0, 5.5], 0, 4.0),
+        ("obj/KayKitDungeon/stairs.obj", [0.0, 0.0, 5.5], 0, 4.0),
+    ] {
+        let Some(path) = sample(model) else { continue };
+        for run in [false, true] {
+            let ground =
+                if start[1] == 0.0 { FLOOR } else { "[[object]]\nname = 'Gravity'\nforce = [{ kind = 'global' }]\n" };
+            let mut app = App::on_foot(&format!(
+                "[player]\nposition = {start:?}\n{ground}[[object]]\nname = 'Level'\nmodel = '{}'\n",
+                path.display()
+            ));
+            app.step(json!({"do": "walk", "turn": turn}));
+            let has_arrived = (0..100).any(|_| {
+                app.step(json!({"do": "walk", "move": [0, 1], "run": run, "seconds": 0.05}));
+                let player = app.player();
+                assert!(player.is_grounded, "{model}: {player:?}");
+                player.feet.y > top - 0.06
+            });
+            assert!(has_arrived, "{model}: {:?}", app.player());
+        }
+    }
+}
+
+#[test]
+fn a_level_is_entered_by_its_floor_and_holds_a_long_walk() {
+    let Some(path) = sample("gltf/Zdm2Level/zdm2.glb") else { return };
+    let (mut app, mut random) = (App::open(&[path]), fastrand::Rng::with_seed(1));
+    app.mode("walk");
+    let start = app.wait(0.5);
+    assert!(start.is_grounded && start.feet.y < 0.0, "{start:?}");
+    let mut furthest = 0.0_f32;
+    for _ in 0..60 {
+        app.step(
+            json!({"do": "walk", "move": [0, 1], "turn": random.f32() * 240.0 - 120.0, "run": true, "seconds": 2}),
+        );
+        assert!(app.player().feet.y > -11.0, "{:?}", app.player());
+        furthest = furthest.max((app.player().feet - start.feet).norm());
+    }
+    assert!(furthest > 15.0, "{furthest}");
+}
