@@ -178,7 +178,8 @@ fn shade(base: vec3f, metallic: f32, roughness: f32, normal: vec3f, to_eye: vec3
     let rim = max(vec3f(1.0 - roughness), head_on);
     let reflectance = mix(head_on, rim, pow(1.0 - seen, 5.0));
     let mirrored = sky_reflection(mix(reflect(-to_eye, normal), normal, roughness * roughness), roughness);
-    return direct + (diffuse * sky_light(normal) + reflectance * mirrored) * occlusion;
+    // A little of the light comes from the viewer, or a shaded room would be one flat grey.
+    return direct + (diffuse * sky_light(normal) * (0.8 + 0.3 * seen) + reflectance * mirrored) * occlusion;
 }
 
 @fragment
