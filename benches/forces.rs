@@ -1,6 +1,6 @@
 //! What forces cost beside rapier's own step: `cargo bench --features internals --bench forces`.
 //!
-//! 1,000 boxes lie on a floor and are kept awake. Three worlds are stepped in turn, so that the machine's moods touch
+//! 1,000 boxes lie on a floor that shakes to keep them awake. Three worlds are stepped in turn, so that the machine's moods touch
 //! all alike: one with 100 producers over the boxes, one with 900 more that are out of range, and the first again,
 //! which shows the noise.
 
@@ -20,9 +20,12 @@ fn scene(producers: u16) -> Scene {
     add(Properties {
         shape: floor,
         position: -Vec3::y() * 0.5,
-        forces: vec![Force::plain_gravity()],
+        body: BodyKind::Kinematic,
+        travel: Vec3::x() * 0.05,
+        period: 0.6,
         ..Properties::default()
     });
+    add(Properties { forces: vec![Force::plain_gravity()], ..Properties::default() });
     for index in 0..1000_u16 {
         let position = vector![
             f32::from(index % 25) * 1.0 + 1.5,
@@ -75,7 +78,7 @@ fn in_range(world: &World, bodies: &[ObjectId]) -> f32 {
     bodies.iter().filter_map(|&id| world.simulated(id, 1.0)).map(around).sum::<usize>() as f32 / bodies.len() as f32
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() {
     let mut runs = [100, 1000, 100].map(|producers| {
         let (scene, mut world) = (scene(producers), World::default());
         world.follow(&scene);
@@ -84,8 +87,7 @@ fn main() -> anyhow::Result<()> {
         (producers, world, bodies, Vec::new(), Vec::new())
     });
     for step in 0..WARM_UP + STEPS {
-        for (_, world, bodies, forces, rapier) in &mut runs {
-            bodies.iter().try_for_each(|&id| world.push(id, Vec3::zeros(), ForceMode::Impulse))?;
+        for (_, world, _, forces, rapier) in &mut runs {
             let start = Instant::now();
             world.apply_forces();
             let between = Instant::now();
@@ -102,5 +104,4 @@ fn main() -> anyhow::Result<()> {
         let (forces, rapier) = (median(forces), median(rapier));
         println!("{producers:9}  {near:8.1}  {awake:5}  {forces:9.3}  {rapier:9.3}  {:4.1}%", forces / rapier * 100.0);
     }
-    Ok(())
 }

@@ -3,6 +3,7 @@
 override has_base_map: bool;
 override has_other_maps: bool;
 override has_paint: bool;
+override has_other_paint: bool;
 override is_cut_out: bool;
 override is_blended: bool;
 
@@ -38,8 +39,13 @@ struct Material {
 @group(1) @binding(10) var emissive_sampler: sampler;
 
 // Premultiplied, and stored values rather than light, because paint blends as it does in an image editor.
-@group(2) @binding(0) var paint_map: texture_2d<f32>;
-@group(2) @binding(1) var paint_sampler: sampler;
+@group(2) @binding(0) var color_paint: texture_2d<f32>;
+@group(2) @binding(1) var emissive_paint: texture_2d<f32>;
+@group(2) @binding(2) var roughness_paint: texture_2d<f32>;
+@group(2) @binding(3) var metallic_paint: texture_2d<f32>;
+@group(2) @binding(4) var occlusion_paint: texture_2d<f32>;
+@group(2) @binding(5) var normal_paint: texture_2d<f32>;
+@group(2) @binding(6) var paint_sampler: sampler;
 
 const SUNLIGHT = vec3f(0.66, 0.61, 0.52);
 
@@ -57,7 +63,7 @@ struct Instance {
     @location(6) row_y: vec4f,
     @location(7) row_z: vec4f,
     @location(8) base_color: vec4f,
-    // Metallic, roughness and the alpha cutoff.
+    // Metallic, roughness, the alpha cutoff, and a bit for each paint that covers the material's own value.
     @location(9) factors: vec4f,
 }
 
@@ -93,14 +99,24 @@ fn uv_of(map: u32, in: Fragment) -> vec2f {
     return mat2x2f(placement.matrix.xy, placement.matrix.zw) * uv + placement.offset;
 }
 
+// 1 where the paint of this binding lies over the material's own value, and 0 where it takes its place.
+fn shows_through(binding: u32, in: Fragment) -> f32 {
+    return f32(~(u32(in.factors.w) >> binding) & 1u);
+}
+
+fn painted(paint: texture_2d<f32>, under: f32, in: Fragment) -> f32 {
+    let stored = textureSample(paint, paint_sampler, in.last_uvs.zw);
+    return stored.r + under * (1.0 - stored.a);
+}
+
 fn base_color(in: Fragment) -> vec4f {
     var color = in.color;
     if has_base_map {
         color *= textureSample(base_map, base_sampler, uv_of(0u, in));
     }
     if has_paint {
-        let paint = textureSample(paint_map, paint_sampler, in.last_uvs.zw);
-        let under = select(1.0, color.a, is_cut_out || is_blended) * (1.0 - paint.a);
+        let paint = textureSample(color_paint, paint_sampler, in.last_uvs.zw);
+        let under = select(1.0, color.a, is_cut_out || is_blended) * (1.0 - paint.a) * shows_through(0u, in);
         let alpha = paint.a + under;
         color = vec4f(decode_srgb((paint.rgb + encode_srgb(saturate(color.rgb)) * under) / max(alpha, 1e-4)), alpha);
     }
@@ -108,18 +124,16 @@ fn base_color(in: Fragment) -> vec4f {
 }
 
 // The tangents come from how the UVs change across the screen, so meshes need none of their own.
-fn mapped_normal(in: Fragment, normal: vec3f, side: f32) -> vec3f {
-    let uv = uv_of(2u, in);
-    let stored = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+fn tilted(in: Fragment, normal: vec3f, uv: vec2f, value: vec3f, scale: f32) -> vec3f {
+    let stored = value * 2.0 - 1.0;
     let across_y = cross(dpdy(in.position), normal);
     let across_x = cross(normal, dpdx(in.position));
-    let handedness = sign(dot(dpdx(in.position), across_y)) * side;
+    let handedness = sign(dot(dpdx(in.position), across_y)) * scale;
     let along_u = across_y * dpdx(uv).x + across_x * dpdy(uv).x;
     let along_v = across_y * dpdx(uv).y + across_x * dpdy(uv).y;
     // V runs down an image, and a normal map's green runs up.
     let tilt = stored.x * along_u / max(length(along_u), 1e-30) - stored.y * along_v / max(length(along_v), 1e-30);
-    let mapped = normalize(tilt * handedness * material.normal_scale + normal * max(stored.z, 1e-3));
-    return select(normal, mapped, material.maps[2].is_present != 0u);
+    return normalize(tilt * handedness + normal * max(stored.z, 1e-3));
 }
 
 fn sun_visibility(position: vec3f, normal: vec3f) -> f32 {
@@ -194,9 +208,21 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     var emissive = material.emissive.rgb;
     if has_other_maps {
         factors *= textureSample(metal_map, metal_sampler, uv_of(1u, in)).bg;
-        normal = mapped_normal(in, normal, side);
+        let mapped = tilted(in, normal, uv_of(2u, in), textureSample(normal_map, normal_sampler, uv_of(2u, in)).xyz, material.normal_scale * side);
+        normal = select(normal, mapped, material.maps[2].is_present != 0u);
         occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(3u, in)).r, material.occlusion_strength);
         emissive *= textureSample(emissive_map, emissive_sampler, uv_of(4u, in)).rgb;
+    }
+    if has_other_paint {
+        let glow = textureSample(emissive_paint, paint_sampler, in.last_uvs.zw);
+        let own_glow = (1.0 - glow.a) * shows_through(1u, in);
+        emissive = decode_srgb(glow.rgb + encode_srgb(saturate(emissive)) * own_glow) + max(emissive - 1.0, vec3f(0.0)) * own_glow;
+        factors.y = painted(roughness_paint, mix(1.0, factors.y, shows_through(2u, in)), in);
+        factors.x = painted(metallic_paint, factors.x * shows_through(3u, in), in);
+        occlusion = painted(occlusion_paint, mix(1.0, occlusion, shows_through(4u, in)), in);
+        let bump = textureSample(normal_paint, paint_sampler, in.last_uvs.zw);
+        let bumped = tilted(in, smooth_normal, in.last_uvs.zw, bump.rgb / max(bump.a, 1e-4), side);
+        normal = normalize(mix(mix(smooth_normal, normal, shows_through(5u, in)), bumped, bump.a));
     }
     if is_cut_out && color.a < in.factors.z {
         discard;

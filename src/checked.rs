@@ -41,6 +41,12 @@ pub fn within<'de, const LOW: u16, const HIGH: u16, const PER: u16, D: Deseriali
         .and_then(|value| check(value, (low..=high).contains(&value), &format!("from {low} to {high}")))
 }
 
+pub fn count<'de, const LOW: u8, const HIGH: u8, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+    let value = f32::deserialize(from)?;
+    let is_good = value.fract() == 0.0 && (f32::from(LOW)..=f32::from(HIGH)).contains(&value);
+    check(value, is_good, &format!("a whole number from {LOW} to {HIGH}")).map(|value| value as u8)
+}
+
 pub fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
     within::<0, 1, 1, D>(from)
 }

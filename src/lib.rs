@@ -30,7 +30,7 @@ pub use session::Session;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::forces::{Force, ForceMode, Producer};
+    pub use crate::forces::{Force, Producer};
     pub use crate::formats::write_glb;
     pub use crate::geometry::*;
     pub use crate::jobs::Progress;

@@ -12,6 +12,7 @@ use subcommands::Subcommand;
 use crate::formats;
 use crate::jobs::Progress;
 use crate::platform::{Headless, desktop};
+use crate::profile::Profile;
 use crate::sandbox::Sandbox;
 use crate::script::Runner;
 
@@ -54,7 +55,9 @@ pub fn open_sandbox(files: &[PathBuf]) -> Result<Sandbox> {
     let welcome = [formats::example_path("welcome")];
     let opened = formats::open(if files.is_empty() { &welcome } else { files }, &Progress::default())?;
     formats::prepare_picking(&opened.scene);
-    Ok(Sandbox::new(opened))
+    let mut sandbox = Sandbox::new(opened);
+    Profile::of_user().into_iter().for_each(|profile| sandbox.use_profile(profile));
+    Ok(sandbox)
 }
 
 impl Arguments {

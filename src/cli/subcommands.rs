@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::checked::{LARGEST, json_numbers};
-use crate::formats::{self, Opened};
+use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
 use crate::jobs::Progress;
 use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Renderer, Target};
-use crate::sandbox::scene_alone;
+use crate::sandbox::{Composites, scene_alone};
 use crate::scene::{Layout, Scene};
 use crate::viewpoint::FreeCamera;
 
@@ -38,7 +38,7 @@ pub enum Subcommand {
         #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
         target: Option<Vec3>,
     },
-    /// Write a .glb, a .png or a folder of PNGs
+    /// Write a .glb, a .png, an .ora or a folder of PNGs
     Export {
         file: PathBuf,
         #[arg(short, long, value_name = "OUT")]
@@ -78,7 +78,8 @@ impl Subcommand {
                 return render(&open(file)?.scene, &output, size, eye, target);
             }
             Self::Export { file, output } => {
-                let exported = formats::export(&open(file)?.scene, None, &output, &Progress::default())?;
+                let exported = Export { path: output, active: None, pack: false }
+                    .write(&open(file)?.scene, &Progress::default())?;
                 warn(&exported.warnings);
                 exported.paths.iter().map(|path| path.display().to_string()).collect()
             }
@@ -118,7 +119,10 @@ fn render(scene: &Scene, output: &Path, size: [u32; 2], eye: Option<Vec3>, targe
     }
     let gpu = Gpu::open(Gpu::new_instance(), None)?;
     let texture = gpu.picture(size, 1, PICTURE_FORMAT)?;
-    let list = DrawList { focus: Some((camera.pivot(), camera.distance * 0.7)), ..scene_alone(scene, &layout) };
+    let list = DrawList {
+        focus: Some((camera.pivot(), camera.distance * 0.7)),
+        ..scene_alone(scene, &layout, &Composites::of(scene))
+    };
     Renderer::new(&gpu, PICTURE_FORMAT).draw(
         &list,
         &Target { texture: &texture, views: &[camera.view(aspect)], pixels_per_point: 1.0, billboards: &[] },

@@ -1,13 +1,26 @@
-//! Writing the paint out: a PNG, a folder of them, or a GLB.
+//! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, or a GLB.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::baked::{PACKED_ROLES, baked, packed};
+use super::ora::write_ora;
 use super::{extension_of, files, write_glb};
 use crate::jobs::Progress;
-use crate::scene::{CanvasRequest, Object, ObjectId, Scene};
+use crate::paint::Channel;
+use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene};
+
+#[derive(Clone, Debug)]
+pub struct Export {
+    /// Its extension chooses the format.
+    pub path: PathBuf,
+    /// What one image is of. Without it, the base colour of the only object that it can be.
+    pub active: Option<(ObjectId, String)>,
+    /// Occlusion, roughness and metallic go into one image.
+    pub pack: bool,
+}
 
 #[derive(Default)]
 pub struct Exported {
@@ -15,99 +28,121 @@ pub struct Exported {
     pub warnings: Vec<String>,
 }
 
-/// Chooses the format by the path's extension. A PNG is of the `active` object, or of the only one there can be.
-pub fn export(scene: &Scene, active: Option<ObjectId>, path: &Path, progress: &Progress) -> Result<Exported> {
-    let mut exported = Exported::default();
-    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-    match if is_folder { String::new() } else { extension_of(path) }.as_str() {
-        "glb" => exported.glb(scene, path.to_owned())?,
-        "png" => exported.pngs(scene, active, path, progress)?,
-        "" => exported.folder(scene, path, progress)?,
-        other => bail!("{}: cannot export .{other}; use .png, .glb or a folder", path.display()),
-    }
-    Ok(exported)
-}
-
-impl Exported {
-    fn glb(&mut self, scene: &Scene, path: PathBuf) -> Result<()> {
-        files::write(&path, &write_glb(scene)?)?;
-        self.paths.push(path);
-        Ok(())
+impl Export {
+    pub fn write(&self, scene: &Scene, progress: &Progress) -> Result<Exported> {
+        let (path, mut exported) = (&self.path, Exported::default());
+        let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+        match if is_folder { String::new() } else { extension_of(path) }.as_str() {
+            "glb" => exported.put(path.clone(), &write_glb(scene)?)?,
+            extension @ ("png" | "ora") => self.images(scene, extension, &mut exported, progress)?,
+            "" => self.folder(scene, &mut exported, progress)?,
+            other => bail!("{}: cannot export .{other}; use .png, .ora, .glb or a folder", path.display()),
+        }
+        Ok(exported)
     }
 
-    fn png(&mut self, scene: &Scene, owner: &Object, slot: usize, path: PathBuf) -> Result<()> {
-        files::write_png(&path, &scene.bake(owner, slot, true).context("it has no canvas")?)?;
-        self.paths.push(path);
-        Ok(())
-    }
-
-    fn pngs(&mut self, scene: &Scene, active: Option<ObjectId>, path: &Path, progress: &Progress) -> Result<()> {
+    fn subject(&self, scene: &Scene) -> Result<(ObjectId, String)> {
         let only = |wanted: &dyn Fn(&Object) -> bool| {
             let ids: Vec<ObjectId> = scene.owners().filter(|owner| wanted(owner)).map(|owner| owner.id).collect();
-            <[ObjectId; 1]>::try_from(ids).ok().map(|[id]| id)
+            <[ObjectId; 1]>::try_from(ids).ok().map(|[id]| (id, Channel::BASE_COLOR.into()))
         };
-        let id = active
+        let subject = self
+            .active
+            .clone()
             .or_else(|| only(&Object::is_painted))
             .or_else(|| only(&|owner| !scene.parts_within(owner.id).is_empty()));
-        let id = id.with_context(|| {
-            format!("{}: a PNG holds one object; select it first, or export a folder", path.display())
-        })?;
-        let mut scene = scene.clone();
-        scene.adopt(&scene.prepare_canvas(id, CanvasRequest::default(), progress)?)?;
+        subject.with_context(|| {
+            format!("{}: an image holds one object; select it first, or export a folder", self.path.display())
+        })
+    }
+
+    fn images(&self, scene: &Scene, extension: &str, exported: &mut Exported, progress: &Progress) -> Result<()> {
+        let ((id, channel), mut scene) = (self.subject(scene)?, scene.clone());
+        scene.adopt(&scene.prepare_canvas(id, &CanvasRequest::of(&channel), progress)?)?;
         let owner = scene.get(id).context("the object is gone")?;
-        let (stem, mut taken) = (path.file_stem().unwrap_or_default().to_string_lossy(), Stems::default());
+        let channel = owner.channel(&channel).context("the channel is gone")?;
+        let (stem, mut taken) = (self.path.file_stem().unwrap_or_default().to_string_lossy(), Stems::default());
         for (index, slot) in owner.slots.iter().enumerate() {
             progress.reach(index as f32 / owner.slots.len() as f32)?;
-            let own_name = taken.claim(format!("{stem}-{}", file_stem_for(&slot.material.name))) + ".png";
-            self.png(
-                &scene,
-                owner,
-                index,
-                if owner.slots.len() == 1 { path.to_owned() } else { path.with_file_name(own_name) },
+            let bytes = if extension == "ora" {
+                write_ora(channel, &scene.look(owner, channel, index), index)?
+            } else {
+                let together =
+                    (self.pack && PACKED_ROLES.contains(&channel.role())).then(|| packed(&scene, owner, index));
+                files::encode_png(&together.flatten().unwrap_or_else(|| baked(&scene, owner, channel, index)))?
+            };
+            let own_name =
+                format!("{}.{extension}", taken.claim(format!("{stem}-{}", file_stem_for(&slot.material.name))));
+            exported.put(
+                if owner.slots.len() == 1 { self.path.clone() } else { self.path.with_file_name(own_name) },
+                &bytes,
             )?;
         }
         if has_new_uvs(owner) {
-            let name = owner.name();
-            self.warnings
-                .push(format!("{name} is painted on new UVs, which your own copy lacks: export a GLB to get both"));
+            exported.warnings.push(format!(
+                "{} is painted on new UVs, which your own copy lacks: export a GLB to get both",
+                owner.name()
+            ));
         }
         Ok(())
     }
 
-    fn folder(&mut self, scene: &Scene, folder: &Path, progress: &Progress) -> Result<()> {
+    fn folder(&self, scene: &Scene, exported: &mut Exported, progress: &Progress) -> Result<()> {
         let painted: Vec<&Object> = scene.owners().map(|owner| &**owner).filter(|owner| owner.is_painted()).collect();
         ensure!(
             !painted.is_empty(),
             "{}: nothing is painted, so there is nothing to put in a folder",
-            folder.display()
+            self.path.display()
         );
         let mut taken = Stems::default();
         for (done, owner) in painted.iter().enumerate() {
-            progress.reach(done as f32 / painted.len() as f32)?;
             for (index, slot) in owner.slots.iter().enumerate() {
-                if slot.canvas.as_ref().is_some_and(|canvas| !canvas.layer.is_empty()) {
-                    let stem = format!("{}_{}", file_stem_for(owner.name()), file_stem_for(&slot.material.name));
-                    self.png(scene, owner, index, folder.join(taken.claim(stem) + "_base_color.png"))?;
+                let mut path_for = |channel: &str| {
+                    let stem = [owner.name(), &slot.material.name, channel].map(file_stem_for).join("_");
+                    self.path.join(taken.claim(stem) + ".png")
+                };
+                for channel in &owner.channels {
+                    progress.reach(done as f32 / painted.len() as f32)?;
+                    // Claimed even if it is bare, so that no name depends on what else happens to be painted.
+                    let path = path_for(&channel.name);
+                    if channel.changes(index) && !(self.pack && PACKED_ROLES.contains(&channel.role())) {
+                        exported.put(path, &files::encode_png(&baked(scene, owner, channel, index))?)?;
+                    }
+                }
+                if let Some(image) = self.pack.then(|| packed(scene, owner, index)).flatten() {
+                    exported.put(path_for("orm"), &files::encode_png(&image)?)?;
                 }
             }
         }
         match painted.iter().find(|owner| has_new_uvs(owner)) {
-            Some(owner) => self.glb(scene, folder.join(file_stem_for(owner.name()) + ".glb")),
+            Some(owner) => exported.put(self.path.join(file_stem_for(owner.name()) + ".glb"), &write_glb(scene)?),
             None => Ok(()),
         }
     }
 }
 
-fn has_new_uvs(owner: &Object) -> bool {
-    owner.slots.iter().flat_map(|slot| &slot.canvas).any(|canvas| canvas.unwrapped)
+impl Exported {
+    fn put(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
+        files::write(&path, bytes).map(|()| self.paths.push(path))
+    }
 }
 
-/// A user's name for something, as part of a file name on any system.
+fn has_new_uvs(owner: &Object) -> bool {
+    owner.slots.iter().any(|slot| slot.paint_uvs == Some(PaintUvs::New))
+}
+
+/// A user's name for something, as a file name or a part of one on any system.
 pub fn file_stem_for(name: &str) -> String {
     const MOST_BYTES: usize = 80;
     let safe = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
     let safe = safe[..safe.floor_char_boundary(MOST_BYTES)].trim_matches([' ', '.']);
-    if safe.is_empty() { "_".into() } else { safe.into() }
+    // Windows takes these for devices, whatever comes after a dot.
+    let first = safe.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_device = matches!(
+        first.as_bytes(),
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
+    );
+    if safe.is_empty() || is_device { format!("_{safe}") } else { safe.into() }
 }
 
 /// File names that differ even where letter case does not count.

@@ -64,6 +64,13 @@ pub fn decode_image(bytes: &[u8]) -> Result<Image> {
     Ok(Image { pixels, file: matches!(format, ImageFormat::Png | ImageFormat::Jpeg).then(|| bytes.to_vec()) })
 }
 
+pub fn read_image(path: &Path) -> Result<RgbaImage> {
+    read(path)
+        .and_then(|bytes| decode_image(&bytes))
+        .map(|image| image.pixels)
+        .with_context(|| path.display().to_string())
+}
+
 pub fn encode_png(pixels: &RgbaImage) -> Result<Vec<u8>> {
     let mut bytes = Cursor::new(Vec::new());
     pixels.write_to(&mut bytes, ImageFormat::Png)?;
@@ -71,6 +78,11 @@ pub fn encode_png(pixels: &RgbaImage) -> Result<Vec<u8>> {
 }
 
 pub fn write_png(path: &Path, pixels: &RgbaImage) -> Result<()> {
+    anyhow::ensure!(
+        super::extension_of(path) == "png",
+        "{}: a picture is written as PNG, so its name must end in .png",
+        path.display()
+    );
     write(path, &encode_png(pixels)?)
 }
 

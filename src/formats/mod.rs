@@ -1,17 +1,19 @@
-//! Files in and out: glTF, OBJ, the scene file and PNG.
+//! Files in and out: glTF, OBJ, the scene file, PNG and OpenRaster.
 
+mod baked;
 mod export;
 mod files;
 mod gltf;
 mod obj;
+mod ora;
 mod scene_file;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-pub use export::{Exported, export, file_stem_for};
-pub use files::{EXAMPLES, example_path, plain, read_text, write, write_png};
+pub use export::{Export, Exported, file_stem_for};
+pub use files::{EXAMPLES, example_path, plain, read_image, read_text, write, write_png};
 use rayon::prelude::*;
 
 pub use self::gltf::write_glb;

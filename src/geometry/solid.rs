@@ -163,7 +163,11 @@ impl Solid {
         }
         let query = parry3d::query::Ray::new(ray.origin.into(), ray.direction.into());
         let hit = self.collider.cast_local_ray_and_get_normal(&query, reach, true)?;
-        Some(Hit { distance: hit.time_of_impact, normal: unit(hit.normal.into()).unwrap_or(-ray.direction) })
+        Some(Hit {
+            triangle: 0,
+            distance: hit.time_of_impact,
+            normal: unit(hit.normal.into()).unwrap_or(-ray.direction),
+        })
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Hit {
     pub distance: f32,
     /// Of the face's front, whichever side was hit.
     pub normal: Vec3,
+    /// Of a mesh; otherwise 0.
+    pub triangle: u32,
 }
 
 impl Surface {
@@ -57,7 +59,7 @@ impl Surface {
             let (distance, is_front) = cross_triangle(ray, self.corners(triangle))?;
             (is_front || has_back(triangle)).then_some(distance)
         })?;
-        Some(Hit { distance, normal: face_normal(self.corners(triangle))? })
+        Some(Hit { distance, triangle, normal: face_normal(self.corners(triangle))? })
     }
 
     /// The closest point within `reach`, taking the surface as a thin sheet with no inside.

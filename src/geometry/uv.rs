@@ -145,10 +145,47 @@ mod tests {
     }
 
     #[test]
-    fn an_unwrap_is_sound() {
-        let torus = Shape::ALL[4].mesh();
-        let patch = Patch { mesh: &torus, placed: Affine::default(), uvs: Vec::new() };
-        let unwrapped = unwrap(&[patch], 512, &Progress::default()).unwrap();
-        assert_eq!(verdict(&unwrapped[0], |uv| *uv), Verdict::Sound);
+    fn islands_never_overlap_have_even_density_and_keep_a_gap() {
+        for shape in [Shape::ALL[0], Shape::Box { size: [1.0, 2.0, 5.0] }, Shape::ALL[2], Shape::ALL[4]] {
+            let mesh = shape.mesh();
+            let patch = Patch { mesh: &mesh, placed: Affine::default(), uvs: Vec::new() };
+            let mesh = unwrap(&[patch], 512, &Progress::default()).unwrap().remove(0);
+            assert_eq!(verdict(&mesh, |uv| *uv), Verdict::Sound);
+            let (mut places, mut densities) = (std::collections::HashMap::new(), Vec::new());
+            for &triangle in &mesh.triangles {
+                let (corners, uvs) =
+                    (mesh.corners(triangle), triangle.map(|vertex| mesh.paint_uvs[vertex as usize] * 512.0));
+                let area = (corners[1] - corners[0]).cross(&(corners[2] - corners[0])).norm();
+                densities.extend((area > 1e-5).then(|| (doubled_area(uvs).abs() / area).sqrt()));
+                let span = |axis: usize| {
+                    uvs.iter().map(|uv| uv[axis] as i32).min().unwrap()
+                        ..=uvs.iter().map(|uv| uv[axis] as i32).max().unwrap()
+                };
+                for (x, y) in span(0).flat_map(|x| span(1).map(move |y| (x, y))) {
+                    let weights = barycentric(Vec2::new(x as f32 + 0.5, y as f32 + 0.5), uvs);
+                    if weights.min() > 1e-3 {
+                        assert!(
+                            places
+                                .insert(
+                                    (x, y),
+                                    corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z
+                                )
+                                .is_none(),
+                            "{shape:?}"
+                        );
+                    }
+                }
+            }
+            densities.sort_by(f32::total_cmp);
+            let [low, middle, high] = [1, 50, 99].map(|percent| densities[densities.len() * percent / 100]);
+            assert!(high / low < 1.6, "{shape:?}: from {low} to {high} texels a metre");
+            // Texels that nearly touch are neighbours on the surface too.
+            for ((x, y), place) in &places {
+                let mut near = [(2, 0), (0, 2), (1, 1), (1, -1)]
+                    .into_iter()
+                    .filter_map(|(right, down)| places.get(&(x + right, y + down)));
+                assert!(near.all(|other: &Vec3| (other - place).norm() * middle < 8.0), "{shape:?} at {x}, {y}");
+            }
+        }
     }
 }

@@ -38,6 +38,8 @@ pub struct Cursor {
     /// From (-1, -1) at the bottom left of the view to (1, 1).
     pub place: Vec2,
     pub is_pressed: bool,
+    /// A pen's, from 0 to 1. A mouse has 1.
+    pub pressure: f32,
 }
 
 /// What the mouse did to the view in this frame.
@@ -56,7 +58,9 @@ pub struct Steering {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {
     pub from_centre: bool,
+    /// With the brush, this picks a colour.
     pub snap: bool,
+    pub straight: bool,
 }
 
 /// Poses are in the play space: metres, +Y up, with the floor at 0.

@@ -73,13 +73,15 @@ impl Map {
         mesh.uvs[self.uv_set].iter().map(|uv| matrix * uv + self.offset).collect()
     }
 
-    /// The linear RGBA of a colour map at a place in the image.
-    pub fn color_at(&self, uv: Vec2) -> Vector4<f32> {
+    /// The value at a place in the image. A map that `is_color` is decoded to linear light.
+    pub fn value_at(&self, uv: Vec2, is_color: bool) -> Vector4<f32> {
         let pixels = &self.image.pixels;
         let texel = |x: i64, y: i64| {
             let [across, down] = self.sampler.wrap;
             let [red, green, blue, alpha] = pixels[(across.texel(x, pixels.width()), down.texel(y, pixels.height()))].0;
-            Vector4::new(decode_srgb(red), decode_srgb(green), decode_srgb(blue), f32::from(alpha) / 255.0)
+            let [red, green, blue] =
+                [red, green, blue].map(|stored| if is_color { decode_srgb(stored) } else { f32::from(stored) / 255.0 });
+            Vector4::new(red, green, blue, f32::from(alpha) / 255.0)
         };
         let place =
             uv.component_mul(&Vec2::new(pixels.width() as f32, pixels.height() as f32)).map(|at| at.clamp(-1e9, 1e9));

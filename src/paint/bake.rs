@@ -1,94 +1,54 @@
-//! Whole-texture work: merging paint with the look under it, and moving paint to other UVs or another size.
+//! Whole-texture work: a channel as one padded image, and moving paint to other UVs or another size.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use image::RgbaImage;
-use nalgebra::{SVector, Vector4};
 use rayon::prelude::*;
 
-use super::layer::{TILE, TILE_TEXELS, over, tile_origin};
-use super::surface_map::Sample;
-use super::{Layer, Piece, SurfaceMap};
+use super::raster::{TILE, TILE_TEXELS, over, tile_origin};
+use super::{Channel, Look, Piece, Raster, SurfaceMap, flatten};
 use crate::geometry::Vec2;
-use crate::material::{Factors, Map, encode_srgb};
 
-impl SurfaceMap {
-    /// The piece that a sample lies on, and some attribute of that piece's vertices there.
-    fn interpolate<const N: usize>(
-        &self,
-        sample: &Sample,
-        pieces: &[Piece],
-        attribute: impl Fn(usize, usize) -> SVector<f32, N>,
-    ) -> SVector<f32, N> {
-        let facet = &self.facets[sample.facet as usize];
-        let vertices = pieces[facet.piece as usize].mesh.triangles[facet.triangle as usize];
-        (0..3).map(|corner| attribute(facet.piece as usize, vertices[corner] as usize) * sample.weights[corner]).sum()
-    }
-}
-
-/// The base colour with the paint over it, and every texel between the islands filled from the nearest one.
+/// One material's image of a channel, with every texel between the islands filled from the nearest one.
 ///
-/// `on_own_uvs` says that the paint lies on the map's own UVs. The map then stays as it is between the islands,
-/// wherever no paint reaches an edge, because other meshes may use those texels.
-pub fn bake(pieces: &[Piece], layer: &Layer, factors: &Factors, base: Option<&Map>, on_own_uvs: bool) -> RgbaImage {
-    let map = SurfaceMap::new(pieces, layer.size());
-    let [width, height] = layer.size();
-    let encode = |color: Vector4<f32>| {
-        let color = color.component_mul(&Vector4::from(factors.base_color));
-        [encode_srgb(color.x), encode_srgb(color.y), encode_srgb(color.z), (color.w * 255.0 + 0.5) as u8]
+/// A map that lies as the paint does stays as it is between the islands, wherever no paint reaches an edge.
+pub fn bake(channel: &Channel, look: &Look, sheet: usize) -> RgbaImage {
+    let (whole, [width, height]) = (flatten(&channel.layers, look, sheet, false), look.size);
+    let paint = channel.lies_on_look().then(|| flatten(&channel.layers, look, sheet, true));
+    let is_painted = |index: u32| paint.as_ref().is_some_and(|paint| paint.texel(index % width, index / width)[3] > 0);
+    let surface = look.surface();
+    let covered = |tile: usize| {
+        let [left, top] = tile_origin(look.size, tile);
+        surface
+            .samples(tile)
+            .into_iter()
+            .map(move |sample| (top + u32::from(sample.texel) / TILE) * width + left + u32::from(sample.texel) % TILE)
     };
-    let copied = base.filter(|_| on_own_uvs && pieces.iter().all(|piece| piece.mesh.colors.is_empty()));
-    let base_uvs: Vec<Vec<Vec2>> =
-        pieces.iter().map(|piece| base.map(|base| base.uvs_on(&piece.mesh)).unwrap_or_default()).collect();
-    let look = |sample: &Sample| {
-        let tint = map.interpolate(sample, pieces, |piece, vertex| {
-            pieces[piece].mesh.colors.get(vertex).copied().unwrap_or([1.0; 4]).into()
-        });
-        let uv = || {
-            map.interpolate(sample, pieces, |piece, vertex| base_uvs[piece].get(vertex).copied().unwrap_or_default())
-        };
-        encode(base.map_or(tint, |base| base.color_at(uv()).component_mul(&tint)))
-    };
-    let looks_of_tile = |tile: usize| {
-        let [left, top] = tile_origin(map.size, tile);
-        let index = |texel: u16| (top + u32::from(texel) / TILE) * width + left + u32::from(texel) % TILE;
-        let each = map.samples(tile).into_iter();
-        each.map(|sample| (index(sample.texel), if copied.is_some() { [0; 4] } else { look(&sample) }))
-            .collect::<Vec<_>>()
-    };
-    let mut looks = vec![encode(Vector4::repeat(1.0)); (width * height) as usize];
-    let mut sources = vec![u32::MAX; looks.len()];
-    for (index, look) in
-        (0..map.tile_count()).into_par_iter().map(looks_of_tile).collect::<Vec<_>>().into_iter().flatten()
-    {
-        (looks[index as usize], sources[index as usize]) = (look, index);
+    let mut sources = vec![u32::MAX; (width * height) as usize];
+    for index in (0..surface.tile_count()).into_par_iter().flat_map_iter(covered).collect::<Vec<_>>() {
+        sources[index as usize] = index;
     }
     spread(&mut sources, width as usize);
+    let backdrop = channel.role().backdrop();
+    let texel = |(index, source): (usize, u32)| {
+        let index = index as u32;
+        let keeps_own =
+            source == u32::MAX || is_painted(index) || look.is_copied && paint.is_some() && !is_painted(source);
+        let source = if keeps_own { index } else { source };
+        let texel @ [red, green, blue, alpha] = whole.texel(source % width, source / width);
+        if alpha == 255 { texel } else { over([red, green, blue], f32::from(alpha) / 255.0, backdrop) }
+    };
     RgbaImage::from_vec(
         width,
         height,
-        sources
-            .par_iter()
-            .enumerate()
-            .map(|(index, &source)| {
-                let (index, source) = (index as u32, if source == u32::MAX { index as u32 } else { source });
-                let centre = Vec2::new(
-                    ((index % width) as f32 + 0.5) / width as f32,
-                    ((index / width) as f32 + 0.5) / height as f32,
-                );
-                let look = copied.map_or(looks[source as usize], |base| encode(base.color_at(centre)));
-                let [red, green, blue, alpha] = layer.texel(source % width, source / width);
-                over([red, green, blue], f32::from(alpha) / 255.0, look)
-            })
-            .collect::<Vec<_>>()
-            .into_flattened(),
+        sources.into_par_iter().enumerate().map(texel).collect::<Vec<_>>().into_flattened(),
     )
     .unwrap_or_default()
 }
 
 /// Gives each texel that has no source that of its nearest neighbour with one.
-fn spread(sources: &mut [u32], width: usize) {
+pub(super) fn spread(sources: &mut [u32], width: usize) {
     let mut front: VecDeque<u32> =
         (0..sources.len() as u32).filter(|&index| sources[index as usize] != u32::MAX).collect();
     while let Some(index) = front.pop_front() {
@@ -103,28 +63,35 @@ fn spread(sources: &mut [u32], width: usize) {
     }
 }
 
-/// The paint of `layer`, which lies on `from`, laid on the same triangles in `to`.
-pub fn transfer(layer: &Layer, from: &[Piece], to: &[Piece], size: [u32; 2]) -> Layer {
-    let mut moved = Layer::new(size);
-    if layer.is_empty() {
+/// The paint of rasters that lie on `from`, laid on the same triangles in `to`.
+pub fn transfer(rasters: &[&Raster], from: &[Piece], to: &[Piece], size: [u32; 2]) -> Vec<Raster> {
+    let mut moved = vec![Raster::new(size); rasters.len()];
+    if rasters.iter().all(|raster| raster.is_empty()) {
         return moved;
     }
     let map = SurfaceMap::new(to, size);
-    let [width, height] = layer.size();
     let resample = |tile: usize| {
-        let mut texels = [[0; 4]; TILE_TEXELS];
-        for sample in map.samples(tile) {
-            let uv = map.interpolate(&sample, from, |piece, vertex| {
-                from[piece].mesh.paint_uvs.get(vertex).copied().unwrap_or_default()
-            });
-            let wrapped = |at: f32, side: u32| ((at.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
-            let found = layer.texel(wrapped(uv.x, width), wrapped(uv.y, height));
-            let texel = &mut texels[usize::from(sample.texel)];
-            *texel = std::cmp::max_by_key(*texel, found, |texel| texel[3]);
-        }
-        Arc::new(texels)
+        let old_uv = |sample: super::surface_map::Sample| {
+            let (facet, weights) = (&map.facets[sample.facet as usize], sample.weights);
+            let mesh = &from[facet.piece as usize].mesh;
+            let corners = mesh.triangles[facet.triangle as usize]
+                .map(|vertex| mesh.paint_uvs.get(vertex as usize).copied().unwrap_or_default());
+            (usize::from(sample.texel), corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z)
+        };
+        let places: Vec<(usize, Vec2)> = map.samples(tile).into_iter().map(old_uv).collect();
+        let of_raster = |raster: &&Raster| {
+            let mut texels = [[0; 4]; TILE_TEXELS];
+            for &(texel, uv) in &places {
+                texels[texel] = std::cmp::max_by_key(texels[texel], raster.sample(uv), |texel| texel[3]);
+            }
+            texels.iter().any(|texel| texel[3] > 0).then(|| Arc::new(texels))
+        };
+        rasters.iter().map(of_raster).collect::<Vec<_>>()
     };
-    let tiles: Vec<_> = (0..map.tile_count()).into_par_iter().map(resample).collect();
-    tiles.into_iter().enumerate().for_each(|(index, tile)| moved.set_tile(index, tile));
+    for (index, tiles) in
+        (0..map.tile_count()).into_par_iter().map(resample).collect::<Vec<_>>().into_iter().enumerate()
+    {
+        moved.iter_mut().zip(tiles).for_each(|(raster, tile)| raster.replace_tile(index, tile));
+    }
     moved
 }

@@ -1,10 +1,15 @@
 //! One mark of the brush: a cylinder along the pointer's ray that paints what it can see.
 
-use super::Brush;
-use super::layer::TILE_TEXELS;
+use std::sync::Arc;
+
+use nalgebra::{Matrix2, Rotation2};
+
+use super::Tip;
+use super::brush::Mark;
+use super::raster::TILE_TEXELS;
 use super::target::{Target, Texel};
 use crate::geometry::uv::{barycentric, doubled_area};
-use crate::geometry::{Affine, Bounds, Mat3, Ray, Vec2, Vec3, perpendicular, smoothstep, vector};
+use crate::geometry::{Affine, Bounds, Mat3, Ray, Vec2, Vec3, smoothstep, vector};
 
 /// How much paint a stroke has laid on each texel of a tile, up to `u16::MAX`.
 pub(super) type Mask = [u16; TILE_TEXELS];
@@ -23,6 +28,9 @@ pub(super) struct Dab {
     side: f32,
     /// Radii in one of the model's units.
     scale: f32,
+    /// From across the cylinder to the tip's own square, which the mark squashes and turns.
+    to_tip: Matrix2<f32>,
+    tip: Option<Arc<Tip>>,
     hardness: f32,
     flow: f32,
     /// The depth of the nearest surface at the corners of the cells.
@@ -30,12 +38,21 @@ pub(super) struct Dab {
 }
 
 impl Dab {
-    /// `None` if the ray misses.
-    pub fn new(target: &Target, to_world: &Affine, ray: &Ray, brush: &Brush) -> Option<Self> {
+    /// `None` if the ray misses. The mark's angle counts from `level`, a direction across the ray.
+    pub fn new(
+        target: &Target,
+        to_world: &Affine,
+        ray: &Ray,
+        level: Vec3,
+        mark: &Mark,
+        tip: Option<Arc<Tip>>,
+    ) -> Option<Self> {
         let to_model = to_world.inverse()?;
         let hit = target.hit(&to_model, ray)?;
-        let (radius, across) = (brush.size / 2.0, perpendicular(ray.direction));
-        let linear = Mat3::from_columns(&[across, ray.direction.cross(&across), ray.direction]).transpose() / radius;
+        // An image's corners lie beyond its radius.
+        let span = if tip.is_some() { std::f32::consts::SQRT_2 } else { 1.0 };
+        let radius = mark.size / 2.0 * span;
+        let linear = Mat3::from_columns(&[level, ray.direction.cross(&level), ray.direction]).transpose() / radius;
         let frame = Affine { linear, translation: -(linear * ray.at(hit.distance)) } * *to_world;
         let mut dab = Self {
             frame,
@@ -43,8 +60,12 @@ impl Dab {
             extent: Bounds { min: vector![-1.0, -1.0, -hit.distance / radius], max: vector![1.0, 1.0, REACH] },
             side: -hit.normal.dot(&(to_model.linear * ray.direction)).signum(),
             scale: frame.linear.norm() / 3.0_f32.sqrt(),
-            hardness: brush.hardness,
-            flow: brush.flow,
+            to_tip: Rotation2::new(mark.tip_rotation)
+                * Matrix2::new(span, 0.0, 0.0, span / mark.width)
+                * Rotation2::new(mark.angle),
+            tip,
+            hardness: mark.hardness,
+            flow: mark.flow,
             depths: Vec::new(),
         };
         dab.depths = dab.draw_depths(target);
@@ -95,8 +116,8 @@ impl Dab {
         let place = self.frame.point(texel.position);
         // Even the hardest edge fades over one texel.
         let blur = (texel.size * self.scale).min(1.0);
-        let (outer, from_axis) = (1.0 + blur / 2.0 * self.hardness, place.xy().norm_squared());
-        if from_axis >= outer * outer || place.z < self.extent.min.z || place.z > REACH {
+        let outer = 1.0 + blur / 2.0 * self.hardness;
+        if place.xy().norm_squared() >= outer * outer || place.z < self.extent.min.z || place.z > REACH {
             return 0.0;
         }
         let normal = self.normals * texel.normal * self.side;
@@ -104,7 +125,15 @@ impl Dab {
         if normal.z >= -0.01 * normal.norm() || self.is_hidden(place, normal) {
             return 0.0;
         }
-        smoothstep((outer - from_axis.sqrt()) / (outer - self.hardness).max(blur))
+        let on_tip = self.to_tip * place.xy();
+        if let Some(tip) = &self.tip {
+            return tip.at(on_tip, blur * std::f32::consts::SQRT_2);
+        }
+        // A squashed tip is steeper across than along, and its edge must still be one texel wide.
+        let from_axis = on_tip.norm();
+        let blur = blur * (self.to_tip.tr_mul(&on_tip).norm() / from_axis.max(1e-6)).max(1.0);
+        let outer = 1.0 + blur / 2.0 * self.hardness;
+        smoothstep((outer - from_axis) / (outer - self.hardness).max(blur))
     }
 
     /// Adds the dab's flow to a tile's mask, and says whether that changed it.

@@ -1,86 +1,136 @@
-//! A sparse image made of tiles that its copies share.
+//! One layer of a channel: pixels, a folder, or the look that the model came with.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-pub const TILE: u32 = 64;
-pub const TILE_TEXELS: usize = (TILE * TILE) as usize;
-pub const MAX_RESOLUTION: u32 = 8192;
+use serde::{Deserialize, Serialize};
 
-/// sRGB with straight alpha, row by row.
-pub type Tile = [[u8; 4]; TILE_TEXELS];
+use super::Raster;
+use crate::checked;
 
-#[derive(Clone)]
+/// Never used twice, so a choice of layer outlasts renaming and undo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LayerId(u32);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Blend {
+    #[default]
+    Normal,
+    Multiply,
+    Screen,
+    Overlay,
+    Add,
+}
+
+impl Blend {
+    /// On stored values from 0 to 1.
+    pub(super) fn mix(self, under: f32, over: f32) -> f32 {
+        match self {
+            Self::Normal => over,
+            Self::Multiply => under * over,
+            Self::Screen => under + over - under * over,
+            Self::Overlay if under <= 0.5 => 2.0 * under * over,
+            Self::Overlay => 1.0 - 2.0 * (1.0 - under) * (1.0 - over),
+            Self::Add => (under + over).min(1.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LayerSettings {
+    pub name: String,
+    pub visible: bool,
+    pub locked: bool,
+    #[serde(deserialize_with = "checked::share")]
+    pub opacity: f32,
+    /// Paint changes its colours, but not where it covers.
+    pub alpha_lock: bool,
+    pub blend: Blend,
+}
+
+impl Default for LayerSettings {
+    fn default() -> Self {
+        Self {
+            name: "Layer".into(),
+            visible: true,
+            locked: false,
+            opacity: 1.0,
+            alpha_lock: false,
+            blend: Blend::Normal,
+        }
+    }
+}
+
+impl LayerSettings {
+    /// Whether it is laid over what is below just as it is.
+    pub fn is_plain(&self) -> bool {
+        self.visible && self.opacity == 1.0 && self.blend == Blend::Normal
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Content {
+    /// The material's own look. It takes no memory, and its maps stay on their own UVs.
+    Look,
+    /// A raster for each of the object's materials.
+    Pixels(Vec<Arc<Raster>>),
+    /// Top first. With the normal blend mode, its layers blend straight through onto what is below it.
+    Folder(Vec<Layer>),
+}
+
+#[derive(Clone, PartialEq)]
 pub struct Layer {
-    size: [u32; 2],
-    tiles: Vec<Option<Arc<Tile>>>,
-}
-
-/// How many tiles it takes to cover an image, across and down.
-pub(super) fn tile_grid(size: [u32; 2]) -> [u32; 2] {
-    size.map(|side| side.div_ceil(TILE))
-}
-
-/// The first texel of a tile.
-pub(super) fn tile_origin(size: [u32; 2], tile: usize) -> [u32; 2] {
-    let across = tile_grid(size)[0];
-    [tile as u32 % across * TILE, tile as u32 / across * TILE]
+    pub id: LayerId,
+    pub settings: LayerSettings,
+    pub content: Content,
 }
 
 impl Layer {
-    pub fn new(size: [u32; 2]) -> Self {
-        let [across, down] = tile_grid(size);
-        Self { size, tiles: vec![None; (across * down) as usize] }
+    pub fn new(name: &str, content: Content) -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        let id = LayerId(NEXT.fetch_add(1, Ordering::Relaxed));
+        Self { id, settings: LayerSettings { name: name.into(), ..LayerSettings::default() }, content }
     }
 
-    pub fn size(&self) -> [u32; 2] {
-        self.size
+    pub fn name(&self) -> &str {
+        &self.settings.name
     }
 
-    pub fn tiles(&self) -> &[Option<Arc<Tile>>] {
-        &self.tiles
+    pub fn children(&self) -> &[Self] {
+        if let Content::Folder(children) = &self.content { children } else { &[] }
     }
 
-    pub fn origin_of(&self, tile: usize) -> [u32; 2] {
-        tile_origin(self.size, tile)
+    pub fn rasters(&self) -> &[Arc<Raster>] {
+        if let Content::Pixels(rasters) = &self.content { rasters } else { &[] }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.tiles.iter().all(Option::is_none)
+    /// With new ids, and the same tiles.
+    pub fn duplicate(&self) -> Self {
+        let content = match &self.content {
+            Content::Folder(children) => Content::Folder(children.iter().map(Self::duplicate).collect()),
+            other => other.clone(),
+        };
+        Self { settings: self.settings.clone(), ..Self::new("", content) }
     }
 
-    /// Replaces a tile. One without any paint takes no memory.
-    pub fn set_tile(&mut self, index: usize, tile: Arc<Tile>) {
-        self.tiles[index] = tile.iter().any(|texel| texel[3] > 0).then_some(tile);
+    /// These layers and all within them, top first, each with how deep it lies.
+    pub fn walk(layers: &[Self]) -> impl Iterator<Item = (&Self, usize)> {
+        let mut pending: Vec<_> = layers.iter().rev().map(|layer| (layer, 0)).collect();
+        std::iter::from_fn(move || {
+            let (layer, depth) = pending.pop()?;
+            pending.extend(layer.children().iter().rev().map(|child| (child, depth + 1)));
+            Some((layer, depth))
+        })
     }
 
-    pub fn texel(&self, x: u32, y: u32) -> [u8; 4] {
-        let tile = &self.tiles[(y / TILE * tile_grid(self.size)[0] + x / TILE) as usize];
-        tile.as_ref().map_or([0; 4], |tile| tile[(y % TILE * TILE + x % TILE) as usize])
+    pub fn visit_mut(layers: &mut [Self], visit: &mut impl FnMut(&mut Self)) {
+        for layer in layers {
+            visit(layer);
+            if let Content::Folder(children) = &mut layer.content {
+                Self::visit_mut(children, visit);
+            }
+        }
     }
-
-    /// Whether the two share this tile, without looking at its texels.
-    pub fn shares_tile(&self, other: &Self, index: usize) -> bool {
-        let address = |layer: &Self| layer.tiles.get(index).map(|tile| tile.as_ref().map(Arc::as_ptr));
-        address(self) == address(other)
-    }
-
-    /// The memory that this layer holds and `other` does not.
-    pub fn bytes_beyond(&self, other: Option<&Self>) -> usize {
-        let is_own =
-            |&index: &usize| self.tiles[index].is_some() && other.is_none_or(|other| !self.shares_tile(other, index));
-        (0..self.tiles.len()).filter(is_own).count() * size_of::<Tile>() + size_of_val(self.tiles.as_slice())
-    }
-}
-
-/// `color` at `alpha` over a straight-alpha texel, blended on the stored values as image editors do.
-pub(super) fn over(color: [u8; 3], alpha: f32, under: [u8; 4]) -> [u8; 4] {
-    if alpha <= 0.0 {
-        return under;
-    }
-    let showing = f32::from(under[3]) / 255.0 * (1.0 - alpha);
-    let total = alpha + showing;
-    let mixed = |channel: usize| {
-        ((f32::from(color[channel]) * alpha + f32::from(under[channel]) * showing) / total + 0.5) as u8
-    };
-    [mixed(0), mixed(1), mixed(2), (total * 255.0 + 0.5) as u8]
 }

@@ -1,4 +1,4 @@
-//! Tiles, brushes, strokes and baking.
+//! Tiles, layers, brushes, strokes and compositing.
 //!
 //! A brush that stamps in UV space breaks at every seam and stretches with the unwrap. This one is a shape in 3D:
 //! each texel knows where it lies on the surface ([`SurfaceMap`]) and takes the paint that a dab has there, so seams
@@ -7,18 +7,33 @@
 
 mod bake;
 mod brush;
+mod channel;
+mod composite;
 mod dab;
+mod fill;
 mod layer;
+mod look;
+mod presets;
+mod raster;
 mod stroke;
 mod surface_map;
 mod target;
+mod tip;
+mod tree;
 
 pub use bake::{bake, transfer};
-pub use brush::{Brush, BrushKind};
-pub use layer::{Layer, MAX_RESOLUTION, TILE, Tile};
-pub use stroke::Stroke;
+pub use brush::{Axis, Brush, BrushKind, Extent};
+pub use channel::{Channel, Role};
+pub use composite::{Composite, flatten, merge_down};
+pub use layer::{Blend, Content, Layer, LayerId, LayerSettings};
+pub use look::{Look, Underlay};
+pub use presets::Preset;
+pub use raster::{MAX_RESOLUTION, Raster, TILE, Tile};
+pub use stroke::{Ink, Stroke};
 pub use surface_map::{Piece, SurfaceMap};
 pub use target::{Sheet, Target};
+pub use tip::{BUILT_IN_TIPS, Tip};
+pub use tree::Place;
 
 #[cfg(test)]
 mod tests;

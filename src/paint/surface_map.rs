@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::layer::{TILE, TILE_TEXELS, tile_grid, tile_origin};
+use super::raster::{TILE, TILE_TEXELS, tile_grid, tile_origin};
 use crate::geometry::uv::{barycentric, doubled_area};
 use crate::geometry::{Affine, Bounds, Mesh, Vec2, Vec3, closest_on_segment, unit};
 
@@ -172,6 +172,45 @@ impl SurfaceMap {
                 .map(|(_, sample)| sample),
         );
         samples
+    }
+}
+
+impl SurfaceMap {
+    /// More samples, for texels that filtering reads on a facet although they lie on a distant part of the surface.
+    ///
+    /// That happens on slivers thinner than a texel, and where islands touch. Without these a stroke has cracks there.
+    pub(super) fn spill(&self, tile: usize, samples: &[Sample]) -> Vec<Sample> {
+        let mut places: Vec<Vec<Vec3>> = vec![Vec::new(); TILE_TEXELS];
+        samples.iter().for_each(|sample| {
+            places[usize::from(sample.texel)].push(self.facets[sample.facet as usize].position(sample.weights))
+        });
+        let mut spilt = Vec::new();
+        for &(index, uvs) in &self.tiles[tile] {
+            let facet = &self.facets[index as usize];
+            let edges = [0, 1, 2].map(|from| {
+                ((uvs[(from + 1) % 3] - uvs[from]).norm(), (facet.corners[(from + 1) % 3] - facet.corners[from]).norm())
+            });
+            let (longest, length) =
+                edges.into_iter().fold((0.0, 0.0), |best, edge| if edge.0 > best.0 { edge } else { best });
+            let is_thin = doubled_area(uvs).abs() < 3.0 * longest;
+            let distant = (length / longest).min(facet.texel_size) * if is_thin { 2.0 } else { 8.0 };
+            let (low, high) = reach(uvs, 1.5);
+            let span = |axis: usize| low[axis].max(0.0) as u32..(high[axis].ceil() as u32).min(TILE);
+            for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
+                let (texel, centre) = ((y * TILE + x) as u16, Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
+                if barycentric(centre, uvs).min() < 0.0 {
+                    let ((gap, weights), known) = (nearest_edge_point(centre, uvs), &mut places[usize::from(texel)]);
+                    if gap < 1.0
+                        && !known.is_empty()
+                        && known.iter().all(|place| (place - facet.position(weights)).norm() > distant)
+                    {
+                        known.push(facet.position(weights));
+                        spilt.push(Sample { texel, facet: index, weights });
+                    }
+                }
+            }
+        }
+        spilt
     }
 }
 

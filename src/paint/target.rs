@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Piece, SurfaceMap};
-use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec3, unit};
+use super::{Piece, Raster, SurfaceMap};
+use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, unit};
 
 /// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
 const CACHE_BYTES: usize = 384 << 20;
 
 /// All of a model that shares one material, and so one texture.
+#[derive(Clone)]
 pub struct Sheet {
     pub pieces: Vec<Piece>,
     pub size: [u32; 2],
@@ -44,7 +45,16 @@ pub(super) struct Texel {
     pub index: u16,
 }
 
+/// One triangle of a target.
+#[derive(Clone, Copy)]
+pub struct Triangle {
+    pub(super) sheet: usize,
+    pub(super) piece: u32,
+    pub(super) index: u32,
+}
+
 pub struct Target {
+    pub sheets: Vec<Sheet>,
     pub(super) surface: Surface,
     /// For each triangle of `surface`.
     double_sided: Vec<bool>,
@@ -55,14 +65,54 @@ pub struct Target {
 
 impl Target {
     /// `None` if there are no triangles.
-    pub fn new(sheets: &[Sheet]) -> Option<Self> {
+    pub fn new(sheets: Vec<Sheet>) -> Option<Self> {
         let pieces = || sheets.iter().flat_map(|sheet| sheet.pieces.iter().map(move |piece| (sheet, piece)));
         let surface = Surface::new(&Mesh::merged(pieces().map(|(_, piece)| (&*piece.mesh, piece.placed))))?;
         let double_sided = pieces()
             .flat_map(|(sheet, piece)| std::iter::repeat_n(sheet.double_sided, piece.mesh.triangles.len()))
             .collect();
         let maps = sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
-        Some(Self { surface, double_sided, maps, texels: HashMap::new(), cached_bytes: 0 })
+        Some(Self { sheets, surface, double_sided, maps, texels: HashMap::new(), cached_bytes: 0 })
+    }
+
+    /// An image by itself, a unit to a texel, for painting in the UV view.
+    pub fn flat(size: [u32; 2]) -> Option<Self> {
+        let mut mesh = Mesh::default();
+        mesh.add_grid(1, 1, |uv| (Self::flat_ray(size, uv).at(1.0), Vec3::z(), uv));
+        mesh.paint_uvs = mesh.uvs[0].clone();
+        Self::new(vec![Sheet {
+            pieces: vec![Piece { mesh: Arc::new(mesh), placed: Affine::default() }],
+            size,
+            double_sided: true,
+        }])
+    }
+
+    /// The ray onto a flat target at this UV.
+    pub fn flat_ray(size: [u32; 2], uv: Vec2) -> Ray {
+        Ray::new(Vec3::new(uv.x * size[0] as f32, -uv.y * size[1] as f32, 1.0), -Vec3::z())
+    }
+
+    pub fn triangle_on(&self, to_world: &Affine, ray: &Ray) -> Option<Triangle> {
+        let mut index = self.hit(&to_world.inverse()?, ray)?.triangle;
+        let mut pieces = self
+            .sheets
+            .iter()
+            .enumerate()
+            .flat_map(|(sheet, own)| own.pieces.iter().zip(0..).map(move |(own, piece)| (sheet, piece, own)));
+        pieces.find_map(|(sheet, piece, own)| {
+            let count = own.mesh.triangles.len() as u32;
+            let found = (index < count).then_some(Triangle { sheet, piece, index });
+            index = index.saturating_sub(count);
+            found
+        })
+    }
+
+    /// The triangle that a texel of a sheet lies on.
+    pub fn triangle_at(&self, sheet: usize, uv: Vec2) -> Option<Triangle> {
+        let (map, (tile, texel)) = (&self.maps[sheet], Raster::new(self.sheets[sheet].size).locate(uv));
+        let facet = &map.facets
+            [map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?.facet as usize];
+        Some(Triangle { sheet, piece: facet.piece, index: facet.triangle })
     }
 
     /// How many triangles cannot take paint, because their UVs are not finite or have no area.
@@ -97,7 +147,8 @@ impl Target {
         let missing: Vec<TileId> = tiles.iter().copied().filter(|id| !self.texels.contains_key(id)).collect();
         let locate = |id: TileId| {
             let map = &self.maps[id.sheet];
-            let texels = map.samples(id.tile).into_iter().map(|sample| {
+            let samples = map.samples(id.tile);
+            let texels = map.spill(id.tile, &samples).into_iter().chain(samples).map(|sample| {
                 let facet = &map.facets[sample.facet as usize];
                 Texel {
                     position: facet.position(sample.weights),

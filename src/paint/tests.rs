@@ -7,19 +7,21 @@ use crate::geometry::{Affine, Mat3, Mesh, Ray, Shape, Vec2, Vec3, vector};
 use crate::material::{Material, Srgb};
 
 const SIZE: [u32; 2] = [256; 2];
-const RED: Brush =
-    Brush { color: Srgb([200, 30, 40]), size: 0.4, hardness: 1.0, opacity: 1.0, flow: 1.0, spacing: 0.1 };
+
+fn red() -> Brush {
+    Brush { color: Srgb([200, 30, 40]), size: 0.4, hardness: 1.0, ..Brush::default() }
+}
 
 struct Easel {
     pieces: Vec<Piece>,
-    layer: Layer,
+    layer: Raster,
     to_world: Affine,
 }
 
 impl Easel {
     fn new(mesh: Mesh) -> Self {
         let pieces = vec![Piece { mesh: Arc::new(mesh), placed: Affine::default() }];
-        Self { pieces, layer: Layer::new(SIZE), to_world: Affine::default() }
+        Self { pieces, layer: Raster::new(SIZE), to_world: Affine::default() }
     }
 
     /// Two metres square.
@@ -28,13 +30,16 @@ impl Easel {
     }
 
     fn target(&self) -> Target {
-        Target::new(&[Sheet { pieces: self.pieces.clone(), size: SIZE, double_sided: true }]).unwrap()
+        Target::new(vec![Sheet { pieces: self.pieces.clone(), size: SIZE, double_sided: true }]).unwrap()
     }
 
     fn stroke(&mut self, brush: Brush, kind: BrushKind, rays: impl IntoIterator<Item = Ray>) {
         let mut target = self.target();
-        let mut stroke = Stroke::new(brush, kind, self.to_world, vec![self.layer.clone()]);
+        let ink =
+            Ink { tip: brush.tip.as_deref().and_then(Tip::built_in).map(Arc::new), brush, kind, alpha_lock: false };
+        let mut stroke = Stroke::new(ink, self.to_world, vec![Arc::new(self.layer.clone())]);
         rays.into_iter().for_each(|ray| stroke.extend(&target, ray, 1.0));
+        stroke.lift();
         for (_, index, tile) in stroke.work(&mut target, || true) {
             self.layer.set_tile(index, tile);
         }
@@ -45,7 +50,17 @@ impl Easel {
     }
 
     fn baked(&self) -> RgbaImage {
-        bake(&self.pieces, &self.layer, &Material::default().factors, None, true)
+        let (mut channel, material) = (Channel::new(Channel::BASE_COLOR, vec![SIZE]), Arc::new(Material::default()));
+        channel.layers[0].content = Content::Pixels(vec![Arc::new(self.layer.clone())]);
+        bake(
+            &channel,
+            &Look::new(
+                Underlay { role: Role::BaseColor, factors: material.factors, material },
+                self.pieces.clone(),
+                SIZE,
+            ),
+            0,
+        )
     }
 
     /// The position and alpha of every texel.
@@ -66,7 +81,7 @@ fn down_at(x: f32, z: f32) -> Ray {
 #[test]
 fn a_hard_opaque_dab_is_exactly_the_chosen_colour_and_size() {
     let mut easel = Easel::floor();
-    easel.paint(RED, &[[0.0, 0.0]]);
+    easel.paint(red(), &[[0.0, 0.0]]);
     assert_eq!(easel.baked()[(128, 128)].0, [200, 30, 40, 255]);
     let area: f32 = easel.texels().iter().map(|&(_, alpha)| f32::from(alpha) / 255.0).sum::<f32>() / 128.0 / 128.0;
     assert!((area / (std::f32::consts::PI * 0.04) - 1.0).abs() < 0.03, "{area}");
@@ -80,7 +95,7 @@ fn both_sides_of_a_seam_between_unequal_islands_agree() {
     }
     mesh.paint_uvs = mesh.uvs[0].clone();
     let mut easel = Easel::new(mesh);
-    easel.paint(Brush { hardness: 0.0, size: 0.8, ..RED }, &[[0.0, 0.0]]);
+    easel.paint(Brush { hardness: 0.0, size: 0.8, ..red() }, &[[0.0, 0.0]]);
     for (position, alpha) in easel.texels() {
         let wanted = crate::geometry::smoothstep(1.0 - position.norm() / 0.4) * 255.0;
         assert!((f32::from(alpha) - wanted).abs() <= 1.0, "{position:?}");
@@ -92,7 +107,7 @@ fn a_line_is_the_same_from_two_samples_or_two_hundred() {
     let images = [2, 200].map(|count| {
         let mut easel = Easel::floor();
         let points: Vec<_> = (0..count).map(|index| [-0.7 + 1.4 * index as f32 / (count - 1) as f32, 0.1]).collect();
-        easel.paint(Brush { hardness: 0.3, flow: 0.3, ..RED }, &points);
+        easel.paint(Brush { hardness: 0.3, flow: 0.3, ..red() }, &points);
         easel.baked()
     });
     assert!(images[0][(128, 140)][1] < 100);
@@ -101,9 +116,9 @@ fn a_line_is_the_same_from_two_samples_or_two_hundred() {
 
 #[test]
 fn opacity_limits_a_stroke_but_not_two() {
-    let faint = Brush { opacity: 0.3, ..RED };
+    let faint = Brush { opacity: 0.3, ..red() };
     let mut easel = Easel::floor();
-    easel.paint(faint, &[[-0.5, 0.0], [0.5, 0.0], [0.0, 0.5], [0.0, -0.5]]);
+    easel.paint(faint.clone(), &[[-0.5, 0.0], [0.5, 0.0], [0.0, 0.5], [0.0, -0.5]]);
     assert_eq!(easel.layer.texel(128, 128)[3], 77);
     easel.paint(faint, &[[0.0, 0.0]]);
     assert_eq!(easel.layer.texel(128, 128)[3], 130);
@@ -112,8 +127,8 @@ fn opacity_limits_a_stroke_but_not_two() {
 #[test]
 fn softly_erased_white_over_white_has_no_rim() {
     let mut easel = Easel::floor();
-    easel.paint(Brush { color: Srgb::WHITE, size: 1.0, ..RED }, &[[0.0, 0.0]]);
-    easel.stroke(Brush { hardness: 0.0, ..RED }, BrushKind::Eraser, [down_at(0.0, 0.0)]);
+    easel.paint(Brush { color: Srgb::WHITE, size: 1.0, ..red() }, &[[0.0, 0.0]]);
+    easel.stroke(Brush { hardness: 0.0, ..red() }, BrushKind::Eraser, [down_at(0.0, 0.0)]);
     assert!(easel.layer.texel(128, 128)[3] < 5);
     assert!(easel.baked().iter().all(|&value| value == 255));
 }
@@ -121,7 +136,7 @@ fn softly_erased_white_over_white_has_no_rim() {
 #[test]
 fn the_back_of_a_thin_slab_is_untouched_by_a_slanted_dab() {
     let mut easel = Easel::new(Shape::Box { size: [2.0, 0.001, 2.0] }.mesh());
-    easel.stroke(RED, BrushKind::Brush, [Ray::new(vector![-2.0, 1.0, 0.0], vector![2.0, -1.0, 0.0].normalize())]);
+    easel.stroke(red(), BrushKind::Brush, [Ray::new(vector![-2.0, 1.0, 0.0], vector![2.0, -1.0, 0.0].normalize())]);
     let painted: Vec<_> = easel.texels().into_iter().filter(|&(_, alpha)| alpha > 0).collect();
     assert!(painted.len() > 100 && painted.iter().all(|(position, _)| position.y > 0.0));
 }
@@ -135,7 +150,7 @@ fn surface_that_is_hidden_from_the_brush_stays_bare() {
     }
     mesh.paint_uvs = mesh.uvs[0].clone();
     let mut easel = Easel::new(mesh);
-    easel.paint(RED, &[[0.0, 0.0]]);
+    easel.paint(red(), &[[0.0, 0.0]]);
     for (position, alpha) in easel.texels().into_iter().filter(|(position, _)| position.y == 0.0) {
         assert!(position.amax() > 0.08 || alpha == 0, "under the roof at {position:?}");
         assert!(position.amax() < 0.11 || position.norm() > 0.18 || alpha == 255, "beside the roof at {position:?}");
@@ -145,7 +160,7 @@ fn surface_that_is_hidden_from_the_brush_stays_bare() {
 #[test]
 fn a_dab_stays_round_on_a_stretched_and_mirrored_model() {
     let mut easel = Easel { to_world: Mat3::from_diagonal(&vector![-2.0, 1.0, 0.5]).into(), ..Easel::floor() };
-    easel.paint(RED, &[[0.0, 0.0]]);
+    easel.paint(red(), &[[0.0, 0.0]]);
     for (position, alpha) in easel.texels() {
         let from_centre = easel.to_world.point(position).norm();
         assert!((from_centre - 0.2).abs() < 0.02 || (alpha == 255) == (from_centre < 0.2));
@@ -156,7 +171,7 @@ fn a_dab_stays_round_on_a_stretched_and_mirrored_model() {
 fn a_filled_cube_is_padded_to_every_texel() {
     let mut easel = Easel::new(Shape::ALL[1].mesh());
     for side in (0..6).map(|side| Vec3::ith(side / 2, if side % 2 == 0 { 1.0 } else { -1.0 })) {
-        easel.stroke(Brush { size: 4.0, ..RED }, BrushKind::Brush, [Ray::new(side * 5.0, -side)]);
+        easel.stroke(Brush { size: 4.0, ..red() }, BrushKind::Brush, [Ray::new(side * 5.0, -side)]);
     }
     assert!(easel.baked().pixels().all(|pixel| pixel.0 == [200, 30, 40, 255]));
 }
@@ -168,7 +183,7 @@ fn broken_uv_triangles_are_counted_and_the_rest_takes_paint() {
     mesh.paint_uvs[4..8].fill(Vec2::zeros());
     let mut easel = Easel::new(mesh);
     assert_eq!(easel.target().unusable_triangles(), 4);
-    easel.paint(Brush { size: 4.0, ..RED }, &[[0.0, 0.0]]);
+    easel.paint(Brush { size: 4.0, ..red() }, &[[0.0, 0.0]]);
     assert!(
         easel.texels().iter().all(|&(position, alpha)| position.y < 1.0 || position.xz().amax() > 0.99 || alpha == 255)
     );
@@ -177,7 +192,7 @@ fn broken_uv_triangles_are_counted_and_the_rest_takes_paint() {
 #[test]
 fn paint_keeps_its_place_at_another_resolution() {
     let mut easel = Easel::floor();
-    easel.paint(RED, &[[0.5, -0.5]]);
-    let moved = transfer(&easel.layer, &easel.pieces, &easel.pieces, [100, 100]);
+    easel.paint(red(), &[[0.5, -0.5]]);
+    let moved = transfer(&[&easel.layer], &easel.pieces, &easel.pieces, [100, 100]).remove(0);
     assert_eq!((moved.texel(75, 25), moved.texel(25, 25)), ([200, 30, 40, 255], [0; 4]));
 }

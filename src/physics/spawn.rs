@@ -32,9 +32,11 @@ impl World {
 
     /// The scene's own start; or else the lowest floor near its middle, so that a level is not entered by its roof.
     pub fn start(&self, player: &Player) -> Vec3 {
-        if let Some(position) = player.position {
-            return position.vector();
-        }
+        let above_all = || self.bounds.or_unit().at(Vec3::y());
+        player.position.map(|position| position.vector()).or_else(|| self.find_floor(player)).unwrap_or_else(above_all)
+    }
+
+    pub(super) fn find_floor(&self, player: &Player) -> Option<Vec3> {
         let bounds = self.bounds.or_unit();
         let top = bounds.max.y + player.height;
         let mut columns: Vec<[i16; 2]> = (-RINGS..=RINGS).flat_map(|x| (-RINGS..=RINGS).map(move |z| [x, z])).collect();
@@ -43,7 +45,7 @@ impl World {
             let place = bounds.at(vector![f32::from(x), 0.0, f32::from(z)] / f32::from(RINGS + 1));
             self.floor_below(vector![place.x, top, place.z], top - bounds.min.y + 1.0, player)
         };
-        columns.into_iter().find_map(floor_in).unwrap_or(vector![bounds.centre().x, bounds.max.y, bounds.centre().z])
+        columns.into_iter().find_map(floor_in)
     }
 
     fn floor_below(&self, mut from: Vec3, depth: f32, player: &Player) -> Option<Vec3> {

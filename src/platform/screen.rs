@@ -53,6 +53,7 @@ impl Screen {
         panels: &mut Panels,
         sandbox: &mut Sandbox,
     ) -> (egui::PlatformOutput, Duration) {
+        sandbox.limit_textures(self.gpu.device.limits().max_texture_dimension_2d);
         let own = egui::vec2(self.backdrop.width() as f32, self.backdrop.height() as f32);
         self.painter.run(input, |ui| {
             // An eye's picture has another shape than the window, and is cropped to fill it.

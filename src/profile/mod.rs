@@ -1,8 +1,11 @@
 //! What the user keeps between runs.
 
+mod presets;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+pub use presets::read_tip;
 use serde::{Deserialize, Serialize};
 
 use crate::formats;
@@ -28,12 +31,20 @@ pub enum Turning {
     Smooth,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub left_handed: bool,
     pub comfort: Comfort,
     pub turning: Turning,
+    /// The mebibytes that earlier steps may keep alive.
+    pub undo_budget: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { left_handed: false, comfort: Comfort::default(), turning: Turning::default(), undo_budget: 512 }
+    }
 }
 
 /// The user's own folder.
@@ -73,11 +84,12 @@ mod tests {
     #[test]
     fn settings_are_there_at_the_next_start() {
         let folder = tempfile::tempdir().unwrap();
-        let settings = Settings { left_handed: true, comfort: Comfort::Outside, turning: Turning::Smooth };
+        let settings =
+            Settings { left_handed: true, comfort: Comfort::Outside, turning: Turning::Smooth, undo_budget: 64 };
         assert_eq!(Profile::at(folder.path()).settings().unwrap(), Settings::default());
         Profile::at(folder.path()).keep_settings(&settings).unwrap();
         assert_eq!(Profile::at(folder.path()).settings().unwrap(), settings);
         let stored = std::fs::read_to_string(folder.path().join("settings.toml")).unwrap();
-        assert_eq!(stored, "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\n");
+        assert_eq!(stored, "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\nundo_budget = 64\n");
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::{Affine, Bounds, Mesh, Vec3, perpendicular, unit};
 use crate::material::{Factors, Material};
-use crate::paint::Layer;
+use crate::paint::Raster;
 
 /// Linear, with straight alpha.
 pub type Rgba = [f32; 4];
@@ -27,7 +27,8 @@ pub struct MeshDraw {
     pub placed: Affine,
     pub material: Arc<Material>,
     pub factors: Factors,
-    pub paint: Option<PaintDraw>,
+    /// For each role that drives the material.
+    pub paint: [Option<PaintDraw>; 6],
     pub casts_shadow: bool,
 }
 
@@ -39,8 +40,10 @@ impl MeshDraw {
 
 pub struct PaintDraw {
     /// The same from frame to frame, so that only the tiles that changed are sent again.
-    pub canvas: (u32, usize),
-    pub layer: Arc<Layer>,
+    pub key: u64,
+    pub raster: Arc<Raster>,
+    /// It takes the place of the material's own value, rather than lying over it.
+    pub covers: bool,
 }
 
 /// Darkness over the view, each from 0 to 1.

@@ -73,6 +73,7 @@ struct Variant {
     has_base_map: bool,
     has_other_maps: bool,
     has_paint: bool,
+    has_other_paint: bool,
     double_sided: bool,
     mirrored: bool,
 }
@@ -84,7 +85,8 @@ impl Variant {
             is_cut_out: matches!(draw.factors.alpha, Alpha::Mask(_)),
             has_base_map: draw.material.map(MapKind::BaseColor).is_some(),
             has_other_maps: draw.material.maps[1..].iter().any(Option::is_some),
-            has_paint: draw.paint.is_some(),
+            has_paint: draw.paint[0].is_some(),
+            has_other_paint: draw.paint[1..].iter().any(Option::is_some),
             double_sided: draw.material.double_sided,
             mirrored: draw.placed.mirrors(),
         }
@@ -97,6 +99,7 @@ impl Variant {
             ("has_base_map", self.has_base_map),
             ("has_other_maps", self.has_other_maps),
             ("has_paint", self.has_paint),
+            ("has_other_paint", self.has_other_paint),
             ("is_cut_out", self.is_cut_out),
             ("is_blended", self.is_blended),
         ];
@@ -147,8 +150,8 @@ pub struct Meshes {
 }
 
 impl Meshes {
-    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
-        Self { geometry: Cache::default(), materials: Materials::new(gpu), paint: Paint::new(gpu, &layouts.picture) }
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { geometry: Cache::default(), materials: Materials::new(gpu), paint: Paint::new(gpu) }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, layouts: &Layouts, draws: &[MeshDraw], eye: Vec3) -> Batch {
@@ -156,7 +159,7 @@ impl Meshes {
             variant: Variant::of(draw),
             geometry: self.geometry.get(Identity(draw.mesh.clone()), || Geometry::new(gpu, &draw.mesh)).clone(),
             material: self.materials.bind(gpu, &layouts.material, &draw.material),
-            paint: self.paint.bind(gpu, &layouts.picture, draw.paint.as_ref()),
+            paint: self.paint.bind(gpu, &layouts.paint, &draw.paint),
             instance,
             bounds: draw.bounds(),
             casts_shadow: draw.casts_shadow,
@@ -178,10 +181,15 @@ impl Meshes {
 fn instance(draw: &MeshDraw) -> Instance {
     let (matrix, factors) = (draw.placed.matrix(), &draw.factors);
     let cutoff = if let Alpha::Mask(cutoff) = factors.alpha { cutoff } else { 0.5 };
+    let covering = draw
+        .paint
+        .iter()
+        .zip(0..)
+        .map(|(paint, bit)| u8::from(paint.as_ref().is_some_and(|paint| paint.covers)) << bit);
     Instance {
         rows: [0, 1, 2].map(|row| matrix.row(row).transpose().into()),
         base_color: factors.base_color,
-        factors: [factors.metallic, factors.roughness, cutoff, 0.0],
+        factors: [factors.metallic, factors.roughness, cutoff, covering.sum::<u8>().into()],
     }
 }
 

@@ -80,6 +80,7 @@ pub struct Layouts {
     /// The frame without the shadow maps, for drawing into them.
     pub shadow_frame: wgpu::BindGroupLayout,
     pub material: wgpu::BindGroupLayout,
+    pub paint: wgpu::BindGroupLayout,
     pub picture: wgpu::BindGroupLayout,
 }
 
@@ -112,6 +113,7 @@ impl Layouts {
             frame: layout(&[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison)]),
             shadow_frame: layout(&[uniform]),
             material: layout(&[&[uniform], picture.repeat(5).as_slice()].concat()),
+            paint: layout(&[[picture[0]; 6].as_slice(), &picture[1..]].concat()),
             picture: layout(&picture),
         }
     }
@@ -146,9 +148,9 @@ impl Pipelines {
             let source = wgpu::ShaderSource::Wgsl(recipe.shader.source(multiview).into());
             self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         });
-        let Layouts { frame, shadow_frame, material, picture } = &self.layouts;
+        let Layouts { frame, shadow_frame, material, paint, picture } = &self.layouts;
         let bind_group_layouts: &[_] = match recipe.shader {
-            Shader::Mesh => &[Some(if is_shadow { shadow_frame } else { frame }), Some(material), Some(picture)],
+            Shader::Mesh => &[Some(if is_shadow { shadow_frame } else { frame }), Some(material), Some(paint)],
             Shader::Panel => &[Some(frame), Some(picture)],
             Shader::Screen | Shader::Overlay => &[Some(frame)],
         };

@@ -56,7 +56,7 @@ impl Renderer {
         let pipelines = Pipelines::new(gpu, format);
         Self {
             gpu: gpu.clone(),
-            meshes: Meshes::new(gpu, &pipelines.layouts),
+            meshes: Meshes::new(gpu),
             pipelines,
             shadows: Shadows::new(gpu),
             scratch: None,

@@ -59,6 +59,12 @@ impl Shadows {
         let mut digest = DefaultHasher::new();
         for draw in casters() {
             let look = (Arc::as_ptr(&draw.mesh), Arc::as_ptr(&draw.material), draw.factors.base_color[3].to_bits());
+            // Paint can cut holes.
+            draw.paint[0]
+                .as_ref()
+                .filter(|paint| paint.covers)
+                .map(|paint| paint.raster.tiles().iter().flatten().map(Arc::as_ptr).collect::<Vec<_>>())
+                .hash(&mut digest);
             (look, bytemuck::bytes_of(&draw.placed.matrix())).hash(&mut digest);
         }
         for (cascade, (centre, radius)) in [close.unwrap_or(whole), whole].into_iter().enumerate() {

@@ -49,7 +49,7 @@ fn each_eye_gets_its_own_view() {
         placed: Affine::default(),
         material,
         factors,
-        paint: None,
+        paint: Default::default(),
         casts_shadow: true,
     };
     let list = DrawList { meshes: vec![ball], ..DrawList::default() };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::layering::{LayerKeys, MoveLayer, NewLayer, OfLayer};
 use crate::checked::{self, Keys, Numbers};
 use crate::forces::LayerIndex;
 use crate::paint::BrushKind;
@@ -67,7 +68,34 @@ pub enum Command {
         resolution: Option<u32>,
         uv: Option<UvChoice>,
     },
+    RenameChannel {
+        channel: Option<String>,
+        name: String,
+    },
+    DeleteChannel {
+        channel: Option<String>,
+    },
+    AddLayer(NewLayer),
+    SelectLayer {
+        layer: String,
+    },
+    SetLayer(LayerKeys),
+    DuplicateLayer(OfLayer),
+    DeleteLayer(OfLayer),
+    MergeDown(OfLayer),
+    MoveLayer(MoveLayer),
+    Layers {},
     Brush(BrushKeys),
+    Preset {
+        name: String,
+    },
+    SavePreset {
+        name: String,
+    },
+    DeletePreset {
+        name: String,
+    },
+    UvDrag(UvDrag),
 
     Walk(Walk),
     Wait {
@@ -105,7 +133,10 @@ pub enum Command {
     },
     Export {
         path: PathBuf,
+        #[serde(default)]
+        pack: bool,
     },
+    ExportAgain {},
     Screenshot {
         path: PathBuf,
     },
@@ -125,6 +156,30 @@ pub struct Drag {
     pub pressures: Vec<f32>,
     pub from_centre: bool,
     pub snap: bool,
+    pub straight: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct UvDrag {
+    /// From (0, 0) at the image's top left to (1, 1).
+    pub points: Vec<Numbers<2>>,
+    pub pressures: Vec<f32>,
+    pub material: usize,
+    /// The next `UvDrag` goes on with the same stroke.
+    #[serde(skip)]
+    pub hold: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Component {
+    #[default]
+    All,
+    Red,
+    Green,
+    Blue,
+    Alpha,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -183,6 +238,14 @@ pub struct ViewOptions {
     pub field: bool,
     /// The one type that the field view shows. Left out, all that move things.
     pub field_type: Option<String>,
+    /// The rest apply while painting. With this, all but the selection is hidden.
+    pub isolate: bool,
+    /// The selection shows its active channel alone, unlit.
+    pub flat: bool,
+    pub uv: bool,
+    pub uv_component: Component,
+    /// Which material's image the UV view shows.
+    pub uv_material: usize,
 }
 
 impl Command {

@@ -8,7 +8,7 @@ use super::tasks::{Outcome, Task};
 use super::tooling::bench;
 use super::{Command, Mode, Origin, Request, Sandbox, ViewOptions};
 use crate::checked::{self, Keys, keys};
-use crate::formats::{EXAMPLES, example_path};
+use crate::formats::{EXAMPLES, Export, example_path};
 use crate::physics::Intent;
 use crate::scene::{CanvasRequest, Document, Shot};
 use crate::tools::Workbench;
@@ -62,15 +62,35 @@ impl Sandbox {
             })?,
 
             Command::Canvas { object, channel, resolution, uv } => {
-                ensure!(
-                    channel.is_none_or(|name| name == "base_color"),
-                    "only the `base_color` channel can be painted"
-                );
                 let named = object.map(|name| self.scene().find(&name)).transpose()?;
-                let owner = named.or(self.selected()).context("a canvas needs an `object`, or a selection")?.owner();
-                return Ok(Outcome::Started(self.start_canvas(owner, CanvasRequest { resolution, uv })));
+                let owner = named
+                    .or(self.selected())
+                    .and_then(|object| self.scene().get(object.owner()))
+                    .context("a canvas needs an `object`, or a selection")?;
+                let plain =
+                    self.brush_tool.request(channel.as_deref().unwrap_or(self.brush_tool.choices.channel_name(owner)));
+                let request = CanvasRequest { resolution, uv, ..plain };
+                return request.check().map(|()| Outcome::Started(self.start_canvas(owner.id, request, None)));
             }
+            Command::RenameChannel { channel, name } => self.replace_channel(channel.as_deref(), Some(&name))?,
+            Command::DeleteChannel { channel } => self.replace_channel(channel.as_deref(), None)?,
+            Command::AddLayer(new) => return self.add_layer(new),
+            Command::SelectLayer { layer } => _ = self.activate(self.layer_named(Some(&layer))?.id),
+            Command::SetLayer(change) => self.set_layer(&change, gesture)?,
+            Command::DuplicateLayer(of) => return self.duplicate_layer(&of).map(Outcome::Done),
+            Command::DeleteLayer(of) => self.delete_layer(&of)?,
+            Command::MergeDown(of) => return self.merge_down(&of),
+            Command::MoveLayer(change) => self.move_layer(&change)?,
+            Command::Layers {} => return self.describe_layers().map(Outcome::Done),
             Command::Brush(change) => self.set_brush(&change)?,
+            Command::Preset { name } => self.apply_preset(&name)?,
+            Command::SavePreset { name } => self.save_preset(&name)?,
+            Command::DeletePreset { name } => self.delete_preset(&name)?,
+            Command::UvDrag(drag) => {
+                return self
+                    .drag_in_image(&drag)
+                    .map(|()| if drag.hold { Outcome::Requested } else { Outcome::Started(Task::Stroke) });
+            }
 
             Command::Walk(walk) => return self.walk(&walk).map(Outcome::Started),
             Command::Wait { seconds } => return Ok(Outcome::Started(Task::hold(None, seconds))),
@@ -106,7 +126,16 @@ impl Sandbox {
                     .ok_or_else(|| anyhow!(checked::unknown("example", &name, names)))?;
                 return Ok(Outcome::Started(Task::open(&example_path(&name), true)));
             }
-            Command::Export { path } => return Ok(Outcome::Started(self.start_export(path))),
+            Command::Export { path, pack } => {
+                let active =
+                    self.selected_owner().map(|owner| (owner.id, self.brush_tool.choices.channel_name(owner).into()));
+                return Ok(Outcome::Started(self.start_export(Export { path, active, pack })));
+            }
+            Command::ExportAgain {} => {
+                return Ok(Outcome::Started(
+                    self.start_export(self.last_export.clone().context("nothing has been exported yet")?),
+                ));
+            }
             Command::Screenshot { path } => return Ok(self.request(Request::Screenshot(path, origin))),
             Command::Quit {} => self.requests.push(Request::Quit),
         }
@@ -122,14 +151,14 @@ impl Sandbox {
     pub(super) fn set_mode(&mut self, mode: Mode) {
         self.point(None);
         self.mode = mode;
-        self.run.is_on_foot = mode == Mode::Walk || mode == Mode::Paint && self.run.is_on_foot;
+        self.set_on_foot(mode == Mode::Walk || mode == Mode::Paint && self.run.is_on_foot);
         self.fit_brushes();
     }
 
     fn place_camera(&mut self, Shot { eye, target }: Shot) -> Result<()> {
         ensure!(eye != target, "`eye` and `target` cannot be the same point");
         self.camera = FreeCamera::looking_at(eye.vector(), target.vector());
-        self.run.is_on_foot &= self.mode == Mode::Walk;
+        self.set_on_foot(self.mode == Mode::Walk);
         Ok(())
     }
 
@@ -145,7 +174,7 @@ impl Sandbox {
         if let Some(id) = self.selection.filter(|_| bounds.is_empty()) {
             bounds = bounds.or_unit().grown(2.0).transformed(&self.layout.placement(id).affine());
         }
-        self.run.is_on_foot = false;
+        self.set_on_foot(false);
         match &mut self.handheld {
             Some(handheld) => handheld.rig.frame(bounds),
             None => self.camera.frame(bounds, self.aspect),

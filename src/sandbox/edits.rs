@@ -10,7 +10,7 @@ use super::{ForceKeys, ObjectKeys, Sandbox};
 use crate::checked::{self, Keys, keys};
 use crate::forces::{Force, ForceType};
 use crate::formats;
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
 use crate::scene::{Gesture, Layout, ObjectId, Properties, Scene};
 
 pub const OPEN: &str = "Open";
@@ -55,24 +55,36 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Unless it is told where, it goes where the user is looking.
+    /// Unless it is told where, it goes onto what the user is looking at, and the camera draws back if it must.
     pub(super) fn add(&mut self, changes: &Keys) -> Result<Keys> {
-        let base = Properties { position: self.spot_for_new_object(), ..Properties::named("Object") };
         let (changes, parent) = split_parent(changes);
-        let properties = checked::patched(&base, &changes)?;
+        let mut properties: Properties = checked::patched(&Properties::named("Object"), &changes)?;
+        let shape = properties.shape.or(properties.forces.iter().find_map(|force| force.shape));
+        let own = shape
+            .map(|shape| shape.mesh().bounds())
+            .or(properties.side_on.map(|area| Bounds::around(Vec3::zeros(), Vec3::from(area.size) / 2.0)));
+        let (half_size, is_placed) =
+            (own.unwrap_or(Bounds::EMPTY).or_unit().half_size(), changes.contains_key("position") || parent.is_some());
+        if !is_placed {
+            properties.position = self.spot_for_new_object(half_size);
+        }
+        let needed = Bounds::around(properties.position, half_size).union(Bounds::of([self.camera.pivot()]));
         let id = self.edit("Add", None, |scene| {
             let id = scene.add(properties, None);
             attach(scene, id, parent)?;
             check(scene, id).map(|()| id)
         })?;
+        if !is_placed && (needed.centre() - self.camera.pose.position).norm() < needed.radius() * 2.5 {
+            self.camera.frame(needed, self.aspect);
+        }
         self.selection = Some(id);
         Ok(keys(json!({ "name": self.selected().map(|object| object.name()) })))
     }
 
-    fn spot_for_new_object(&self) -> Vec3 {
+    fn spot_for_new_object(&self, half_size: Vec3) -> Vec3 {
         let (eye, distance) = (self.view().pose, if self.rig().is_some() { 4.0 } else { self.camera.distance });
         let seen = self.layout.pick(self.scene(), &eye.ray(), |_| true);
-        seen.map_or(eye.ray().at(distance), |picked| picked.point + picked.normal)
+        seen.map_or(eye.ray().at(distance), |picked| picked.point + picked.normal * picked.normal.abs().dot(&half_size))
             .map(|metres| (metres * 10.0).round() / 10.0)
     }
 

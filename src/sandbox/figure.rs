@@ -29,7 +29,7 @@ impl Prop<'_> {
             placed: Transform::even(self.pose, self.scale).affine() * local.affine(),
             material: MATERIAL.clone(),
             factors: Factors { base_color: color.linear(1.0), roughness: 0.4, ..MATERIAL.factors },
-            paint: None,
+            paint: Default::default(),
             casts_shadow: self.casts_shadow,
         });
     }

@@ -3,7 +3,8 @@
 use super::tooling::{REACH, bench};
 use super::{Command, Mode, Origin, Request, Sandbox};
 use crate::geometry::{Pose, Ray};
-use crate::input::{Grasp, Hand, Headset, Pointer};
+use crate::input::{Grasp, Hand, Headset, Modifiers, Pointer};
+use crate::paint::BrushKind;
 use crate::physics::Intent;
 use crate::scene::ObjectId;
 use crate::tools::{Workbench, under_pointer};
@@ -59,6 +60,10 @@ impl Handheld {
             handle_angle: Pointer::HEADSET_HANDLE,
             is_pressed: is_free && trigger > 0.0,
             pressure: trigger,
+            modifiers: Modifiers {
+                straight: self.headset.hands[1].is_some_and(|other| other.stick_click),
+                ..Modifiers::default()
+            },
             ..Pointer::at(aim.position, REACH * self.rig.scale(), self.rig.head().position)
         })
     }
@@ -104,7 +109,7 @@ impl Sandbox {
         let push = if let StickUse::Upright { push } = stick { push } else { 0.0 };
         self.aim_teleport(&mut held, push);
         if self.mode == Mode::Paint && push != 0.0 {
-            let kind = self.brush_tool.kind as usize;
+            let kind = self.brush_tool.kind.settings_index();
             let size = &mut self.brush_tool.brushes[kind].size;
             (*size, self.is_sized[kind]) = ((*size * (push * SIZING_RATE * seconds).exp2()).clamp(1e-4, 1e3), true);
         }
@@ -113,6 +118,9 @@ impl Sandbox {
             && self.mode == Mode::Paint
         {
             self.brush_tool.kind = self.brush_tool.kind.other();
+        }
+        if self.mode == Mode::Paint && !self.run.is_on_foot && held.is_new_press(0, |hand| hand.lower) {
+            self.brush_tool.kind = BrushKind::Eyedropper;
         }
         for (is_pressed, command) in [
             (held.is_new_press(1, |hand| hand.lower), Command::Undo {}),
@@ -166,7 +174,10 @@ impl Sandbox {
             if !held.grips_world && !self.frame_tool.is_active() && !self.carry.is_active() {
                 match new_hands.iter().find_map(|&hand| self.within_grasp(&held.pointer(hand)?)) {
                     Some(id) => self.carry.begin(bench!(self), id, grasp),
-                    None => (held.grips_world, self.run.is_on_foot) = (true, false),
+                    None => {
+                        held.grips_world = true;
+                        self.set_on_foot(false);
+                    }
                 }
             }
         }

@@ -3,12 +3,15 @@
 //! A window, a headset, a script and a test all call the same [`Sandbox::update`].
 
 mod answers;
+mod brushes;
 mod command;
+mod composites;
 mod dispatch;
 mod edits;
 mod field_view;
 mod figure;
 mod handheld;
+mod layering;
 mod notice;
 mod picture;
 mod previews;
@@ -19,16 +22,19 @@ mod tooling;
 use std::collections::VecDeque;
 
 use anyhow::Result;
-pub use command::{BrushKeys, Command, ForceKeys, Mode, ObjectKeys, ViewOptions};
+pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, UvDrag, ViewOptions};
+pub use composites::Composites;
+pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
 pub use notice::{Level, Notice, Request};
 pub use picture::scene_alone;
 
 use crate::checked::Keys;
-use crate::formats::Opened;
+use crate::formats::{Export, Opened};
 use crate::geometry::Vec3;
 use crate::input::{Input, Pointer};
+use crate::paint::Preset;
 use crate::physics::{Intent, Walker, World};
-use crate::profile::Settings;
+use crate::profile::{Profile, Settings};
 use crate::render::View;
 use crate::scene::{Document, Gesture, Layout, Object, ObjectId, Scene};
 use crate::tools::{BrushTool, Carry, FrameTool};
@@ -48,6 +54,7 @@ pub struct Sandbox {
     document: Document,
     /// Where everything is drawn.
     layout: Layout,
+    composites: Composites,
     selection: Option<ObjectId>,
     mode: Mode,
     options: ViewOptions,
@@ -72,6 +79,9 @@ pub struct Sandbox {
     /// Each brush fits itself to what is painted until the user gives it a size.
     is_sized: [bool; 2],
     pointer: Option<Pointer>,
+    presets: Vec<Preset>,
+    profile: Option<Profile>,
+    last_export: Option<Export>,
 
     queue: VecDeque<(Command, Origin)>,
     tasks: Vec<(tasks::Task, Origin)>,
@@ -89,6 +99,7 @@ impl Sandbox {
             walker: Walker::new(&world, opened.scene.player, Vec3::zeros(), Vec3::y(), -Vec3::z()),
             document: Document::new(opened.scene),
             layout: Layout::default(),
+            composites: Composites::default(),
             selection: None,
             mode: Mode::default(),
             options: ViewOptions::default(),
@@ -106,6 +117,9 @@ impl Sandbox {
             brush_tool: BrushTool::default(),
             is_sized: [false; 2],
             pointer: None,
+            presets: Preset::built_in(),
+            profile: None,
+            last_export: None,
             queue: VecDeque::new(),
             tasks: Vec::new(),
             frames: 0,
@@ -121,8 +135,7 @@ impl Sandbox {
     fn arrive(&mut self) {
         (self.selection, self.run.is_playing, self.run.is_on_foot) = (None, false, false);
         self.mode = if self.mode == Mode::Walk { Mode::Edit } else { self.mode };
-        self.run.note_change(self.scene().player.position);
-        self.run.restart();
+        self.note_change(true);
         self.world.reset(&self.document.scene);
         self.refresh();
         self.camera = FreeCamera::default();
@@ -136,12 +149,20 @@ impl Sandbox {
 
     /// Brings all that derives from the scene up to date.
     fn refresh(&mut self) {
-        let scene = &self.document.scene;
-        if self.world.follow(scene) {
-            self.run.note_change(scene.player.position);
+        if self.world.follow(&self.document.scene) {
+            self.note_change(false);
         }
+        let scene = &self.document.scene;
         self.layout = Layout::of(scene, |id| self.world.simulated(id, self.run.share()));
         self.selection = self.selection.filter(|&id| scene.get(id).is_some());
+        let is_painting = self.mode == Mode::Paint;
+        let whole = self
+            .selection
+            .and_then(|id| scene.get(scene.get(id)?.owner()))
+            .filter(|_| is_painting && (self.options.flat || self.options.uv));
+        self.composites.follow(scene, whole.map(|owner| (owner.id, self.brush_tool.choices.channel_name(owner))));
+        self.brush_tool.is_isolated = is_painting && self.options.isolate && self.selection.is_some();
+        self.document.limit_to((self.settings.undo_budget as usize).saturating_mul(1 << 20));
     }
 
     /// One frame. With `input.seconds` at 0 no time passes, and paint takes as long as it needs.
@@ -203,6 +224,19 @@ impl Sandbox {
 
     pub fn brush_tool(&self) -> &BrushTool {
         &self.brush_tool
+    }
+
+    pub fn composites(&self) -> &Composites {
+        &self.composites
+    }
+
+    /// Tells it the longest side of a texture that the graphics device can hold.
+    pub fn limit_textures(&mut self, side: u32) {
+        self.brush_tool.largest = Some(side);
+    }
+
+    pub fn can_export_again(&self) -> bool {
+        self.last_export.is_some()
     }
 
     /// While the user is on foot.

@@ -42,6 +42,8 @@ impl Notice {
                 );
                 Some(Self { offer: Some(("Select it", Command::Select { object })), ..Self::new(Level::Info, text) })
             }
+            Remark::Refused(error) => Some(Self::error(&error)),
+            Remark::Dropper(_) => None,
             Remark::UnusableTriangles(count) => {
                 Some(Self::new(Level::Warning, format!("{count} triangles have broken UVs and cannot take paint")))
             }

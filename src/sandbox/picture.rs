@@ -1,32 +1,58 @@
 //! The sandbox as a draw list.
 
+use std::sync::{Arc, LazyLock};
+
 use super::figure::Prop;
-use super::{Mode, Sandbox};
+use super::{Composites, Mode, Sandbox};
 use crate::geometry::{Pose, Vec3, circle, vector};
 use crate::input::Pointer;
-use crate::material::Srgb;
-use crate::render::{DrawList, MeshDraw, PaintDraw};
+use crate::material::{Alpha, Material, Srgb};
+use crate::paint::{Channel, Role};
+use crate::render::{DrawList, MeshDraw};
 use crate::scene::{Layout, Object, Part, Scene};
 use crate::tools::ACCENT;
 
 /// With no handles, previews or figure.
-pub fn scene_alone(scene: &Scene, layout: &Layout) -> DrawList {
-    let draw = |object: &Object, part: &Part| {
-        let slot = scene.slot_of(object, part);
+pub fn scene_alone(scene: &Scene, layout: &Layout, composites: &Composites) -> DrawList {
+    DrawList {
+        meshes: scene.shown().flat_map(|object| draws_of(scene, layout, composites, object, None)).collect(),
+        ..DrawList::default()
+    }
+}
+
+/// With a `flat` channel, that alone and unlit.
+fn draws_of(
+    scene: &Scene,
+    layout: &Layout,
+    composites: &Composites,
+    object: &Object,
+    flat: Option<&Channel>,
+) -> Vec<MeshDraw> {
+    static UNLIT: LazyLock<Arc<Material>> = LazyLock::new(|| Arc::new(Material { unlit: true, ..Material::default() }));
+    let owner = scene.get(object.owner()).unwrap_or(object);
+    let draw = |part: &Part| {
+        let (material, mut factors) = flat.map_or_else(
+            || (&owner.slots[part.slot].material, scene.factors_of(object, part)),
+            |_| (&*UNLIT, UNLIT.factors),
+        );
+        let paint = Role::DRIVING.map(|(role, name)| match flat {
+            Some(channel) => composites.draw(owner.id, channel, part.slot, true).filter(|_| role == Role::BaseColor),
+            None => composites.draw(owner.id, owner.channel(name)?, part.slot, false),
+        });
+        // Base colour has an alpha, even where the material had no use for one.
+        if flat.is_none() && factors.alpha == Alpha::Opaque && paint[0].as_ref().is_some_and(|paint| paint.covers) {
+            factors.alpha = Alpha::Mask(0.5);
+        }
         MeshDraw {
             mesh: part.mesh.clone(),
             placed: layout.placement(object.id).affine(),
-            material: slot.material.clone(),
-            factors: scene.factors_of(object, part),
-            paint: slot
-                .canvas
-                .as_ref()
-                .map(|canvas| PaintDraw { canvas: (object.owner().0, part.slot), layer: canvas.layer.clone() }),
+            material: material.clone(),
+            factors,
+            paint,
             casts_shadow: true,
         }
     };
-    let meshes = scene.shown().flat_map(|object| object.parts.iter().map(move |part| draw(object, part)));
-    DrawList { meshes: meshes.collect(), ..DrawList::default() }
+    object.parts.iter().map(draw).collect()
 }
 
 impl Sandbox {
@@ -40,9 +66,20 @@ impl Sandbox {
     }
 
     pub fn draw_list(&self) -> DrawList {
-        let mut list = DrawList { focus: Some(self.focus()), ..scene_alone(self.scene(), &self.layout) };
+        let is_selected = |object: &Object| self.selected().is_some_and(|selected| selected.owner() == object.owner());
+        let flat = self
+            .active_channel()
+            .filter(|_| self.mode == Mode::Paint && self.options.flat)
+            .map(|(_, channel)| &**channel);
+        let shown = self.scene().shown().filter(|object| !self.brush_tool.is_isolated || is_selected(object));
+        let meshes = shown.flat_map(|object| {
+            draws_of(self.scene(), &self.layout, &self.composites, object, flat.filter(|_| is_selected(object)))
+        });
+        let mut list = DrawList { meshes: meshes.collect(), focus: Some(self.focus()), ..DrawList::default() };
         let eye = self.view().pose;
-        self.draw_previews(&mut list.overlay);
+        if !self.brush_tool.is_isolated {
+            self.draw_previews(&mut list.overlay);
+        }
         self.draw_field(&mut list.overlay);
         match (self.mode, self.selection) {
             (Mode::Edit, Some(id)) => {
@@ -55,7 +92,7 @@ impl Sandbox {
                     &Pointer { handle_angle, ..Pointer::along(eye.ray()) },
                 );
             }
-            (Mode::Paint, _) => self.brush_tool.draw(&mut list.overlay),
+            (Mode::Paint, _) => self.brush_tool.draw(&mut list.overlay, eye.position),
             _ => {}
         }
         let (stance, height) = (self.walker.stance(self.run.share()), self.walker.settings().height);

@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 
 use super::{Mode, Sandbox};
 use crate::checked::Numbers;
-use crate::geometry::Vec3;
+use crate::geometry::{Placement, Quat, Vec3};
 use crate::physics::{Intent, STEP, Walker};
+use crate::scene::{Layout, ObjectId};
 use crate::viewpoint::FootCamera;
 
 /// A frame that took longer than this many steps slows the world down, or slow frames would breed slower ones.
@@ -22,6 +23,14 @@ enum Footing {
     Unsure,
 }
 
+/// A place on an object, which goes with the object when that is moved, turned or scaled.
+#[derive(Clone, Copy)]
+struct Perch {
+    object: ObjectId,
+    local: Vec3,
+    was: Placement,
+}
+
 #[derive(Default)]
 pub struct Run {
     pub is_playing: bool,
@@ -33,6 +42,9 @@ pub struct Run {
     jump_is_due: bool,
     footing: Footing,
     start: Option<Numbers<3>>,
+    /// What the start stands on, and what the walker stood on when the user left it.
+    start_perch: Option<Perch>,
+    left_perch: Option<Perch>,
 }
 
 impl Run {
@@ -43,12 +55,6 @@ impl Run {
 
     pub fn restart(&mut self) {
         self.footing = Footing::Unplaced;
-    }
-
-    pub fn note_change(&mut self, start: Option<Numbers<3>>) {
-        let has_new_start = std::mem::replace(&mut self.start, start) != start;
-        let has_walked = self.footing != Footing::Unplaced && (self.is_on_foot || self.footing != Footing::AtStart);
-        self.footing = if has_walked && !has_new_start { Footing::Unsure } else { Footing::Unplaced };
     }
 }
 
@@ -66,25 +72,62 @@ impl Sandbox {
         self.world.has_moved()
     }
 
+    fn perch_at(&self, layout: &Layout, point: Vec3) -> Option<Perch> {
+        let object = layout.touch(self.scene(), point, self.scene().player.radius(), false, |_| true)?.object;
+        let was = layout.placement(object);
+        Some(Perch { object, local: was.affine().inverse()?.point(point), was })
+    }
+
+    /// Where a perch is now, and how it has turned, if it has moved.
+    fn moved(&self, perch: Option<Perch>) -> Option<(Vec3, Quat)> {
+        let Perch { object, local, was } = perch.filter(|perch| self.scene().get(perch.object).is_some())?;
+        let now = self.layout.placement(object);
+        (now != was).then(|| (now.point(local), now.pose.rotation * was.pose.rotation.inverse()))
+    }
+
+    /// With `is_new`, the whole scene is.
+    pub(super) fn note_change(&mut self, is_new: bool) {
+        let start = self.scene().player.position;
+        let has_new_start = std::mem::replace(&mut self.run.start, start) != start || is_new;
+        if has_new_start {
+            self.run.start_perch =
+                start.and_then(|start| self.perch_at(&Layout::of(self.scene(), |_| None), start.vector()));
+        }
+        let has_walked =
+            self.run.footing != Footing::Unplaced && (self.run.is_on_foot || self.run.footing != Footing::AtStart);
+        self.run.footing = if has_walked && !has_new_start { Footing::Unsure } else { Footing::Unplaced };
+    }
+
+    pub(super) fn set_on_foot(&mut self, is_on_foot: bool) {
+        if std::mem::replace(&mut self.run.is_on_foot, is_on_foot) && !is_on_foot {
+            self.run.left_perch = self.perch_at(&self.layout, self.walker.feet());
+        }
+    }
+
     /// Finding a place to stand can take a search, so it waits until someone needs the walker.
     pub(super) fn settle_walker(&mut self) {
-        let player = self.scene().player;
-        match self.run.footing {
-            _ if !self.world.is_ready() => {}
-            Footing::Unplaced => {
-                self.place_walker(Walker::new(&self.world, player, self.world.start(&player), Vec3::y(), -Vec3::z()));
-                self.run.footing = Footing::AtStart;
-            }
-            Footing::Unsure => {
-                self.walker.dig_out(&self.world);
-                self.run.footing = Footing::Walked;
-            }
-            Footing::AtStart | Footing::Walked => {}
+        if !self.world.is_ready() {
+            return;
         }
+        let (player, left) = (self.scene().player, self.moved(self.run.left_perch));
+        if self.run.footing == Footing::Unplaced {
+            let (feet, turn) =
+                self.moved(self.run.start_perch).unwrap_or_else(|| (self.world.start(&player), Quat::identity()));
+            self.place_walker(Walker::new(&self.world, player, feet, turn * Vec3::y(), -Vec3::z()));
+            self.run.footing = Footing::AtStart;
+        } else if self.run.footing == Footing::Unsure || left.is_some() {
+            left.into_iter().for_each(|(feet, turn)| self.walker.teleport(&self.world, feet, turn * self.walker.up()));
+            self.walker.dig_out(&self.world);
+            self.run.footing = Footing::Walked;
+            self.run.left_perch =
+                (!self.run.is_on_foot).then(|| self.perch_at(&self.layout, self.walker.feet())).flatten();
+        }
+        self.run.left_perch.take_if(|_| self.run.is_on_foot);
     }
 
     fn place_walker(&mut self, walker: Walker) {
         (self.foot_camera, self.walker) = (FootCamera::starting(&self.world, &walker), walker);
+        self.run.left_perch = None;
         self.handheld.iter_mut().for_each(|handheld| handheld.rig.leap());
     }
 

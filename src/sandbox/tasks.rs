@@ -1,14 +1,16 @@
 //! Commands that take time: those that wait their turn, those on other threads, and those that let the world run.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow};
 use serde_json::json;
 
 use super::{Command, Level, Notice, Origin, Sandbox};
 use crate::checked::{Keys, keys};
-use crate::formats::{self, Exported, Opened};
+use crate::formats::{self, Export, Exported, Opened};
 use crate::jobs::Job;
+use crate::paint::{Channel, LayerId};
 use crate::physics::{Intent, STEP};
 use crate::scene::{CanvasRequest, ObjectId, Prepared};
 use crate::tools::Remark;
@@ -19,9 +21,18 @@ pub enum Task {
         path: PathBuf,
         replaces: bool,
     },
+    /// With the channel that is to be active, and a command that was waiting for it.
     Canvas {
         job: Job<Prepared>,
         owner: ObjectId,
+        channel: String,
+        then: Option<Box<Command>>,
+    },
+    Rework {
+        job: Job<(Channel, LayerId)>,
+        owner: ObjectId,
+        before: Arc<Channel>,
+        label: &'static str,
     },
     Export(Job<Exported>),
     /// Without an intent, the user's own input goes on.
@@ -85,26 +96,32 @@ impl Sandbox {
 
     /// Whether a job is about to change the scene.
     pub(super) fn is_editing_elsewhere(&self) -> bool {
-        self.tasks.iter().any(|(task, _)| matches!(task, Task::Open { .. } | Task::Canvas { .. }))
+        self.tasks.iter().any(|(task, _)| matches!(task, Task::Open { .. } | Task::Canvas { .. } | Task::Rework { .. }))
     }
 
     pub(super) fn work_off_queue(&mut self) {
         let mut index = 0;
         while let Some((command, _)) = self.queue.get(index) {
-            let is_busy = index > 0 || self.is_gesturing() || self.is_editing_elsewhere();
+            let goes_on = matches!(command, Command::UvDrag(_)) && self.brush_tool.is_held_in_image();
+            let is_busy = !goes_on && (index > 0 || self.is_gesturing() || self.is_editing_elsewhere());
             if is_busy && !command.is_harmless() || command.needs_world() && !self.world.is_ready() {
                 index += 1;
             } else if let Some((command, origin)) = self.queue.remove(index) {
-                match self.execute(command, origin) {
-                    Ok(Outcome::Done(keys)) => self.conclude(origin, Ok(keys)),
-                    Ok(Outcome::Started(task)) => self.tasks.push((task, origin)),
-                    Ok(Outcome::Requested) => {}
-                    Err(error) => self.conclude(origin, Err(error)),
-                }
-                self.refresh();
+                let outcome = self.execute(command, origin);
+                self.settle(origin, outcome);
                 self.follow_walker(0.0);
             }
         }
+    }
+
+    fn settle(&mut self, origin: Origin, outcome: Result<Outcome>) {
+        match outcome {
+            Ok(Outcome::Done(keys)) => self.conclude(origin, Ok(keys)),
+            Ok(Outcome::Started(task)) => self.tasks.push((task, origin)),
+            Ok(Outcome::Requested) => {}
+            Err(error) => self.conclude(origin, Err(error)),
+        }
+        self.refresh();
     }
 
     pub(super) fn finish_tasks(&mut self) {
@@ -112,19 +129,19 @@ impl Sandbox {
         let is_finished = |(task, _): &mut (Task, Origin)| match task {
             Task::Open { job, .. } => job.is_finished() && !is_gesturing,
             Task::Canvas { job, .. } => job.is_finished() && !is_gesturing,
+            Task::Rework { job, .. } => job.is_finished() && !is_gesturing,
             Task::Export(job) => job.is_finished(),
             Task::Hold { steps, .. } => *steps == 0,
-            Task::Stroke => !is_gesturing,
+            Task::Stroke => !is_gesturing && self.brush_tool.remarks.is_empty(),
         };
         for (task, origin) in self.tasks.extract_if(.., is_finished).collect::<Vec<_>>() {
-            let result = self.finish(task);
-            self.conclude(origin, result);
-            self.refresh();
+            let outcome = self.finish(task, origin);
+            self.settle(origin, outcome);
         }
     }
 
-    fn finish(&mut self, task: Task) -> Result<Keys> {
-        match task {
+    fn finish(&mut self, task: Task, origin: Origin) -> Result<Outcome> {
+        Ok(Outcome::Done(match task {
             Task::Open { job, replaces, .. } => {
                 let Opened { scene, warnings } = job.wait()?;
                 if replaces {
@@ -132,14 +149,27 @@ impl Sandbox {
                 } else {
                     self.import(scene)?
                 }
-                Ok(self.warn(warnings))
+                self.warn(warnings)
             }
-            Task::Canvas { job, owner } => {
+            Task::Canvas { job, owner, channel, then } => {
                 let prepared = job.wait()?;
                 self.edit("Canvas", None, |scene| scene.adopt(&prepared))?;
                 self.selection = Some(owner);
-                self.notices.extend(Notice::of_remark(self.scene(), Remark::Prepared(owner, prepared.verdicts)));
-                Ok(Keys::new())
+                self.brush_tool.choices.choose_channel(owner, &channel);
+                let notice = Notice::of_remark(self.scene(), Remark::Prepared(owner, prepared.verdicts));
+                let answer = keys(json!({ "warnings": Vec::from_iter(notice.iter().map(|notice| &notice.text)) }));
+                self.notices.extend(notice);
+                return then.map_or(Ok(Outcome::Done(answer)), |command| self.execute(*command, origin));
+            }
+            Task::Rework { job, owner, before, label } => {
+                let (after, layer) = job.wait()?;
+                self.edit(label, None, |scene| {
+                    let own = scene
+                        .edit(owner)
+                        .and_then(|owner| owner.channels.iter_mut().find(|own| Arc::ptr_eq(own, &before)));
+                    own.map(|own| *own = Arc::new(after)).ok_or_else(|| anyhow!("the channel changed in the meantime"))
+                })?;
+                self.activate(layer)
             }
             Task::Export(job) => {
                 let Exported { paths, warnings } = job.wait()?;
@@ -148,10 +178,10 @@ impl Sandbox {
                     paths.first().map(|first| Notice::new(Level::Info, format!("Exported {}{more}", first.display()))),
                 );
                 let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
-                Ok(keys(json!({ "paths": paths })).into_iter().chain(self.warn(warnings)).collect())
+                keys(json!({ "paths": paths })).into_iter().chain(self.warn(warnings)).collect()
             }
-            Task::Hold { .. } | Task::Stroke => Ok(Keys::new()),
-        }
+            Task::Hold { .. } | Task::Stroke => Keys::new(),
+        }))
     }
 
     fn warn(&mut self, warnings: Vec<String>) -> Keys {
@@ -159,14 +189,20 @@ impl Sandbox {
         keys(json!({ "warnings": warnings }))
     }
 
-    pub(super) fn start_canvas(&self, owner: ObjectId, request: CanvasRequest) -> Task {
-        let scene = self.scene().clone();
-        Task::Canvas { job: Job::spawn(move |progress| scene.prepare_canvas(owner, request, progress)), owner }
+    pub(super) fn start_canvas(&self, owner: ObjectId, request: CanvasRequest, then: Option<Command>) -> Task {
+        let (scene, channel) = (self.scene().clone(), request.channel.clone());
+        Task::Canvas {
+            job: Job::spawn(move |progress| scene.prepare_canvas(owner, &request, progress)),
+            owner,
+            channel,
+            then: then.map(Box::new),
+        }
     }
 
-    pub(super) fn start_export(&self, path: PathBuf) -> Task {
-        let (scene, active) = (self.scene().clone(), self.selected().map(|object| object.owner()));
-        Task::Export(Job::spawn(move |progress| formats::export(&scene, active, &path, progress)))
+    pub(super) fn start_export(&mut self, export: Export) -> Task {
+        let scene = self.scene().clone();
+        self.last_export = Some(export.clone());
+        Task::Export(Job::spawn(move |progress| export.write(&scene, progress)))
     }
 
     pub(super) fn cancel_jobs(&mut self) {
@@ -202,6 +238,7 @@ impl Sandbox {
                 Some((format!("Opening {}", path.file_name()?.display()), job.share_done()))
             }
             Task::Canvas { job, .. } => Some(("Making the canvas".into(), job.share_done())),
+            Task::Rework { job, label, .. } => Some(((*label).into(), job.share_done())),
             Task::Export(job) => Some(("Exporting".into(), job.share_done())),
             Task::Hold { .. } | Task::Stroke => None,
         };

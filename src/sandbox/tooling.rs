@@ -4,13 +4,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::command::{BrushKeys, Drag};
+use super::command::Drag;
 use super::{Mode, Notice, Sandbox};
-use crate::checked::{self, Numbers};
+use crate::checked::Numbers;
 use crate::geometry::{Ray, Vec3, unit};
 use crate::input::{Input, Modifiers, Pointer};
-use crate::paint::BrushKind;
-use crate::tools::Workbench;
+use crate::tools::{Remark, Workbench};
 
 /// How near, in metres of the room, a hand must come to touch something.
 pub const REACH: f32 = 0.05;
@@ -47,6 +46,7 @@ impl Sandbox {
         for cursor in &input.cursors {
             self.point(Some(Pointer {
                 is_pressed: cursor.is_pressed,
+                pressure: cursor.pressure,
                 modifiers: input.modifiers,
                 ..Pointer::along(view.ray(cursor.place))
             }));
@@ -64,11 +64,14 @@ impl Sandbox {
     /// Gives paint a quarter of a headset's frame, or half of a slow one.
     pub(super) fn lay_paint(&mut self, seconds: f32) {
         let deadline = Instant::now() + Duration::from_secs_f32((seconds / 2.0 - 0.003).clamp(0.003, 0.1));
-        if let Err(error) = self.brush_tool.work(bench!(self), || seconds == 0.0 || Instant::now() < deadline) {
-            self.fail_stroke(error);
+        self.brush_tool.work(bench!(self), || seconds == 0.0 || Instant::now() < deadline);
+        for remark in std::mem::take(&mut self.brush_tool.remarks) {
+            match remark {
+                Remark::Refused(error) => self.fail_stroke(error),
+                Remark::Dropper(picked) => self.drop_color(&picked),
+                remark => self.notices.extend(Notice::of_remark(self.scene(), remark)),
+            }
         }
-        let remarks = self.brush_tool.remarks.drain(..);
-        self.notices.extend(remarks.filter_map(|remark| Notice::of_remark(&self.document.scene, remark)));
     }
 
     pub(super) fn drag(&mut self, drag: &Drag) -> Result<()> {
@@ -86,57 +89,28 @@ impl Sandbox {
                 .collect(),
             _ => bail!("a drag needs either `rays` or `points`"),
         };
-        ensure!(
-            drag.pressures.is_empty() || drag.pressures.len() == pointers.len(),
-            "`pressures` needs one number for each sample"
-        );
-        ensure!(drag.pressures.iter().all(|pressure| (0.0..=1.0).contains(pressure)), "`pressures` go from 0 to 1");
-        let (modifiers, real) = (Modifiers { from_centre: drag.from_centre, snap: drag.snap }, self.pointer);
+        let pressures = pressures(&drag.pressures, pointers.len())?;
+        let (modifiers, real) =
+            (Modifiers { from_centre: drag.from_centre, snap: drag.snap, straight: drag.straight }, self.pointer);
         let away = Pointer { ray: None, tip: None, ..pointers[0] };
         self.point(Some(away));
-        for (index, pointer) in pointers.into_iter().enumerate() {
-            self.point(Some(Pointer {
-                is_pressed: true,
-                pressure: drag.pressures.get(index).copied().unwrap_or(1.0),
-                modifiers,
-                ..pointer
-            }));
+        for (pointer, pressure) in pointers.into_iter().zip(pressures) {
+            self.point(Some(Pointer { is_pressed: true, pressure, modifiers, ..pointer }));
         }
         self.point(Some(away));
         self.pointer = real;
         Ok(())
     }
 
-    pub(super) fn set_brush(&mut self, BrushKeys { tool, keys }: &BrushKeys) -> Result<()> {
-        let kind = tool.unwrap_or(self.brush_tool.kind);
-        let brush = checked::patched(&self.brush_tool.brushes[kind as usize], keys)?;
-        (self.brush_tool.kind, self.brush_tool.brushes[kind as usize]) = (kind, brush);
-        self.is_sized[kind as usize] |= keys.contains_key("size");
-        // An eraser has no use for a colour of its own.
-        if keys.contains_key("color") {
-            self.brush_tool.brushes[BrushKind::Brush as usize].color = brush.color;
-        }
-        Ok(())
-    }
-
-    /// Gives the brushes a round size that suits the view and the selection.
-    pub(super) fn fit_brushes(&mut self) {
-        let by_view = match self.rig() {
-            Some(rig) => rig.scale() * 0.06,
-            None if self.run.is_on_foot => self.scene().player.height * 0.1,
-            None => self.camera.distance * 0.025,
-        };
-        let members = self.selected().map(|object| self.scene().members(object.owner())).unwrap_or_default();
-        let bounds = self.layout.bounds(members.iter().map(|member| &**member));
-        let size = if bounds.is_empty() { by_view } else { by_view.min(bounds.radius() * 0.2) }.max(1e-4);
-        let digit = 10_f32.powf(size.log10().floor());
-        for (brush, _) in self.brush_tool.brushes.iter_mut().zip(self.is_sized).filter(|(_, is_sized)| !is_sized) {
-            brush.size = (size / digit).round() * digit;
-        }
-    }
-
     /// What the frame would do, or is doing.
     pub fn frame_hint(&self) -> &str {
         self.frame_tool.hint(self.selection.is_some())
     }
+}
+
+/// One for each sample of a drag: those that are given, or else full.
+pub(super) fn pressures(given: &[f32], samples: usize) -> Result<Vec<f32>> {
+    ensure!(given.is_empty() || given.len() == samples, "`pressures` needs one number for each sample");
+    ensure!(given.iter().all(|pressure| (0.0..=1.0).contains(pressure)), "`pressures` go from 0 to 1");
+    Ok(if given.is_empty() { vec![1.0; samples] } else { given.to_vec() })
 }

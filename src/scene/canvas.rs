@@ -1,27 +1,26 @@
-//! Giving a model somewhere to put paint.
+//! Giving a model somewhere to put paint: UVs for it, and a channel.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use image::RgbaImage;
 use serde::{Deserialize, Serialize};
 
-use super::{Object, ObjectId, Scene};
+use super::{Object, ObjectId, Scene, Slot};
 use crate::geometry::Mesh;
 use crate::geometry::uv::{self, Patch, Verdict};
 use crate::jobs::Progress;
 use crate::material::MapKind;
-use crate::paint::{self, Layer, MAX_RESOLUTION, Piece, Sheet};
+use crate::paint::{self, Channel, Content, Layer, Look, MAX_RESOLUTION, Piece, Role, Sheet, Underlay};
 
 const DEFAULT_RESOLUTION: u32 = 2048;
 
-/// The paint on one material of one object. It lies over the material's own look, which it leaves alone.
-#[derive(Clone)]
-pub struct Canvas {
-    pub layer: Arc<Layer>,
-    /// The paint lies on new UVs, which the user's own copy of the model lacks.
-    pub unwrapped: bool,
+/// Where the paint on one material lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PaintUvs {
+    Own,
+    /// The user's own copy of the model lacks them.
+    New,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,128 +31,119 @@ pub enum UvChoice {
     Unwrap,
 }
 
-/// What is left out stays as it is, or gets its default in a new canvas.
-#[derive(Clone, Copy, Debug, Default)]
+/// What is left out stays as it is, or gets its default in a new channel.
+#[derive(Clone, Debug)]
 pub struct CanvasRequest {
+    pub channel: String,
     pub resolution: Option<u32>,
     pub uv: Option<UvChoice>,
+    /// The longest side that the graphics device can hold.
+    pub largest: u32,
 }
 
-/// New meshes and canvases for one object, made away from the frame.
+impl CanvasRequest {
+    pub fn of(channel: &str) -> Self {
+        Self { channel: channel.into(), resolution: None, uv: None, largest: MAX_RESOLUTION }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let side = self.resolution.unwrap_or(1);
+        ensure!((1..=MAX_RESOLUTION).contains(&side), "the resolution must be from 1 to {MAX_RESOLUTION}");
+        ensure!(side <= self.largest, "this graphics card cannot hold a resolution above {}", self.largest);
+        Channel::check_name(&self.channel)
+    }
+
+    /// That of the material's own map where the paint lies on that map's UVs.
+    fn size_for(&self, slot: &Slot, uvs: PaintUvs) -> [u32; 2] {
+        let own = Role::of(&self.channel)
+            .map_kind()
+            .and_then(|kind| slot.material.map(kind))
+            .filter(|_| uvs == PaintUvs::Own);
+        let size = self.resolution.map(|side| [side; 2]).or(own.map(|map| map.image.pixels.dimensions().into()));
+        size.unwrap_or([DEFAULT_RESOLUTION; 2]).map(|side| side.min(self.largest).min(MAX_RESOLUTION))
+    }
+}
+
+/// New meshes and channels for one object, made away from the frame.
 pub struct Prepared {
     before: Vec<Arc<Object>>,
     after: Vec<Arc<Object>>,
-    /// For each material that got a new canvas, what its own UVs were like, and whether they were replaced.
+    /// For each material whose paint got other UVs, what its own were like, and whether they were replaced.
     pub verdicts: Vec<(Verdict, bool)>,
 }
 
 impl Scene {
     /// The parts of an owner that use one of its materials, as paint sees them.
-    fn pieces(&self, owner: ObjectId, slot: usize) -> Vec<Piece> {
+    pub fn pieces(&self, owner: ObjectId, slot: usize) -> Vec<Piece> {
         let parts = self.parts_within(owner).into_iter().filter(|(_, part, _)| part.slot == slot);
         parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect()
     }
 
-    /// A sheet for each material, without hidden nodes. `None` until every material has a canvas.
-    pub fn sheets(&self, owner: ObjectId) -> Option<Vec<Sheet>> {
-        let sheet = |(index, slot): (usize, &super::Slot)| {
-            let parts = self
-                .parts_within(owner)
-                .into_iter()
-                .filter(|(object, part, _)| part.slot == index && self.is_shown(object));
-            let pieces = parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect();
-            Some(Sheet { pieces, size: slot.canvas.as_ref()?.layer.size(), double_sided: slot.material.double_sided })
+    /// A channel's sheet for each material, without hidden nodes.
+    pub fn sheets(&self, owner: &Object, channel: &Channel) -> Vec<Sheet> {
+        let parts = self.parts_within(owner.id);
+        let sheet = |(index, (slot, &size)): (usize, (&Slot, _))| {
+            let own = parts.iter().filter(|(object, part, _)| part.slot == index && self.is_shown(object));
+            let pieces = own.map(|&(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect();
+            Sheet { pieces, size, double_sided: slot.material.double_sided }
         };
-        self.get(owner)?.slots.iter().enumerate().map(sheet).collect()
+        owner.slots.iter().zip(&channel.sizes).enumerate().map(sheet).collect()
     }
 
-    /// One material's look with its paint, and with the object's colour if `finished`.
-    pub fn bake(&self, owner: &Object, slot: usize, finished: bool) -> Option<RgbaImage> {
-        let (material, canvas) = (&owner.slots[slot].material, owner.slots[slot].canvas.as_ref()?);
-        let factors = if finished { owner.properties.finish(material.factors) } else { material.factors };
-        Some(paint::bake(
-            &self.pieces(owner.id, slot),
-            &canvas.layer,
-            &factors,
-            material.map(MapKind::BaseColor),
-            !canvas.unwrapped,
-        ))
+    pub fn look(&self, owner: &Object, channel: &Channel, slot: usize) -> Look {
+        Look::new(owner.underlay(channel.role(), slot), self.pieces(owner.id, slot), channel.sizes[slot])
     }
 
-    /// Works out canvases for all of an owner's materials. Paint that is there already moves to the new size or UVs.
-    pub fn prepare_canvas(&self, owner: ObjectId, request: CanvasRequest, progress: &Progress) -> Result<Prepared> {
+    /// Works out the UVs and the channel that are asked for. Paint that is there already moves to the new size or UVs.
+    pub fn prepare_canvas(&self, owner: ObjectId, request: &CanvasRequest, progress: &Progress) -> Result<Prepared> {
         let root = self.get(owner).context("the object is gone")?;
         ensure!(!self.parts_within(owner).is_empty(), "{} has no surface to paint", root.name());
-        ensure!(
-            request.resolution.is_none_or(|side| (1..=MAX_RESOLUTION).contains(&side)),
-            "the resolution must be from 1 to {MAX_RESOLUTION}"
-        );
-        let mut after: Vec<Arc<Object>> = self.members(owner).to_vec();
-        let mut verdicts = Vec::new();
+        request.check()?;
+        let mut prepared = Prepared {
+            before: self.members(owner).to_vec(),
+            after: self.members(owner).to_vec(),
+            verdicts: Vec::new(),
+        };
+        let (mut channels, mut sizes) = (root.channels.clone(), Vec::new());
         for (index, slot) in root.slots.iter().enumerate() {
-            let (pieces, base) = (self.pieces(owner, index), slot.material.map(MapKind::BaseColor));
-            let own_uvs = |mesh: &Mesh| base.map_or_else(|| mesh.uvs[0].clone(), |base| base.uvs_on(mesh));
-            let patches: Vec<Patch> = pieces
-                .iter()
-                .map(|piece| Patch { mesh: &piece.mesh, placed: piece.placed, uvs: own_uvs(&piece.mesh) })
-                .collect();
-            let is_shape = root.properties.shape.is_some();
-            let verdict = if is_shape || patches.is_empty() { Verdict::Sound } else { uv::judge(&patches) };
-            let unwrapped = match (request.uv, &slot.canvas) {
-                _ if is_shape || patches.is_empty() => false,
-                (None, Some(canvas)) => canvas.unwrapped,
-                (None | Some(UvChoice::Auto), _) => !matches!(verdict, Verdict::Sound | Verdict::Overlapping),
-                (Some(UvChoice::Unwrap), _) => true,
-                (Some(UvChoice::Keep), _) => {
-                    ensure!(verdict != Verdict::Missing, "{} has no UVs to keep", root.name());
-                    false
-                }
-            };
-            let kept = slot.canvas.as_ref().filter(|canvas| canvas.unwrapped == unwrapped);
-            let of_source = base
-                .filter(|_| !unwrapped)
-                .map(|base| <[u32; 2]>::from(base.image.pixels.dimensions()).map(|side| side.min(MAX_RESOLUTION)));
-            let size = request
-                .resolution
-                .map(|side| [side; 2])
-                .or(kept.map(|canvas| canvas.layer.size()))
-                .or(of_source)
-                .unwrap_or([DEFAULT_RESOLUTION; 2]);
-            if kept.is_some_and(|canvas| canvas.layer.size() == size) {
-                continue;
+            progress.reach(index as f32 / root.slots.len() as f32)?;
+            let pieces = self.pieces(owner, index);
+            let relaid = lay_out(root, slot, &pieces, request, progress).with_context(|| root.name().to_owned())?;
+            if let Some((verdict, uvs, moved)) = &relaid {
+                prepared.verdicts.push((*verdict, *uvs == PaintUvs::New));
+                let parts = prepared
+                    .after
+                    .iter_mut()
+                    .flat_map(|member| &mut Arc::make_mut(member).parts)
+                    .filter(|part| part.slot == index);
+                parts.zip(moved).for_each(|(part, piece)| part.mesh = piece.mesh.clone());
+                Arc::make_mut(&mut prepared.after[0]).slots[index].paint_uvs = Some(*uvs);
             }
-            let meshes: Vec<Arc<Mesh>> = if kept.is_some() || is_shape {
-                pieces.iter().map(|piece| piece.mesh.clone()).collect()
-            } else if unwrapped {
-                uv::unwrap(&patches, size[0], progress)
-                    .with_context(|| root.name().to_owned())?
-                    .into_iter()
-                    .map(Arc::new)
-                    .collect()
-            } else {
-                on_own_uvs(patches)
-            };
-            meshes.iter().for_each(|mesh| _ = mesh.surface());
-            progress.reach((index + 1) as f32 / root.slots.len() as f32)?;
-            let moved: Vec<Piece> = pieces
-                .iter()
-                .zip(&meshes)
-                .map(|(piece, mesh)| Piece { mesh: mesh.clone(), placed: piece.placed })
-                .collect();
-            let layer = slot
-                .canvas
-                .as_ref()
-                .map_or_else(|| Layer::new(size), |canvas| paint::transfer(&canvas.layer, &pieces, &moved, size));
-            let parts =
-                after.iter_mut().flat_map(|member| &mut Arc::make_mut(member).parts).filter(|part| part.slot == index);
-            parts.zip(meshes).for_each(|(part, mesh)| part.mesh = mesh);
-            Arc::make_mut(&mut after[0]).slots[index].canvas = Some(Canvas { layer: Arc::new(layer), unwrapped });
-            verdicts.extend(kept.is_none().then_some((verdict, unwrapped)));
+            for channel in &mut channels {
+                let size = request
+                    .resolution
+                    .filter(|_| channel.name == request.channel)
+                    .map_or(channel.sizes[index], |side| [side; 2]);
+                if relaid.is_some() || size != channel.sizes[index] {
+                    carry_over(
+                        Arc::make_mut(channel),
+                        index,
+                        &pieces,
+                        relaid.as_ref().map_or(&pieces, |(.., moved)| moved),
+                        size,
+                    );
+                }
+            }
+            sizes.push(request.size_for(slot, prepared.after[0].slots[index].paint_uvs.unwrap_or(PaintUvs::Own)));
         }
-        Ok(Prepared { before: self.members(owner).to_vec(), after, verdicts })
+        if root.channel(&request.channel).is_none() {
+            channels.push(Arc::new(Channel::new(&request.channel, sizes)));
+        }
+        Arc::make_mut(&mut prepared.after[0]).channels = channels;
+        Ok(prepared)
     }
 
-    /// Takes on prepared canvases, unless the meshes or the paint that they were made from have changed since.
+    /// Takes on what was prepared, unless the meshes or the paint that it was made from have changed since.
     pub fn adopt(&mut self, prepared: &Prepared) -> Result<()> {
         let is_current = |before: &Arc<Object>| {
             self.get(before.id).is_some_and(|now| {
@@ -165,11 +155,74 @@ impl Scene {
             // Not `edit`: new UVs alone do not make a model differ from its file.
             if let Some(index) = self.index_of(after.id) {
                 let object = Arc::make_mut(&mut self.objects[index]);
-                (object.parts, object.slots) = (after.parts.clone(), after.slots.clone());
+                (object.parts, object.slots, object.channels) =
+                    (after.parts.clone(), after.slots.clone(), after.channels.clone());
             }
         }
         Ok(())
     }
+}
+
+impl Object {
+    pub fn underlay(&self, role: Role, slot: usize) -> Underlay {
+        let material = self.slots[slot].material.clone();
+        Underlay { role, factors: self.properties.finish(material.factors), material }
+    }
+}
+
+/// One material's pieces with the UVs that its paint is to have, unless it has those already.
+fn lay_out(
+    root: &Object,
+    slot: &Slot,
+    pieces: &[Piece],
+    request: &CanvasRequest,
+    progress: &Progress,
+) -> Result<Option<(Verdict, PaintUvs, Vec<Piece>)>> {
+    if root.properties.shape.is_some() || pieces.is_empty() || request.uv.is_none() && slot.paint_uvs.is_some() {
+        return Ok(None);
+    }
+    let own_uvs = |mesh: &Mesh| {
+        slot.material.map(MapKind::BaseColor).map_or_else(|| mesh.uvs[0].clone(), |base| base.uvs_on(mesh))
+    };
+    let patches: Vec<Patch> = pieces
+        .iter()
+        .map(|piece| Patch { mesh: &piece.mesh, placed: piece.placed, uvs: own_uvs(&piece.mesh) })
+        .collect();
+    let verdict = uv::judge(&patches);
+    let uvs = match (request.uv, verdict) {
+        (Some(UvChoice::Keep), Verdict::Missing) => anyhow::bail!("it has no UVs to keep"),
+        (Some(UvChoice::Keep), _) | (None | Some(UvChoice::Auto), Verdict::Sound | Verdict::Overlapping) => {
+            PaintUvs::Own
+        }
+        _ => PaintUvs::New,
+    };
+    if slot.paint_uvs == Some(uvs) && request.uv != Some(UvChoice::Unwrap) {
+        return Ok(None);
+    }
+    let meshes: Vec<Arc<Mesh>> = match uvs {
+        PaintUvs::Own => on_own_uvs(patches),
+        PaintUvs::New => {
+            uv::unwrap(&patches, request.size_for(slot, uvs)[0], progress)?.into_iter().map(Arc::new).collect()
+        }
+    };
+    meshes.iter().for_each(|mesh| _ = mesh.surface());
+    Ok(Some((
+        verdict,
+        uvs,
+        pieces.iter().zip(meshes).map(|(piece, mesh)| Piece { mesh, placed: piece.placed }).collect(),
+    )))
+}
+
+fn carry_over(channel: &mut Channel, sheet: usize, from: &[Piece], to: &[Piece], size: [u32; 2]) {
+    let rasters: Vec<_> =
+        channel.all().filter_map(|layer| layer.rasters().get(sheet)).map(|raster| &**raster).collect();
+    let mut moved = paint::transfer(&rasters, from, to, size).into_iter();
+    Layer::visit_mut(&mut channel.layers, &mut |layer| {
+        if let Content::Pixels(rasters) = &mut layer.content {
+            moved.next().into_iter().for_each(|raster| rasters[sheet] = Arc::new(raster));
+        }
+    });
+    channel.sizes[sheet] = size;
 }
 
 /// Copies of the meshes with the paint on their own UVs. Instances of one mesh stay instances.

@@ -5,9 +5,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Object, Scene};
 
-/// Steps are forgotten, oldest first, when what only they keep alive outgrows this.
-const BUDGET_BYTES: usize = 512 << 20;
-
 /// Edits that carry the same gesture, such as the frames of one drag of a slider, make one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Gesture(u64);
@@ -37,7 +34,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(scene: Scene) -> Self {
-        Self { scene, past: VecDeque::new(), future: Vec::new(), open: None, budget: BUDGET_BYTES }
+        Self { scene, past: VecDeque::new(), future: Vec::new(), open: None, budget: usize::MAX }
     }
 
     pub fn begin(&mut self) {
@@ -59,6 +56,12 @@ impl Document {
         }
         self.future.clear();
         self.past.push_back(Step { label, bytes: bytes_beyond(&before, &self.scene), scene: before, gesture });
+        self.limit_to(self.budget);
+    }
+
+    /// Steps are forgotten, oldest first, when what only they keep alive outgrows this. The last is always kept.
+    pub fn limit_to(&mut self, bytes: usize) {
+        self.budget = bytes;
         while self.past.len() > 1 && self.kept_bytes() > self.budget {
             self.past.pop_front();
         }
@@ -103,10 +106,10 @@ fn bytes_beyond(old: &Scene, new: &Scene) -> usize {
             .iter()
             .filter(|_| new.is_none_or(|new| !old.has_same_meshes(new)))
             .map(|part| part.mesh.byte_size());
-        let paint = old.slots.iter().enumerate().filter_map(|(index, slot)| {
-            let kept = new.and_then(|new| new.slots.get(index)?.canvas.as_ref());
-            Some(slot.canvas.as_ref()?.layer.bytes_beyond(kept.map(|canvas| &*canvas.layer)))
-        });
+        let paint = old
+            .channels
+            .iter()
+            .map(|channel| channel.bytes_beyond(new.and_then(|new| new.channel(&channel.name)).map(|kept| &**kept)));
         let maps = old.slots.iter().filter(|_| new.is_none()).flat_map(|slot| slot.material.maps.iter().flatten());
         size_of::<Object>() + meshes.chain(paint).chain(maps.map(|map| map.image.pixels.len())).sum::<usize>()
     };
@@ -118,8 +121,8 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::paint::Layer;
-    use crate::scene::{Canvas, ObjectId, Properties};
+    use crate::paint::{Channel, Content};
+    use crate::scene::{ObjectId, Properties};
 
     fn document() -> (Document, ObjectId) {
         let mut scene = Scene::default();
@@ -149,16 +152,17 @@ mod tests {
     #[test]
     fn five_hundred_strokes_at_4096_stay_within_the_budget() {
         let (mut document, id) = document();
-        document.budget = 4 << 20;
+        document.limit_to(4 << 20);
         let mut tiles = Vec::new();
         for stroke in 0..500 {
             edit(&mut document, id, None, |object| {
-                let canvas = object.slots[0]
-                    .canvas
-                    .get_or_insert_with(|| Canvas { layer: Arc::new(Layer::new([4096; 2])), unwrapped: false });
+                object.channels.resize_with(1, || Arc::new(Channel::new("mask", vec![[4096; 2]])));
+                let Content::Pixels(rasters) = &mut object.channel_mut("mask").unwrap().layers[0].content else {
+                    panic!()
+                };
                 let tile = Arc::new([[stroke as u8, 0, 0, 255]; 4096]);
                 tiles.push(Arc::downgrade(&tile));
-                Arc::make_mut(&mut canvas.layer).set_tile(0, tile);
+                Arc::make_mut(&mut rasters[0]).set_tile(0, tile);
             });
         }
         let alive = tiles.iter().filter(|tile| tile.strong_count() > 0).count();

@@ -16,6 +16,8 @@ pub struct Picked {
     pub point: Vec3,
     /// On the side that was hit.
     pub normal: Vec3,
+    /// Which of the object's parts a ray met, and which triangle of it.
+    pub triangle: Option<(usize, u32)>,
 }
 
 impl Layout {
@@ -56,15 +58,20 @@ impl Layout {
         for object in scene.shown().filter(|object| filter(object)) {
             let placed = self.placement(object.id).affine();
             let Some(local) = placed.inverse().map(|inverse| inverse.ray(ray)) else { continue };
-            for part in &object.parts {
+            for (index, part) in object.parts.iter().enumerate() {
                 let has_back = scene.slot_of(object, part).material.double_sided;
                 let reach = nearest.map_or(f32::MAX, |nearest| nearest.distance);
                 if let Some(hit) = part.mesh.surface().and_then(|surface| surface.cast_ray(&local, reach, |_| has_back))
                 {
                     let normal = unit(placed.normal_matrix() * hit.normal).unwrap_or(-ray.direction);
                     let normal = normal * -normal.dot(&ray.direction).signum();
-                    nearest =
-                        Some(Picked { object: object.id, distance: hit.distance, point: ray.at(hit.distance), normal });
+                    nearest = Some(Picked {
+                        object: object.id,
+                        distance: hit.distance,
+                        point: ray.at(hit.distance),
+                        normal,
+                        triangle: Some((index, hit.triangle)),
+                    });
                 }
             }
         }
@@ -91,6 +98,7 @@ impl Layout {
                 distance,
                 point: on,
                 normal,
+                triangle: None,
             })
         };
         let touched = scene.shown().filter(|object| filter(object));

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-pub use canvas::{Canvas, CanvasRequest, Prepared, UvChoice};
+pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
 pub use history::{Document, Gesture};
 pub use layout::{Layout, Picked};
 pub use model::{Model, Node};

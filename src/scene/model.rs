@@ -39,7 +39,8 @@ impl Scene {
     /// Makes the last object this model.
     pub(super) fn insert_nodes(&mut self, model: &Model, names: &mut Names) {
         let Some(root) = self.objects.last_mut().map(Arc::make_mut) else { return };
-        root.slots = model.materials.iter().map(|material| Slot { material: material.clone(), canvas: None }).collect();
+        root.slots =
+            model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
         root.source = model.source.clone();
         let (root, mut ids) = (root.id, Vec::new());
         for node in &model.nodes {

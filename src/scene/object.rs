@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Canvas;
+use super::PaintUvs;
 use crate::checked::{self, Numbers};
 use crate::forces::{Force, LayerIndex};
 use crate::geometry::{Mesh, Quat, Shape, Transform, Vec3};
 use crate::material::{Alpha, Factors, Material, Srgb};
+use crate::paint::Channel;
 
 /// Never used twice, so an id from before an undo or from another scene cannot name the wrong object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -175,11 +176,12 @@ pub struct Part {
     pub slot: usize,
 }
 
-/// One of an owner's materials, and the paint on it.
+/// One of an owner's materials.
 #[derive(Clone)]
 pub struct Slot {
     pub material: Arc<Material>,
-    pub canvas: Option<Canvas>,
+    /// `None` until the object is first made ready for paint.
+    pub paint_uvs: Option<PaintUvs>,
 }
 
 #[derive(Clone)]
@@ -192,6 +194,8 @@ pub struct Object {
     pub parts: Vec<Part>,
     /// Empty in a node.
     pub slots: Vec<Slot>,
+    /// The paint, which covers all of its materials and nodes.
+    pub channels: Vec<Arc<Channel>>,
     /// The file that a model came from, for as long as its nodes are as they are there.
     pub source: Option<PathBuf>,
     /// The shape and proportions that `parts` was made for.
@@ -200,8 +204,18 @@ pub struct Object {
 
 impl Object {
     pub(super) fn new(id: ObjectId, properties: Properties) -> Self {
-        let slots = vec![Slot { material: Arc::default(), canvas: None }];
-        Self { id, properties, parent: None, model: None, parts: Vec::new(), slots, source: None, fitted: None }
+        let slots = vec![Slot { material: Arc::default(), paint_uvs: None }];
+        Self {
+            id,
+            properties,
+            parent: None,
+            model: None,
+            parts: Vec::new(),
+            slots,
+            channels: Vec::new(),
+            source: None,
+            fitted: None,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -214,7 +228,15 @@ impl Object {
     }
 
     pub fn is_painted(&self) -> bool {
-        self.slots.iter().flat_map(|slot| &slot.canvas).any(|canvas| !canvas.layer.is_empty())
+        self.channels.iter().any(|channel| (0..self.slots.len()).any(|sheet| channel.changes(sheet)))
+    }
+
+    pub fn channel(&self, name: &str) -> Option<&Arc<Channel>> {
+        self.channels.iter().find(|channel| channel.name == name)
+    }
+
+    pub fn channel_mut(&mut self, name: &str) -> Option<&mut Channel> {
+        self.channels.iter_mut().find(|channel| channel.name == name).map(Arc::make_mut)
     }
 
     pub(super) fn fit(&mut self, wanted: Option<(Shape, Vec3)>) {
@@ -235,7 +257,9 @@ impl Object {
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        let paint = |slot: &Slot| slot.canvas.as_ref().map(|canvas| Arc::as_ptr(&canvas.layer));
-        self.is_same_but_paint(other) && self.slots.iter().map(paint).eq(other.slots.iter().map(paint))
+        let same = |(a, b): (&Arc<Channel>, &Arc<Channel>)| Arc::ptr_eq(a, b) || a == b;
+        self.is_same_but_paint(other)
+            && self.channels.len() == other.channels.len()
+            && self.channels.iter().zip(&other.channels).all(same)
     }
 }

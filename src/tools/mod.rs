@@ -25,6 +25,12 @@ pub struct Workbench<'a> {
     pub selection: &'a mut Option<ObjectId>,
 }
 
+impl Workbench<'_> {
+    fn selected_owner(&self) -> Option<ObjectId> {
+        self.document.scene.get((*self.selection)?).map(Object::owner)
+    }
+}
+
 /// What the pointer touches, or else what it points at. With `solid`, a hand inside an object touches it.
 pub fn under_pointer(
     scene: &Scene,

@@ -5,6 +5,7 @@ use egui::{Button, Ui};
 use super::Desk;
 use super::form::icon_button;
 use super::theme::{Icon, worded};
+use crate::paint::BrushKind;
 use crate::sandbox::{Command, Mode, Sandbox};
 
 pub const MODE_WIDTH: f32 = 88.0;
@@ -78,10 +79,17 @@ pub fn hint<'a>(desk: &Desk<'a>) -> (&'a str, &'static str) {
         (Mode::Edit, _) => {
             (sandbox.frame_hint(), "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame")
         }
-        (Mode::Paint, None) => {
-            ("Drag to paint", "[ ]: size     E: eraser     Right drag: orbit     Middle drag: pan     Wheel: zoom")
+        (Mode::Paint, walker) => {
+            let action = match sandbox.brush_tool().kind {
+                BrushKind::Brush => "Drag to paint",
+                BrushKind::Eraser => "Drag to erase",
+                BrushKind::Fill => "Click to fill",
+                BrushKind::Eyedropper => "Click to pick a colour",
+            };
+            let on_foot = "[ ]: size     E: eraser     Shift: straight line     Ctrl: pick a colour     WASD: walk     Right drag: look";
+            let free = "[ ]: size     E: eraser     Shift: straight line     Ctrl: pick a colour     Right or Alt drag: orbit     Wheel: zoom";
+            (action, if walker.is_some() { on_foot } else { free })
         }
-        (Mode::Paint, Some(_)) => ("Drag to paint", "[ ]: size     E: eraser     WASD: walk     Right drag: look"),
         (Mode::Walk, Some(walker)) if walker.area().is_some() => (
             "A and D to walk, G to reverse gravity",
             "Space: jump     Shift: run     R: restart     Esc: free the mouse",

@@ -9,14 +9,17 @@ use super::theme::{self, Icon, worded};
 use super::{Desk, form};
 use crate::checked::keys;
 use crate::formats;
-use crate::sandbox::{Command, ForceKeys, Sandbox};
+use crate::sandbox::{BrushKeys, Command, ForceKeys, NewLayer, Sandbox};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Open,
     Import,
     StandIn { object: String, index: usize },
+    Tip,
+    ImageLayer,
     ExportPng,
+    ExportOra,
     ExportGlb,
     ExportFolder,
 }
@@ -27,7 +30,10 @@ impl Purpose {
             Self::Open => "Open a model or a scene",
             Self::Import => "Add a model to the scene",
             Self::StandIn { .. } => "Choose a mesh to stand in",
-            Self::ExportPng => "Export the paint as PNG",
+            Self::Tip => "Choose an image for the brush's tip",
+            Self::ImageLayer => "Add an image as a layer",
+            Self::ExportPng => "Export this channel as PNG",
+            Self::ExportOra => "Export this channel with its layers",
             Self::ExportGlb => "Export the scene as GLB",
             Self::ExportFolder => "Export all paint into a folder",
         }
@@ -36,14 +42,15 @@ impl Purpose {
     /// The extension of what it writes, if it writes.
     fn writes(&self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Import | Self::StandIn { .. } => None,
+            Self::Open | Self::Import | Self::StandIn { .. } | Self::Tip | Self::ImageLayer => None,
+            Self::ExportOra => Some("ora"),
             Self::ExportPng => Some("png"),
             Self::ExportGlb => Some("glb"),
             Self::ExportFolder => Some(""),
         }
     }
 
-    fn command(self, path: PathBuf) -> Command {
+    fn command(self, path: PathBuf, pack: bool, sandbox: &Sandbox) -> Command {
         match self {
             Self::Open => Command::Open { path },
             Self::Import => Command::Import { path },
@@ -52,8 +59,17 @@ impl Purpose {
                 index,
                 keys: keys(json!({ "model": path.to_string_lossy(), "shape": null })),
             }),
-            Self::ExportPng | Self::ExportGlb => Command::Export { path },
-            Self::ExportFolder => Command::Export { path: path.join("") },
+            Self::Tip => Command::Brush(BrushKeys { tool: None, keys: keys(json!({ "tip": path.to_string_lossy() })) }),
+            Self::ImageLayer => {
+                let last = sandbox.selected_owner().map_or(0, |owner| owner.slots.len() - 1);
+                Command::AddLayer(NewLayer {
+                    image: Some(path),
+                    material: sandbox.options().uv_material.min(last),
+                    ..NewLayer::default()
+                })
+            }
+            Self::ExportPng | Self::ExportOra | Self::ExportGlb => Command::Export { path, pack: false },
+            Self::ExportFolder => Command::Export { path: path.join(""), pack },
         }
     }
 }
@@ -63,6 +79,7 @@ pub struct Browsing {
     pub open: Option<Browser>,
     /// Where the user last chose a file.
     pub folder: Option<PathBuf>,
+    pack: bool,
 }
 
 pub struct Browser {
@@ -82,7 +99,13 @@ impl Browser {
         browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
         if let Some(extension) = browser.purpose.writes() {
             let subject = sandbox.selected_owner().or_else(|| sandbox.scene().owners().next().map(|owner| &**owner));
-            let stem = formats::file_stem_for(subject.map_or("scene", |owner| owner.name())) + "-painted";
+            let channel = sandbox
+                .active_channel()
+                .map(|(_, channel)| channel.name.as_str())
+                .filter(|name| *name != "base_color" && matches!(extension, "png" | "ora"));
+            let stem = [subject.map_or("scene", |owner| owner.name()), channel.unwrap_or("painted")]
+                .map(formats::file_stem_for)
+                .join("-");
             let names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
             let mut names = names.map(|stem| if extension.is_empty() { stem } else { format!("{stem}.{extension}") });
             browser.name = names.find(|name| !browser.folder.join(name).exists()).unwrap_or_default();
@@ -93,6 +116,9 @@ impl Browser {
     fn enter(&mut self, folder: PathBuf) {
         let is_listed = |path: &Path| match self.purpose.writes() {
             Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
+            None if matches!(self.purpose, Purpose::Tip | Purpose::ImageLayer) => {
+                ["png", "jpg", "jpeg", "webp"].contains(&formats::extension_of(path).as_str())
+            }
             None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
         };
         self.entries = std::fs::read_dir(&folder).map_err(|error| formats::plain(error).to_string()).map(|entries| {
@@ -208,6 +234,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
             };
             is_chosen |= ui.add_enabled(!browser.name.trim().is_empty(), Button::new(verb).selected(true)).clicked();
             is_cancelled = ui.button("Cancel").clicked();
+            if browser.purpose == Purpose::ExportFolder {
+                ui.checkbox(&mut desk.panels.browser.pack, "Pack ORM")
+                    .on_hover_text("Occlusion, roughness and metallic in one image, as glTF has them");
+            }
         });
     });
     if is_chosen && path.is_dir() && browser.purpose != Purpose::ExportFolder {
@@ -215,7 +245,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         (browser.name, browser.is_new) = (String::new(), true);
     } else if is_chosen {
         desk.panels.browser.folder = path.parent().filter(|parent| parent.is_dir()).map(Path::to_owned);
-        return desk.send(browser.purpose.command(path));
+        return desk.send(browser.purpose.command(path, desk.panels.browser.pack, desk.sandbox));
     }
     desk.panels.browser.open = (!is_cancelled).then_some(browser);
 }

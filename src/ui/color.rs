@@ -16,43 +16,50 @@ fn from_hsv([hue, saturation, value]: [f32; 3]) -> Srgb {
     Srgb(rgb_from_hsv((hue, saturation, value)).map(|share| (share * 255.0).round() as u8))
 }
 
-pub fn picker(ui: &mut Ui, color: &mut Srgb) {
+pub fn picker(ui: &mut Ui, color: &mut Srgb, recent: &[Srgb]) {
     // Grey has no hue, and black no saturation, so the picker remembers its own.
     let id = ui.scope_id().with("hsv");
     let remembered = ui.data(|data| data.get_temp::<[f32; 3]>(id)).filter(|hsv| from_hsv(*hsv) == *color);
     let mut hsv = remembered.unwrap_or_else(|| hsv_from_rgb(color.0.map(|stored| f32::from(stored) / 255.0)).into());
     let hue = hsv[0];
     if let Some(place) =
-        field(ui, "Saturation and value", 104.0, vec2(hsv[1], 1.0 - hsv[2]), |at| from_hsv([hue, at.x, 1.0 - at.y]))
+        field(ui, "Saturation and value", 76.0, vec2(hsv[1], 1.0 - hsv[2]), |at| from_hsv([hue, at.x, 1.0 - at.y]))
     {
         (hsv[1], hsv[2]) = (place.x, 1.0 - place.y);
         *color = from_hsv(hsv);
     }
-    if let Some(place) = field(ui, "Hue", 16.0, vec2(hue, 0.5), |at| from_hsv([at.x, 1.0, 1.0])) {
+    if let Some(place) = field(ui, "Hue", 14.0, vec2(hue, 0.5), |at| from_hsv([at.x, 1.0, 1.0])) {
         hsv[0] = place.x;
         *color = from_hsv(hsv);
     }
     ui.data_mut(|data| data.insert_temp(id, hsv));
     swatches(ui, color, &SWATCHES.map(Srgb::hex));
+    if !recent.is_empty() {
+        ui.push_id("recent", |ui| swatches(ui, color, recent)).response.on_hover_text("Recent colours");
+    }
     if let Some(typed) = form::text(ui, "Hex", &String::from(*color)) {
         *color = Srgb::try_from(typed).unwrap_or(*color);
     }
 }
 
 fn swatches(ui: &mut Ui, color: &mut Srgb, swatches: &[Srgb]) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let side = ((ui.available_width() + 3.0) / SWATCHES.len() as f32 - 3.0).floor();
-        for &swatch in swatches {
-            let (rect, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
-            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, String::from(swatch)));
-            let stroke = if swatch == *color { Stroke::new(2.0, theme::TEXT) } else { ui.visuals().window_stroke };
-            ui.painter().rect(rect, 4.0, theme::color(swatch), stroke, StrokeKind::Middle);
-            if response.clicked() {
-                *color = swatch;
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 17.0),
+        egui::Layout::left_to_right(egui::Align::Center),
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let side = ((ui.available_width() + 3.0) / SWATCHES.len() as f32 - 3.0).floor();
+            for &swatch in swatches {
+                let (rect, response) = ui.allocate_exact_size(vec2(side, 17.0), Sense::click());
+                response.widget_info(|| WidgetInfo::labeled(Role::Button, true, String::from(swatch)));
+                let stroke = if swatch == *color { Stroke::new(2.0, theme::TEXT) } else { ui.visuals().window_stroke };
+                ui.painter().rect(rect, 4.0, theme::color(swatch), stroke, StrokeKind::Middle);
+                if response.clicked() {
+                    *color = swatch;
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 /// A gradient with a ring at `marker`. Returns where it is pressed, from 0 to 1 across and down.
@@ -94,7 +101,7 @@ pub fn row(ui: &mut Ui, label: &str, color: &mut Srgb) {
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| {
                 ui.set_width(250.0);
-                picker(ui, color);
+                picker(ui, color, &[]);
             });
     });
 }

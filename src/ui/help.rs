@@ -9,7 +9,7 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
             ("1, 2, 3", "Edit, Walk, Paint"),
             ("Ctrl+Z", "Undo; with Shift, redo"),
             ("Ctrl+O", "Open"),
-            ("Ctrl+E", "Export PNG"),
+            ("Ctrl+E", "Export PNG; with Shift, again"),
             ("P", "Play or pause"),
             ("Esc", "Cancel"),
         ],
@@ -29,9 +29,11 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("Left button", "Use the tool"),
             ("Alt", "Scale from the centre"),
-            ("Ctrl", "Snap"),
+            ("Ctrl", "Snap; pick a colour"),
             ("[ and ]", "Brush size"),
-            ("B, E", "Brush, eraser"),
+            ("B, E, K, I", "Brush, eraser, fill, pick"),
+            ("Shift", "Straight line"),
+            ("U", "UV view"),
         ],
     ),
     (

@@ -22,8 +22,10 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Add a model…", "Ctrl+I", Purpose::Import);
     ui.separator();
     browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
+    browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
+    offer(ui, desk, "Export again", "Ctrl+Shift+E", desk.sandbox.can_export_again().then_some(Command::ExportAgain {}));
     ui.separator();
     ui.menu_button("Examples", |ui| {
         for (name, title) in EXAMPLES {
@@ -54,6 +56,17 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
     offer(ui, desk, "Delete", "Delete", selected.map(|object| Command::Delete { object: object.name().into() }));
     ui.separator();
     play(ui, desk);
+    ui.separator();
+    ui.menu_button("Memory for undo", |ui| undo_budget(ui, desk));
+}
+
+pub fn undo_budget(ui: &mut Ui, desk: &mut Desk) {
+    let form = |_: &mut Desk, settings: &mut Settings| {
+        for mebibytes in [128, 512, 2048, 8192] {
+            ui.radio_value(&mut settings.undo_budget, mebibytes, format!("{mebibytes} MiB for undo"));
+        }
+    };
+    desk.change(&desk.sandbox.settings, form, Command::Settings);
 }
 
 pub fn play(ui: &mut Ui, desk: &mut Desk) {

@@ -5,7 +5,6 @@
 
 mod bars;
 mod browser;
-mod brush;
 mod color;
 mod form;
 mod help;
@@ -13,6 +12,7 @@ mod inspector;
 mod menus;
 mod notices;
 mod objects;
+mod painting;
 mod shortcuts;
 mod theme;
 mod window;
@@ -34,6 +34,7 @@ pub struct Panels {
     shows_help: bool,
     shows_walker: bool,
     tab: wrist::Tab,
+    lens: painting::uv_view::Lens,
     /// In a headset, the panels stay where they are in the room.
     pub is_pinned: bool,
     /// The mouse steers the walker.

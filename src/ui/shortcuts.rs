@@ -33,11 +33,16 @@ pub fn read(ui: &Ui, desk: &mut Desk) {
 fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
     let (sandbox, mode) = (desk.sandbox, desk.sandbox.mode());
     let brush = |tool, changes| Command::Brush(BrushKeys { tool, keys: keys(changes) });
-    let resized =
-        |factor: f32| brush(None, json!({ "size": (sandbox.brush_tool().brush().size * factor).clamp(1e-4, 1e4) }));
+    let resized = |factor: f32| match sandbox.brush_tool().brush() {
+        now if desk.panels.lens.is_hovered && sandbox.options().uv => {
+            brush(None, json!({ "uv_size": (now.uv_size * factor).clamp(1.0, 16384.0) }))
+        }
+        now => brush(None, json!({ "size": (now.size * factor).clamp(1e-4, 1e4) })),
+    };
     let command = match (key, modifiers.command) {
         (Key::O, true) => return desk.browse(Purpose::Open),
         (Key::I, true) => return desk.browse(Purpose::Import),
+        (Key::E, true) if modifiers.shift => Command::ExportAgain {},
         (Key::E, true) => return desk.browse(Purpose::ExportPng),
         (Key::F1, _) => return desk.panels.shows_help = true,
         (Key::Z, true) if !modifiers.shift => Command::Undo {},
@@ -56,6 +61,9 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::G, _) if sandbox.walker().is_some_and(|walker| walker.area().is_some()) => Command::ReverseGravity {},
         (Key::B, _) if mode == Mode::Paint => brush(Some(BrushKind::Brush), json!({})),
         (Key::E, _) if mode == Mode::Paint => brush(Some(sandbox.brush_tool().kind.other()), json!({})),
+        (Key::K, _) if mode == Mode::Paint => brush(Some(BrushKind::Fill), json!({})),
+        (Key::I, _) if mode == Mode::Paint => brush(Some(BrushKind::Eyedropper), json!({})),
+        (Key::U, _) if mode == Mode::Paint => Command::View(keys(json!({ "uv": !sandbox.options().uv }))),
         (Key::OpenBracket, _) if mode == Mode::Paint => resized(0.8),
         (Key::CloseBracket, _) if mode == Mode::Paint => resized(1.25),
         (Key::Delete, _) if mode == Mode::Edit => match sandbox.selected() {

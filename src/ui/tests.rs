@@ -15,7 +15,8 @@ fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Sandbox)) -
     let sandbox = Sandbox::new(formats::open(&[formats::example_path("orbits")], &Default::default()).unwrap());
     let frame = move |ui: &mut egui::Ui, (panels, sandbox): &mut (Panels, Sandbox)| {
         show(panels, ui, sandbox);
-        while sandbox.is_restless() && !sandbox.is_running() {
+        sandbox.update(&Input::default());
+        while sandbox.is_restless() && !sandbox.is_running() && !sandbox.brush_tool().is_held_in_image() {
             sandbox.update(&Input::default());
         }
         sandbox.notices.drain(..).for_each(|notice| panels.notify(notice));
@@ -167,4 +168,79 @@ fn a_notices_offer_sends_its_command() {
     bench.run_steps(3);
     click(&mut bench, "Show it");
     assert!(sandbox(&bench).options().field && bench.query_by_label("There is a field").is_none());
+}
+
+fn painting(mut bench: Bench) -> Bench {
+    for step in [r#"{"do": "mode", "mode": "paint"}"#, r#"{"do": "canvas", "object": "Sun", "resolution": 128}"#] {
+        bench.state_mut().1.send(crate::script::parse(step).unwrap(), Origin::Person(None));
+    }
+    bench.run_steps(4);
+    bench
+}
+
+fn layer_names(bench: &Bench) -> Vec<(String, usize)> {
+    crate::paint::Layer::walk(&sandbox(bench).active_channel().unwrap().1.layers)
+        .map(|(layer, depth)| (layer.name().into(), depth))
+        .collect()
+}
+
+fn drag(bench: &mut Bench, from: egui::Pos2, to: egui::Pos2) {
+    let button = |pos, pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Default::default(),
+    };
+    for event in [
+        egui::Event::PointerMoved(from),
+        button(from, true),
+        egui::Event::PointerMoved(from.lerp(to, 0.5)),
+        egui::Event::PointerMoved(to),
+        button(to, false),
+    ] {
+        bench.event(event);
+        bench.run_steps(1);
+    }
+    bench.run_steps(2);
+}
+
+#[test]
+fn a_layer_is_dragged_into_a_folder_and_the_uv_view_takes_one_stroke() {
+    let mut bench = painting(window());
+    click(&mut bench, "Add a folder");
+    let [from, to] = ["Layer", "Folder"].map(|name| bench.get_by_role_and_label(Role::Button, name).rect().center());
+    drag(&mut bench, from, to);
+    assert_eq!(layer_names(&bench), [("Folder".into(), 0), ("Layer".into(), 1), ("Original".into(), 0)]);
+    click(&mut bench, "UV view");
+    let middle = bench.get_by_label("The channel's image").rect().center();
+    drag(&mut bench, middle - egui::vec2(60.0, 0.0), middle + egui::vec2(60.0, 0.0));
+    let raster = sandbox(&bench).active_layer().unwrap().rasters()[0].clone();
+    assert!((40..88).all(|x| raster.texel(x, 64)[3] == 255) && raster.texel(64, 10)[3] == 0);
+    click(&mut bench, "Undo");
+    assert_eq!(sandbox(&bench).document().undo_label(), Some("Move layer"));
+}
+
+#[test]
+fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
+    let mut bench = painting(wrist());
+    for words in ["#58c25b", "Preset", "Chisel", "Pick", "Layers", "Add a layer", "Duplicate", "Move down", "UV"] {
+        match words {
+            "Preset" => bench.get_by_role_and_label(Role::ComboBox, words).click(),
+            _ => click(&mut bench, words),
+        }
+        bench.run_steps(3);
+        assert!(
+            egui::Rect::from_min_size(egui::Pos2::ZERO, WRIST_SIZE).contains_rect(bench.state().0.area.unwrap()),
+            "{words}"
+        );
+    }
+    let tool = sandbox(&bench).brush_tool();
+    assert_eq!(
+        (tool.kind, tool.brush().color.0, tool.brush().angle),
+        (crate::paint::BrushKind::Eyedropper, [0x58, 0xc2, 0x5b], 45.0)
+    );
+    assert_eq!(
+        layer_names(&bench).into_iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        ["Layer 2", "Layer 3", "Layer", "Original"]
+    );
 }

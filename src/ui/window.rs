@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::theme::{self, Icon, worded};
-use super::{Desk, bars, browser, brush, help, inspector, menus, notices, objects, shortcuts};
+use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, shortcuts};
 use crate::sandbox::{Command, FUEL_BLUE, Mode};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -16,7 +16,30 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Panel::left("left").frame(frame).exact_size(200.0).resizable(false).show(ui, |ui| objects::show(ui, desk));
     }
     if mode != Mode::Walk || desk.panels.shows_walker {
-        Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| tool_panel(ui, desk));
+        Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| {
+            if mode == Mode::Paint {
+                let height =
+                    if desk.sandbox.selected().is_some() { (ui.available_height() * 0.46).max(230.0) } else { 56.0 };
+                let top_margin = egui::Frame::new().inner_margin(egui::Margin { top: 7, ..Default::default() });
+                Panel::bottom("layers")
+                    .frame(top_margin)
+                    .exact_size(height)
+                    .resizable(false)
+                    .show(ui, |ui| painting::layers::show(ui, desk));
+            }
+            tool_panel(ui, desk);
+        });
+    }
+    if mode == Mode::Paint && desk.sandbox.options().uv {
+        Panel::bottom("uv")
+            .frame(frame)
+            .default_size(280.0)
+            .size_range(120.0..=(ui.available_height() - 60.0).max(120.0))
+            .resizable(true)
+            .show(ui, |ui| {
+                ui.set_min_size(ui.available_size());
+                painting::uv_view::show(ui, desk);
+            });
     }
     let free = ui.available_rect_before_wrap();
     desk.panels.area = Some(free);
@@ -37,7 +60,7 @@ pub fn tool_panel(ui: &mut Ui, desk: &mut Desk) {
     egui::ScrollArea::vertical().id_salt(desk.sandbox.mode() as u8).auto_shrink(false).show(ui, |ui| {
         match desk.sandbox.mode() {
             Mode::Edit => inspector::show(ui, desk),
-            Mode::Paint => brush::show(ui, desk),
+            Mode::Paint => painting::brush::show(ui, desk),
             Mode::Walk => inspector::walker(ui, desk),
         }
     });

@@ -1,10 +1,12 @@
 //! The same panels as they ride on the off hand in a headset: one at a time, under tabs.
 
 use egui::{Align, Align2, Button, Layout, Ui, Vec2, vec2};
+use serde_json::json;
 
 use super::theme::{self, Icon};
-use super::{Desk, bars, browser, form, menus, notices, objects, window};
-use crate::sandbox::Mode;
+use super::{Desk, bars, browser, form, menus, notices, objects, painting, window};
+use crate::checked::keys;
+use crate::sandbox::{Command, Mode};
 
 /// In points.
 pub const WRIST_SIZE: Vec2 = vec2(340.0, 460.0);
@@ -16,6 +18,8 @@ pub enum Tab {
     /// On foot the hands should be nearly empty, so this one has no page there.
     #[default]
     Tool,
+    Layers,
+    Uv,
     Objects,
     Files,
     View,
@@ -47,11 +51,27 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn tabs(ui: &mut Ui, desk: &mut Desk) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    let second = if desk.sandbox.mode() == Mode::Walk { (Tab::Walker, "Walker") } else { (Tab::Objects, "Objects") };
-    for (tab, words) in [(Tab::Tool, "Tool"), second, (Tab::Files, "Files"), (Tab::View, "View")] {
-        if ui.add_sized([68.0, 24.0], Button::selectable(desk.panels.tab == tab, words)).clicked() {
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
+    let own = match desk.sandbox.mode() {
+        Mode::Edit => vec![(Tab::Objects, "Objects")],
+        Mode::Walk => vec![(Tab::Walker, "Walker")],
+        Mode::Paint => vec![(Tab::Layers, "Layers"), (Tab::Uv, "UV"), (Tab::Objects, "Objects")],
+    };
+    let tabs = [&[(Tab::Tool, "Tool")], own.as_slice(), &[(Tab::Files, "Files"), (Tab::View, "View")]].concat();
+    let letters = tabs.iter().map(|(_, words)| words.len() + 2).sum::<usize>() as f32;
+    if tabs.iter().all(|(tab, _)| *tab != desk.panels.tab) {
+        desk.panels.tab = Tab::Tool;
+    }
+    for (tab, words) in tabs {
+        if ui
+            .add_sized(
+                [290.0 * (words.len() + 2) as f32 / letters, 24.0],
+                Button::selectable(desk.panels.tab == tab, words),
+            )
+            .clicked()
+        {
             (desk.panels.tab, desk.panels.browser.open) = (tab, None);
+            desk.commands.extend((tab == Tab::Uv).then(|| Command::View(keys(json!({ "uv": true })))));
         }
     }
     let (icon, words) =
@@ -73,6 +93,8 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
     };
     match desk.panels.tab {
         Tab::Tool | Tab::Walker => window::tool_panel(ui, desk),
+        Tab::Uv if desk.sandbox.options().uv => painting::uv_view::show(ui, desk),
+        Tab::Layers | Tab::Uv => painting::layers::show(ui, desk),
         Tab::Objects => objects::show(ui, desk),
         Tab::Files => list(ui, &mut |ui| menus::file(ui, desk)),
         Tab::View => list(ui, &mut |ui| {
@@ -83,6 +105,8 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
             menus::view(ui, desk);
             ui.separator();
             menus::headset(ui, desk);
+            ui.separator();
+            menus::undo_budget(ui, desk);
         }),
     }
 }

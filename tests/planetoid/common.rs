@@ -224,5 +224,5 @@ pub fn sample(name: &str) -> Option<PathBuf> {
 /// Past the harness, which hides what a passing test prints.
 pub fn say(words: &str) {
     use std::io::Write;
-    writeln!(std::io::stderr(), "{words}").unwrap();
+    std::io::stderr().write_all(format!("{words}\n").as_bytes()).unwrap();
 }

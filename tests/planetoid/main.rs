@@ -1,11 +1,13 @@
 //! Tests that use Planetoid as people and programs do: through its command line, its steps, a window and a headset.
 
+mod brushes;
 mod command_line;
 mod common;
 mod editing;
 mod forces;
 mod frame;
 mod headset;
+mod layers;
 mod live;
 mod monado;
 mod painting;

@@ -81,6 +81,7 @@ fn real_models_keep_their_look_take_an_unbroken_line_and_carry_it_into_a_glb() {
     // Each line runs across the model's middle, and over seams.
     for (model, eye, from, to) in [
         ("gltf/Duck/glTF-Binary/Duck.glb", [3.5, 0.7, 0.0], [0.7, 0.55, -0.3], [0.7, 0.55, 0.25]),
+        ("gltf/Duck/glTF-Binary/Duck.glb", [0.0, 0.7, 3.5], [-0.5, 0.7, 0.3], [0.5, 0.7, 0.3]),
         ("obj/Spot/spot_triangulated.obj", [3.0, 0.0, 0.3], [0.35, -0.1, 0.0], [0.35, -0.1, 0.75]),
         (
             "gltf/MonoblocChair/plastic_monobloc_chair_01_1k.gltf",

@@ -237,3 +237,13 @@ fn play_from_here_starts_on_what_the_camera_looks_at() {
     assert_near(app.player().feet, [5.0, 0.0, 7.0], 0.01);
     assert_near(app.player().forward, [-1.0, 0.0, 0.0], 0.01);
 }
+
+#[test]
+fn what_comes_down_on_it_does_not_pass_through_it() {
+    let mut app = level(&block("Press", [3.0, 0.5, 3.0], [0.0, 4.0, 0.0], "body = 'kinematic'\ntravel = [0, -3.7, 0]"));
+    let player = app.wait(5.0);
+    assert!(player.feet.y < 0.01 && player.feet.xz().amax() > 1.5, "{player:?}");
+    let mut app = level(&block("Safe", [1.0; 3], [0.0, 6.0, 0.0], "body = 'dynamic'\nmass = 500"));
+    assert_near(app.wait(3.0).feet, [0.0; 3], 0.01);
+    assert!((app.object("Safe").position.y - 2.3).abs() < 0.05, "{:?}", app.object("Safe"));
+}

@@ -218,3 +218,16 @@ fn a_level_is_entered_by_its_floor_and_holds_a_long_walk() {
     }
     assert!(furthest > 15.0, "{furthest}");
 }
+
+#[test]
+fn the_walker_and_its_start_go_with_a_world_that_is_moved_or_shrunk() {
+    let mut app = App::open(&[]);
+    app.step(json!({"do": "set", "object": "Home", "position": [60, 0, 0], "scale": [0.5, 0.5, 0.5]}));
+    app.mode("walk");
+    assert_near(app.wait(0.5).feet, [60.0, 3.0, 0.0], 0.05);
+    let under = app.walk([0.0, 1.0], 4.0).feet;
+    app.mode("edit");
+    app.step(json!({"do": "set", "object": "Home", "position": [60, 40, 0]}));
+    app.mode("walk");
+    assert_near(app.wait(0.5).feet, under + Vec3::y() * 40.0, 0.05);
+}

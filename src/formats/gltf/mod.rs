@@ -6,6 +6,7 @@
 mod accessors;
 mod materials;
 mod meshes;
+mod painted;
 mod write;
 
 use std::borrow::Cow;

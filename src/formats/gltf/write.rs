@@ -1,4 +1,4 @@
-//! A scene as one GLB, with its paint baked into the base colour maps.
+//! A scene as one GLB, with its paint baked into its materials' maps.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -7,8 +7,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::materials::MAP_KEYS;
+use super::painted::{Written, painted_material};
 use crate::formats::files;
-use crate::geometry::{Mesh, UV_SETS};
+use crate::geometry::Mesh;
 use crate::material::{Alpha, Factors, Image, Map, MapKind, Material, Wrap};
 use crate::scene::{Object, ObjectId, Part, Scene};
 
@@ -22,16 +23,6 @@ struct Writer {
     images: HashMap<*const Image, (Arc<Image>, usize)>,
     materials: HashMap<(ObjectId, usize), Written>,
     primitives: HashMap<(*const Mesh, usize), Value>,
-}
-
-/// What became of one of an object's material slots.
-#[derive(Clone, Copy, Default)]
-struct Written {
-    material: usize,
-    /// The vertex colours are in the base colour map, under the paint.
-    is_baked: bool,
-    /// Where the paint's own UVs go, if it has any.
-    paint_set: Option<usize>,
 }
 
 /// Everything that is shown, where the user set it.
@@ -121,26 +112,7 @@ impl Writer {
         if let Some(&known) = self.materials.get(&(owner.id, index)) {
             return Ok(known);
         }
-        let slot = &owner.slots[index];
-        let mut material =
-            Material { factors: owner.properties.finish(slot.material.factors), ..Material::clone(&slot.material) };
-        let mut written = Written::default();
-        if let Some(canvas) = slot.canvas.as_ref().filter(|canvas| !canvas.layer.is_empty())
-            && let Some(pixels) = scene.bake(owner, index, true)
-        {
-            let mut map = Map::new(Arc::new(Image { pixels, file: None }));
-            let base = material.maps[MapKind::BaseColor as usize].take();
-            if let Some(base) = base.filter(|_| !canvas.unwrapped) {
-                map = Map { image: map.image, ..base };
-            } else if canvas.unwrapped {
-                // The lowest set that no other map needs, because many programs read only the first.
-                let is_free = |set: &usize| material.maps.iter().flatten().all(|map| map.uv_set != *set);
-                map.uv_set = (0..UV_SETS).find(is_free).unwrap_or(UV_SETS);
-            }
-            (written.is_baked, written.paint_set) = (true, canvas.unwrapped.then_some(map.uv_set));
-            material.maps[MapKind::BaseColor as usize] = Some(map);
-            material.factors = Factors { base_color: [1.0; 4], ..material.factors };
-        }
+        let (material, mut written) = painted_material(scene, owner, index);
         written.material = self.material(&material)?;
         self.materials.insert((owner.id, index), written);
         Ok(written)

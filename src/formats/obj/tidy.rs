@@ -8,7 +8,7 @@ pub fn tidy(text: &str) -> Result<String> {
     let mut tidied = String::with_capacity(text.len());
     let (mut group, mut face_form, mut joined) = (String::from("g"), None, String::new());
     let mut counts = [0; 3];
-    for (line, number) in text.lines().chain([""]).zip(1..) {
+    for (line, number) in text.lines().flat_map(|line| line.split('\r')).chain([""]).zip(1..) {
         let line = line.trim();
         let names_a_file = line.starts_with("mtllib") || line.starts_with("usemtl");
         let line = if names_a_file { line } else { line.split('#').next().unwrap_or_default() };

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::Walker;
-use crate::geometry::{Nearest, Pose, Ray, Vec3, flatten, unit};
+use crate::geometry::{Nearest, Pose, Ray, Vec3, flatten, turn_about, unit};
 use crate::physics::surroundings::Surroundings;
 use crate::physics::{STEP, World};
 use crate::scene::ObjectId;
 
-/// In the walker's heights: the tallest step, and the radius of the ball that feels for the ground.
+/// In the walker's heights: the deepest step down that it keeps to the ground on, and the radius of the ball that feels for the ground.
 const STEP_HEIGHT: f32 = 0.31;
 const FOOT_RADIUS: f32 = 0.12;
 
@@ -38,7 +38,7 @@ impl Walker {
                 let Some((depth, normal, carrier)) = self.deepest_overlap(world, &around) else { break };
                 self.centre += normal * depth;
                 way -= normal * way.dot(&normal).min(0.0);
-                self.bump(world, normal, carrier, pushes);
+                self.bump(world, (depth, normal), carrier, pushes);
             }
         }
     }
@@ -80,17 +80,45 @@ impl Walker {
     }
 
     /// An inelastic collision, in which a dynamic body takes its share.
-    fn bump(&mut self, world: &World, normal: Vec3, carrier: Option<ObjectId>, pushes: &mut Pushes) {
+    fn bump(&mut self, world: &World, (depth, normal): (f32, Vec3), carrier: Option<ObjectId>, pushes: &mut Pushes) {
         let own = self.velocity + world.velocity_at(self.carrier(), self.centre);
         if let (Some(id), Some((mass, velocity))) = (carrier, world.loose(carrier)) {
             let gained = pushes.entry(id).or_default();
-            let closing = normal * (velocity + *gained - own).dot(&normal).max(0.0);
-            let share = mass / (mass + self.settings.mass);
+            // What lands on its head has the ground to reckon with, and is lifted back out.
+            let is_borne = self.is_grounded() && normal.dot(&self.up()) < -0.7;
+            let closing =
+                normal * ((velocity + *gained - own).dot(&normal) + if is_borne { depth * 10.0 } else { 0.0 }).max(0.0);
+            let share = if is_borne { 0.0 } else { mass / (mass + self.settings.mass) };
             *gained -= closing * (1.0 - share);
             self.velocity += closing * share;
         } else {
             self.velocity += normal * (world.velocity_at(carrier, self.centre) - own).dot(&normal).max(0.0);
         }
+    }
+
+    /// One step of the shortest way out from under a kinematic body that is coming down on it.
+    pub(super) fn way_from_under(&self, world: &World) -> Vec3 {
+        let (up, height, radius) = (self.up(), self.settings.height, self.settings.radius());
+        let around = world.around(self.centre, height * 4.0);
+        let is_threatened = |point: Vec3| {
+            let roof = around.cast_ball(&Ray::new(point, up), radius * 0.95, height / 2.0 - radius * 0.9);
+            roof.is_some_and(|(_, touch, roof)| {
+                world.loose(roof.carrier).is_none() && world.velocity_at(roof.carrier, touch.point).dot(&up) < -0.01
+            })
+        };
+        if !self.is_grounded() || !is_threatened(self.centre) {
+            return Vec3::zeros();
+        }
+        let sides = || {
+            (0..8_u8).map(|side| {
+                self.rotation * turn_about(Vec3::y(), f32::from(side) * std::f32::consts::FRAC_PI_4) * Vec3::z()
+            })
+        };
+        let mut ways = (1..=16_u8).flat_map(|reach| sides().map(move |side| (side, radius * f32::from(reach))));
+        let way_out = ways.find(|&(side, reach)| {
+            around.cast_ray(&Ray::new(self.centre, side), reach).is_none() && !is_threatened(self.centre + side * reach)
+        });
+        way_out.map(|(side, _)| side * height * 6.0 * STEP).unwrap_or_default()
     }
 
     /// The normal of the ground where the foot touches it. On the edge of a stair, that of the tread behind the edge.

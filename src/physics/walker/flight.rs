@@ -79,7 +79,13 @@ impl Walker {
             self.flight = Flight { was_held: self.flight.was_held, ..Flight::default() };
             self.put(world, refuge);
             if !self.is_grounded() {
-                self.teleport(world, world.start(&self.settings), Vec3::y());
+                let start = world.start(&self.settings);
+                let has_gravity = world.gravity_at(start, &self.settings) != Vec3::zeros();
+                self.teleport(
+                    world,
+                    if has_gravity { start } else { world.find_floor(&self.settings).unwrap_or(start) },
+                    Vec3::y(),
+                );
             }
         }
     }

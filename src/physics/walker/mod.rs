@@ -177,7 +177,7 @@ impl Walker {
         self.jump_or_fly(world, &pull, intent.jump);
         self.accelerate(&pull, wish);
         let mut pushes = Pushes::new();
-        self.slide(world, self.velocity * STEP + self.way_to_plane(), &mut pushes);
+        self.slide(world, self.velocity * STEP + self.way_to_plane() + self.way_from_under(world), &mut pushes);
         self.find_ground(world, pull.total.dot(&self.up()) > 0.0 || self.flight.is_thrusting);
         self.ease_view();
         self.come_back_if_lost(world, &pull);
@@ -250,7 +250,7 @@ impl Walker {
         // Forward goes on the way that it faces, so nobody is stopped short on coming in.
         let right = area.rightwards(self.up());
         let facing =
-            if intent.movement.x.abs() > 0.2 { intent.movement.x } else { self.forward().dot(&right) }.signum();
+            if intent.movement.x.abs() > 0.2 { intent.movement.x } else { self.forward().dot(&right) + 1e-3 }.signum();
         self.rotation = looking(tangent(right * facing, self.up()), self.up());
         right * (intent.movement.x + intent.movement.y.max(0.0) * facing).clamp(-1.0, 1.0) * speed
     }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use egui::{Event, Key, PointerButton, Pos2};
+use egui::{Event, Key, PointerButton, Pos2, TouchPhase};
 
 use crate::geometry::{Vec2, vector};
 use crate::input::{Cursor, Input, Modifiers};
+use crate::sandbox::{Mode, Sandbox};
 use crate::ui::Panels;
 
 /// Radians for each point that the mouse is dragged, and for each count of a captured mouse.
@@ -19,6 +20,10 @@ pub struct Controls {
     place: Option<Pos2>,
     /// The buttons that went down over the scene and are still held.
     held: Vec<PointerButton>,
+    /// While a pen is down, its pressure.
+    pen: Option<f32>,
+    /// The left button or the pen went down with Alt held, and steers the view.
+    is_steering: bool,
     /// A click that closes a menu is not meant for the scene.
     was_menu_open: bool,
     /// The captured mouse's motion since the last frame.
@@ -27,7 +32,7 @@ pub struct Controls {
 
 impl Controls {
     /// After the panels have run.
-    pub fn read(&mut self, context: &egui::Context, panels: &Panels, is_on_foot: bool) -> Input {
+    pub fn read(&mut self, context: &egui::Context, panels: &Panels, sandbox: &Sandbox) -> Input {
         let was_menu_open =
             std::mem::replace(&mut self.was_menu_open, egui::Popup::is_any_open(context) || panels.is_modal());
         let is_free = |place: Pos2| {
@@ -37,7 +42,7 @@ impl Controls {
         let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
         let mut input = Input {
             run: modifiers.shift,
-            modifiers: Modifiers { from_centre: modifiers.alt, snap: modifiers.command },
+            modifiers: Modifiers { from_centre: modifiers.alt, snap: modifiers.command, straight: modifiers.shift },
             ..Input::default()
         };
         let (view, mut tapped) = (context.content_rect(), HashSet::new());
@@ -52,13 +57,29 @@ impl Controls {
                 }
                 Event::WindowFocused(false) => (self.keys, self.held) = Default::default(),
                 Event::PointerGone if self.held.is_empty() => self.place = None,
+                // egui-winit follows each of these with the same thing done by a mouse.
+                Event::Touch { phase, force, .. } => {
+                    self.pen = matches!(phase, TouchPhase::Start | TouchPhase::Move)
+                        .then(|| force.unwrap_or(1.0).clamp(0.0, 1.0))
+                }
                 Event::PointerMoved(place) => {
                     let moved = place - self.place.replace(place).unwrap_or(place);
-                    self.drag(&mut input, vector![moved.x, -moved.y], view.height(), modifiers.shift && !is_on_foot);
+                    self.drag(
+                        &mut input,
+                        vector![moved.x, -moved.y],
+                        view.height(),
+                        modifiers,
+                        sandbox.walker().is_some(),
+                    );
                     input.cursors.extend(self.cursor(view).filter(|cursor| cursor.is_pressed));
                 }
                 Event::PointerButton { pos, button, pressed, .. } => {
                     self.place = Some(pos);
+                    if button == PointerButton::Primary {
+                        // With a mouse in Edit, Alt is the frame's.
+                        self.is_steering =
+                            pressed && modifiers.alt && (self.pen.is_some() || sandbox.mode() == Mode::Paint);
+                    }
                     let was_held = self.held.contains(&button);
                     self.held.retain(|held| *held != button);
                     self.held.extend((pressed && is_free(pos)).then_some(button));
@@ -97,9 +118,16 @@ impl Controls {
         input
     }
 
-    fn drag(&self, input: &mut Input, points: Vec2, view_height: f32, wants_pan: bool) {
-        let is_turning = self.held.contains(&PointerButton::Secondary);
-        if self.held.contains(&PointerButton::Middle) || is_turning && wants_pan && self.keys.is_empty() {
+    fn drag(&self, input: &mut Input, points: Vec2, view_height: f32, modifiers: egui::Modifiers, is_on_foot: bool) {
+        let is_steering = self.is_steering && self.held.contains(&PointerButton::Primary);
+        let is_turning = is_steering || self.held.contains(&PointerButton::Secondary);
+        // On foot and in flight, Shift is for speed.
+        let wants_pan = modifiers.shift
+            && !is_on_foot
+            && ![Key::W, Key::A, Key::S, Key::D].iter().any(|key| self.keys.contains(key));
+        if is_steering && modifiers.command {
+            input.steering.zoom += points.y / 150.0;
+        } else if self.held.contains(&PointerButton::Middle) || is_turning && wants_pan {
             input.steering.pan += points / view_height;
         } else if is_turning {
             input.steering.turn += points * DRAG_TURN;
@@ -108,11 +136,87 @@ impl Controls {
 
     fn cursor(&self, view: egui::Rect) -> Option<Cursor> {
         let place = (self.place? - view.center()) / view.size() * 2.0;
-        Some(Cursor { place: vector![place.x, -place.y], is_pressed: self.held.contains(&PointerButton::Primary) })
+        let is_pressed = self.held.contains(&PointerButton::Primary) && !self.is_steering;
+        Some(Cursor { place: vector![place.x, -place.y], is_pressed, pressure: self.pen.unwrap_or(1.0) })
     }
 
     /// The buttons go unheard from now on.
     pub fn release(&mut self) {
         (self.held, self.place) = Default::default();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sandbox::Origin;
+
+    struct Desk {
+        context: egui::Context,
+        controls: Controls,
+        panels: Panels,
+        sandbox: Sandbox,
+    }
+
+    impl Desk {
+        /// What egui-winit makes of one of winit's touch events.
+        fn pen(&mut self, phase: TouchPhase, [x, y]: [f32; 2], force: f32, modifiers: egui::Modifiers) -> Input {
+            let pos = egui::pos2(x, y);
+            let button = |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers };
+            let mut events = vec![
+                Event::ModifiersChanged(modifiers),
+                Event::Touch {
+                    device_id: egui::TouchDeviceId(1),
+                    id: egui::TouchId(1),
+                    phase,
+                    pos,
+                    force: Some(force),
+                },
+            ];
+            events.extend(match phase {
+                TouchPhase::Start => vec![Event::PointerMoved(pos), button(true)],
+                TouchPhase::Move => vec![Event::PointerMoved(pos)],
+                TouchPhase::End | TouchPhase::Cancel => vec![button(false), Event::PointerGone],
+            });
+            self.frame(events)
+        }
+
+        fn frame(&mut self, events: Vec<Event>) -> Input {
+            let screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+            let mut output = self.context.run_ui(egui::RawInput { events, screen_rect, ..Default::default() }, |ui| {
+                self.panels.show_in_window(ui, &mut self.sandbox)
+            });
+            output.textures_delta.clear();
+            self.controls.read(&self.context, &self.panels, &self.sandbox)
+        }
+    }
+
+    #[test]
+    fn a_pen_works_the_panels_paints_with_pressure_and_steers_with_alt() {
+        let mut desk = Desk {
+            context: crate::ui::new_context(13.0),
+            controls: Controls::default(),
+            panels: Panels::default(),
+            sandbox: Sandbox::new(Default::default()),
+        };
+        desk.sandbox.send(crate::sandbox::Command::Frame {}, Origin::Person(None));
+        (0..2).for_each(|_| _ = desk.frame(Vec::new()));
+        let taps = [TouchPhase::Start, TouchPhase::End]
+            .map(|phase| desk.pen(phase, [730.0, 18.0], 0.5, egui::Modifiers::NONE).cursors);
+        assert!(desk.sandbox.mode() == Mode::Paint && taps.iter().all(Vec::is_empty));
+        let mut stroke = |modifiers| {
+            desk.pen(TouchPhase::Start, [600.0, 300.0], 0.2, modifiers);
+            let moved = desk.pen(TouchPhase::Move, [650.0, 280.0], 0.7, modifiers);
+            desk.pen(TouchPhase::End, [650.0, 280.0], 0.0, modifiers);
+            let steering = moved.steering;
+            (
+                moved.cursors.iter().find(|cursor| cursor.is_pressed).map(|cursor| cursor.pressure),
+                [steering.turn.x > 0.0, steering.pan.x > 0.0, steering.zoom > 0.0],
+            )
+        };
+        assert_eq!(stroke(egui::Modifiers::NONE), (Some(0.7), [false; 3]));
+        assert_eq!(stroke(egui::Modifiers::ALT), (None, [true, false, false]));
+        assert_eq!(stroke(egui::Modifiers::ALT | egui::Modifiers::SHIFT), (None, [false, true, false]));
+        assert_eq!(stroke(egui::Modifiers::ALT | egui::Modifiers::COMMAND), (None, [false, false, true]));
     }
 }

@@ -186,7 +186,7 @@ impl Desktop {
         }
         display.events.handle_platform_output(&self.window, output);
         let context = &display.screen.painter.context;
-        let input = self.controls.read(context, &self.panels, self.sandbox.walker().is_some());
+        let input = self.controls.read(context, &self.panels, &self.sandbox);
         let is_escaping = context.input(|input| input.key_pressed(egui::Key::Escape));
         let is_wanted =
             self.panels.is_mouse_captured || mode != Mode::Walk || input.cursors.iter().any(|cursor| cursor.is_pressed);

@@ -30,7 +30,7 @@ struct App {
     failure: Option<Error>,
 }
 
-/// Returns whether every step of the script worked. A script neither reads nor changes the user's profile.
+/// Returns whether every step of the script worked. A script neither reads nor changes the user's settings.
 pub fn run(mut sandbox: Sandbox, script: Option<&Path>, vr: bool) -> Result<bool> {
     let events = EventLoop::new().map_err(|error| {
         log::info!("{error}");

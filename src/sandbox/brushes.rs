@@ -1,0 +1,169 @@
+//! The brushes' settings and presets, the eyedropper, and strokes in the UV view.
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::command::{BrushKeys, UvDrag};
+use super::tooling::{bench, pressures};
+use super::{Level, Mode, Notice, Sandbox};
+use crate::checked;
+use crate::geometry::uv::barycentric;
+use crate::geometry::{Vec2, perpendicular};
+use crate::material::Srgb;
+use crate::paint::{Brush, BrushKind, Composite, Preset, Role};
+use crate::profile::{Profile, read_tip};
+use crate::scene::{Object, Picked};
+use crate::tools::Workbench;
+
+impl Sandbox {
+    pub(super) fn set_brush(&mut self, BrushKeys { tool, keys }: &BrushKeys) -> Result<()> {
+        let kind = tool.unwrap_or(self.brush_tool.kind);
+        let index = kind.settings_index();
+        let brush: Brush = checked::patched(&self.brush_tool.brushes[index], keys)?;
+        if keys.contains_key("tip") {
+            self.brush_tool.tips[index] = brush.tip.as_deref().map(read_tip).transpose()?;
+        }
+        // An eraser has no use for a colour of its own.
+        if keys.contains_key("color") {
+            self.brush_tool.brushes[0].color = brush.color;
+        }
+        self.is_sized[index] |= keys.contains_key("size");
+        (self.brush_tool.kind, self.brush_tool.brushes[index]) = (kind, brush);
+        Ok(())
+    }
+
+    /// Gives the brushes a round size that suits the view and the selection.
+    pub(super) fn fit_brushes(&mut self) {
+        let by_view = match self.rig() {
+            Some(rig) => rig.scale() * 0.06,
+            None if self.run.is_on_foot => self.scene().player.height * 0.1,
+            None => self.camera.distance * 0.025,
+        };
+        let members = self.selected().map(|object| self.scene().members(object.owner())).unwrap_or_default();
+        let bounds = self.layout.bounds(members.iter().map(|member| &**member));
+        let size = if bounds.is_empty() { by_view } else { by_view.min(bounds.radius() * 0.2) }.max(1e-4);
+        let digit = 10_f32.powf(size.log10().floor());
+        for (brush, _) in self.brush_tool.brushes.iter_mut().zip(self.is_sized).filter(|(_, is_sized)| !is_sized) {
+            brush.size = (size / digit).round() * digit;
+        }
+    }
+
+    /// Reads the user's own presets, and keeps later ones in the same place.
+    pub fn use_profile(&mut self, profile: Profile) {
+        for preset in profile.presets() {
+            match preset {
+                Ok(preset) => self.presets.push(preset),
+                Err(error) => self.notices.push(Notice { level: Level::Warning, ..Notice::error(&error) }),
+            }
+        }
+        self.profile = Some(profile);
+    }
+
+    pub fn presets(&self) -> &[Preset] {
+        &self.presets
+    }
+
+    /// The user's own comes before a built-in one of the same name.
+    pub(super) fn apply_preset(&mut self, name: &str) -> Result<()> {
+        let unknown =
+            || anyhow!(checked::unknown("preset", name, self.presets.iter().map(|preset| preset.name.as_str())));
+        let preset = self.presets.iter().rfind(|preset| preset.name == name).ok_or_else(unknown)?;
+        let tool = &mut self.brush_tool;
+        tool.kind = if tool.kind == BrushKind::Eraser { tool.kind } else { BrushKind::Brush };
+        let index = tool.kind.settings_index();
+        let Brush { color, size, uv_size, symmetry, fill, .. } = tool.brushes[index].clone();
+        let brush = Brush { symmetry, fill, ..preset.brush.clone() };
+        (tool.brushes[index], tool.tips[index]) =
+            (if preset.is_own { brush } else { Brush { color, size, uv_size, ..brush } }, preset.tip.clone());
+        self.is_sized[index] |= preset.is_own;
+        Ok(())
+    }
+
+    fn profile(&self) -> Result<&Profile> {
+        self.profile.as_ref().context("there is no folder of the user's own to keep presets in")
+    }
+
+    pub(super) fn save_preset(&mut self, name: &str) -> Result<()> {
+        ensure!(!name.trim().is_empty(), "a preset needs a name");
+        let tool = &self.brush_tool;
+        let preset = Preset {
+            name: name.into(),
+            brush: tool.brush().clone(),
+            tip: tool.tips[tool.kind.settings_index()].clone(),
+            is_own: true,
+        };
+        let kept = self.profile()?.keep_preset(&preset)?;
+        self.presets.retain(|other| !other.is_own || other.name != name);
+        self.presets.push(kept);
+        Ok(())
+    }
+
+    pub(super) fn delete_preset(&mut self, name: &str) -> Result<()> {
+        self.profile()?.delete_preset(name)?;
+        self.presets.retain(|other| !other.is_own || other.name != name);
+        Ok(())
+    }
+
+    pub(super) fn drag_in_image(&mut self, drag: &UvDrag) -> Result<()> {
+        ensure!(self.mode == Mode::Paint, "the UV view is painted in `paint` mode");
+        ensure!(
+            drag.points.iter().flat_map(|point| point.0).all(|part| part.abs() <= 100.0),
+            "`points` are UVs, which go from 0 to 1"
+        );
+        let points: Vec<(Vec2, f32)> = drag
+            .points
+            .iter()
+            .map(|point| point.vector())
+            .zip(pressures(&drag.pressures, drag.points.len())?)
+            .collect();
+        if self.brush_tool.kind != BrushKind::Eyedropper || self.brush_tool.is_held_in_image() {
+            return self.brush_tool.drag_in_image(bench!(self), drag.material, &points, drag.hold);
+        }
+        let owner = self.selected_owner().context("nothing is selected")?;
+        self.take_color(points.last().and_then(|(uv, _)| {
+            self.value_in_image(owner, self.brush_tool.choices.channel_name(owner), drag.material, *uv)
+        }));
+        self.brush_tool.kind = if drag.hold { BrushKind::Eyedropper } else { BrushKind::Brush };
+        Ok(())
+    }
+
+    fn take_color(&mut self, value: Option<[u8; 4]>) {
+        if let Some([red, green, blue, _]) = value.filter(|value| value[3] > 0) {
+            self.brush_tool.brushes[0].color = Srgb([red, green, blue]);
+        }
+    }
+
+    fn value_in_image(&self, owner: &Object, channel: &str, sheet: usize, uv: Vec2) -> Option<[u8; 4]> {
+        let channel = owner.channel(channel).filter(|channel| sheet < channel.sizes.len())?;
+        let shown =
+            [false, true].into_iter().find_map(|is_whole| self.composites.get(owner.id, channel, sheet, is_whole));
+        Some(Composite::value_at(
+            channel,
+            shown.map(|shown| &*shown.look).unwrap_or(&self.scene().look(owner, channel, sheet)),
+            sheet,
+            uv,
+        ))
+    }
+
+    /// Takes the value, unlit, that any object has in the channel that is being painted.
+    pub(super) fn drop_color(&mut self, picked: &Picked) {
+        let value = || {
+            let (object, (part, triangle)) = (self.scene().get(picked.object)?, picked.triangle?);
+            let (owner, part, placement) =
+                (self.scene().get(object.owner())?, &object.parts[part], self.layout.placement(object.id));
+            let (vertices, across) = (part.mesh.triangles[triangle as usize], perpendicular(picked.normal));
+            let in_plane = |corner| {
+                [across, picked.normal.cross(&across)]
+                    .map(|axis| (placement.point(corner) - picked.point).dot(&axis))
+                    .into()
+            };
+            let weights = barycentric(Vec2::zeros(), part.mesh.corners(vertices).map(in_plane));
+            let uv = (0..3)
+                .filter_map(|corner| Some(part.mesh.paint_uvs.get(vertices[corner] as usize)? * weights[corner]))
+                .sum();
+            let name = self.brush_tool.choices.channel_name(self.selected_owner().unwrap_or(owner));
+            self.value_in_image(owner, name, part.slot, uv)
+                .or_else(|| Some(owner.underlay(Role::of(name), part.slot).at(&part.mesh, triangle, weights)))
+        };
+        self.take_color(value());
+    }
+}

@@ -1,0 +1,73 @@
+//! The images of the channels that are on show. They derive from the scene, so undo need not keep them.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use crate::paint::{Channel, Composite, Role};
+use crate::render::PaintDraw;
+use crate::scene::{Object, ObjectId, Scene};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    owner: ObjectId,
+    channel: String,
+    sheet: usize,
+    /// With the look in it, as the flat view and the UV view show it.
+    is_whole: bool,
+}
+
+/// Each with its owner as that was when the image was last brought up to date.
+#[derive(Default)]
+pub struct Composites(HashMap<Key, (Composite, Arc<Object>)>);
+
+impl Composites {
+    pub fn of(scene: &Scene) -> Self {
+        let mut composites = Self::default();
+        composites.follow(scene, None);
+        composites
+    }
+
+    /// Keeps every channel that drives a material, and one that is wanted whole.
+    pub fn follow(&mut self, scene: &Scene, whole: Option<(ObjectId, &str)>) {
+        let mut earlier = std::mem::take(&mut self.0);
+        for (owner, channel) in
+            scene.owners().flat_map(|owner| owner.channels.iter().map(move |channel| (owner, channel)))
+        {
+            let wanted = [
+                (channel.role() != Role::Mask).then_some(false),
+                (whole == Some((owner.id, &channel.name))).then_some(true),
+            ];
+            for (is_whole, sheet) in wanted
+                .into_iter()
+                .flatten()
+                .flat_map(|is_whole| (0..owner.slots.len()).map(move |sheet| (is_whole, sheet)))
+            {
+                let key = Key { owner: owner.id, channel: channel.name.clone(), sheet, is_whole };
+                let has_same_look = |(composite, seen): &(Composite, Arc<Object>)| {
+                    Arc::ptr_eq(seen, owner)
+                        || composite.look.is_of(
+                            &owner.underlay(channel.role(), sheet),
+                            &scene.pieces(owner.id, sheet),
+                            channel.sizes[sheet],
+                        )
+                };
+                let kept = earlier.remove(&key).filter(has_same_look).map(|(composite, _)| composite);
+                let mut composite = kept
+                    .unwrap_or_else(|| Composite::new(Arc::new(scene.look(owner, channel, sheet)), sheet, is_whole));
+                composite.follow(channel);
+                self.0.insert(key, (composite, owner.clone()));
+            }
+        }
+    }
+
+    pub fn get(&self, owner: ObjectId, channel: &Channel, sheet: usize, is_whole: bool) -> Option<&Composite> {
+        self.0.get(&Key { owner, channel: channel.name.clone(), sheet, is_whole }).map(|(composite, _)| composite)
+    }
+
+    pub fn draw(&self, owner: ObjectId, channel: &Channel, sheet: usize, is_whole: bool) -> Option<PaintDraw> {
+        let (composite, mut key) = (self.get(owner, channel, sheet, is_whole)?, DefaultHasher::new());
+        (owner, &channel.name, sheet, is_whole).hash(&mut key);
+        Some(PaintDraw { key: key.finish(), raster: composite.raster.clone(), covers: composite.covers() })
+    }
+}

@@ -1,0 +1,204 @@
+//! One press of the brush. The first on a model waits, with its input kept, while a job makes the model ready.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Choices, Remark};
+use crate::geometry::{Affine, Placement, Vec2};
+use crate::input::Pointer;
+use crate::jobs::Job;
+use crate::paint::{BrushKind, Content, Ink, LayerId, Sheet, Stroke, Target};
+use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene};
+
+#[derive(Clone, Copy)]
+pub enum Sample {
+    /// As it would be if the model had not moved since the press.
+    OnModel(Pointer),
+    InImage {
+        uv: Vec2,
+        pressure: f32,
+    },
+}
+
+/// What strokes need, kept from one to the next.
+#[derive(Default)]
+pub struct Targets {
+    model: Option<Target>,
+    image: Option<Target>,
+}
+
+enum Stage {
+    Preparing { job: Job<(Prepared, Target)>, samples: Vec<Sample> },
+    Painting { stroke: Box<Stroke>, layer: LayerId },
+}
+
+/// What a gesture is to do.
+pub struct Brief {
+    pub owner: ObjectId,
+    pub request: CanvasRequest,
+    pub ink: Ink,
+    pub start: Placement,
+    /// In the UV view, the material that it shows.
+    pub sheet: Option<usize>,
+}
+
+pub struct Gesture {
+    pub brief: Brief,
+    stage: Stage,
+    pub is_held: bool,
+}
+
+impl Brief {
+    /// The layer that takes the paint, or why none does.
+    fn layer(&self, scene: &Scene, choices: &Choices) -> Result<Option<LayerId>> {
+        let Some(channel) = scene.get(self.owner).and_then(|owner| owner.channel(&self.request.channel)) else {
+            return Ok(None);
+        };
+        let layer = channel.check_paintable(choices.layer(channel).map(|layer| layer.id))?;
+        ensure!(
+            !layer.settings.alpha_lock || self.ink.kind != BrushKind::Eraser,
+            "{} has its alpha locked, so it cannot be erased",
+            layer.name()
+        );
+        Ok(Some(layer.id))
+    }
+
+    fn sheets(&self, scene: &Scene) -> Option<Vec<Sheet>> {
+        let owner = scene.get(self.owner)?;
+        Some(scene.sheets(owner, owner.channel(&self.request.channel)?))
+    }
+
+    /// A fill finds its triangles on the model even when it starts in the image.
+    fn flat_sheet(&self) -> Option<usize> {
+        self.sheet.filter(|_| self.ink.kind != BrushKind::Fill)
+    }
+
+    fn painting(&self, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Stage> {
+        let channel = scene
+            .get(self.owner)
+            .and_then(|owner| owner.channel(&self.request.channel))
+            .context("the channel is gone")?;
+        let layer = channel.check_paintable(self.layer(scene, choices)?)?;
+        let mut ink = Ink { alpha_lock: layer.settings.alpha_lock, ..self.ink.clone() };
+        ink.brush.color = channel.role().ink(ink.brush.color);
+        let stroke = match self.flat_sheet() {
+            None => Stroke::new(ink, self.start.affine(), layer.rasters().to_vec()),
+            Some(sheet) => {
+                if targets.image.as_ref().is_none_or(|image| image.sheets[0].size != channel.sizes[sheet]) {
+                    targets.image = Target::flat(channel.sizes[sheet]);
+                }
+                (ink.brush.size, ink.brush.symmetry) = (ink.brush.uv_size, Vec::new());
+                Stroke::new(ink, Affine::default(), vec![layer.rasters()[sheet].clone()])
+            }
+        };
+        Ok(Stage::Painting { stroke: Box::new(stroke), layer: layer.id })
+    }
+
+    fn target<'a>(&self, targets: &'a mut Targets) -> Option<&'a mut Target> {
+        if self.flat_sheet().is_some() { targets.image.as_mut() } else { targets.model.as_mut() }
+    }
+}
+
+impl Gesture {
+    pub fn begin(brief: Brief, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Self> {
+        brief.layer(scene, choices)?;
+        let is_ready = |sheets: Vec<Sheet>| {
+            brief.flat_sheet().is_some()
+                || targets.model.as_ref().is_some_and(|model| Sheet::are_same(&sheets, &model.sheets))
+        };
+        let stage = if brief.sheets(scene).is_some_and(is_ready) {
+            brief.painting(scene, choices, targets)?
+        } else {
+            let (mut scene, owner, request) = (scene.clone(), brief.owner, brief.request.clone());
+            let job = Job::spawn(move |progress| {
+                let prepared = scene.prepare_canvas(owner, &request, progress)?;
+                scene.adopt(&prepared)?;
+                let sheets =
+                    scene.get(owner).and_then(|owner| Some(scene.sheets(owner, owner.channel(&request.channel)?)));
+                Ok((prepared, sheets.and_then(Target::new).context("it has no surface to paint")?))
+            });
+            Stage::Preparing { job, samples: Vec::new() }
+        };
+        Ok(Self { brief, stage, is_held: true })
+    }
+
+    /// How far the model is from being ready, while the gesture waits for it.
+    pub fn preparing(&self) -> Option<f32> {
+        if let Stage::Preparing { job, .. } = &self.stage { Some(job.share_done()) } else { None }
+    }
+
+    pub fn take(&mut self, sample: Sample, targets: &mut Targets) {
+        let (stroke, target) = match (&mut self.stage, self.brief.target(targets)) {
+            (Stage::Preparing { samples, .. }, _) => return samples.push(sample),
+            (Stage::Painting { stroke, .. }, Some(target)) => (stroke, target),
+            (Stage::Painting { .. }, None) => return,
+        };
+        let (to_world, is_fill) = (self.brief.start.affine(), self.brief.ink.kind == BrushKind::Fill);
+        match sample {
+            Sample::InImage { uv, .. } if is_fill => self
+                .brief
+                .sheet
+                .and_then(|sheet| target.triangle_at(sheet, uv))
+                .into_iter()
+                .for_each(|start| stroke.fill(target, start)),
+            Sample::InImage { uv, pressure } => {
+                stroke.extend(target, Target::flat_ray(target.sheets[0].size, uv), pressure)
+            }
+            Sample::OnModel(pointer) => {
+                match pointer.tip.and_then(|tip| target.ray_from_touch(&to_world, tip, pointer.reach)).or(pointer.ray) {
+                    Some(ray) if is_fill => {
+                        target.triangle_on(&to_world, &ray).into_iter().for_each(|start| stroke.fill(target, start))
+                    }
+                    Some(ray) => stroke.extend(target, ray, pointer.pressure),
+                    None => stroke.lift(),
+                }
+            }
+        }
+    }
+
+    /// Goes on from preparing to painting, once the job is done.
+    pub fn when_prepared(
+        self,
+        scene: &mut Scene,
+        choices: &Choices,
+        targets: &mut Targets,
+        remarks: &mut Vec<Remark>,
+    ) -> Result<Self> {
+        let (job, samples) = match self.stage {
+            Stage::Preparing { job, samples } if job.is_finished() => (job, samples),
+            stage => return Ok(Self { stage, ..self }),
+        };
+        let (prepared, target) = job.wait()?;
+        scene.adopt(&prepared)?;
+        remarks.push(Remark::Prepared(self.brief.owner, prepared.verdicts));
+        remarks.extend(Some(target.unusable_triangles()).filter(|count| *count > 0).map(Remark::UnusableTriangles));
+        targets.model = Some(target);
+        let mut gesture = Self { stage: self.brief.painting(scene, choices, targets)?, ..self };
+        samples.into_iter().for_each(|sample| gesture.take(sample, targets));
+        Ok(gesture)
+    }
+
+    /// Lays queued paint into the scene for as long as `has_time` allows. Returns whether the gesture is over.
+    pub fn work(&mut self, scene: &mut Scene, targets: &mut Targets, has_time: impl Fn() -> bool) -> Result<bool> {
+        let (Stage::Painting { stroke, layer }, Some(target)) = (&mut self.stage, self.brief.target(targets)) else {
+            return Ok(false);
+        };
+        if !self.is_held {
+            stroke.lift();
+        }
+        let tiles = stroke.work(target, has_time);
+        if !tiles.is_empty() {
+            let channel = scene
+                .edit(self.brief.owner)
+                .and_then(|owner| owner.channel_mut(&self.brief.request.channel))
+                .context("the channel is gone")?;
+            if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
+                tiles.into_iter().for_each(|(sheet, index, tile)| {
+                    Arc::make_mut(&mut rasters[self.brief.flat_sheet().unwrap_or(sheet)]).set_tile(index, tile)
+                });
+            }
+        }
+        Ok(!self.is_held && stroke.is_drained())
+    }
+}

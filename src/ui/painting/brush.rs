@@ -1,0 +1,131 @@
+//! The tool, its colour and all of its settings.
+
+use egui::{Button, Ui};
+
+use super::presets;
+use crate::paint::{Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent};
+use crate::sandbox::{BrushKeys, Command};
+use crate::ui::browser::Purpose;
+use crate::ui::theme::Icon;
+use crate::ui::{Desk, color, form};
+
+const PERCENT: (f32, &str) = (100.0, " %");
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    let tool = desk.sandbox.brush_tool();
+    ui.horizontal(|ui| tools(ui, desk));
+    let form = |desk: &mut Desk, brush: &mut Brush| {
+        if tool.kind != BrushKind::Eraser {
+            color::picker(ui, &mut brush.color, &tool.recent_colors);
+        }
+        match tool.kind {
+            BrushKind::Brush | BrushKind::Eraser => settings(ui, desk, brush),
+            BrushKind::Fill => {
+                form::choice(
+                    ui,
+                    "Fill",
+                    &mut brush.fill,
+                    &[
+                        (Extent::Object, "The whole object"),
+                        (Extent::Island, "A UV island"),
+                        (Extent::Face, "A flat face"),
+                    ],
+                );
+                form::share(ui, "Opacity", &mut brush.opacity);
+            }
+            BrushKind::Eyedropper => _ = ui.weak("Press on any surface to take its colour."),
+        }
+    };
+    desk.change(tool.brush(), form, |keys| Command::Brush(BrushKeys { tool: None, keys }));
+}
+
+fn tools(ui: &mut Ui, desk: &mut Desk) {
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
+    let width = ((ui.available_width() - 9.0) / 4.0).floor();
+    for (kind, icon, words, meaning) in [
+        (BrushKind::Brush, Icon::Paintbrush, "Brush", "Brush (B)"),
+        (BrushKind::Eraser, Icon::Eraser, "Eraser", "Eraser (E)"),
+        (BrushKind::Fill, Icon::PaintBucket, "Fill", "Fill (K)"),
+        (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (I, or Ctrl+click)"),
+    ] {
+        let button =
+            Button::new(format!("{} {words}", char::from(icon))).selected(desk.sandbox.brush_tool().kind == kind);
+        if ui.add_sized([width, 26.0], button).on_hover_text(meaning).clicked() {
+            desk.send(Command::Brush(BrushKeys { tool: Some(kind), keys: Default::default() }));
+        }
+    }
+}
+
+fn settings(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
+    presets::show(ui, desk);
+    let unit = if brush.size < 1.0 { (100.0, " cm") } else { (1.0, " m") };
+    form::slider(ui, "Size", &mut brush.size, 0.001..=20.0, true, unit);
+    if desk.sandbox.options().uv {
+        form::slider(ui, "In UV view", &mut brush.uv_size, 1.0..=1024.0, true, (1.0, " px"));
+    }
+    ui.add_enabled_ui(brush.tip.is_none(), |ui| form::share(ui, "Hardness", &mut brush.hardness));
+    form::share(ui, "Opacity", &mut brush.opacity);
+    form::share(ui, "Flow", &mut brush.flow);
+    form::section(ui, "Tip", false, |ui| tip(ui, desk, brush));
+    form::section(ui, "Stroke", false, |ui| stroke(ui, brush));
+    form::section(ui, "Scatter and jitter", false, |ui| chance(ui, brush));
+}
+
+fn tip(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
+    const IMAGE: &str = "An image…";
+    let present = brush
+        .tip
+        .as_deref()
+        .map_or("round", |name| BUILT_IN_TIPS.into_iter().find(|known| *known == name).unwrap_or("your image"));
+    let all =
+        ["round"].into_iter().chain(BUILT_IN_TIPS).chain((present == "your image").then_some(present)).chain([IMAGE]);
+    let mut chosen = present;
+    form::choice(ui, "Tip", &mut chosen, &all.map(|name| (name, name)).collect::<Vec<_>>());
+    match chosen {
+        IMAGE => desk.browse(Purpose::Tip),
+        _ if chosen != present => brush.tip = (chosen != "round").then(|| chosen.into()),
+        _ => {}
+    }
+    form::slider(ui, "Tip rotation", &mut brush.tip_rotation, -180.0..=180.0, false, (1.0, "°"));
+    form::slider(ui, "Width", &mut brush.width, 0.01..=1.0, false, PERCENT);
+    form::slider(ui, "Angle", &mut brush.angle, -180.0..=180.0, false, (1.0, "°"));
+    form::switches(ui, [(&mut brush.follow, "The angle follows the stroke", "It counts from the stroke's direction")]);
+}
+
+fn stroke(ui: &mut Ui, brush: &mut Brush) {
+    form::slider(ui, "Spacing", &mut brush.spacing, 0.0..=2.0, false, PERCENT);
+    form::slider(ui, "Stabiliser", &mut brush.stabiliser, 0.0..=8.0, false, (1.0, " ×"));
+    form::row(ui, "Pressure", |ui, _| {
+        [(&mut brush.pressure_size, "Size"), (&mut brush.pressure_flow, "Flow")]
+            .map(|(is_on, words)| ui.checkbox(is_on, words))
+    });
+    form::slider(ui, "Its curve", &mut brush.pressure_curve, 0.25..=4.0, false, (1.0, ""));
+    form::row(ui, "Symmetry", |ui, _| {
+        for (axis, words) in [(Axis::X, "X"), (Axis::Y, "Y"), (Axis::Z, "Z")] {
+            let mut is_on = brush.symmetry.contains(&axis);
+            if ui.checkbox(&mut is_on, words).on_hover_text("Mirror across this axis of the object").changed() {
+                brush.symmetry.retain(|other| *other != axis);
+                brush.symmetry.extend(is_on.then_some(axis));
+            }
+        }
+    });
+}
+
+fn chance(ui: &mut Ui, brush: &mut Brush) {
+    form::slider(ui, "Across", &mut brush.scatter_across, 0.0..=4.0, false, PERCENT);
+    form::slider(ui, "Along", &mut brush.scatter_along, 0.0..=4.0, false, PERCENT);
+    let mut count = f32::from(brush.count);
+    form::slider(ui, "Count", &mut count, 1.0..=32.0, false, (1.0, " dabs"));
+    brush.count = count.round() as u8;
+    ui.weak("Jitter of");
+    for (label, jitter) in [
+        ("Size", &mut brush.jitter_size),
+        ("Width", &mut brush.jitter_width),
+        ("Hardness", &mut brush.jitter_hardness),
+        ("Angle", &mut brush.jitter_angle),
+        ("Tip rotation", &mut brush.jitter_tip_rotation),
+        ("Count", &mut brush.jitter_count),
+    ] {
+        form::share(ui, label, jitter);
+    }
+}
