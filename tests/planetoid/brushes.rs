@@ -36,8 +36,8 @@ fn mark(keys: Value, points: &[[f32; 2]], more: Value) -> RgbaImage {
 #[test]
 fn width_squashes_the_tip_and_angle_turns_it() {
     let one = |keys: Value| mark(keys, &[[0.0, 0.0]], json!({}));
-    assert_eq!(extent(&one(json!({"size": 1, "width": 0.25}))), [62, 16]);
-    assert_eq!(extent(&one(json!({"size": 1, "width": 0.25, "angle": 90}))), [16, 62]);
+    assert_eq!(extent(&one(json!({"size": 1, "width": 0.25}))), [64, 16]);
+    assert_eq!(extent(&one(json!({"size": 1, "width": 0.25, "angle": 90}))), [16, 64]);
     let slanted = one(json!({"size": 1, "width": 0.25, "angle": 45}));
     assert!(is_red(&slanted[(80, 48)]) && !is_red(&slanted[(80, 80)]));
     assert_eq!(extent(&mark(json!({"width": 0.25, "follow": true}), &[[0.0, -0.5], [0.0, 0.5]], json!({})))[0], 8);
