@@ -6,7 +6,7 @@ use nalgebra::{SVector, Vector4};
 
 use super::bake::spread;
 use super::raster::{TILE, TILE_TEXELS, tile_grid, tile_origin};
-use super::{Piece, Role, SurfaceMap, Tile};
+use super::{Padding, Piece, Role, SurfaceMap, Tile};
 use crate::geometry::{Mesh, Vec2, Vec3, flatten, unit};
 use crate::material::{Alpha, Factors, Map, MapKind, Material, encode_srgb};
 
@@ -111,6 +111,7 @@ pub struct Look {
     plain: Arc<Tile>,
     is_plain: bool,
     surface: OnceLock<SurfaceMap>,
+    padding: OnceLock<Arc<Padding>>,
     tiles: Vec<OnceLock<Arc<Tile>>>,
 }
 
@@ -127,6 +128,7 @@ impl Look {
             pieces,
             size,
             surface: OnceLock::new(),
+            padding: OnceLock::new(),
             tiles: vec![OnceLock::new(); (across * down) as usize],
         }
     }
@@ -143,6 +145,10 @@ impl Look {
 
     pub(super) fn surface(&self) -> &SurfaceMap {
         self.surface.get_or_init(|| SurfaceMap::new(&self.pieces, self.size))
+    }
+
+    pub fn padding(&self) -> &Arc<Padding> {
+        self.padding.get_or_init(|| Arc::new(Padding::new(&self.pieces, self.size)))
     }
 
     pub(super) fn tile(&self, index: usize) -> &Arc<Tile> {

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::{Affine, Bounds, Mesh, Vec3, perpendicular, unit};
 use crate::material::{Factors, Material};
-use crate::paint::Raster;
+use crate::paint::{Padding, Raster};
 
 /// Linear, with straight alpha.
 pub type Rgba = [f32; 4];
@@ -42,6 +42,7 @@ pub struct PaintDraw {
     /// The same from frame to frame, so that only the tiles that changed are sent again.
     pub key: u64,
     pub raster: Arc<Raster>,
+    pub padding: Arc<Padding>,
     /// It takes the place of the material's own value, rather than lying over it.
     pub covers: bool,
 }

@@ -1,4 +1,4 @@
-//! Paint on the GPU. Only the tiles that changed are sent, each with its own mipmaps.
+//! Paint on the GPU. Only the tiles that changed are sent, each with its own large mipmaps; the small ones are made whole.
 
 use std::sync::Arc;
 
@@ -7,12 +7,14 @@ use rayon::prelude::*;
 use super::cache::Cache;
 use super::{Gpu, PaintDraw, materials};
 use crate::material::Sampler;
-use crate::paint::{Raster, TILE};
+use crate::paint::{Padding, Raster, TILE};
 
 struct Canvas {
     texture: wgpu::Texture,
     view: wgpu::TextureView,
     sent: Arc<Raster>,
+    /// The first mipmap that is padded, as it is before that.
+    coarse: Level,
 }
 
 pub struct Paint {
@@ -36,10 +38,10 @@ impl Paint {
         paint: &[Option<PaintDraw>; 6],
     ) -> wgpu::BindGroup {
         let views = paint.each_ref().map(|paint| {
-            let Some(PaintDraw { key, raster, .. }) = paint else { return self.blank.clone() };
+            let Some(PaintDraw { key, raster, padding, .. }) = paint else { return self.blank.clone() };
             let canvas = self.canvases.get((*key, raster.size()), || Canvas::new(gpu, raster.size()));
             if !Arc::ptr_eq(&canvas.sent, raster) {
-                canvas.send(gpu, raster);
+                canvas.send(gpu, raster, padding);
             }
             canvas.view.clone()
         });
@@ -58,58 +60,113 @@ impl Canvas {
     fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let mut descriptor = Gpu::plain_texture(size, wgpu::TextureFormat::Rgba8Unorm, usage);
-        descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension).min(TILE.ilog2() + 1);
+        descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
         let texture = gpu.device.create_texture(&descriptor);
-        Self { view: texture.create_view(&Default::default()), texture, sent: Arc::new(Raster::new(size)) }
+        Self {
+            view: texture.create_view(&Default::default()),
+            texture,
+            sent: Arc::new(Raster::new(size)),
+            coarse: Level::clear(size.map(|side| (side >> Padding::LEVEL).max(1))),
+        }
     }
 
-    fn send(&mut self, gpu: &Gpu, raster: &Arc<Raster>) {
+    fn send(&mut self, gpu: &Gpu, raster: &Arc<Raster>, padding: &Padding) {
         let changed: Vec<usize> =
             (0..raster.tiles().len()).filter(|&tile| !raster.shares_tile(&self.sent, tile)).collect();
-        let pyramids: Vec<_> = changed.par_iter().map(|&tile| pyramid(raster, tile)).collect();
-        for (tile, levels) in changed.into_iter().zip(pyramids) {
-            for (texels, mip_level) in levels.iter().zip(0..self.texture.mip_level_count()) {
-                let whole = self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
-                let ([x, y], side) = (raster.origin_of(tile).map(|start| start >> mip_level), TILE >> mip_level);
-                let [width, height] =
-                    [whole.width.saturating_sub(x), whole.height.saturating_sub(y)].map(|left| left.min(side));
-                if width > 0 && height > 0 {
-                    gpu.queue.write_texture(
-                        wgpu::TexelCopyTextureInfo {
-                            mip_level,
-                            origin: wgpu::Origin3d { x, y, z: 0 },
-                            ..self.texture.as_image_copy()
-                        },
-                        texels.as_flattened(),
-                        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(side * 4), rows_per_image: None },
-                        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                    );
+        let pyramid = |&tile: &usize| {
+            Level::of_tile(raster, tile).and_smaller().take(Padding::LEVEL as usize + 1).collect::<Vec<_>>()
+        };
+        for (&tile, levels) in changed.iter().zip(changed.par_iter().map(pyramid).collect::<Vec<_>>()) {
+            for (level, index) in levels.iter().zip(0..) {
+                let origin = raster.origin_of(tile).map(|start| start >> index);
+                if index < Padding::LEVEL {
+                    self.write(gpu, index, origin, level)
+                } else {
+                    self.coarse.paste(level, origin)
                 }
             }
         }
+        let texels = padding
+            .sources
+            .iter()
+            .map(|&source| self.coarse.texels.get(source as usize).copied().unwrap_or_default())
+            .collect();
+        for (level, index) in (Level { texels, ..self.coarse }).and_smaller().zip(Padding::LEVEL..) {
+            self.write(gpu, index, [0, 0], &level);
+        }
         self.sent = raster.clone();
+    }
+
+    /// What lies beyond the texture is left out.
+    fn write(&self, gpu: &Gpu, mip_level: u32, [x, y]: [u32; 2], level: &Level) {
+        let whole = self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
+        let (width, height) =
+            (level.size[0].min(whole.width.saturating_sub(x)), level.size[1].min(whole.height.saturating_sub(y)));
+        if mip_level < self.texture.mip_level_count() && width > 0 && height > 0 {
+            gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo {
+                    mip_level,
+                    origin: wgpu::Origin3d { x, y, z: 0 },
+                    ..self.texture.as_image_copy()
+                },
+                level.texels.as_flattened(),
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(level.size[0] * 4), rows_per_image: None },
+                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            );
+        }
     }
 }
 
-/// A tile premultiplied, then halved again and again down to one texel.
-fn pyramid(raster: &Raster, tile: usize) -> Vec<Vec<[u8; 4]>> {
-    let premultiply = |&[red, green, blue, alpha]: &[u8; 4]| {
-        let [red, green, blue] =
-            [red, green, blue].map(|value| ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8);
-        [red, green, blue, alpha]
-    };
-    let blank = || vec![[0; 4]; (TILE * TILE) as usize];
-    let full = raster.tiles()[tile].as_ref().map_or_else(blank, |texels| texels.iter().map(premultiply).collect());
-    let halve = |larger: &Vec<[u8; 4]>| {
-        let side = larger.len().isqrt();
-        let average = |index: usize| {
-            let first = index / (side / 2) * 2 * side + index % (side / 2) * 2;
-            let four = [first, first + 1, first + side, first + side + 1].map(|texel| larger[texel]);
-            std::array::from_fn(|channel| {
-                ((four.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 2) / 4) as u8
-            })
+/// Premultiplied texels, row by row.
+struct Level {
+    size: [u32; 2],
+    texels: Vec<[u8; 4]>,
+}
+
+impl Level {
+    fn clear(size: [u32; 2]) -> Self {
+        Self { size, texels: vec![[0; 4]; (size[0] * size[1]) as usize] }
+    }
+
+    fn of_tile(raster: &Raster, tile: usize) -> Self {
+        let premultiply = |&[red, green, blue, alpha]: &[u8; 4]| {
+            let [red, green, blue] =
+                [red, green, blue].map(|value| ((u32::from(value) * u32::from(alpha) + 127) / 255) as u8);
+            [red, green, blue, alpha]
         };
-        (side > 1).then(|| (0..larger.len() / 4).map(average).collect())
-    };
-    std::iter::successors(Some(full), halve).collect()
+        let painted = raster.tiles()[tile]
+            .as_ref()
+            .map(|texels| Self { size: [TILE; 2], texels: texels.iter().map(premultiply).collect() });
+        painted.unwrap_or_else(|| Self::clear([TILE; 2]))
+    }
+
+    fn at(&self, x: u32, y: u32) -> [u8; 4] {
+        self.texels[(y.min(self.size[1] - 1) * self.size[0] + x.min(self.size[0] - 1)) as usize]
+    }
+
+    fn paste(&mut self, part: &Self, [left, top]: [u32; 2]) {
+        let [width, height] = self.size;
+        for (x, y) in (top..height.min(top + part.size[1]))
+            .flat_map(|y| (left..width.min(left + part.size[0])).map(move |x| (x, y)))
+        {
+            self.texels[(y * width + x) as usize] = part.at(x - left, y - top);
+        }
+    }
+
+    /// Itself, then halved again and again down to one texel.
+    fn and_smaller(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |larger| {
+            let size = larger.size.map(|side| (side / 2).max(1));
+            let mean = |(x, y): (u32, u32)| {
+                let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| larger.at(2 * x + right, 2 * y + down));
+                std::array::from_fn(|part| {
+                    ((four.iter().map(|texel| u32::from(texel[part])).sum::<u32>() + 2) / 4) as u8
+                })
+            };
+            (size != larger.size).then(|| Self {
+                size,
+                texels: (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).map(mean).collect(),
+            })
+        })
+    }
 }

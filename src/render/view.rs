@@ -28,6 +28,12 @@ impl View {
         Self { pose, least: -most, most, near }
     }
 
+    /// A wider view, whose top `share` shows what all of this one does.
+    pub fn squeezed_upwards(self, share: f32) -> Self {
+        let bottom = self.most.y - (self.most.y - self.least.y) / share;
+        Self { least: vector![self.least.x / share, bottom], most: vector![self.most.x / share, self.most.y], ..self }
+    }
+
     /// The ray through a place on the screen, from (-1, -1) at the bottom left to (1, 1).
     pub fn ray(&self, place: Vec2) -> Ray {
         Ray::new(self.pose.position, (self.direction_from_screen() * place.push(1.0)).normalize())

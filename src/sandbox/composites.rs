@@ -68,6 +68,11 @@ impl Composites {
     pub fn draw(&self, owner: ObjectId, channel: &Channel, sheet: usize, is_whole: bool) -> Option<PaintDraw> {
         let (composite, mut key) = (self.get(owner, channel, sheet, is_whole)?, DefaultHasher::new());
         (owner, &channel.name, sheet, is_whole).hash(&mut key);
-        Some(PaintDraw { key: key.finish(), raster: composite.raster.clone(), covers: composite.covers() })
+        Some(PaintDraw {
+            key: key.finish(),
+            raster: composite.raster.clone(),
+            padding: composite.look.padding().clone(),
+            covers: composite.covers(),
+        })
     }
 }

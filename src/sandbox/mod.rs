@@ -70,6 +70,8 @@ pub struct Sandbox {
     handheld: Option<handheld::Handheld>,
     /// The view's width over its height.
     pub aspect: f32,
+    /// The share of the view's height, from the top, that the scene must fit into.
+    pub headroom: f32,
     /// The OpenXR session's state, as the platform names it.
     pub xr_state: Option<&'static str>,
 
@@ -111,6 +113,7 @@ impl Sandbox {
             foot_camera: FootCamera::default(),
             handheld: None,
             aspect: 16.0 / 9.0,
+            headroom: 1.0,
             xr_state: None,
             frame_tool: FrameTool::default(),
             carry: Carry::default(),
@@ -254,7 +257,7 @@ impl Sandbox {
         match self.rig() {
             Some(rig) => View::symmetric(rig.head(), 1.2, self.aspect, rig.scale() * 0.03),
             None if self.run.is_on_foot => self.foot_camera.view(self.aspect),
-            None => self.camera.view(self.aspect),
+            None => self.camera.view(self.aspect).squeezed_upwards(self.headroom),
         }
     }
 

@@ -23,7 +23,7 @@ pub use theme::new_context;
 pub use wrist::WRIST_SIZE;
 
 use crate::checked::{self, Keys};
-use crate::sandbox::{Command, Notice, Origin, Sandbox};
+use crate::sandbox::{Command, Mode, Notice, Origin, Sandbox};
 use crate::scene::Gesture;
 
 /// What the panels remember between frames. None of it is the user's work.
@@ -87,6 +87,11 @@ impl Panels {
 
     pub fn show_in_window(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
         self.show(ui, sandbox, window::show);
+        let is_split = sandbox.mode() == Mode::Paint && sandbox.options().uv;
+        sandbox.headroom = self
+            .area
+            .filter(|_| is_split)
+            .map_or(1.0, |free| ((free.top() + free.bottom()) / ui.ctx().content_rect().height()).clamp(0.1, 1.0));
     }
 
     pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {

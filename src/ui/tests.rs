@@ -7,7 +7,7 @@ use super::*;
 use crate::forces::ForceKind;
 use crate::formats;
 use crate::input::Input;
-use crate::sandbox::{Level, Mode};
+use crate::sandbox::Level;
 
 type Bench = Harness<'static, (Panels, Sandbox)>;
 

@@ -132,10 +132,10 @@ fn a_fill_takes_a_face_an_island_or_the_object() {
 fn a_filled_cube_is_red_to_its_edges_when_shrunk_and_from_far_away() {
     let mut app = App::of(CUBE);
     app.mode("paint");
+    app.step(json!({"do": "canvas", "object": "Cube", "resolution": 2000}));
     fill(&mut app, "#ff0000");
     let small = image::imageops::resize(&app.export(), 128, 128, image::imageops::FilterType::Triangle);
     assert!(small.pixels().all(|pixel| pixel.0 == [255, 0, 0, 255]));
-    app.step(json!({"do": "view", "flat": false}));
     app.camera([40.0, 40.0, 40.0], [0.0; 3]);
     let far = image::imageops::crop_imm(&app.screenshot(), 632, 352, 16, 16).to_image();
     assert!(far.pixels().all(|pixel| pixel[1] < 62), "{:?}", far.pixels().map(|pixel| pixel[1]).max());
@@ -172,12 +172,10 @@ fn paint_in_the_uv_view_is_sized_in_texels_and_shows_on_the_model() {
     app.step(json!({"do": "uv_drag", "points": [[0.25, 0.25], [0.75, 0.25]]}));
     assert_eq!(extent(&app.export()), [74, 10]);
     app.camera([0.0, 0.0, 3.0], [0.0; 3]);
+    assert!(is_red(&app.screenshot()[project([0.0, 0.0, 3.0], [0.0; 3], [0.0, 0.5, 0.0])]));
     app.step(json!({"do": "view", "uv": true}));
     let below = |app: &mut App| image::imageops::crop_imm(&app.screenshot(), 200, 450, 780, 240).to_image();
-    assert!(
-        is_red(&app.screenshot()[project([0.0, 0.0, 3.0], [0.0; 3], [0.0, 0.5, 0.0])])
-            && count(&below(&mut app), is_red) > 1000
-    );
+    assert!(count(&below(&mut app), is_red) > 1000);
     app.step(json!({"do": "view", "uv_component": "green"}));
     assert!(count(&below(&mut app), |pixel| pixel.0 == [0, 0, 0, 255]) > 1000);
 }
@@ -260,4 +258,23 @@ fn a_preset_is_there_at_the_next_start_and_a_broken_one_is_left_alone() {
     );
     assert_eq!(extent(&read_png(folder.path("out.png"))), [64, 31]);
     assert!(!run(&[json!({"do": "preset", "name": name})]).0);
+}
+
+#[test]
+fn spot_becomes_another_cow() {
+    let Some(model) = sample("obj/Spot/spot_triangulated.obj") else { return };
+    let mut app = App::open(&[model]);
+    include_str!("../cow.jsonl").lines().for_each(|step| _ = app.step(serde_json::from_str(step).unwrap()));
+    let folder = app.folder().path("cow");
+    assert_eq!(app.step(json!({"do": "export", "path": folder}))["paths"].as_array().unwrap().len(), 4);
+    // Spot is white under its coat, so a gap along the seam of its spine would show, from near or far.
+    for distance in [0.6, 2.0, 30.0] {
+        app.camera([0.0, 0.3 + distance, 0.61], [0.0, 0.3, 0.6]);
+        app.step(json!({"do": "view", "flat": true}));
+        let (picture, length) = (app.screenshot(), (150.0 / distance) as u32);
+        assert!(
+            (360 - length..=360 + length).all(|y| (638..642).all(|x| picture[(x, y)][0] < 80)),
+            "from {distance} m"
+        );
+    }
 }

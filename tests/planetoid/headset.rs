@@ -245,6 +245,19 @@ fn the_panels_take_the_ray_and_the_trigger_paints() {
     headset.tap(|runtime, is_down| runtime.right.b = is_down);
     assert_eq!(headset.app.act("report")["brush"]["tool"], "eraser");
 
+    // The eyedropper is on A, and the layers are under their tab.
+    headset.pose(|runtime| runtime.right = Controller::at([-0.15, 1.3, -0.3]));
+    headset.tap(|runtime, is_down| runtime.right.a = is_down);
+    headset.tap(|runtime, is_down| runtime.right.trigger = f32::from(is_down));
+    assert_eq!(headset.app.act("report")["brush"]["color"], "#ffffff");
+    headset.pose(|runtime| {
+        (runtime.left, runtime.right) = (Controller::at([0.15, 1.3, -0.45]), Controller::at([0.25, 1.3, -0.2]))
+    });
+    headset.press_panel([80.0, 52.0]);
+    headset.press_panel([55.0, 115.0]);
+    headset.look("layers");
+    assert_eq!(headset.app.act("layers")["layer"], "Layer 2");
+
     // A grip turns the view, and leaves the scene as it is.
     let cube = headset.app.object("Cube");
     headset.pose(|runtime| runtime.right = Controller::at([0.0, 1.4, -1.0]));

@@ -1,0 +1,47 @@
+//! Where the space between islands takes its paint from, when paint is seen from far away.
+//!
+//! The gutter keeps seams clean down to an eighth of the size. Below that, a mipmap would mix in the bare space beyond
+//! it, and the surface under the paint would show along every seam. So the small mipmaps are padded in full.
+
+use super::Piece;
+use super::bake::spread;
+use crate::geometry::Vec2;
+use crate::geometry::uv::barycentric;
+
+pub struct Padding {
+    /// For each texel of the mipmap at `LEVEL`, row by row, the nearest one that lies on an island.
+    pub sources: Vec<u32>,
+}
+
+impl Padding {
+    pub const LEVEL: u32 = 3;
+
+    pub(super) fn new(pieces: &[Piece], size: [u32; 2]) -> Self {
+        let [width, height] = size.map(|side| (side >> Self::LEVEL).max(1) as i32);
+        let mut sources = vec![u32::MAX; (width * height) as usize];
+        let mut cover = |x: i32, y: i32| {
+            let index = y.rem_euclid(height) * width + x.rem_euclid(width);
+            sources[index as usize] = index as u32;
+        };
+        for mesh in pieces.iter().map(|piece| &piece.mesh).filter(|mesh| !mesh.paint_uvs.is_empty()) {
+            for triangle in &mesh.triangles {
+                let uvs = triangle.map(|vertex| mesh.paint_uvs[vertex as usize]);
+                let [a, b, c] =
+                    uvs.map(|uv| (uv - uvs[0].map(f32::floor)).component_mul(&Vec2::new(width as f32, height as f32)));
+                // An island that is smaller than a texel here still needs one of its own.
+                let (middle, low, high) = ((a + b + c) / 3.0, a.inf(&b).inf(&c), a.sup(&b).sup(&c));
+                cover(middle.x.floor() as i32, middle.y.floor() as i32);
+                let span = |axis: usize, side: i32| {
+                    (low[axis].floor() as i32..high[axis].ceil() as i32).take(side as usize + 1)
+                };
+                for (x, y) in span(1, height).flat_map(|y| span(0, width).map(move |x| (x, y))) {
+                    if barycentric(Vec2::new(x as f32 + 0.5, y as f32 + 0.5), [a, b, c]).min() >= 0.0 {
+                        cover(x, y);
+                    }
+                }
+            }
+        }
+        spread(&mut sources, width as usize);
+        Self { sources }
+    }
+}
