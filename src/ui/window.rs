@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| {
             if mode == Mode::Paint {
                 let height =
-                    if desk.sandbox.selected().is_some() { (ui.available_height() * 0.46).max(230.0) } else { 56.0 };
+                    if desk.sandbox.selected().is_some() { (ui.available_height() * 0.42).max(230.0) } else { 56.0 };
                 let top_margin = egui::Frame::new().inner_margin(egui::Margin { top: 7, ..Default::default() });
                 Panel::bottom("layers")
                     .frame(top_margin)
