@@ -22,7 +22,7 @@ use crate::script::Runner;
 struct Arguments {
     #[command(subcommand)]
     subcommand: Option<Subcommand>,
-    /// Models (.glb, .gltf, .obj) or scenes (.toml). With none, the welcome scene opens
+    /// Models (.glb, .gltf, .obj), scenes (.toml) or projects (.planetoid). With none, the welcome scene opens
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Start in an OpenXR headset
@@ -56,6 +56,9 @@ pub fn open_sandbox(files: &[PathBuf]) -> Result<Sandbox> {
     let opened = formats::open(if files.is_empty() { &welcome } else { files }, &Progress::default())?;
     formats::prepare_picking(&opened.scene);
     let mut sandbox = Sandbox::new(opened);
+    if let [file] = files {
+        sandbox.note_file(file);
+    }
     Profile::of_user().into_iter().for_each(|profile| sandbox.use_profile(profile));
     Ok(sandbox)
 }

@@ -38,7 +38,7 @@ pub enum Subcommand {
         #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
         target: Option<Vec3>,
     },
-    /// Write a .glb, a .png, an .ora or a folder of PNGs
+    /// Write a .glb, a .png, an .ora, a .planetoid or a folder of PNGs
     Export {
         file: PathBuf,
         #[arg(short, long, value_name = "OUT")]

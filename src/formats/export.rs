@@ -34,9 +34,10 @@ impl Export {
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         match if is_folder { String::new() } else { extension_of(path) }.as_str() {
             "glb" => exported.put(path.clone(), &write_glb(scene)?)?,
+            super::PROJECT => exported.put(path.clone(), &super::project::project_bytes(scene, progress)?)?,
             extension @ ("png" | "ora") => self.images(scene, extension, &mut exported, progress)?,
             "" => self.folder(scene, &mut exported, progress)?,
-            other => bail!("{}: cannot export .{other}; use .png, .ora, .glb or a folder", path.display()),
+            other => bail!("{}: cannot export .{other}; use .png, .ora, .glb, .planetoid or a folder", path.display()),
         }
         Ok(exported)
     }

@@ -1,7 +1,7 @@
 //! Bytes, text and images, from the disk or from the examples that are built in.
 
 use std::borrow::Cow;
-use std::io::{Cursor, Write};
+use std::io::{Cursor, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -36,6 +36,10 @@ pub fn example_path(name: &str) -> PathBuf {
     Path::new(BUILT_IN).join(format!("{name}.toml"))
 }
 
+pub fn is_built_in(path: &Path) -> bool {
+    path.starts_with(BUILT_IN)
+}
+
 pub fn read(path: &Path) -> Result<Cow<'static, [u8]>> {
     if let Ok(inner) = path.strip_prefix(BUILT_IN) {
         let found = EMBEDDED.iter().find(|(name, _)| Path::new(name) == inner);
@@ -55,7 +59,8 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// Where a file is that `holder` names, with either kind of slash.
 pub fn beside(holder: &Path, name: &str) -> PathBuf {
-    holder.with_file_name(name.replace('\\', "/"))
+    let name = PathBuf::from(name.replace('\\', "/"));
+    if is_built_in(&name) { name } else { holder.with_file_name(name) }
 }
 
 pub fn decode_image(bytes: &[u8]) -> Result<Image> {
@@ -94,5 +99,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         file.write_all(bytes)?;
         file.commit()
     };
-    replace().map_err(plain).with_context(|| format!("cannot write {}", path.display()))
+    // A virus scanner or a sync program holds a file for a moment, which Windows reports in either of these ways.
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &std::io::Error| {
+        matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
+            || cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    let mut result = replace();
+    for milliseconds in [20, 50, 100, 200, 400] {
+        if result.as_ref().is_err_and(is_held) {
+            std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+            result = replace();
+        }
+    }
+    result.map_err(plain).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,4 +1,4 @@
-//! Files in and out: glTF, OBJ, the scene file, PNG and OpenRaster.
+//! Files in and out: glTF, OBJ, the scene file, the project, PNG and OpenRaster.
 
 mod baked;
 mod export;
@@ -6,7 +6,9 @@ mod files;
 mod gltf;
 mod obj;
 mod ora;
+mod project;
 mod scene_file;
+mod scene_text;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,10 +21,11 @@ use rayon::prelude::*;
 pub use self::gltf::write_glb;
 use crate::forces::Force;
 use crate::jobs::Progress;
-use crate::scene::{Model, Properties, Scene};
+use crate::scene::{Model, Properties, Scene, StandIn};
 
 /// The extensions of the files that can be opened.
-pub const OPENABLE: [&str; 4] = ["glb", "gltf", "obj", "toml"];
+pub const OPENABLE: [&str; 5] = ["glb", "gltf", "obj", "toml", PROJECT];
+pub const PROJECT: &str = "planetoid";
 
 #[derive(Default)]
 pub struct Opened {
@@ -41,8 +44,12 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
     let mut has_settings = false;
     for (index, path) in paths.iter().enumerate() {
         progress.reach(index as f32 / paths.len() as f32)?;
-        if extension_of(path) == "toml" {
-            let scene = scene_file::read(path, &mut opened.warnings, progress)?;
+        if let extension @ ("toml" | PROJECT) = extension_of(path).as_str() {
+            let scene = if extension == PROJECT {
+                project::read(path, progress)?
+            } else {
+                scene_file::read(path, &mut opened.warnings, progress)?
+            };
             if !std::mem::replace(&mut has_settings, true) {
                 (opened.scene.player, opened.scene.camera) = (scene.player, scene.camera);
             }
@@ -56,6 +63,21 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
     Ok(opened)
 }
 
+/// Whether a scene that came from this file can be saved back to it.
+pub fn is_saveable(path: &Path) -> bool {
+    matches!(extension_of(path).as_str(), "toml" | PROJECT) && !files::is_built_in(path)
+}
+
+/// As a project or as a scene file, by the path's extension.
+pub fn save(scene: &Scene, path: &Path, progress: &Progress) -> Result<()> {
+    let bytes = match extension_of(path).as_str() {
+        PROJECT => project::project_bytes(scene, progress),
+        "toml" => scene_text::scene_file_text(scene, path).map(String::into_bytes),
+        _ => Err(anyhow::anyhow!("a scene is saved as .planetoid or .toml")),
+    };
+    write(path, &bytes.with_context(|| path.display().to_string())?)
+}
+
 /// Builds the trees that picking needs, so that the first click does not wait for them.
 pub fn prepare_picking(scene: &Scene) {
     let meshes: Vec<_> = scene.objects().iter().flat_map(|object| &object.parts).map(|part| &part.mesh).collect();
@@ -63,8 +85,8 @@ pub fn prepare_picking(scene: &Scene) {
 }
 
 /// A model's triangles alone, for a force to pull towards.
-pub fn read_stand_in(path: &Path) -> Result<crate::geometry::Mesh> {
-    Ok(read_model(path, &mut Vec::new(), &Progress::default())?.merged())
+pub fn read_stand_in(path: &Path) -> Result<StandIn> {
+    Ok(read_model(path, &mut Vec::new(), &Progress::default())?.stand_in())
 }
 
 fn read_model(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Arc<Model>> {
@@ -72,7 +94,7 @@ fn read_model(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> R
     let mut read = || match extension_of(path).as_str() {
         "glb" | "gltf" => gltf::read(path, &mut own, progress),
         "obj" => obj::read(path, &mut own, progress),
-        _ => bail!("this kind of file cannot be opened; use .glb, .gltf, .obj or a .toml scene"),
+        _ => bail!("this kind of file cannot be opened; use .glb, .gltf, .obj, a .toml scene or a .planetoid project"),
     };
     let model = read().with_context(|| path.display().to_string())?;
     for warning in own.into_iter().map(|warning| format!("{}: {warning}", path.display())) {

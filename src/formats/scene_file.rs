@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, anyhow};
@@ -23,9 +23,8 @@ type Value<'a> = Spanned<DeValue<'a>>;
 struct Reader<'a> {
     path: &'a Path,
     text: &'a str,
-    models: HashMap<PathBuf, Arc<Model>>,
-    warnings: &'a mut Vec<String>,
-    progress: &'a Progress,
+    models: HashMap<String, Arc<Model>>,
+    load: &'a mut dyn FnMut(&str) -> Result<Arc<Model>>,
 }
 
 /// What can be checked only once every object is in the scene.
@@ -37,7 +36,12 @@ struct Links {
 
 pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Scene> {
     let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
-    Reader { path, text: &text, models: HashMap::new(), warnings, progress }.scene()
+    parse(path, &text, &mut |name| read_model(&files::beside(path, name), warnings, progress))
+}
+
+/// `load` finds a model by its `model` key.
+pub fn parse(path: &Path, text: &str, load: &mut dyn FnMut(&str) -> Result<Arc<Model>>) -> Result<Scene> {
+    Reader { path, text, models: HashMap::new(), load }.scene()
 }
 
 impl<'a> Reader<'a> {
@@ -137,7 +141,7 @@ impl<'a> Reader<'a> {
             for (force, table) in properties.forces.iter().zip(&forces) {
                 if let Some(name) = &force.model {
                     let stand_in = self.model(name, span_of(table, "model"), &subject)?;
-                    scene.stand_ins.entry(name.clone()).or_insert_with(|| Arc::new(stand_in.merged()));
+                    scene.stand_ins.entry(name.clone()).or_insert_with(|| stand_in.stand_in());
                 }
                 let known_type = scene.force_types.index_of(&force.type_name);
                 known_type.map_err(|error| self.error(span_of(table, "type"), &subject, error))?;
@@ -167,13 +171,11 @@ impl<'a> Reader<'a> {
     }
 
     fn model(&mut self, name: &str, span: Range<usize>, subject: &str) -> Result<Arc<Model>> {
-        let path = files::beside(self.path, name);
-        if !self.models.contains_key(&path) {
-            let model =
-                read_model(&path, self.warnings, self.progress).map_err(|error| self.error(span, subject, error))?;
-            self.models.insert(path.clone(), model);
+        if !self.models.contains_key(name) {
+            let model = (self.load)(name).map_err(|error| self.error(span, subject, error))?;
+            self.models.insert(name.into(), model);
         }
-        Ok(self.models[&path].clone())
+        Ok(self.models[name].clone())
     }
 }
 

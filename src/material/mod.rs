@@ -4,9 +4,11 @@ mod color;
 mod texture;
 
 pub use color::{Srgb, decode_srgb, encode_srgb};
+use serde::{Deserialize, Serialize};
 pub use texture::{Image, Map, Sampler, Wrap};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Alpha {
     #[default]
     Opaque,
@@ -16,7 +18,7 @@ pub enum Alpha {
 }
 
 /// The numbers of a material that an object can change without a new material.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Factors {
     /// Linear RGBA.
     pub base_color: [f32; 4],

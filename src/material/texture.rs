@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 use nalgebra::{Rotation2, Vector4};
+use serde::{Deserialize, Serialize};
 
 use super::decode_srgb;
 use crate::geometry::{Mesh, Vec2};
@@ -14,7 +15,8 @@ pub struct Image {
     pub file: Option<Vec<u8>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -33,7 +35,7 @@ impl Wrap {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sampler {
     pub wrap: [Wrap; 2],
     /// Magnified without blending, as pixel art is.

@@ -149,6 +149,21 @@ pub fn merge_down(channel: &mut Channel, id: LayerId, looks: &[Look]) -> Result<
     Ok(kept.id)
 }
 
+/// Whether two channels give the same picture, but for rounding.
+pub fn look_alike(a: &Channel, b: &Channel, looks: &[Look]) -> bool {
+    let premultiplied = |texel: &[u8; 4]| texel.map(|value| u16::from(value) * u16::from(texel[3]) / 255);
+    let agrees = |spot: Spot| {
+        let [a, b] =
+            [a, b].map(|channel| spot.composite(&channel.layers, false).map_or([[0; 4]; TILE_TEXELS], |tile| *tile));
+        a.iter().flat_map(premultiplied).zip(b.iter().flat_map(premultiplied)).all(|(a, b)| a.abs_diff(b) <= 3)
+    };
+    let tiles = |look: &Look| super::raster::tile_grid(look.size).iter().product::<u32>() as usize;
+    looks
+        .iter()
+        .enumerate()
+        .all(|(sheet, look)| (0..tiles(look)).into_par_iter().all(|tile| agrees(Spot { look, sheet, tile })))
+}
+
 /// One material's image of a channel, kept up to date by making again only the tiles that changed.
 pub struct Composite {
     pub look: Arc<Look>,

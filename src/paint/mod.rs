@@ -25,7 +25,7 @@ mod tree;
 pub use bake::{bake, transfer};
 pub use brush::{Axis, Brush, BrushKind, Extent};
 pub use channel::{Channel, Role};
-pub use composite::{Composite, flatten, merge_down};
+pub use composite::{Composite, flatten, look_alike, merge_down};
 pub use layer::{Blend, Content, Layer, LayerId, LayerSettings};
 pub use look::{Look, Underlay};
 pub use padding::Padding;

@@ -13,6 +13,8 @@ use crate::geometry::{Affine, Mat3, Ray, Vec3, flatten, tangent, unit};
 
 /// The most rays that are cast to follow the surface between two input samples.
 const MOST_PROBES: f32 = 20_000.0;
+/// Dabs are never closer than this share of the model's radius, which is under a texel at any resolution.
+const LEAST_STEP: f32 = 1.5e-4;
 /// A fill does this many tiles between looks at the clock.
 const FILL_BATCH: usize = 16;
 
@@ -53,6 +55,7 @@ pub struct Stroke {
     last: Option<(Touch, Option<Vec3>)>,
     /// The way that is left to the next dab.
     remaining: f32,
+    least_step: f32,
     queued: VecDeque<Touch>,
     laid: u64,
     /// The tiles that a fill has yet to do, and unless it fills all, its piece and the triangles of it.
@@ -66,7 +69,19 @@ pub struct Stroke {
 impl Stroke {
     pub fn new(ink: Ink, to_world: Affine, before: Vec<Arc<Raster>>) -> Self {
         let (queued, unfilled, masks) = Default::default();
-        Self { ink, to_world, last: None, remaining: 0.0, queued, laid: 0, unfilled, region: None, before, masks }
+        Self {
+            ink,
+            to_world,
+            last: None,
+            remaining: 0.0,
+            least_step: 0.0,
+            queued,
+            laid: 0,
+            unfilled,
+            region: None,
+            before,
+            masks,
+        }
     }
 
     pub fn is_drained(&self) -> bool {
@@ -96,11 +111,12 @@ impl Stroke {
         let Some(to_model) = self.to_world.inverse() else { return };
         let meet = |touch: &Touch| target.hit(&to_model, &touch.ray).map(|hit| touch.ray.at(hit.distance));
         let (mut to, size) = (Touch { ray, pressure, heading: None }, self.ink.brush.size);
+        let model = target.surface.bounds().transformed(&self.to_world);
+        self.least_step = model.radius() * LEAST_STEP;
         let Some((from, start)) = self.last else {
             self.last = Some((to, meet(&to)));
             return meet(&to).into_iter().for_each(|_| self.queue(to));
         };
-        let model = target.surface.bounds().transformed(&self.to_world);
         let depth_of = |hit: Option<Vec3>| {
             hit.map_or((model.centre() - ray.origin).norm() + model.radius(), |hit| (hit - ray.origin).norm())
         };
@@ -120,7 +136,7 @@ impl Stroke {
                 .for_each(|end| self.queue(Touch { heading: start.and_then(|start| unit(end - start)), ..to }));
         }
         let swept = from.sweep(&to, depth_of(start).max(depth_of(end)));
-        let probes = (swept / (size / 8.0)).ceil().clamp(1.0, MOST_PROBES);
+        let probes = (swept / (size / 8.0).max(self.least_step)).ceil().clamp(1.0, MOST_PROBES);
         let longest_step = (2.0 * size).max(16.0 * swept / probes);
         let (mut previous, mut previous_hit) = (from, start);
         for probe in 1..=probes as u32 {
@@ -151,6 +167,7 @@ impl Stroke {
 
     fn queue(&mut self, touch: Touch) {
         self.remaining = self.ink.brush.size_under(touch.pressure) * self.ink.brush.spacing.max(0.01);
+        self.remaining = self.remaining.max(self.least_step);
         self.queued.push_back(touch);
     }
 

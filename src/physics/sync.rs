@@ -139,7 +139,7 @@ fn recipe_of(scene: &Scene, owner: &Object, force: &Force, stretch: Mat3) -> Opt
         (ForceKind::Point | ForceKind::Global, ..) => None,
         (ForceKind::Collider, ..) => Some(Recipe::of_collider(scene, owner, stretch)),
         (_, Some(shape), _) => Some(Recipe::of_shape(shape, stretch)),
-        (_, None, Some(model)) => Some(Recipe::of_mesh(scene.stand_ins.get(model)?.clone(), stretch)),
+        (_, None, Some(model)) => Some(Recipe::of_mesh(scene.stand_ins.get(model)?.mesh.clone(), stretch)),
         (_, None, None) => Some(Recipe::of_look(scene, owner, stretch)),
     }
 }

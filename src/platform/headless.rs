@@ -68,7 +68,7 @@ impl Headless {
                     if on { Err(anyhow!("there is no VR without a window")) } else { Ok(Keys::new()) },
                 ),
                 Request::Quit => self.has_quit = true,
-                Request::KeepSettings(_) | Request::Pulse { .. } => {}
+                Request::KeepSettings(_) | Request::Remember(_) | Request::Pulse { .. } => {}
             }
         }
     }

@@ -1,11 +1,14 @@
 //! What the user keeps between runs.
 
 mod presets;
+mod recovery;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 pub use presets::read_tip;
+pub use recovery::RecoveryCopy;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::formats;
@@ -47,6 +50,29 @@ impl Default for Settings {
     }
 }
 
+/// How the user left things.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Workplace {
+    /// In points.
+    pub window: Option<[u32; 2]>,
+    pub maximized: bool,
+    /// The latest first.
+    pub recent: Vec<PathBuf>,
+}
+
+impl Workplace {
+    pub fn remember(&mut self, file: &Path) {
+        const MOST_RECENT: usize = 10;
+        let Some(file) = std::path::absolute(file).ok().filter(|file| file.is_file() && file.to_str().is_some()) else {
+            return;
+        };
+        self.recent.retain(|other| *other != file);
+        self.recent.insert(0, file);
+        self.recent.truncate(MOST_RECENT);
+    }
+}
+
 /// The user's own folder.
 pub struct Profile {
     folder: PathBuf,
@@ -62,9 +88,21 @@ impl Profile {
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        let path = self.folder.join("settings.toml");
+        self.read("settings.toml")
+    }
+
+    pub fn workplace(&self) -> Result<Workplace> {
+        self.read("workplace.toml")
+    }
+
+    pub fn keep_workplace(&self, workplace: &Workplace) -> Result<()> {
+        formats::write(&self.folder.join("workplace.toml"), toml::to_string(workplace)?.as_bytes())
+    }
+
+    fn read<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let path = self.folder.join(name);
         if !path.exists() {
-            return Ok(Settings::default());
+            return Ok(T::default());
         }
         let parse = |text: String| {
             toml::from_str(&text).map_err(|error| anyhow!(crate::checked::with_suggestion(error.message())))

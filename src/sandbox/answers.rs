@@ -53,6 +53,7 @@ impl Sandbox {
             },
             "brush": { "tool": self.brush_tool.kind, "size": number(self.brush_tool.brush().size), "color": self.brush_tool.brush().color },
             "undo": self.document.undo_label(),
+            "unsaved": self.is_unsaved(),
         }))
     }
 

@@ -161,7 +161,12 @@ impl Sandbox {
                 .filter_map(|corner| Some(part.mesh.paint_uvs.get(vertices[corner] as usize)? * weights[corner]))
                 .sum();
             let name = self.brush_tool.choices.channel_name(self.selected_owner().unwrap_or(owner));
+            // Where it is bare, a texel that several triangles share cannot speak for this one.
+            let shown =
+                owner.channel(name).and_then(|channel| self.composites.get(owner.id, channel, part.slot, false));
+            let is_bare = shown.is_some_and(|shown| !shown.covers() && shown.raster.sample(uv)[3] == 0);
             self.value_in_image(owner, name, part.slot, uv)
+                .filter(|_| !is_bare)
                 .or_else(|| Some(owner.underlay(Role::of(name), part.slot).at(&part.mesh, triangle, weights)))
         };
         self.take_color(value());

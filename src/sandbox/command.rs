@@ -125,6 +125,18 @@ pub enum Command {
     Open {
         path: PathBuf,
     },
+    New {},
+    Save {
+        path: Option<PathBuf>,
+        /// Done only if the save works.
+        #[serde(skip)]
+        then: Option<Box<Command>>,
+    },
+    Recover {},
+    DeclineRecovery {
+        #[serde(default)]
+        discard: bool,
+    },
     Import {
         path: PathBuf,
     },
@@ -265,6 +277,11 @@ impl Command {
                 | Settings(_)
                 | Vr { .. }
         )
+    }
+
+    /// Whether a person should be asked first, if there is unsaved work.
+    pub fn leaves_scene(&self) -> bool {
+        matches!(self, Self::Open { .. } | Self::Example { .. } | Self::New {} | Self::Quit {})
     }
 
     /// Whether it must wait until every collider and producer is built.

@@ -4,13 +4,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
 use super::command::Walk;
-use super::tasks::{Outcome, Task};
+use super::tasks::{Arrival, Outcome, Task};
 use super::tooling::bench;
 use super::{Command, Mode, Origin, Request, Sandbox, ViewOptions};
 use crate::checked::{self, Keys, keys};
 use crate::formats::{EXAMPLES, Export, example_path};
 use crate::physics::Intent;
-use crate::scene::{CanvasRequest, Document, Shot};
+use crate::profile::RecoveryCopy;
+use crate::scene::{CanvasRequest, Document, Scene, Shot};
 use crate::tools::Workbench;
 use crate::viewpoint::FreeCamera;
 
@@ -116,15 +117,25 @@ impl Sandbox {
             Command::Probe(probe) => return self.probe(&probe).map(Outcome::Done),
             Command::Report {} => return Ok(Outcome::Done(self.report())),
 
-            Command::Open { path } => return Ok(Outcome::Started(Task::open(&path, true))),
-            Command::Import { path } => return Ok(Outcome::Started(Task::open(&path, false))),
+            Command::Open { path } => return Ok(Outcome::Started(Task::open(&path, Arrival::Replacing))),
+            Command::New {} => {
+                self.replace_scene(Scene::default());
+                self.saving.start_over(Some(&self.document.scene), None);
+            }
+            Command::Save { path, then } => return self.start_save(path, then).map(Outcome::Started),
+            Command::Recover {} => return self.start_recovery().map(Outcome::Started),
+            Command::DeclineRecovery { discard } => {
+                self.offer_recovery();
+                self.saving.offered.take().filter(|_| discard).into_iter().for_each(RecoveryCopy::discard);
+            }
+            Command::Import { path } => return Ok(Outcome::Started(Task::open(&path, Arrival::Added))),
             Command::Example { name } => {
                 let names = EXAMPLES.map(|(name, _)| name);
                 names
                     .contains(&name.as_str())
                     .then_some(())
                     .ok_or_else(|| anyhow!(checked::unknown("example", &name, names)))?;
-                return Ok(Outcome::Started(Task::open(&example_path(&name), true)));
+                return Ok(Outcome::Started(Task::open(&example_path(&name), Arrival::Replacing)));
             }
             Command::Export { path, pack } => {
                 let active =
@@ -185,6 +196,8 @@ impl Sandbox {
     fn travel(&mut self, through_history: fn(&mut Document) -> Option<&'static str>) -> Outcome {
         let label = through_history(&mut self.document);
         if label == Some(super::edits::OPEN) {
+            // Save must not write this scene over the other one's file.
+            self.saving.start_over(None, None);
             self.arrive();
         }
         Outcome::Done(keys(json!({ "step": label })))

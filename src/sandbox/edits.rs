@@ -226,7 +226,7 @@ fn check(scene: &mut Scene, id: ObjectId) -> Result<()> {
     for force in &properties.forces {
         scene.check_force(id, force)?;
         if let Some(name) = force.model.as_ref().filter(|name| !scene.stand_ins.contains_key(*name)) {
-            scene.stand_ins.insert(name.clone(), Arc::new(formats::read_stand_in(Path::new(name))?));
+            scene.stand_ins.insert(name.clone(), formats::read_stand_in(Path::new(name))?);
         }
     }
     Ok(())

@@ -12,6 +12,7 @@ use super::{Command, Sandbox};
 use crate::checked::{self, Keys, keys};
 use crate::formats;
 use crate::jobs::Job;
+use crate::material::Srgb;
 use crate::paint::{self, Channel, Content, Layer, LayerId, LayerSettings, Look, Place, Raster};
 use crate::scene::{Gesture, Object};
 
@@ -120,16 +121,16 @@ impl Sandbox {
         })
     }
 
-    /// Does slow work on a copy of the active channel. The layer that it returns becomes the active one.
+    /// Does slow work on a copy of the active channel. It returns the layer that is to be active, and any warning.
     fn rework(
         &self,
         label: &'static str,
-        work: impl FnOnce(&mut Channel, &[Look]) -> Result<LayerId> + Send + 'static,
+        work: impl FnOnce(&mut Channel, &[Look]) -> Result<(LayerId, Option<&'static str>)> + Send + 'static,
     ) -> Result<Outcome> {
         let (owner, before) = self.channel_at_hand()?;
         let looks: Vec<Look> = (0..owner.slots.len()).map(|slot| self.scene().look(owner, before, slot)).collect();
         let mut channel = Channel::clone(before);
-        let job = Job::spawn(move |_| work(&mut channel, &looks).map(|layer| (channel, layer)));
+        let job = Job::spawn(move |_| work(&mut channel, &looks).map(|(layer, warning)| (channel, layer, warning)));
         Ok(Outcome::Started(Task::Rework { job, owner: owner.id, before: before.clone(), label }))
     }
 
@@ -168,11 +169,14 @@ impl Sandbox {
             return Ok(Outcome::Done(self.activate(id)));
         };
         self.rework("Add image", move |channel, _| {
-            if let Content::Pixels(rasters) = &mut layer.content {
-                rasters[new.material] =
-                    Arc::new(Raster::of_image(&formats::read_image(&path)?, channel.sizes[new.material]));
+            let mut image = formats::read_image(&path)?;
+            for image::Rgba([red, green, blue, _]) in image.pixels_mut() {
+                Srgb([*red, *green, *blue]) = channel.role().ink(Srgb([*red, *green, *blue]));
             }
-            channel.insert(layer, place).map(|()| id)
+            if let Content::Pixels(rasters) = &mut layer.content {
+                rasters[new.material] = Arc::new(Raster::of_image(&image, channel.sizes[new.material]));
+            }
+            channel.insert(layer, place).map(|()| (id, None))
         })
     }
 
@@ -204,7 +208,12 @@ impl Sandbox {
 
     pub(super) fn merge_down(&self, of: &OfLayer) -> Result<Outcome> {
         let id = self.layer_named(of.layer.as_deref())?.id;
-        self.rework("Merge", move |channel, looks| paint::merge_down(channel, id, looks))
+        self.rework("Merge", move |channel, looks| {
+            let before = channel.clone();
+            let kept = paint::merge_down(channel, id, looks)?;
+            let warning = "The picture changed, because one layer has only one blend mode. Undo takes this back";
+            Ok((kept, (!paint::look_alike(&before, channel, looks)).then_some(warning)))
+        })
     }
 
     pub(super) fn move_layer(&mut self, MoveLayer { layer, to, target }: &MoveLayer) -> Result<()> {

@@ -16,6 +16,7 @@ mod notice;
 mod picture;
 mod previews;
 mod running;
+mod saving;
 mod tasks;
 mod tooling;
 
@@ -84,6 +85,9 @@ pub struct Sandbox {
     presets: Vec<Preset>,
     profile: Option<Profile>,
     last_export: Option<Export>,
+    saving: saving::Saving,
+    /// As the platform lists them, the latest first.
+    pub recent_files: Vec<std::path::PathBuf>,
 
     queue: VecDeque<(Command, Origin)>,
     tasks: Vec<(tasks::Task, Origin)>,
@@ -123,6 +127,8 @@ impl Sandbox {
             presets: Preset::built_in(),
             profile: None,
             last_export: None,
+            saving: saving::Saving::default(),
+            recent_files: Vec::new(),
             queue: VecDeque::new(),
             tasks: Vec::new(),
             frames: 0,
@@ -130,6 +136,7 @@ impl Sandbox {
             notices: opened.warnings.into_iter().map(|warning| Notice::new(Level::Warning, warning)).collect(),
             requests: Vec::new(),
         };
+        sandbox.saving.start_over(Some(&sandbox.document.scene), None);
         sandbox.arrive();
         sandbox
     }

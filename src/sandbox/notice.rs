@@ -49,6 +49,12 @@ impl Notice {
             }
             Remark::Prepared(id, verdicts) => {
                 let (name, has) = (name(id)?, |wanted: (Verdict, bool)| verdicts.contains(&wanted));
+                if has((Verdict::Collapsed, false)) {
+                    let text = format!(
+                        "{name}'s own UVs have next to no area, so most paint cannot lie on them. Undo takes this back"
+                    );
+                    return Some(Self::new(Level::Warning, text));
+                }
                 let reasons = [
                     (Verdict::Missing, "has no UVs"),
                     (Verdict::Tiling, "has tiling UVs"),
@@ -88,6 +94,8 @@ pub enum Request {
     Screenshot(PathBuf, super::Origin),
     Vr(bool, super::Origin),
     KeepSettings(Settings),
+    /// For the list of recent files.
+    Remember(PathBuf),
     /// The tool hand is 0. The strength is from 0 to 1.
     Pulse {
         hand: usize,

@@ -12,14 +12,20 @@ use crate::formats::{self, Export, Exported, Opened};
 use crate::jobs::Job;
 use crate::paint::{Channel, LayerId};
 use crate::physics::{Intent, STEP};
-use crate::scene::{CanvasRequest, ObjectId, Prepared};
+use crate::profile::RecoveryCopy;
+use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene};
 use crate::tools::Remark;
 
 pub enum Task {
     Open {
         job: Job<Opened>,
         path: PathBuf,
-        replaces: bool,
+        arrival: Arrival,
+    },
+    Save {
+        job: Job<Scene>,
+        path: PathBuf,
+        then: Option<Box<Command>>,
     },
     /// With the channel that is to be active, and a command that was waiting for it.
     Canvas {
@@ -29,7 +35,7 @@ pub enum Task {
         then: Option<Box<Command>>,
     },
     Rework {
-        job: Job<(Channel, LayerId)>,
+        job: Job<(Channel, LayerId, Option<&'static str>)>,
         owner: ObjectId,
         before: Arc<Channel>,
         label: &'static str,
@@ -41,6 +47,13 @@ pub enum Task {
         steps: u32,
     },
     Stroke,
+}
+
+/// What becomes of a scene that has been read.
+pub enum Arrival {
+    Added,
+    Replacing,
+    Recovered(RecoveryCopy),
 }
 
 /// What a command came to.
@@ -63,12 +76,12 @@ impl Task {
         Self::Hold { intent, steps: steps.max(u32::from(seconds > 0.0)) }
     }
 
-    pub fn open(path: &Path, replaces: bool) -> Self {
+    pub fn open(path: &Path, arrival: Arrival) -> Self {
         let paths = [path.to_owned()];
         let job = Job::spawn(move |progress| {
             formats::open(&paths, progress).inspect(|opened| formats::prepare_picking(&opened.scene))
         });
-        Self::Open { job, path: path.to_owned(), replaces }
+        Self::Open { job, path: path.to_owned(), arrival }
     }
 
     fn is_job(&self) -> bool {
@@ -94,9 +107,11 @@ impl Sandbox {
         }
     }
 
-    /// Whether a job is about to change the scene.
+    /// Whether a job is about to change the scene, or which file it belongs to.
     pub(super) fn is_editing_elsewhere(&self) -> bool {
-        self.tasks.iter().any(|(task, _)| matches!(task, Task::Open { .. } | Task::Canvas { .. } | Task::Rework { .. }))
+        self.tasks.iter().any(|(task, _)| {
+            matches!(task, Task::Open { .. } | Task::Canvas { .. } | Task::Rework { .. } | Task::Save { .. })
+        })
     }
 
     pub(super) fn work_off_queue(&mut self) {
@@ -104,7 +119,9 @@ impl Sandbox {
         while let Some((command, _)) = self.queue.get(index) {
             let goes_on = matches!(command, Command::UvDrag(_)) && self.brush_tool.is_held_in_image();
             let is_busy = !goes_on && (index > 0 || self.is_gesturing() || self.is_editing_elsewhere());
-            if is_busy && !command.is_harmless() || command.needs_world() && !self.world.is_ready() {
+            let would_cut_save = matches!(command, Command::Quit {})
+                && self.tasks.iter().any(|(task, _)| matches!(task, Task::Save { .. }));
+            if is_busy && !command.is_harmless() || would_cut_save || command.needs_world() && !self.world.is_ready() {
                 index += 1;
             } else if let Some((command, origin)) = self.queue.remove(index) {
                 let outcome = self.execute(command, origin);
@@ -130,6 +147,7 @@ impl Sandbox {
             Task::Open { job, .. } => job.is_finished() && !is_gesturing,
             Task::Canvas { job, .. } => job.is_finished() && !is_gesturing,
             Task::Rework { job, .. } => job.is_finished() && !is_gesturing,
+            Task::Save { job, .. } => job.is_finished() && !is_gesturing,
             Task::Export(job) => job.is_finished(),
             Task::Hold { steps, .. } => *steps == 0,
             Task::Stroke => !is_gesturing && self.brush_tool.remarks.is_empty(),
@@ -142,12 +160,22 @@ impl Sandbox {
 
     fn finish(&mut self, task: Task, origin: Origin) -> Result<Outcome> {
         Ok(Outcome::Done(match task {
-            Task::Open { job, replaces, .. } => {
+            Task::Save { job, path, then } => {
+                self.note_saved(&job.wait()?, &path);
+                return then.map_or(Ok(Outcome::Done(Keys::new())), |command| self.execute(*command, origin));
+            }
+            Task::Open { job, path, arrival } => {
                 let Opened { scene, warnings } = job.wait()?;
-                if replaces {
-                    self.replace_scene(scene)
-                } else {
-                    self.import(scene)?
+                match arrival {
+                    Arrival::Added => self.import(scene)?,
+                    Arrival::Replacing => {
+                        self.replace_scene(scene);
+                        self.note_file(&path);
+                    }
+                    Arrival::Recovered(copy) => {
+                        self.replace_scene(scene);
+                        self.note_recovered(copy);
+                    }
                 }
                 self.warn(warnings)
             }
@@ -162,7 +190,7 @@ impl Sandbox {
                 return then.map_or(Ok(Outcome::Done(answer)), |command| self.execute(*command, origin));
             }
             Task::Rework { job, owner, before, label } => {
-                let (after, layer) = job.wait()?;
+                let (after, layer, warning) = job.wait()?;
                 self.edit(label, None, |scene| {
                     let own = scene
                         .edit(owner)
@@ -170,6 +198,9 @@ impl Sandbox {
                     own.map(|own| *own = Arc::new(after)).ok_or_else(|| anyhow!("the channel changed in the meantime"))
                 })?;
                 self.activate(layer)
+                    .into_iter()
+                    .chain(self.warn(warning.into_iter().map(Into::into).collect()))
+                    .collect()
             }
             Task::Export(job) => {
                 let Exported { paths, warnings } = job.wait()?;
@@ -239,6 +270,7 @@ impl Sandbox {
             }
             Task::Canvas { job, .. } => Some(("Making the canvas".into(), job.share_done())),
             Task::Rework { job, label, .. } => Some(((*label).into(), job.share_done())),
+            Task::Save { job, .. } => Some(("Saving".into(), job.share_done())),
             Task::Export(job) => Some(("Exporting".into(), job.share_done())),
             Task::Hold { .. } | Task::Stroke => None,
         };

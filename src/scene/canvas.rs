@@ -16,7 +16,8 @@ use crate::paint::{self, Channel, Content, Layer, Look, MAX_RESOLUTION, Piece, R
 const DEFAULT_RESOLUTION: u32 = 2048;
 
 /// Where the paint on one material lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum PaintUvs {
     Own,
     /// The user's own copy of the model lacks them.

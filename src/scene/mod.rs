@@ -18,13 +18,13 @@ use anyhow::{Result, anyhow, ensure};
 pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
 pub use history::{Document, Gesture};
 pub use layout::{Layout, Picked};
-pub use model::{Model, Node};
+pub use model::{Model, Node, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
 pub use player::{Player, Shot};
 
 use crate::checked;
 use crate::forces::{Force, ForceKind, ForceTypes};
-use crate::geometry::{Mesh, Vec3};
+use crate::geometry::Vec3;
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -35,7 +35,7 @@ pub struct Scene {
     pub camera: Option<Shot>,
     pub force_types: Arc<ForceTypes>,
     /// The meshes that forces name in their `model` key.
-    pub stand_ins: BTreeMap<String, Arc<Mesh>>,
+    pub stand_ins: BTreeMap<String, StandIn>,
 }
 
 impl Scene {

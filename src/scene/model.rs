@@ -20,12 +20,24 @@ pub struct Node {
     pub name: String,
     pub parent: Option<usize>,
     pub transform: Transform,
+    pub is_hidden: bool,
     pub parts: Vec<Part>,
 }
 
+/// A mesh that a force pulls towards in place of its object's own.
+#[derive(Clone)]
+pub struct StandIn {
+    pub mesh: Arc<Mesh>,
+    pub source: Option<PathBuf>,
+}
+
 impl Model {
+    pub fn stand_in(&self) -> StandIn {
+        StandIn { mesh: Arc::new(self.merged()), source: self.source.clone() }
+    }
+
     /// All of its triangles, in its own space.
-    pub fn merged(&self) -> Mesh {
+    fn merged(&self) -> Mesh {
         let mut placements: Vec<Placement> = Vec::new();
         for node in &self.nodes {
             placements.push(node.parent.map(|parent| placements[parent]).unwrap_or_default().child(&node.transform));
@@ -44,7 +56,7 @@ impl Scene {
         root.source = model.source.clone();
         let (root, mut ids) = (root.id, Vec::new());
         for node in &model.nodes {
-            let mut properties = Properties::named(&names.claim(&node.name));
+            let mut properties = Properties { visible: !node.is_hidden, ..Properties::named(&names.claim(&node.name)) };
             properties.set_transform(node.transform);
             let (id, parent) = (ObjectId::fresh(), Some(node.parent.map_or(root, |parent| ids[parent])));
             let bare = Object::new(id, properties);

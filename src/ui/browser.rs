@@ -14,8 +14,16 @@ use crate::sandbox::{BrushKeys, Command, ForceKeys, NewLayer, Sandbox};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
     Open,
+    /// With what was waiting for the save.
+    Save {
+        then: Option<Box<Command>>,
+    },
+    SaveScene,
     Import,
-    StandIn { object: String, index: usize },
+    StandIn {
+        object: String,
+        index: usize,
+    },
     Tip,
     ImageLayer,
     ExportPng,
@@ -27,7 +35,9 @@ pub enum Purpose {
 impl Purpose {
     fn title(&self) -> &'static str {
         match self {
-            Self::Open => "Open a model or a scene",
+            Self::Open => "Open a model, a scene or a project",
+            Self::Save { .. } => "Save the project",
+            Self::SaveScene => "Save the scene as TOML",
             Self::Import => "Add a model to the scene",
             Self::StandIn { .. } => "Choose a mesh to stand in",
             Self::Tip => "Choose an image for the brush's tip",
@@ -44,6 +54,8 @@ impl Purpose {
         match self {
             Self::Open | Self::Import | Self::StandIn { .. } | Self::Tip | Self::ImageLayer => None,
             Self::ExportOra => Some("ora"),
+            Self::Save { .. } => Some(formats::PROJECT),
+            Self::SaveScene => Some("toml"),
             Self::ExportPng => Some("png"),
             Self::ExportGlb => Some("glb"),
             Self::ExportFolder => Some(""),
@@ -54,6 +66,8 @@ impl Purpose {
         match self {
             Self::Open => Command::Open { path },
             Self::Import => Command::Import { path },
+            Self::Save { then } => Command::Save { path: Some(path), then },
+            Self::SaveScene => Command::Save { path: Some(path), then: None },
             Self::StandIn { object, index } => Command::Force(ForceKeys {
                 object,
                 index,
@@ -103,9 +117,12 @@ impl Browser {
                 .active_channel()
                 .map(|(_, channel)| channel.name.as_str())
                 .filter(|name| *name != "base_color" && matches!(extension, "png" | "ora"));
-            let stem = [subject.map_or("scene", |owner| owner.name()), channel.unwrap_or("painted")]
-                .map(formats::file_stem_for)
-                .join("-");
+            let stem = [
+                subject.map_or("scene", |owner| owner.name()),
+                channel.unwrap_or(if matches!(extension, "toml" | formats::PROJECT) { "scene" } else { "painted" }),
+            ]
+            .map(formats::file_stem_for)
+            .join("-");
             let names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
             let mut names = names.map(|stem| if extension.is_empty() { stem } else { format!("{stem}.{extension}") });
             browser.name = names.find(|name| !browser.folder.join(name).exists()).unwrap_or_default();
@@ -211,7 +228,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     let Some(mut browser) = desk.panels.browser.open.take() else { return };
     ui.strong(browser.purpose.title());
     browser.places(ui);
-    let mut is_chosen = browser.list(ui, height);
+    let has_keys = desk.panels.is_on_wrist && browser.purpose.writes().is_some();
+    let mut is_chosen = browser.list(ui, if has_keys { (height - 108.0).max(22.0) } else { height });
+    if has_keys {
+        keyboard(ui, &mut browser.name, browser.purpose.writes().unwrap_or_default());
+    }
     let typing = egui::TextEdit::singleline(&mut browser.name)
         .hint_text("A file's name or path")
         .desired_width(f32::INFINITY)
@@ -229,6 +250,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let verb = match browser.purpose.writes() {
                 Some(_) if path.is_file() => "Replace",
+                Some("toml" | formats::PROJECT) => "Save",
                 Some(_) => "Export",
                 None => "Open",
             };
@@ -248,4 +270,28 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         return desk.send(browser.purpose.command(path, desk.panels.browser.pack, desk.sandbox));
     }
     desk.panels.browser.open = (!is_cancelled).then_some(browser);
+}
+
+/// Keys for a name, which go in front of its extension.
+fn keyboard(ui: &mut Ui, name: &mut String, extension: &str) {
+    let ending = if extension.is_empty() { String::new() } else { format!(".{extension}") };
+    let stem = name.strip_suffix(&ending).unwrap_or(name).to_owned();
+    for row in ["1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm_"] {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for key in row
+                .chars()
+                .filter(|key| ui.add_sized([30.0, 22.0], Button::new(key.to_string())).clicked())
+                .collect::<Vec<_>>()
+            {
+                *name = format!("{stem}{key}{ending}");
+            }
+            if row.starts_with('z') && form::icon_button(ui, Icon::Delete, "Take the last letter away", true) {
+                *name = format!("{}{ending}", &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))]);
+            }
+            if row.starts_with('z') && form::icon_button(ui, Icon::X, "Clear the name", true) {
+                name.clone_from(&ending);
+            }
+        });
+    }
 }

@@ -8,7 +8,7 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("1, 2, 3", "Edit, Walk, Paint"),
             ("Ctrl+Z", "Undo; with Shift, redo"),
-            ("Ctrl+O", "Open"),
+            ("Ctrl+O, Ctrl+S", "Open, save"),
             ("Ctrl+E", "Export PNG; with Shift, again"),
             ("P", "Play or pause"),
             ("Esc", "Cancel"),

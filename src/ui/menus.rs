@@ -13,11 +13,21 @@ fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
 }
 
 pub fn file(ui: &mut Ui, desk: &mut Desk) {
+    if item(ui, "New", "Ctrl+N", true) {
+        desk.send(Command::New {});
+    }
+    ui.add_enabled_ui(!desk.sandbox.recent_files.is_empty(), |ui| ui.menu_button("Recent", |ui| recent(ui, desk)));
+    if item(ui, "Save", "Ctrl+S", true) {
+        desk.save(None);
+    }
     let mut browse = |ui: &mut Ui, words: &str, shortcut: &str, purpose: Purpose| {
         if item(ui, words, shortcut, true) {
             desk.browse(purpose);
         }
     };
+    browse(ui, "Save as…", "Ctrl+Shift+S", Purpose::Save { then: None });
+    browse(ui, "Save as a TOML scene…", "", Purpose::SaveScene);
+    ui.separator();
     browse(ui, "Open…", "Ctrl+O", Purpose::Open);
     browse(ui, "Add a model…", "Ctrl+I", Purpose::Import);
     ui.separator();
@@ -34,6 +44,18 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
             }
         }
     });
+}
+
+fn recent(ui: &mut Ui, desk: &mut Desk) {
+    for path in &desk.sandbox.recent_files {
+        if ui
+            .button(path.file_name().unwrap_or_default().to_string_lossy())
+            .on_hover_text(path.to_string_lossy())
+            .clicked()
+        {
+            desk.send(Command::Open { path: path.clone() });
+        }
+    }
 }
 
 /// A command with its words and its shortcut, if it can be given now.

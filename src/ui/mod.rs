@@ -13,6 +13,7 @@ mod menus;
 mod notices;
 mod objects;
 mod painting;
+mod questions;
 mod shortcuts;
 mod theme;
 mod window;
@@ -31,6 +32,11 @@ use crate::scene::Gesture;
 pub struct Panels {
     browser: browser::Browsing,
     notices: notices::Notices,
+    /// What the user asked for, while they are asked whether to save first.
+    held_back: Option<Command>,
+    is_asking: bool,
+    /// A panel on the wrist has keys of its own.
+    is_on_wrist: bool,
     shows_help: bool,
     shows_walker: bool,
     tab: wrist::Tab,
@@ -53,7 +59,11 @@ struct Desk<'a> {
 
 impl Desk<'_> {
     fn send(&mut self, command: Command) {
-        self.commands.push(command);
+        if command.leaves_scene() && self.sandbox.is_unsaved() {
+            self.panels.held_back = Some(command)
+        } else {
+            self.commands.push(command)
+        }
     }
 
     fn browse(&mut self, purpose: browser::Purpose) {
@@ -82,7 +92,15 @@ impl Panels {
 
     /// Whether a dialog has the keyboard.
     pub fn is_modal(&self) -> bool {
-        self.browser.open.is_some() || self.shows_help
+        self.browser.open.is_some() || self.shows_help || self.is_asking
+    }
+
+    pub fn ask_to_quit(&mut self, sandbox: &mut Sandbox) {
+        if sandbox.is_unsaved() {
+            self.held_back = Some(Command::Quit {})
+        } else {
+            sandbox.send(Command::Quit {}, Origin::Person(None))
+        }
     }
 
     pub fn show_in_window(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
@@ -95,6 +113,7 @@ impl Panels {
     }
 
     pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
+        self.is_on_wrist = true;
         self.show(ui, sandbox, wrist::show);
     }
 
@@ -105,6 +124,7 @@ impl Panels {
         }
         let mut desk = Desk { sandbox, panels: self, commands: Vec::new() };
         arrange(ui, &mut desk);
+        desk.panels.is_asking = desk.has_question();
         for command in desk.commands {
             sandbox.send(command, Origin::Person(Some(self.gesture)));
             ui.ctx().request_repaint();

@@ -41,6 +41,9 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
     };
     let command = match (key, modifiers.command) {
         (Key::O, true) => return desk.browse(Purpose::Open),
+        (Key::N, true) => Command::New {},
+        (Key::S, true) if modifiers.shift => return desk.browse(Purpose::Save { then: None }),
+        (Key::S, true) => return desk.save(None),
         (Key::I, true) => return desk.browse(Purpose::Import),
         (Key::E, true) if modifiers.shift => Command::ExportAgain {},
         (Key::E, true) => return desk.browse(Purpose::ExportPng),

@@ -1,6 +1,6 @@
 use egui::accesskit::Role;
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use serde_json::json;
 
 use super::*;
@@ -243,4 +243,32 @@ fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
         layer_names(&bench).into_iter().map(|(name, _)| name).collect::<Vec<_>>(),
         ["Layer 2", "Layer 3", "Layer", "Original"]
     );
+}
+
+#[test]
+fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
+    let (mut bench, folder) = (wrist(), tempfile::tempdir().unwrap());
+    bench.state_mut().0.browser.folder = Some(folder.path().to_owned());
+    bench.state_mut().1.send(Command::Delete { object: "Sun".into() }, Origin::Person(None));
+    bench.run_steps(2);
+    ["Files*", "New", "Cancel"].into_iter().for_each(|words| click(&mut bench, words));
+    assert!(sandbox(&bench).is_unsaved() && !sandbox(&bench).scene().objects().is_empty());
+    for words in ["New", "Save", "Clear the name", "m", "y", "Save"] {
+        bench
+            .get_all_by_role(Role::Button)
+            .filter(|node| {
+                node.accesskit_node()
+                    .label()
+                    .is_some_and(|label| label == words || label.starts_with(&format!("{words} Ctrl")))
+            })
+            .next_back()
+            .unwrap()
+            .click();
+        bench.run_steps(3);
+        assert!(
+            egui::Rect::from_min_size(egui::Pos2::ZERO, WRIST_SIZE).contains_rect(bench.state().0.area.unwrap()),
+            "{words}"
+        );
+    }
+    assert!(folder.path().join("my.planetoid").exists() && sandbox(&bench).scene().objects().is_empty());
 }

@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::theme::{self, Icon, worded};
-use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, shortcuts};
+use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, questions, shortcuts};
 use crate::sandbox::{Command, FUEL_BLUE, Mode};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -108,10 +108,20 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
 
 fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
     let (action, keys) = bars::hint(desk);
-    ui.horizontal_centered(|ui| {
-        ui.label(action);
-        ui.add_space(16.0);
-        ui.add(egui::Label::new(egui::RichText::new(keys).weak()).truncate());
+    let name = desk.sandbox.file().and_then(|file| file.file_name()).map(|name| name.to_string_lossy());
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        match (desk.sandbox.is_unsaved(), name) {
+            (true, name) => {
+                _ = ui.colored_label(theme::ACCENT, name.map_or("Unsaved".into(), |name| format!("{name}: unsaved")))
+            }
+            (false, Some(name)) => _ = ui.weak(format!("{name}: saved")),
+            (false, None) => {}
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.label(action);
+            ui.add_space(16.0);
+            ui.add(egui::Label::new(egui::RichText::new(keys).weak()).truncate());
+        });
     });
 }
 
@@ -155,7 +165,12 @@ fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
 
 fn dialogs(ui: &Ui, desk: &mut Desk) {
     let modal = |name: &str| egui::Modal::new(Id::unique(name)).frame(egui::Frame::popup(ui.style()).inner_margin(12));
-    if desk.panels.browser.open.is_some() {
+    if desk.has_question() {
+        modal("question").show(ui.ctx(), |ui| {
+            ui.set_width(340.0);
+            questions::show(ui, desk);
+        });
+    } else if desk.panels.browser.open.is_some() {
         let shown = modal("browser").show(ui.ctx(), |ui| {
             ui.set_width(520.0);
             browser::show(ui, desk, (ui.ctx().content_rect().height() - 240.0).clamp(80.0, 320.0));

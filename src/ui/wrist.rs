@@ -4,7 +4,7 @@ use egui::{Align, Align2, Button, Layout, Ui, Vec2, vec2};
 use serde_json::json;
 
 use super::theme::{self, Icon};
-use super::{Desk, bars, browser, form, menus, notices, objects, painting, window};
+use super::{Desk, bars, browser, form, menus, notices, objects, painting, questions, window};
 use crate::checked::keys;
 use crate::sandbox::{Command, Mode};
 
@@ -32,8 +32,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let shown = area.show(ui.ctx(), |ui| {
         egui::Frame::new().fill(theme::PANEL).corner_radius(10).inner_margin(MARGIN).show(ui, |ui| {
             ui.set_width(WRIST_SIZE.x - 2.0 * MARGIN);
-            let has_page =
-                desk.panels.browser.open.is_some() || desk.sandbox.mode() != Mode::Walk || desk.panels.tab != Tab::Tool;
+            let has_page = desk.has_question()
+                || desk.panels.browser.open.is_some()
+                || desk.sandbox.mode() != Mode::Walk
+                || desk.panels.tab != Tab::Tool;
             if has_page {
                 ui.allocate_ui(vec2(ui.available_width(), PAGE_HEIGHT), |ui| page(ui, desk));
                 ui.separator();
@@ -57,7 +59,12 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
         Mode::Walk => vec![(Tab::Walker, "Walker")],
         Mode::Paint => vec![(Tab::Layers, "Layers"), (Tab::Uv, "UV"), (Tab::Objects, "Objects")],
     };
-    let tabs = [&[(Tab::Tool, "Tool")], own.as_slice(), &[(Tab::Files, "Files"), (Tab::View, "View")]].concat();
+    let tabs = [
+        &[(Tab::Tool, "Tool")],
+        own.as_slice(),
+        &[(Tab::Files, if desk.sandbox.is_unsaved() { "Files*" } else { "Files" }), (Tab::View, "View")],
+    ]
+    .concat();
     let letters = tabs.iter().map(|(_, words)| words.len() + 2).sum::<usize>() as f32;
     if tabs.iter().all(|(tab, _)| *tab != desk.panels.tab) {
         desk.panels.tab = Tab::Tool;
@@ -83,6 +90,9 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
     ui.set_height(PAGE_HEIGHT);
     notices::show(ui, desk);
     desk.sandbox.field_reading().into_iter().for_each(|reading| _ = ui.label(reading));
+    if desk.has_question() {
+        return questions::show(ui, desk);
+    }
     if desk.panels.browser.open.is_some() {
         return browser::show(ui, desk, (ui.available_height() - 115.0).max(44.0));
     }

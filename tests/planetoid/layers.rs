@@ -357,3 +357,28 @@ fn another_program_finds_the_same_tree_and_picture_in_an_openraster_file() {
     let worst = read_png(seen).iter().zip(app.export().iter()).map(|(theirs, ours)| theirs.abs_diff(*ours)).max();
     assert!(worst <= Some(3), "{worst:?}");
 }
+
+#[test]
+fn a_merge_that_changes_the_picture_warns() {
+    for (blend, warnings) in [("normal", 0), ("multiply", 1)] {
+        let mut app = easel();
+        fill(&mut app, "#4080c0");
+        app.step(json!({"do": "add_layer", "folder": true}));
+        app.step(json!({"do": "add_layer", "blend": blend, "opacity": 0.6}));
+        fill(&mut app, "#c08020");
+        assert_eq!(
+            app.step(json!({"do": "merge_down", "layer": "Folder"}))["warnings"].as_array().unwrap().len(),
+            warnings
+        );
+    }
+}
+
+#[test]
+fn a_colour_image_in_a_channel_of_one_number_is_its_grey() {
+    let mut app = easel();
+    let path = app.folder().path("red.png");
+    RgbaImage::from_pixel(4, 4, [255, 0, 0, 255].into()).save(&path).unwrap();
+    app.step(json!({"do": "canvas", "channel": "roughness", "resolution": 128}));
+    app.step(json!({"do": "add_layer", "image": path}));
+    assert_eq!(middle(&mut app), [54, 54, 54, 255]);
+}

@@ -12,6 +12,7 @@ mod live;
 mod monado;
 mod painting;
 mod pictures;
+mod saving;
 mod scene_files;
 mod walker;
 mod window;

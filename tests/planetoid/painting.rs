@@ -123,3 +123,15 @@ fn a_stroke_that_starts_and_ends_beside_a_model_crosses_it_from_edge_to_edge() {
     let png = app.export();
     assert!((0..2048).all(|x| is_red(&png[(x, 1024)])));
 }
+
+#[test]
+fn keeping_collapsed_uvs_warns_that_paint_cannot_lie_on_them() {
+    let folder = Folder::new();
+    let mut app = App::open(&[folder.write("Quad.obj", quad("vt 0.5 0.5\nvt 0.5 0.5\nvt 0.5 0.5\nvt 0.5 0.5"))]);
+    assert!(
+        app.step(json!({"do": "canvas", "object": "Quad", "uv": "keep"}))["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("no area")
+    );
+}

@@ -83,8 +83,12 @@ fn triangulate(positions: &[Vec3], source: &tobj::Mesh) -> Vec<[u32; 3]> {
         let normal: Vec3 =
             (1..face.len()).map(|at| (corner(at) - corner(0)).cross(&(corner(at + 1) - corner(0)))).sum();
         let is_concave = (0..face.len()).any(|at| bend(at).dot(&normal) < 0.0);
+        cut.clear();
         if is_concave && earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
             cutter.earcut(flat.iter().copied(), &[], &mut cut);
+        }
+        // A twisted face can cross itself once it is flattened, and would be left with a hole.
+        if cut.len() == 3 * face.len().saturating_sub(2) {
             triangles.extend(cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|at| face[at as usize])));
         } else {
             triangles.extend(face.array_windows().skip(1).map(|&[b, c]| [face[0], b, c]));

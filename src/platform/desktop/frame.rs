@@ -14,7 +14,7 @@ use crate::checked::Keys;
 use crate::geometry::vector;
 use crate::input::Input;
 use crate::platform::xr::{Pace, Vr};
-use crate::profile::Profile;
+use crate::profile::{Profile, Workplace};
 use crate::sandbox::{Level, Mode, Notice, Request, Sandbox};
 use crate::script::Runner;
 use crate::ui::Panels;
@@ -82,8 +82,38 @@ impl Desktop {
     }
 
     /// The graphics must go while the connection to the display is still there.
-    pub fn close(&mut self) {
+    fn close(&mut self) {
         (self.vr, self.display, self.sandbox.xr_state) = (None, None, None);
+    }
+
+    /// Reads it afresh each time, because another copy of the program may have changed it.
+    fn keep_workplace(&mut self, change: impl FnOnce(&mut Workplace)) {
+        let Some(profile) = &self.profile else { return };
+        let mut workplace = profile.workplace().unwrap_or_default();
+        change(&mut workplace);
+        self.sandbox.notices.extend(profile.keep_workplace(&workplace).err().map(|error| Notice::error(&error)));
+        self.sandbox.recent_files = workplace.recent;
+    }
+
+    /// The window's close button.
+    pub fn ask_to_quit(&mut self) {
+        self.panels.ask_to_quit(&mut self.sandbox);
+        self.wake();
+    }
+
+    /// Unless the user chose to quit, unsaved work is left as a recovery copy.
+    pub fn leave(&mut self) {
+        if self.has_quit {
+            let (size, maximized) =
+                (self.window.inner_size().to_logical::<u32>(self.window.scale_factor()), self.window.is_maximized());
+            self.keep_workplace(|kept| {
+                (kept.window, kept.maximized) = (if maximized { kept.window } else { Some(size.into()) }, maximized)
+            });
+            self.sandbox.forget_recovery_copy();
+        } else {
+            self.sandbox.rescue();
+        }
+        self.close();
     }
 
     pub fn hear(&mut self, event: &WindowEvent) {
@@ -129,7 +159,17 @@ impl Desktop {
         <[u32; 2]>::from(self.window.inner_size()).map(|side| side.max(1))
     }
 
+    /// A panic in it saves a recovery copy before it goes on.
     pub fn frame_if_due(&mut self) -> Result<()> {
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.frame())).unwrap_or_else(|panic| {
+            self.sandbox.rescue();
+            std::panic::resume_unwind(panic)
+        });
+        self.due = self.due.into_iter().chain(self.sandbox.autosave(Instant::now())).min();
+        result
+    }
+
+    fn frame(&mut self) -> Result<()> {
         let start = Instant::now();
         if !self.gamepad.poll(&mut self.sandbox) && self.due.is_none_or(|due| due > start) {
             return Ok(());
@@ -234,6 +274,7 @@ impl Desktop {
                     let failure = self.profile.as_ref().and_then(|profile| profile.keep_settings(&settings).err());
                     self.sandbox.notices.extend(failure.map(|error| Notice::error(&error)));
                 }
+                Request::Remember(file) => self.keep_workplace(|workplace| workplace.remember(&file)),
                 Request::Pulse { hand, strength } => {
                     self.vr.iter().for_each(|vr| vr.pulse(hand, strength, &self.sandbox.settings))
                 }
@@ -285,6 +326,9 @@ impl Desktop {
         if let Err(error) = pace {
             let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
             self.sandbox.notices.push(Notice::new(Level::Warning, text));
+        }
+        if is_lost {
+            self.sandbox.rescue();
         }
         if is_lost || matches!(pace, Err(_) | Ok(Pace::Ended)) {
             self.close();

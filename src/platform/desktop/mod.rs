@@ -45,6 +45,9 @@ pub fn run(mut sandbox: Sandbox, script: Option<&Path>, vr: bool) -> Result<bool
         Ok(settings) => sandbox.settings = settings.unwrap_or_default(),
         Err(error) => sandbox.notices.push(Notice::error(&error)),
     }
+    if script.is_none() {
+        sandbox.offer_recovery();
+    }
     if vr {
         sandbox.send(Command::Vr { on: true }, Origin::Person(None));
     }
@@ -64,11 +67,15 @@ impl App {
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some((sandbox, script, profile)) = self.waiting.take() else { return };
-        let size = winit::dpi::LogicalSize::new(WINDOW_SIZE[0], WINDOW_SIZE[1]);
+        let Some((mut sandbox, script, profile)) = self.waiting.take() else { return };
+        let workplace = profile.as_ref().and_then(|profile| profile.workplace().ok()).unwrap_or_default();
+        let [width, height] = workplace.window.unwrap_or(WINDOW_SIZE).map(|side| side.clamp(480, 8192));
+        sandbox.recent_files = workplace.recent;
+        let size = winit::dpi::LogicalSize::new(width, height);
         let attributes = Window::default_attributes()
             .with_title("Planetoid")
             .with_inner_size(size)
+            .with_maximized(workplace.maximized)
             .with_min_inner_size(winit::dpi::LogicalSize::new(880, 480));
         let window = events.create_window(attributes).context("the window cannot be opened");
         let result = window
@@ -79,7 +86,8 @@ impl ApplicationHandler for App {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (&mut self.desktop, event) {
-            (_, WindowEvent::CloseRequested | WindowEvent::Destroyed) => events.exit(),
+            (_, WindowEvent::Destroyed) => events.exit(),
+            (Some(desktop), WindowEvent::CloseRequested) => desktop.ask_to_quit(),
             (Some(desktop), event) => desktop.hear(&event),
             (None, _) => {}
         }
@@ -106,6 +114,6 @@ impl ApplicationHandler for App {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.desktop.iter_mut().for_each(Desktop::close);
+        self.desktop.iter_mut().for_each(Desktop::leave);
     }
 }

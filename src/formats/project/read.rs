@@ -1,0 +1,203 @@
+//! A project's bytes into a scene. Every index and length in it is checked before anything relies on it.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::records::*;
+use crate::formats::{files, scene_file};
+use crate::geometry::{Mesh, UV_SETS, is_finite};
+use crate::jobs::Progress;
+use crate::material::{Image, Map, Material};
+use crate::paint::{Channel, Content, Layer, MAX_RESOLUTION, Place, Raster, Tile};
+use crate::scene::{Model, Node, Part, Scene};
+
+struct Reader<'a> {
+    archive: zip::ZipArchive<Cursor<&'a [u8]>>,
+    meshes: HashMap<String, Arc<Mesh>>,
+    images: HashMap<String, Arc<Image>>,
+    progress: &'a Progress,
+    entries_read: usize,
+}
+
+pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
+    let read = || {
+        let bytes = files::read(path)?;
+        let archive = zip::ZipArchive::new(Cursor::new(&*bytes)).context("it is damaged, or is no project")?;
+        Reader { archive, meshes: HashMap::new(), images: HashMap::new(), progress, entries_read: 0 }.scene()
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+impl Reader<'_> {
+    fn entry(&mut self, name: &str) -> Result<Vec<u8>> {
+        self.entries_read += 1;
+        self.progress.reach((self.entries_read as f32 / self.archive.len().max(1) as f32).min(1.0))?;
+        let mut bytes = Vec::new();
+        let mut read = || anyhow::Ok(self.archive.by_name(name)?.read_to_end(&mut bytes)?);
+        read().with_context(|| format!("it is damaged: {name}"))?;
+        Ok(bytes)
+    }
+
+    fn scene(mut self) -> Result<Scene> {
+        let (text, described) = (self.entry(super::SCENE)?, self.entry(super::CONTENTS)?);
+        let Versioned { version } = serde_json::from_slice(&described).context(super::CONTENTS)?;
+        ensure!(version == VERSION, "this is version {version}, and this Planetoid reads version {VERSION}");
+        let Contents { models, stand_ins, paint, .. } = serde_json::from_slice(&described).context(super::CONTENTS)?;
+        let mut model = |name: &str| match stand_ins.get(name) {
+            Some(mesh) => Ok(Model {
+                nodes: vec![Node { parts: vec![Part { mesh: self.mesh(mesh)?, slot: 0 }], ..Node::default() }],
+                materials: vec![Arc::default()],
+                source: None,
+            }),
+            None => self.model(models.get(name).with_context(|| format!("the project has no model `{name}`"))?),
+        };
+        let mut scene = scene_file::parse(Path::new(super::SCENE), &encoding_rs::UTF_8.decode(&text).0, &mut |name| {
+            model(name).map(Arc::new)
+        })?;
+        for (name, PaintRecord { uvs, channels }) in paint {
+            let owner = scene.edit(scene.find(&name)?.owner()).context("the object is gone")?;
+            ensure!(uvs.len() == owner.slots.len(), "the paint of {name} is for other materials");
+            owner.slots.iter_mut().zip(uvs).for_each(|(slot, uvs)| slot.paint_uvs = uvs);
+            for record in channels {
+                ensure!(owner.channel(&record.name).is_none(), "{name} has two channels named {}", record.name);
+                owner.channels.push(Arc::new(self.channel(record, owner.slots.len()).with_context(|| name.clone())?));
+            }
+        }
+        Ok(scene)
+    }
+
+    fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>> {
+        if !self.meshes.contains_key(name) {
+            let mesh = parse_mesh(&self.entry(name)?).with_context(|| format!("it is damaged: {name} is no mesh"))?;
+            self.meshes.insert(name.into(), Arc::new(mesh));
+        }
+        Ok(self.meshes[name].clone())
+    }
+
+    fn image(&mut self, name: &str) -> Result<Arc<Image>> {
+        if !self.images.contains_key(name) {
+            let image = files::decode_image(&self.entry(name)?).with_context(|| name.to_owned())?;
+            self.images.insert(name.into(), Arc::new(image));
+        }
+        Ok(self.images[name].clone())
+    }
+
+    fn model(&mut self, record: &ModelRecord) -> Result<Model> {
+        let materials: Vec<_> =
+            record.materials.iter().map(|material| self.material(material).map(Arc::new)).collect::<Result<_>>()?;
+        let mut nodes = Vec::new();
+        for NodeRecord { keys, parent, parts } in &record.nodes {
+            ensure!(parent.is_none_or(|parent| parent < nodes.len()), "the node {} comes before its parent", keys.name);
+            ensure!(parts.iter().all(|(_, slot)| *slot < materials.len()), "the node {} lacks its material", keys.name);
+            let parts = parts
+                .iter()
+                .map(|(mesh, slot)| Ok(Part { mesh: self.mesh(mesh)?, slot: *slot }))
+                .collect::<Result<_>>()?;
+            nodes.push(Node {
+                name: keys.name.clone(),
+                parent: *parent,
+                transform: keys.transform(),
+                is_hidden: !keys.visible,
+                parts,
+            });
+        }
+        Ok(Model { nodes, materials, source: None })
+    }
+
+    fn material(&mut self, record: &MaterialRecord) -> Result<Material> {
+        let MaterialRecord {
+            ref name, factors, emissive, normal_scale, occlusion_strength, double_sided, unlit, ..
+        } = *record;
+        let mut maps: [Option<Map>; 5] = Default::default();
+        for (map, record) in maps.iter_mut().zip(&record.maps) {
+            if let Some(MapRecord { ref image, sampler, uv_set, offset, rotation, scale }) = *record {
+                ensure!(uv_set < UV_SETS, "the material {name} names a UV set that cannot exist");
+                *map = Some(Map {
+                    image: self.image(image)?,
+                    sampler,
+                    uv_set,
+                    offset: offset.vector(),
+                    rotation,
+                    scale: scale.vector(),
+                });
+            }
+        }
+        Ok(Material {
+            name: name.clone(),
+            factors,
+            emissive,
+            normal_scale,
+            occlusion_strength,
+            double_sided,
+            unlit,
+            maps,
+        })
+    }
+
+    fn channel(&mut self, ChannelRecord { name, sizes, layers }: ChannelRecord, materials: usize) -> Result<Channel> {
+        let is_sound =
+            sizes.len() == materials && sizes.iter().flatten().all(|side| (1..=MAX_RESOLUTION).contains(side));
+        ensure!(is_sound, "the channel {name} has a size that cannot be");
+        let layers = self.layers(layers, &sizes)?;
+        let mut channel = Channel { name, sizes, layers: Vec::new() };
+        layers.into_iter().rev().try_for_each(|layer| channel.insert(layer, Place::Top))?;
+        Ok(channel)
+    }
+
+    fn layers(&mut self, records: Vec<LayerRecord>, sizes: &[[u32; 2]]) -> Result<Vec<Layer>> {
+        let layer = |LayerRecord { settings, content }| {
+            let content = match content {
+                ContentRecord::Look => Content::Look,
+                ContentRecord::Folder(children) => Content::Folder(self.layers(children, sizes)?),
+                ContentRecord::Pixels(rasters) => {
+                    ensure!(rasters.len() == sizes.len(), "the layer {} is for other materials", settings.name);
+                    Content::Pixels(
+                        rasters
+                            .into_iter()
+                            .zip(sizes)
+                            .map(|(raster, &size)| self.raster(raster, size).map(Arc::new))
+                            .collect::<Result<_>>()?,
+                    )
+                }
+            };
+            Ok(Layer { settings, ..Layer::new("", content) })
+        };
+        records.into_iter().map(layer).collect()
+    }
+
+    fn raster(&mut self, record: Option<RasterRecord>, size: [u32; 2]) -> Result<Raster> {
+        let mut raster = Raster::new(size);
+        let Some(RasterRecord { image, tiles }) = record else { return Ok(raster) };
+        let strip = files::decode_image(&self.entry(&image)?).with_context(|| image.clone())?.pixels;
+        let fits =
+            strip.len() == tiles.len() * size_of::<Tile>() && tiles.iter().all(|tile| *tile < raster.tiles().len());
+        ensure!(fits, "it is damaged: {image} does not fit its layer");
+        for (index, texels) in tiles.into_iter().zip(strip.chunks(size_of::<Tile>())) {
+            raster.set_tile(index, Arc::new(bytemuck::pod_read_unaligned(texels)));
+        }
+        Ok(raster)
+    }
+}
+
+fn parse_mesh(mut bytes: &[u8]) -> Option<Mesh> {
+    fn array<T: bytemuck::Pod>(bytes: &mut &[u8]) -> Option<Vec<T>> {
+        let length = usize::try_from(u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)).ok()?;
+        bytes
+            .split_off(..length)
+            .filter(|_| length % size_of::<T>() == 0)
+            .map(|own| own.chunks(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
+    }
+    let mut mesh = Mesh::new(array(&mut bytes)?, Vec::new());
+    (mesh.normals, mesh.uvs) = (array(&mut bytes)?, [array(&mut bytes)?, array(&mut bytes)?, array(&mut bytes)?]);
+    (mesh.paint_uvs, mesh.colors, mesh.triangles) = (array(&mut bytes)?, array(&mut bytes)?, array(&mut bytes)?);
+    let count = mesh.positions.len();
+    let mut lengths =
+        mesh.uvs.iter().map(Vec::len).chain([mesh.normals.len(), mesh.paint_uvs.len(), mesh.colors.len()]);
+    let is_sound = lengths.all(|length| length == 0 || length == count)
+        && mesh.triangles.iter().flatten().all(|&vertex| (vertex as usize) < count);
+    (is_sound && mesh.positions.iter().all(is_finite)).then_some(mesh)
+}
