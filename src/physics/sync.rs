@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use rapier3d::dynamics::{MassProperties, RigidBodyBuilder};
+use rapier3d::dynamics::{CoefficientCombineRule, MassProperties, RigidBodyBuilder};
 use rapier3d::geometry::ColliderBuilder;
 
 use super::World;
@@ -106,11 +106,17 @@ impl World {
             let obstacle = kept.unwrap_or_else(|| {
                 let collider = ColliderBuilder::new(solid.collider().clone()).position(mount.offset.into());
                 Obstacle {
-                    collider: self.rapier.insert_collider(collider.density(0.0).friction(0.7), body),
+                    collider: self.rapier.insert_collider(
+                        collider.density(0.0).restitution_combine_rule(CoefficientCombineRule::Max),
+                        body,
+                    ),
                     solid,
                     mount,
                 }
             });
+            let collider = &mut self.rapier.colliders[obstacle.collider];
+            collider.set_friction(owner.properties.friction);
+            collider.set_restitution(owner.properties.bounce);
             self.obstacles.insert(owner.id, obstacle);
         }
         earlier.into_values().for_each(|obstacle| _ = self.rapier.remove_collider(obstacle.collider));

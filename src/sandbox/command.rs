@@ -37,6 +37,7 @@ pub enum Command {
         on: bool,
     },
 
+    FrameOptions(Keys),
     Drag(Drag),
     Cancel {},
     Undo {},
@@ -46,6 +47,18 @@ pub enum Command {
     Set(ObjectKeys),
     Delete {
         object: String,
+    },
+    Duplicate {
+        object: String,
+    },
+    Reparent {
+        object: String,
+        parent: Option<String>,
+    },
+    MakePlanet {
+        object: String,
+        #[serde(default)]
+        toward: super::Toward,
     },
     AddForce(ObjectKeys),
     Force(ForceKeys),

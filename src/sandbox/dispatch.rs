@@ -12,7 +12,7 @@ use crate::formats::{EXAMPLES, Export, example_path};
 use crate::physics::Intent;
 use crate::profile::RecoveryCopy;
 use crate::scene::{CanvasRequest, Document, Scene, Shot};
-use crate::tools::Workbench;
+use crate::tools::{FrameOptions, Workbench};
 use crate::viewpoint::FreeCamera;
 
 impl Sandbox {
@@ -37,6 +37,10 @@ impl Sandbox {
             }
             Command::Vr { on } => return Ok(self.request(Request::Vr(on, origin))),
 
+            Command::FrameOptions(keys) => {
+                let options: FrameOptions = checked::patched(&self.frame_options, &keys)?;
+                self.frame_options = options.check().map(|()| options)?;
+            }
             Command::Drag(drag) => {
                 self.drag(&drag)?;
                 return Ok(Outcome::Started(Task::Stroke));
@@ -52,6 +56,9 @@ impl Sandbox {
             Command::Add(keys) => return self.add(&keys).map(Outcome::Done),
             Command::Set(change) => self.set(&change, gesture)?,
             Command::Delete { object } => self.delete(&object)?,
+            Command::Duplicate { object } => return self.duplicate(&object).map(Outcome::Done),
+            Command::Reparent { object, parent } => self.reparent(&object, parent.as_deref())?,
+            Command::MakePlanet { object, toward } => self.make_planet(&object, toward)?,
             Command::AddForce(change) => self.add_force(&change)?,
             Command::Force(change) => self.change_force(&change, gesture)?,
             Command::RemoveForce { object, index } => self.remove_force(&object, index)?,

@@ -10,7 +10,7 @@ use super::{ForceKeys, ObjectKeys, Sandbox};
 use crate::checked::{self, Keys, keys};
 use crate::forces::{Force, ForceType};
 use crate::formats;
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, Transform, Vec3, turn_between};
 use crate::scene::{Gesture, Layout, ObjectId, Properties, Scene};
 
 pub const OPEN: &str = "Open";
@@ -40,6 +40,7 @@ impl Sandbox {
         self.arrive();
     }
 
+    /// A lone model stands on what the user is looking at, where it cannot be lost inside a planet.
     pub(super) fn import(&mut self, mut other: Scene) -> Result<()> {
         if self.scene().owners().any(|owner| !owner.properties.forces.is_empty()) {
             for id in other.owners().map(|owner| owner.id).collect::<Vec<_>>() {
@@ -49,9 +50,26 @@ impl Sandbox {
                     .for_each(|owner| owner.properties.forces.retain(|force| *force != Force::plain_gravity()));
             }
         }
+        let lone = Some(other.owners().map(|owner| owner.id).collect::<Vec<_>>())
+            .filter(|ids| ids.len() == 1)
+            .map(|ids| ids[0]);
+        let lone = lone.filter(|&id| {
+            other
+                .get(id)
+                .is_some_and(|owner| owner.source.is_some() && owner.properties.transform() == Transform::default())
+        });
+        let ground = lone.zip(self.layout.pick(self.scene(), &self.view().pose.ray(), |_| true));
+        if let Some((id, ground)) = ground {
+            let up = self.world.up_at(ground.point, ground.normal, &self.scene().player);
+            let upright = Transform { rotation: turn_between(Vec3::y(), up, Vec3::z()), ..Transform::default() };
+            let standing = upright.pinned(other.own_bounds(id).or_unit().at(-Vec3::y()), ground.point);
+            other.edit(id).into_iter().for_each(|owner| owner.properties.set_transform(standing));
+        }
         self.selection = self.edit("Import", None, |scene| scene.merge(&other))?.first().copied();
         self.refresh();
-        self.frame_selection();
+        if ground.is_none() {
+            self.frame_selection();
+        }
         Ok(())
     }
 
@@ -115,6 +133,12 @@ impl Sandbox {
 
     pub(super) fn delete(&mut self, name: &str) -> Result<()> {
         let id = self.scene().find(name)?.id;
+        let scene = self.scene();
+        if let Some(locked) =
+            scene.objects().iter().find(|object| scene.is_locked(object.id) && scene.is_within(object.id, id))
+        {
+            bail!("{} is locked", locked.name());
+        }
         self.edit("Delete", None, |scene| {
             scene.remove(id);
             Ok(())

@@ -191,7 +191,7 @@ impl Sandbox {
         (self.mode == Mode::Edit && !self.is_editing_elsewhere()).then_some(())?;
         let scene = self.scene();
         let near = Pointer { ray: None, reach: pointer.reach * 2.0, ..*pointer };
-        let touched = under_pointer(scene, &self.layout, &near, true, |_| true);
+        let touched = under_pointer(scene, &self.layout, &near, true, |object| !scene.is_locked(object.id));
         let picked = touched.or_else(|| self.layout.pick(scene, &pointer.ray?, |_| true))?;
         let selected = self.selection.filter(|&id| scene.is_within(picked.object, id));
         selected.or_else(|| Some(scene.get(touched?.object)?.owner()))

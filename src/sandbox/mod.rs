@@ -3,6 +3,7 @@
 //! A window, a headset, a script and a test all call the same [`Sandbox::update`].
 
 mod answers;
+mod arranging;
 mod brushes;
 mod command;
 mod composites;
@@ -23,6 +24,7 @@ mod tooling;
 use std::collections::VecDeque;
 
 use anyhow::Result;
+pub use arranging::Toward;
 pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, UvDrag, ViewOptions};
 pub use composites::Composites;
 pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
@@ -38,7 +40,7 @@ use crate::physics::{Intent, Walker, World};
 use crate::profile::{Profile, Settings};
 use crate::render::View;
 use crate::scene::{Document, Gesture, Layout, Object, ObjectId, Scene};
-use crate::tools::{BrushTool, Carry, FrameTool};
+use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool};
 use crate::viewpoint::{FootCamera, FreeCamera, Rig};
 
 pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff);
@@ -77,6 +79,7 @@ pub struct Sandbox {
     pub xr_state: Option<&'static str>,
 
     frame_tool: FrameTool,
+    frame_options: FrameOptions,
     carry: Carry,
     brush_tool: BrushTool,
     /// Each brush fits itself to what is painted until the user gives it a size.
@@ -120,6 +123,7 @@ impl Sandbox {
             headroom: 1.0,
             xr_state: None,
             frame_tool: FrameTool::default(),
+            frame_options: FrameOptions::default(),
             carry: Carry::default(),
             brush_tool: BrushTool::default(),
             is_sized: [false; 2],
@@ -217,6 +221,10 @@ impl Sandbox {
 
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    pub fn frame_options(&self) -> &FrameOptions {
+        &self.frame_options
     }
 
     pub fn options(&self) -> &ViewOptions {

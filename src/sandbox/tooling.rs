@@ -20,6 +20,8 @@ macro_rules! bench {
         &mut Workbench {
             document: &mut $sandbox.document,
             layout: &$sandbox.layout,
+            world: &$sandbox.world,
+            options: $sandbox.frame_options,
             selection: &mut $sandbox.selection,
         }
     };

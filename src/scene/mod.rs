@@ -86,6 +86,11 @@ impl Scene {
             .all(|above| above.properties.visible)
     }
 
+    /// A lock is on a model as a whole.
+    pub fn is_locked(&self, id: ObjectId) -> bool {
+        self.get(id).and_then(|object| self.get(object.owner())).is_some_and(|owner| owner.properties.locked)
+    }
+
     pub fn edit(&mut self, id: ObjectId) -> Option<&mut Object> {
         let index = self.index_of(id)?;
         if let Some(model) = self.objects[index].model {
@@ -124,7 +129,11 @@ impl Scene {
         for original in originals {
             let mut copy = Object::clone(original);
             (copy.id, copy.parent, copy.model) = (copied(copy.id), copy.parent.map(copied), copy.model.map(copied));
-            copy.properties.name = names.claim(original.name());
+            // A copy of `Tree 2` is `Tree 3`, not `Tree 2 2`.
+            let stem = original.name().rsplit_once(' ').filter(|(stem, number)| {
+                number.parse::<u32>().is_ok() && names.0.contains(*stem) && names.0.contains(original.name())
+            });
+            copy.properties.name = names.claim(stem.map_or(original.name(), |(stem, _)| stem));
             self.objects.push(Arc::new(copy));
         }
         ids.into_values().collect()

@@ -77,6 +77,8 @@ pub struct Properties {
     #[serde(with = "checked::vector")]
     pub scale: Vec3,
     pub visible: bool,
+    /// The pointer passes through it, and it takes no paint.
+    pub locked: bool,
     /// Multiplies the base colour.
     pub color: Srgb,
     #[serde(deserialize_with = "checked::share")]
@@ -90,6 +92,11 @@ pub struct Properties {
     pub collider: ColliderKind,
     #[serde(deserialize_with = "checked::positive")]
     pub mass: f32,
+    #[serde(deserialize_with = "checked::within::<0, 10, 1, _>")]
+    pub friction: f32,
+    /// The share of its speed that it keeps in a bounce.
+    #[serde(deserialize_with = "checked::share")]
+    pub bounce: f32,
     /// What a dynamic body starts with.
     #[serde(with = "checked::vector")]
     pub velocity: Vec3,
@@ -119,6 +126,7 @@ impl Default for Properties {
             rotation: Quat::identity(),
             scale: Vec3::repeat(1.0),
             visible: true,
+            locked: false,
             color: Srgb::WHITE,
             opacity: 1.0,
             roughness: None,
@@ -126,6 +134,8 @@ impl Default for Properties {
             body: BodyKind::Fixed,
             collider: ColliderKind::Auto,
             mass: 1.0,
+            friction: 0.7,
+            bounce: 0.0,
             velocity: Vec3::zeros(),
             layer: LayerIndex::default(),
             receives_forces: true,

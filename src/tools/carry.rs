@@ -39,7 +39,7 @@ impl Carry {
             Some((now, None)) => self.begin(bench, grabbed.id, now),
             Some((now, Some(_))) if now == start => {}
             Some((_, Some(change))) => {
-                let factor = Grabbed::limit(change.factor, grabbed.local.scale.amax());
+                let factor = bench.options.limit(change.factor, grabbed.local.scale.amax());
                 let pose = Change { factor, ..change }.transform().pose(grabbed.world.pose);
                 grabbed.put(bench, grabbed.parent.local(pose, grabbed.local.scale * factor));
             }

@@ -4,9 +4,6 @@ use super::Workbench;
 use crate::geometry::{Placement, Transform};
 use crate::scene::ObjectId;
 
-/// The least and the most that a gesture can make an object's scale.
-const SCALES: [f32; 2] = [1e-3, 1e5];
-
 #[derive(Clone, Copy)]
 pub struct Grabbed {
     pub id: ObjectId,
@@ -18,16 +15,11 @@ pub struct Grabbed {
 
 impl Grabbed {
     pub fn new(bench: &Workbench, id: ObjectId) -> Option<Self> {
-        let object = bench.document.scene.get(id)?;
+        let object = bench.document.scene.get(id).filter(|_| !bench.document.scene.is_locked(id))?;
         let (world, parent, set) =
             (bench.layout.placement(id), bench.layout.parent_of(object), object.properties.transform());
         let local = if parent.child(&set).pose == world.pose { set } else { parent.local(world.pose, set.scale) };
         Some(Self { id, world, parent, local })
-    }
-
-    /// `factor`, as far as it keeps a scale of this size within the limits, or at least no further outside them.
-    pub fn limit(factor: f32, size: f32) -> f32 {
-        factor.clamp((SCALES[0] / size.abs()).min(1.0), (SCALES[1] / size.abs()).max(1.0))
     }
 
     pub fn put(&self, bench: &mut Workbench, local: Transform) {

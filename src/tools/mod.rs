@@ -9,10 +9,11 @@ mod grabbed;
 
 pub use brush::{BrushTool, Remark};
 pub use carry::Carry;
-pub use frame::FrameTool;
+pub use frame::{FrameOptions, FrameTool, Pivot};
 
 use crate::input::Pointer;
 use crate::material::Srgb;
+use crate::physics::World;
 use crate::scene::{Document, Layout, Object, ObjectId, Picked, Scene};
 
 /// The one accent colour, of the panels too.
@@ -22,6 +23,8 @@ pub const ACCENT: Srgb = Srgb::hex(0xffb454);
 pub struct Workbench<'a> {
     pub document: &'a mut Document,
     pub layout: &'a Layout,
+    pub world: &'a World,
+    pub options: FrameOptions,
     pub selection: &'a mut Option<ObjectId>,
 }
 

@@ -75,6 +75,7 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
     }
     ui.separator();
     offer(ui, desk, "Select nothing", "", selected.map(|_| Command::Select { object: None }));
+    offer(ui, desk, "Duplicate", "Ctrl+D", selected.map(|object| Command::Duplicate { object: object.name().into() }));
     offer(ui, desk, "Delete", "Delete", selected.map(|object| Command::Delete { object: object.name().into() }));
     ui.separator();
     play(ui, desk);

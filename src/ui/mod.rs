@@ -37,6 +37,7 @@ pub struct Panels {
     is_asking: bool,
     /// A panel on the wrist has keys of its own.
     is_on_wrist: bool,
+    search: String,
     shows_help: bool,
     shows_walker: bool,
     tab: wrist::Tab,

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             }
         });
     });
-    ui.separator();
+    ui.add(egui::TextEdit::singleline(&mut desk.panels.search).hint_text("Search").desired_width(f32::INFINITY));
     ui.spacing_mut().item_spacing.y = 1.0;
     let rows = visible_rows(ui, desk);
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, range| {
@@ -47,9 +47,14 @@ fn openness(id: ObjectId) -> egui::Id {
     egui::Id::unique(("open", id))
 }
 
-/// Depth first. What holds the selection is open until the user closes it.
+/// Depth first. What holds the selection is open until the user closes it. A search gives a flat list.
 fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
     let scene = desk.sandbox.scene();
+    let sought = desk.panels.search.trim().to_lowercase();
+    if !sought.is_empty() {
+        let found = scene.objects().iter().filter(|object| object.name().to_lowercase().contains(&sought));
+        return found.map(|object| Row { object, depth: 0, is_open: None }).collect();
+    }
     let mut children: HashMap<Option<ObjectId>, Vec<&Object>> = HashMap::new();
     scene.objects().iter().rev().for_each(|object| children.entry(object.parent).or_default().push(object));
     let below =
@@ -101,7 +106,11 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
             }
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 let is_selected = desk.sandbox.selected().is_some_and(|selected| selected.id == object.id);
-                let response = ui.add(Button::selectable(is_selected, worded(icon_of(object), name)).truncate());
+                let icon = icon_of(object, desk.sandbox.scene().members(object.id).len() > 1);
+                let response = ui.add(
+                    Button::selectable(is_selected, worded(icon, name)).truncate().sense(egui::Sense::click_and_drag()),
+                );
+                drag_and_drop(ui, desk, object, &response);
                 if response.clicked() {
                     desk.send(Command::Select { object: Some(name.into()) });
                 }
@@ -113,13 +122,39 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
     });
 }
 
-fn icon_of(object: &Object) -> Icon {
+/// An object that is dropped on another becomes its child; on its own parent, it leaves that parent.
+fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Response) {
+    response.dnd_set_drag_payload(object.id);
+    let scene = desk.sandbox.scene();
+    let Some(dragged) = response
+        .dnd_hover_payload::<ObjectId>()
+        .and_then(|id| scene.get(*id))
+        .filter(|dragged| dragged.id != object.id)
+    else {
+        return;
+    };
+    ui.painter().rect_stroke(response.rect, 4.0, (2.0, super::theme::ACCENT), egui::StrokeKind::Inside);
+    if response.dnd_release_payload::<ObjectId>().is_some() {
+        let parent = if dragged.parent == Some(object.id) {
+            object.parent.and_then(|above| scene.get(above))
+        } else {
+            Some(object)
+        };
+        desk.send(Command::Reparent {
+            object: dragged.name().into(),
+            parent: parent.map(|parent| parent.name().into()),
+        });
+    }
+}
+
+fn icon_of(object: &Object, is_model: bool) -> Icon {
     let properties = &object.properties;
     match properties.shape {
+        _ if properties.locked => Icon::Lock,
         Some(shape) => icon_of_shape(&shape),
         None if properties.side_on.is_some() => Icon::GalleryHorizontal,
         None if object.model.is_some() => Icon::Triangle,
-        None if object.source.is_none() && !properties.forces.is_empty() => Icon::Magnet,
+        None if !is_model && !properties.forces.is_empty() => Icon::Magnet,
         None => Icon::Package,
     }
 }

@@ -50,6 +50,10 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::F1, _) => return desk.panels.shows_help = true,
         (Key::Z, true) if !modifiers.shift => Command::Undo {},
         (Key::Z | Key::Y, true) => Command::Redo {},
+        (Key::D, true) => match sandbox.selected() {
+            Some(object) => Command::Duplicate { object: object.name().into() },
+            None => return,
+        },
         (Key::Q, true) => Command::Quit {},
         (Key::Escape, _) => Command::Cancel {},
         (_, true) => return,

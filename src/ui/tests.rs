@@ -256,12 +256,11 @@ fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
     for words in ["New", "Save", "Clear the name", "m", "y", "Save"] {
         bench
             .get_all_by_role(Role::Button)
-            .filter(|node| {
+            .rfind(|node| {
                 node.accesskit_node()
                     .label()
                     .is_some_and(|label| label == words || label.starts_with(&format!("{words} Ctrl")))
             })
-            .next_back()
             .unwrap()
             .click();
         bench.run_steps(3);

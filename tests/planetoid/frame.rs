@@ -148,3 +148,48 @@ fn a_click_selects_the_model_first_and_then_its_node() {
         assert_eq!(app.act("report")["selected"], selected);
     }
 }
+
+#[test]
+fn snapping_takes_the_users_steps_and_scale_keeps_within_their_limits() {
+    let mut app = cube("");
+    app.step(json!({"do": "frame_options", "snap": true, "snap_factor": 0.5, "snap_degrees": 45, "snap_metres": 2, "largest": 3}));
+    for (points, position, degrees, scale) in [
+        (json!([[1, 1, 1], [2.2, 2.2, 2.2]]), 0.5, 0.0, 1.5),
+        (json!([[1, 1, 1], [30, 30, 30]]), 2.0, 0.0, 3.0),
+        (json!([[1, 0, 1], [1.4, 0, -0.2]]), 0.0, 45.0, 1.0),
+        (json!([[0.5, 0.5, 0.5], [3, 2.2, 2]]), 2.0, 0.0, 1.0),
+    ] {
+        app.step(json!({"do": "drag", "points": points}));
+        let cube = app.object("Cube");
+        assert_near(
+            vector![cube.position.y, cube.rotation.scaled_axis().y.to_degrees(), cube.scale.x],
+            [position, degrees, scale],
+            1e-3,
+        );
+        app.act("undo");
+    }
+}
+
+#[test]
+fn the_origin_can_be_the_pivot_and_a_move_can_keep_to_an_axis() {
+    let folder = Folder::new();
+    let mut app = App::open(&[folder.write("Wedge.obj", "v 1 1 1\nv 2 1 1\nv 1 2 1\nv 2 2 2\nf 1 2 3\nf 2 4 3\n")]);
+    app.select("Wedge");
+    app.step(json!({"do": "frame_options", "pivot": "origin", "axis": "x"}));
+    app.step(json!({"do": "drag", "points": [[2, 2, 2], [4, 4, 4]]}));
+    assert_near(app.object("Wedge").scale, [2.0; 3], 1e-4);
+    assert_near(app.object("Wedge").position, [0.0; 3], 1e-4);
+    app.drag_from([2.0, 2.5, 20.0], &[[2.5, 2.5, 2.0], [5.5, 2.6, 2.0]]);
+    assert_near(app.object("Wedge").position, [3.0, 0.0, 0.0], 0.01);
+}
+
+#[test]
+fn a_dropped_object_stands_on_the_underside_of_a_planet() {
+    let mut app = cube(
+        "position = [4, -16, 18]\n[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 5 }\nforce = [{}]\n",
+    );
+    app.step(json!({"do": "frame_options", "drop": true}));
+    app.drag_from([0.0, -18.0, 24.0], &[[4.5, -16.5, 19.0], [0.0, -3.0, 4.0]]);
+    assert_near(app.object("Cube").position, [0.0, -3.6, 4.8], 0.02);
+    assert_near(app.object("Cube").rotation * Vec3::y(), [0.0, -0.6, 0.8], 0.01);
+}

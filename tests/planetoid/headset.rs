@@ -386,7 +386,7 @@ fn the_welcome_scene_shows_in_each_mode_with_its_panels() {
         );
     }
     headset.press_panel([185.0, 52.0]);
-    headset.press_panel([60.0, 420.0]);
+    headset.press_panel([60.0, 274.0]);
     headset.look("files");
     headset.finish();
 }

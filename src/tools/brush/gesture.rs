@@ -102,6 +102,11 @@ impl Brief {
 
 impl Gesture {
     pub fn begin(brief: Brief, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Self> {
+        ensure!(
+            !scene.is_locked(brief.owner),
+            "{} is locked",
+            scene.get(brief.owner).map_or("it", |owner| owner.name())
+        );
         brief.layer(scene, choices)?;
         let is_ready = |sheets: Vec<Sheet>| {
             brief.flat_sheet().is_some()

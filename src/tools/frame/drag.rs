@@ -1,18 +1,16 @@
 //! What a drag of a handle or of the body makes of an object.
 
 use super::handle::{Frame, Handle, Role};
-use crate::geometry::{Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, unit};
+use crate::geometry::{
+    Pose, Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, turn_between, unit,
+};
 use crate::input::Pointer;
 use crate::tools::grabbed::Grabbed;
+use crate::tools::{Pivot, Workbench, under_pointer};
 
 /// A ray within about this many radians of a line, or of a plane, cannot pick a point on it steadily.
 const NEARLY_ALONG: f32 = 0.1;
 const NEARLY_EDGE_ON: f32 = 0.15;
-
-/// The steps that snapping takes.
-const SNAP_FACTOR: f32 = 0.1;
-const SNAP_DEGREES: f32 = 15.0;
-const SNAP_METRES: f32 = 0.25;
 
 #[derive(Clone, Copy)]
 pub enum Hand {
@@ -51,36 +49,70 @@ impl Drag {
     }
 
     /// The object's new transform, and words for it. `None` where the hand gives no answer, and the last one holds.
-    pub fn result(&self, pointer: &Pointer) -> Option<(Transform, String)> {
-        let (hand, local, bounds) = (self.hand(pointer)?, self.grabbed.local, self.frame.bounds);
-        let snap = |value: f32, step: f32| if pointer.modifiers.snap { (value / step).round() * step } else { value };
-        let pinned = |changed: Transform, place: Vec3| changed.pinned(bounds.at(place), local.point(bounds.at(place)));
+    pub fn result(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
+        let (hand, local, bounds, options) =
+            (self.hand(pointer)?, self.grabbed.local, self.frame.bounds, bench.options);
+        let snap = |value: f32, step: f32| {
+            if pointer.modifiers.snap != options.snap { (value / step).round() * step } else { value }
+        };
+        let pinned = |changed: Transform, anchor: Vec3| changed.pinned(anchor, local.point(anchor));
         let Some(handle) = self.handle else {
-            let way = self.travel(hand)?.map(|metres| snap(metres, SNAP_METRES));
+            if options.drop {
+                return self.dropped(bench, pointer);
+            }
+            let way = match options.axis.map(|axis| Vec3::ith(axis as usize, 1.0)) {
+                Some(axis) => axis * (along_line(hand, self.point, axis)? - along_line(self.start, self.point, axis)?),
+                None => self.travel(hand)?,
+            };
+            let way = way.map(|metres| snap(metres, options.snap_metres));
             let position = local.position + self.grabbed.parent.affine().inverse()?.linear * way;
             return Some((Transform { position, ..local }, format!("Moved {:.2} m", way.norm())));
         };
-        let anchor = if pointer.modifiers.from_centre { Vec3::zeros() } else { -handle.0 };
-        let factor = |size: f32| Some(Grabbed::limit(snap(self.factor(hand, handle, anchor)?, SNAP_FACTOR), size));
+        let anchor = match (options.pivot, handle.role()) {
+            _ if pointer.modifiers.from_centre => bounds.centre(),
+            (Pivot::Origin, _) => Vec3::zeros(),
+            (Pivot::Centre, _) | (Pivot::Opposite, Role::Turn { .. }) => bounds.centre(),
+            (Pivot::Opposite, _) => bounds.at(-handle.0),
+        };
+        let from = self.frame.placement.point(anchor);
+        let factor = |from: Vec3, size: f32| {
+            Some(options.limit(snap(self.factor(hand, from, self.frame.at(handle.0))?, options.snap_factor), size))
+        };
         Some(match handle.role() {
             Role::Scale => {
-                let factor = factor(local.scale.amax())?;
+                let factor = factor(from, local.scale.amax())?;
                 (pinned(Transform { scale: local.scale * factor, ..local }, anchor), format!("Scaled × {factor:.2}"))
             }
             Role::Stretch { axis } => {
-                let (factor, mut scale) = (factor(local.scale[axis])?, local.scale);
+                // Only how far the anchor lies along the axis counts.
+                let level = bounds.centre() + Vec3::ith(axis, (anchor - bounds.centre())[axis]);
+                let (factor, mut scale) = (factor(self.frame.placement.point(level), local.scale[axis])?, local.scale);
                 scale[axis] *= factor;
                 (pinned(Transform { scale, ..local }, anchor), format!("Stretched × {factor:.2}"))
             }
             Role::Turn { axis } => {
-                let degrees = snap(self.angle(hand, self.frame.axis(axis))?.to_degrees(), SNAP_DEGREES);
+                let centre = self.point - flatten(self.point - from, self.frame.axis(axis));
+                let degrees = snap(self.angle(hand, centre, self.frame.axis(axis))?.to_degrees(), options.snap_degrees);
                 let turned = local.rotation * turn_about(Vec3::ith(axis, 1.0), degrees.to_radians());
                 (
-                    pinned(Transform { rotation: Quat::new_normalize(*turned), ..local }, Vec3::zeros()),
+                    pinned(Transform { rotation: Quat::new_normalize(*turned), ..local }, anchor),
                     format!("Turned {degrees:.0}°"),
                 )
             }
         })
+    }
+
+    /// With the middle of its underside on what the pointer has, and its +Y against gravity there.
+    fn dropped(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
+        let (scene, Grabbed { id, world, parent, local }) = (&bench.document.scene, self.grabbed);
+        let ground = under_pointer(scene, bench.layout, pointer, false, |object| !scene.is_within(object.id, id))?;
+        let up = bench.world.up_at(ground.point, ground.normal, &scene.player);
+        let rotation = turn_between(world.pose.up(), up, world.pose.forward()) * world.pose.rotation;
+        let position = ground.point - rotation * (world.stretch * self.frame.bounds.at(-Vec3::y()));
+        Some((
+            parent.local(Pose::new(position, rotation), local.scale),
+            format!("On {}", scene.get(scene.get(ground.object)?.owner())?.name()),
+        ))
     }
 
     /// How far the hand has taken the point. A ray takes it across the view, and along as far as its own origin goes.
@@ -96,8 +128,7 @@ impl Drag {
         }
     }
 
-    fn factor(&self, hand: Hand, handle: Handle, anchor: Vec3) -> Option<f32> {
-        let (from, to) = (self.frame.at(anchor), self.frame.at(handle.0));
+    fn factor(&self, hand: Hand, from: Vec3, to: Vec3) -> Option<f32> {
         let line = unit(to - from)?;
         if let Hand::Ray(start) = self.start
             && start.direction.cross(&line).norm() < NEARLY_ALONG
@@ -107,20 +138,10 @@ impl Drag {
                 .unwrap_or_else(|| tangent(Vec3::new(1.0, 1.0, 0.0), start.direction));
             return Some(1.0 + self.travel(hand)?.dot(&outwards) / (to - from).norm());
         }
-        let along = |hand: Hand| match hand {
-            Hand::Tip(tip) => Some((tip - from).dot(&line)),
-            Hand::Ray(ray) => {
-                let across = flatten(line, ray.direction);
-                let along = (ray.origin - from).dot(&across) / across.norm_squared();
-                // Beyond the line's vanishing point, its closest point is behind the eye.
-                (across.norm() > 0.01 && (from + line * along - ray.origin).dot(&ray.direction) > 0.0).then_some(along)
-            }
-        };
-        Some(along(hand)? / along(self.start).filter(|start| *start > 0.0)?)
+        Some(along_line(hand, from, line)? / along_line(self.start, from, line).filter(|start| *start > 0.0)?)
     }
 
-    fn angle(&self, hand: Hand, axis: Vec3) -> Option<f32> {
-        let centre = self.frame.at(Vec3::zeros());
+    fn angle(&self, hand: Hand, centre: Vec3, axis: Vec3) -> Option<f32> {
         let spoke = flatten(self.point - centre, axis);
         if let Hand::Ray(start) = self.start
             && start.direction.dot(&axis).abs() < NEARLY_EDGE_ON
@@ -141,5 +162,18 @@ impl Drag {
             flatten(way, axis).try_normalize(spoke.norm() * 0.02)
         };
         Some(signed_angle(towards(self.start)?, towards(hand)?, axis))
+    }
+}
+
+/// How far along a line, of unit direction, its closest point to the hand lies.
+fn along_line(hand: Hand, from: Vec3, line: Vec3) -> Option<f32> {
+    match hand {
+        Hand::Tip(tip) => Some((tip - from).dot(&line)),
+        Hand::Ray(ray) => {
+            let across = flatten(line, ray.direction);
+            let along = (ray.origin - from).dot(&across) / across.norm_squared();
+            // Beyond the line's vanishing point, its closest point is behind the eye.
+            (across.norm() > 0.01 && (from + line * along - ray.origin).dot(&ray.direction) > 0.0).then_some(along)
+        }
     }
 }

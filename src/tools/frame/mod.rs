@@ -2,9 +2,11 @@
 
 mod drag;
 mod handle;
+mod options;
 
 use drag::{Drag, Hand};
 use handle::{Frame, Handle, Role};
+pub use options::{FrameOptions, Pivot};
 
 use super::grabbed::Grabbed;
 use super::{Workbench, under_pointer};
@@ -128,10 +130,14 @@ fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Handle>) -> O
         return Some(State::Holding { drag, on_click: None });
     }
     let (scene, selected) = (&bench.document.scene, bench.selection.take());
-    let touched = under_pointer(scene, bench.layout, &Pointer { ray: None, ..*pointer }, true, |_| true);
+    let touched = under_pointer(scene, bench.layout, &Pointer { ray: None, ..*pointer }, true, |object| {
+        !scene.is_locked(object.id)
+    });
     let (picked, hand) = match touched.zip(pointer.tip) {
         Some((picked, tip)) => (picked, Hand::Tip(tip)),
-        None => (bench.layout.pick(scene, &pointer.ray?, |_| true)?, Hand::Ray(pointer.ray?)),
+        None => {
+            (bench.layout.pick(scene, &pointer.ray?, |object| !scene.is_locked(object.id))?, Hand::Ray(pointer.ray?))
+        }
     };
     // The first click takes the whole model, the second the node, and the third the model again.
     let owner = scene.get(picked.object)?.owner();
@@ -147,7 +153,7 @@ fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Handle>) -> O
 
 fn follow(bench: &mut Workbench, pointer: &Pointer, drag: Drag, mut words: String) -> State {
     bench.document.begin();
-    if let Some((local, new_words)) = drag.result(pointer) {
+    if let Some((local, new_words)) = drag.result(bench, pointer) {
         drag.grabbed.put(bench, local);
         words = new_words;
     }

@@ -1,6 +1,7 @@
 //! The Edit panel: the selection's transform, material, body and forces; or, with none, the scene's own settings.
 
 mod forces;
+mod frame;
 mod world;
 
 use egui::Ui;
@@ -9,7 +10,7 @@ pub use world::walker;
 use super::{Desk, color, form};
 use crate::forces::LayerIndex;
 use crate::geometry::{Shape, degrees_of, rotation_of};
-use crate::sandbox::{Command, ObjectKeys};
+use crate::sandbox::{Command, ObjectKeys, Toward};
 use crate::scene::{BodyKind, ColliderKind, Object, Properties};
 
 const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
@@ -22,6 +23,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.weak("Material, body and forces belong to the whole model. Click it once more to select it.");
             return;
         }
+        actions(ui, desk, object, properties);
+        form::section(ui, "Dragging", false, |ui| frame::show(ui, desk));
         if let Some(own) = &mut properties.shape {
             form::section(ui, own.label(), false, |ui| shape(ui, own));
         }
@@ -52,6 +55,25 @@ fn transform(ui: &mut Ui, properties: &mut Properties) {
         properties.rotation = rotation_of(degrees);
     }
     form::vector(ui, "Scale", &mut properties.scale, "×");
+}
+
+fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Properties) {
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut properties.locked, "Locked")
+            .on_hover_text("The pointer passes through it, and it takes no paint");
+        if ui.button("Duplicate").on_hover_text("Ctrl+D").clicked() {
+            desk.send(Command::Duplicate { object: object.name().into() });
+        }
+        ui.menu_button("Make it a planet", |ui| {
+            for (toward, words) in
+                [(Toward::Surface, "Gravity toward its surface"), (Toward::Centre, "Gravity toward its centre")]
+            {
+                if ui.button(words).clicked() {
+                    desk.send(Command::MakePlanet { object: object.name().into(), toward });
+                }
+            }
+        });
+    });
 }
 
 fn shape(ui: &mut Ui, shape: &mut Shape) {
@@ -107,6 +129,8 @@ fn body(ui: &mut Ui, properties: &mut Properties) {
             (Capsule, "Capsule"),
         ];
         form::choice(ui, "Collider", &mut properties.collider, &colliders);
+        form::number(ui, "Friction", &mut properties.friction, " ×", 0.0..=10.0);
+        form::share(ui, "Bounce", &mut properties.bounce);
     }
     match properties.body {
         BodyKind::Dynamic => {
