@@ -177,6 +177,11 @@ pub fn difference<T: Serialize>(before: &T, after: &T) -> Keys {
     after
 }
 
+/// `Tree` for `Tree 2`, and `None` for a name that does not end in a number.
+pub fn without_number(name: &str) -> Option<&str> {
+    name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(stem, _)| stem)
+}
+
 /// A message about a name that is not known, with the nearest one that is.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 12;

@@ -65,10 +65,7 @@ impl Channel {
         let mut names: HashSet<String> = self.all().map(|layer| layer.name().into()).collect();
         Layer::visit_mut(std::slice::from_mut(&mut layer), &mut |layer| {
             let wanted = layer.name().to_owned();
-            let stem = wanted
-                .rsplit_once(' ')
-                .filter(|(_, number)| number.parse::<u32>().is_ok())
-                .map_or(wanted.as_str(), |(stem, _)| stem);
+            let stem = crate::checked::without_number(&wanted).unwrap_or(&wanted);
             let mut tries = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{stem} {number}")));
             layer.settings.name = tries.find(|name| names.insert(name.clone())).unwrap_or_default();
         });

@@ -15,7 +15,7 @@ pub struct SideOnArea {
 
 impl SideOnArea {
     pub(super) fn new(id: ObjectId, pose: Pose, settings: &SideOn, scale: Vec3) -> Self {
-        let half_size = Vec3::from(settings.size).component_mul(&scale).abs() / 2.0;
+        let half_size = settings.bounds().half_size().component_mul(&scale).abs();
         let eye = pose.point(settings.camera.vector().component_mul(&scale));
         Self { id, pose, bounds: Bounds::around(Vec3::zeros(), half_size), eye }
     }

@@ -53,8 +53,8 @@ impl Sandbox {
     pub(super) fn make_planet(&mut self, name: &str, toward: Toward) -> Result<()> {
         let id = self.scene().find(name)?.owner();
         let (bounds, set) = (self.scene().own_bounds(id), Layout::of(self.scene(), |_| None));
-        let (stretch, longest) = (set.placement(id).scale().abs(), |size: Vec3| size.max() * 2.0);
-        let size = longest(bounds.half_size().component_mul(&stretch));
+        let stretch = set.placement(id).scale().abs();
+        let size = bounds.half_size().component_mul(&stretch).max() * 2.0;
         ensure!(!bounds.is_empty() && size > 0.0, "{name} has no surface to stand on");
         let growth = (PLANET_SIZE / size).max(1.0);
         let reach = size * growth / 2.0;

@@ -78,9 +78,7 @@ impl Sandbox {
         let (changes, parent) = split_parent(changes);
         let mut properties: Properties = checked::patched(&Properties::named("Object"), &changes)?;
         let shape = properties.shape.or(properties.forces.iter().find_map(|force| force.shape));
-        let own = shape
-            .map(|shape| shape.mesh().bounds())
-            .or(properties.side_on.map(|area| Bounds::around(Vec3::zeros(), Vec3::from(area.size) / 2.0)));
+        let own = shape.map(|shape| shape.mesh().bounds()).or(properties.side_on.map(|area| area.bounds()));
         let (half_size, is_placed) =
             (own.unwrap_or(Bounds::EMPTY).or_unit().half_size(), changes.contains_key("position") || parent.is_some());
         if !is_placed {

@@ -56,12 +56,17 @@ impl Document {
         }
         self.future.clear();
         self.past.push_back(Step { label, bytes: bytes_beyond(&before, &self.scene), scene: before, gesture });
-        self.limit_to(self.budget);
+        self.trim();
     }
 
     /// Steps are forgotten, oldest first, when what only they keep alive outgrows this. The last is always kept.
     pub fn limit_to(&mut self, bytes: usize) {
-        self.budget = bytes;
+        if std::mem::replace(&mut self.budget, bytes) != bytes {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
         while self.past.len() > 1 && self.kept_bytes() > self.budget {
             self.past.pop_front();
         }

@@ -130,10 +130,9 @@ impl Scene {
             let mut copy = Object::clone(original);
             (copy.id, copy.parent, copy.model) = (copied(copy.id), copy.parent.map(copied), copy.model.map(copied));
             // A copy of `Tree 2` is `Tree 3`, not `Tree 2 2`.
-            let stem = original.name().rsplit_once(' ').filter(|(stem, number)| {
-                number.parse::<u32>().is_ok() && names.0.contains(*stem) && names.0.contains(original.name())
-            });
-            copy.properties.name = names.claim(stem.map_or(original.name(), |(stem, _)| stem));
+            let stem = checked::without_number(original.name())
+                .filter(|stem| names.0.contains(*stem) && names.0.contains(original.name()));
+            copy.properties.name = names.claim(stem.unwrap_or(original.name()));
             self.objects.push(Arc::new(copy));
         }
         ids.into_values().collect()

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::PaintUvs;
 use crate::checked::{self, Numbers};
 use crate::forces::{Force, LayerIndex};
-use crate::geometry::{Mesh, Quat, Shape, Transform, Vec3};
+use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3};
 use crate::material::{Alpha, Factors, Material, Srgb};
 use crate::paint::Channel;
 
@@ -56,6 +56,13 @@ pub struct SideOn {
     pub size: [f32; 3],
     /// In the object's space.
     pub camera: Numbers<3>,
+}
+
+impl SideOn {
+    /// In the object's own space.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(Vec3::zeros(), Vec3::from(self.size) / 2.0)
+    }
 }
 
 impl Default for SideOn {

@@ -45,7 +45,7 @@ impl Frame {
     /// An object that draws nothing is framed by its side-on area or its zone. A locked one has no frame.
     pub fn around(scene: &Scene, layout: &Layout, id: ObjectId) -> Option<Self> {
         let properties = &scene.get(id).filter(|_| !scene.is_locked(id))?.properties;
-        let area = || properties.side_on.map(|area| Bounds::around(Vec3::zeros(), Vec3::from(area.size) / 2.0));
+        let area = || properties.side_on.map(|area| area.bounds());
         let zone = || properties.forces.iter().find_map(|force| force.shape).map(|shape| shape.mesh().bounds());
         let bounds = Some(scene.own_bounds(id)).filter(|bounds| !bounds.is_empty()).or_else(area).or_else(zone);
         Some(Self { placement: layout.placement(id), bounds: bounds.unwrap_or(Bounds::EMPTY).or_unit() })
