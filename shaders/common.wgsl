@@ -8,6 +8,16 @@ struct View {
     forward: vec4f,
 }
 
+struct Light {
+    position: vec3f,
+    // 0 for a light without end, and -1 for one that is infinitely far away.
+    inverse_range: f32,
+    direction: vec3f,
+    cone_scale: f32,
+    color: vec3f,
+    cone_offset: f32,
+}
+
 struct Frame {
     views: array<View, 2>,
     shadow_from_world: array<mat4x4f, 2>,
@@ -19,6 +29,8 @@ struct Frame {
     vignette: f32,
     pixels_per_point: f32,
     near: f32,
+    lights: array<Light, 16>,
+    light_count: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

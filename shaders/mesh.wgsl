@@ -1,4 +1,4 @@
-// glTF's metallic-roughness material with paint over it, under the sun and the sky.
+// glTF's metallic-roughness material with paint over it, under the sun, the sky and any lamps.
 
 override has_base_map: bool;
 override has_other_maps: bool;
@@ -173,27 +173,55 @@ fn tone_map(light: vec3f) -> vec3f {
     return mix(vec3f(squeezed), color * squeezed / peak, 1.0 / (0.15 * (peak - squeezed) + 1.0));
 }
 
-fn shade(base: vec3f, metallic: f32, roughness: f32, normal: vec3f, to_eye: vec3f, sun: f32, occlusion: f32) -> vec3f {
-    let halfway = normalize(to_eye + frame.sun.xyz);
-    let lit = saturate(dot(normal, frame.sun.xyz));
-    let seen = clamp(dot(normal, to_eye), 1e-3, 1.0);
-    let aligned = saturate(dot(normal, halfway));
-    let head_on = mix(vec3f(0.04), base, metallic);
-    let diffuse = base * (1.0 - metallic);
+struct Spot {
+    diffuse: vec3f,
+    // What it mirrors when it is seen head on.
+    head_on: vec3f,
+    roughness: f32,
+    normal: vec3f,
+    to_eye: vec3f,
+}
 
-    // GGX with Smith's height-correlated visibility. The factor of pi is folded into the sunlight.
-    let alpha_squared = pow(roughness, 4.0);
+// GGX with Smith's height-correlated visibility, times pi.
+fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
+    let halfway = normalize(spot.to_eye + to_light);
+    let lit = saturate(dot(spot.normal, to_light));
+    let seen = clamp(dot(spot.normal, spot.to_eye), 1e-3, 1.0);
+    let aligned = saturate(dot(spot.normal, halfway));
+    let alpha_squared = pow(spot.roughness, 4.0);
     let spread = aligned * aligned * (alpha_squared - 1.0) + 1.0;
     let masking = lit * sqrt(mix(seen * seen, 1.0, alpha_squared)) + seen * sqrt(mix(lit * lit, 1.0, alpha_squared));
-    let fresnel = mix(head_on, vec3f(1.0), pow(1.0 - saturate(dot(to_eye, halfway)), 5.0));
+    let fresnel = mix(spot.head_on, vec3f(1.0), pow(1.0 - saturate(dot(spot.to_eye, halfway)), 5.0));
     let gleam = min(alpha_squared / (spread * spread) * 0.5 / max(masking, 1e-5), 200.0);
-    let direct = (diffuse + fresnel * gleam) * SUNLIGHT * lit * sun;
+    return (spot.diffuse + fresnel * gleam) * lit;
+}
 
-    let rim = max(vec3f(1.0 - roughness), head_on);
-    let reflectance = mix(head_on, rim, pow(1.0 - seen, 5.0));
-    let mirrored = sky_reflection(mix(reflect(-to_eye, normal), normal, roughness * roughness), roughness);
+fn lamplight(spot: Spot, position: vec3f, light: Light) -> vec3f {
+    // Exporters write lamps thousands of times too bright, which would leave nothing to be seen or painted.
+    const MOST_LUX = 5.0;
+    let is_far = light.inverse_range < 0.0;
+    let way = select(light.position - position, -light.direction, is_far);
+    let squared = max(dot(way, way), 1e-6);
+    let to_light = way * inverseSqrt(squared);
+    let reach = select(squared * light.inverse_range * light.inverse_range, 0.0, is_far);
+    let cone = saturate(dot(light.direction, -to_light) * light.cone_scale + light.cone_offset);
+    let brightest = max(max(light.color.r, light.color.g), max(light.color.b, 1e-6));
+    let lux = light.color * min(1.0 / squared, MOST_LUX / brightest) * saturate(1.0 - reach * reach) * cone * cone;
+    return reflected(spot, to_light) * lux / radians(180.0);
+}
+
+fn shade(spot: Spot, position: vec3f, sun: f32, occlusion: f32) -> vec3f {
+    var direct = reflected(spot, frame.sun.xyz) * SUNLIGHT * sun;
+    for (var index = 0u; index < frame.light_count; index++) {
+        direct += lamplight(spot, position, frame.lights[index]);
+    }
+    let seen = clamp(dot(spot.normal, spot.to_eye), 1e-3, 1.0);
+    let rim = max(vec3f(1.0 - spot.roughness), spot.head_on);
+    let reflectance = mix(spot.head_on, rim, pow(1.0 - seen, 5.0));
+    let bounced = mix(reflect(-spot.to_eye, spot.normal), spot.normal, spot.roughness * spot.roughness);
     // A little of the light comes from the viewer, or a shaded room would be one flat grey.
-    return direct + (diffuse * sky_light(normal) * (0.8 + 0.3 * seen) + reflectance * mirrored) * occlusion;
+    let ambient = spot.diffuse * sky_light(spot.normal) * (0.8 + 0.3 * seen);
+    return direct + (ambient + reflectance * sky_reflection(bounced, spot.roughness)) * occlusion;
 }
 
 @fragment
@@ -228,7 +256,9 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
         discard;
     }
     let sun = sun_visibility(in.position, smooth_normal);
-    let light = shade(color.rgb, factors.x, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye), sun, occlusion);
+    let head_on = mix(vec3f(0.04), color.rgb, factors.x);
+    let spot = Spot(color.rgb * (1.0 - factors.x), head_on, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye));
+    let light = shade(spot, in.position, sun, occlusion);
     let shown = select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u);
     let alpha = select(1.0, color.a, is_blended);
     return vec4f(shown * alpha, alpha);

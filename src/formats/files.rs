@@ -99,6 +99,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         file.write_all(bytes)?;
         file.commit()
     };
+    patiently(replace).map_err(plain).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Tries again for most of a second while another program holds the file.
+fn patiently(mut replace: impl FnMut() -> std::io::Result<()>) -> std::io::Result<()> {
     // A virus scanner or a sync program holds a file for a moment, which Windows reports in either of these ways.
     const SHARING_VIOLATION: i32 = 32;
     let is_held = |error: &std::io::Error| {
@@ -112,5 +117,22 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
             result = replace();
         }
     }
-    result.map_err(plain).with_context(|| format!("cannot write {}", path.display()))
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_file_is_tried_again_and_a_full_disk_is_not() {
+        for (kind, wanted) in [(ErrorKind::ResourceBusy, 3), (ErrorKind::StorageFull, 1)] {
+            let mut tries = 0;
+            _ = patiently(|| {
+                tries += 1;
+                if tries < 3 { Err(kind.into()) } else { Ok(()) }
+            });
+            assert_eq!(tries, wanted);
+        }
+    }
 }

@@ -17,6 +17,8 @@ use crate::jobs::Progress;
 use crate::scene::{Model, Properties, Scene};
 
 const VERSION: i64 = 1;
+/// The keys of an object that name something else.
+const NAMING_KEYS: [&str; 3] = ["parent", "model", "linked_to"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -31,6 +33,7 @@ struct Reader<'a> {
 struct Links {
     subject: String,
     parent: Option<Spanned<String>>,
+    linked_to: Option<Spanned<String>>,
     forces: Vec<Range<usize>>,
 }
 
@@ -116,11 +119,10 @@ impl<'a> Reader<'a> {
         let mut names = std::collections::HashSet::new();
         for mut table in tables {
             let (span, subject) = (table.span(), subject_of("object", &table));
-            let [parent, model] = ["parent", "model"].map(|key| self.take_text(&mut table, key, &subject));
+            let [parent, model, linked_to] = NAMING_KEYS.map(|key| self.take_text(&mut table, key, &subject));
             let forces = self.tables(table.get_ref().get("force").cloned(), "object.force")?;
             // A misspelt key is found here, where the keys that were taken out can be suggested too.
-            let known: Vec<String> =
-                checked::key_names::<Properties>().chain(["parent", "model"].map(String::from)).collect();
+            let known: Vec<String> = checked::key_names::<Properties>().chain(NAMING_KEYS.map(String::from)).collect();
             let mut keys = table.get_ref().as_table().into_iter().flat_map(|table| table.keys());
             if let Some(key) = keys.find(|key| !known.iter().any(|known| known == key.get_ref())) {
                 return Err(self.error(
@@ -146,10 +148,22 @@ impl<'a> Reader<'a> {
                 let known_type = scene.force_types.index_of(&force.type_name);
                 known_type.map_err(|error| self.error(span_of(table, "type"), &subject, error))?;
             }
-            all_links.push(Links { subject, parent: parent?, forces: forces.iter().map(Spanned::span).collect() });
+            all_links.push(Links {
+                subject,
+                parent: parent?,
+                linked_to: linked_to?,
+                forces: forces.iter().map(Spanned::span).collect(),
+            });
             objects.push((properties, model));
         }
-        for (id, Links { subject, parent, forces }) in scene.add_all(objects).into_iter().zip(all_links) {
+        for (id, Links { subject, parent, linked_to, forces }) in scene.add_all(objects).into_iter().zip(all_links) {
+            if let Some(name) = linked_to {
+                let linked = scene
+                    .find(name.get_ref())
+                    .map(|original| original.id)
+                    .and_then(|original| scene.link(id, original));
+                linked.map_err(|error| self.error(name.span(), &subject, error))?;
+            }
             if let Some(name) = parent {
                 let attached = scene
                     .find(name.get_ref())

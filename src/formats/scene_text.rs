@@ -28,6 +28,13 @@ pub fn scene_text(
         keys.extend(
             owner.parent.and_then(|parent| scene.get(parent)).map(|parent| ("parent".into(), parent.name().into())),
         );
+        keys.extend(
+            scene
+                .twins(owner)
+                .next()
+                .filter(|first| first.id < owner.id)
+                .map(|first| ("linked_to".into(), first.name().into())),
+        );
         if scene.members(owner.id).len() > 1 {
             keys.insert("model".into(), model_of(owner)?.into());
         }

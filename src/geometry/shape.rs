@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, Vec2, Vec3, vector};
+use super::{Bounds, Mesh, Vec2, Vec3, vector};
 use crate::checked;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +64,28 @@ impl Shape {
             Self::Capsule { .. } => "Capsule",
             Self::Plane { .. } => "Plane",
             Self::Torus { .. } => "Torus",
+        }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let half_size = match *self {
+            Self::Sphere { radius } => Vec3::repeat(radius),
+            Self::Box { size } => Vec3::from(size) / 2.0,
+            Self::Capsule { radius, height } => vector![radius, radius.max(height / 2.0), radius],
+            Self::Plane { size: [x, z] } => vector![x, 0.0, z] / 2.0,
+            Self::Torus { radius, tube } => vector![radius + tube, tube, radius + tube],
+        };
+        Bounds::around(Vec3::zeros(), half_size)
+    }
+
+    /// This many times as wide along one axis, and along any other that a round shape ties to it.
+    pub fn stretched(&self, axis: usize, factor: f32) -> Self {
+        let mut scale = Vec3::repeat(1.0);
+        scale[axis] = factor;
+        match *self {
+            Self::Capsule { radius, height } if axis != 1 => Self::Capsule { radius: radius * factor, height },
+            Self::Torus { radius, tube } if axis == 1 => Self::Torus { radius, tube: tube * factor },
+            _ => self.scaled(scale).or(self.scaled(Vec3::repeat(factor))).unwrap_or(*self),
         }
     }
 

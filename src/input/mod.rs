@@ -8,7 +8,7 @@ mod grasp;
 
 pub use grasp::{Change, Grasp};
 
-use crate::geometry::{Pose, Ray, Vec2, Vec3};
+use crate::geometry::{Pose, Quat, Ray, Vec2, Vec3, looking};
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -60,6 +60,7 @@ pub struct Modifiers {
     pub from_centre: bool,
     /// With the brush, this picks a colour.
     pub snap: bool,
+    /// With the frame, this adds to the selection.
     pub straight: bool,
 }
 
@@ -99,6 +100,8 @@ pub struct Pointer {
     pub reach: f32,
     /// Handles keep their size as seen from here.
     pub eye: Vec3,
+    /// The way that the user looks.
+    pub facing: Quat,
     /// The angle, in radians, that half a handle covers.
     pub handle_angle: f32,
     pub is_pressed: bool,
@@ -116,11 +119,24 @@ impl Pointer {
             tip: None,
             reach: 0.0,
             eye: ray.origin,
+            facing: looking(ray.direction, Vec3::y()),
             handle_angle: Self::DESKTOP_HANDLE,
             is_pressed: false,
             pressure: 1.0,
             modifiers: Modifiers::default(),
         }
+    }
+
+    /// Half the width of a handle at this point, which looks the same at any distance.
+    pub fn handle_size(&self, point: Vec3) -> f32 {
+        (point - self.eye).norm() * self.handle_angle
+    }
+
+    /// How far along the ray a point ahead lies, and by how many handles' sizes the ray misses it.
+    pub fn miss(&self, point: Vec3) -> Option<(f32, f32)> {
+        let ray = self.ray?;
+        let along = (point - ray.origin).dot(&ray.direction);
+        (along > 0.0).then(|| (along, (point - ray.at(along)).norm() / self.handle_size(point)))
     }
 
     pub fn at(tip: Vec3, reach: f32, eye: Vec3) -> Self {

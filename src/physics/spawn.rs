@@ -3,7 +3,7 @@
 use super::{STEP, World};
 use crate::forces::{Neighbourhood, Receiver};
 use crate::geometry::{Ray, Vec3, unit, vector};
-use crate::scene::Player;
+use crate::scene::{Player, Scene};
 
 /// Columns that are tried in each direction from the middle of the scene.
 const RINGS: i16 = 8;
@@ -33,7 +33,12 @@ impl World {
     /// The scene's own start; or else the lowest floor near its middle, so that a level is not entered by its roof.
     pub fn start(&self, player: &Player) -> Vec3 {
         let above_all = || self.bounds.or_unit().at(Vec3::y());
-        player.position.map(|position| position.vector()).or_else(|| self.find_floor(player)).unwrap_or_else(above_all)
+        self.followed
+            .as_ref()
+            .and_then(Scene::start)
+            .map(|start| start.position)
+            .or_else(|| self.find_floor(player))
+            .unwrap_or_else(above_all)
     }
 
     pub(super) fn find_floor(&self, player: &Player) -> Option<Vec3> {
@@ -68,9 +73,5 @@ impl World {
 impl Player {
     pub(super) fn receiver(&self) -> Receiver {
         Receiver { layer: self.layer, mass: self.mass, ..Receiver::default() }
-    }
-
-    pub fn radius(&self) -> f32 {
-        self.height / 6.0
     }
 }

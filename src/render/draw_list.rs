@@ -14,6 +14,7 @@ pub type Rgba = [f32; 4];
 #[derive(Default)]
 pub struct DrawList {
     pub meshes: Vec<MeshDraw>,
+    pub lights: Vec<super::LightDraw>,
     pub overlay: Overlay,
     /// A controller's ray, which is drawn over the panels too.
     pub pointing: Overlay,

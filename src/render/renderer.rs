@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::lights::{LightDraw, MOST_LIGHTS};
 use super::meshes::{Batch, Item, Meshes};
 use super::pipelines::{BOTH_EYES, DEPTH_FORMAT, Output, Pipelines, SAMPLES};
 use super::shadows::{SUN, Shadows};
@@ -22,6 +23,8 @@ pub(super) struct FrameUniform {
     vignette: f32,
     pixels_per_point: f32,
     near: f32,
+    lights: [LightDraw; MOST_LIGHTS],
+    light_count: [u32; 4],
 }
 
 /// What to draw into, and from where.
@@ -95,7 +98,7 @@ impl Renderer {
         resolved: &wgpu::TextureView,
     ) {
         let output = if target.views.len() == 2 { Output::BothEyes } else { Output::OneView };
-        let frame = self.bind_frame(list.veil, target);
+        let frame = self.bind_frame(list, target);
         let size = wgpu::Extent3d { depth_or_array_layers: target.views.len() as u32, ..target.texture.size() };
         self.scratch.take_if(|scratch| scratch.size != size);
         let scratch = self.scratch.get_or_insert_with(|| Scratch::new(&self.gpu, size, target.texture.format()));
@@ -126,15 +129,19 @@ impl Renderer {
         overlay::draw(&self.gpu, pass, pipelines, output, &list.pointing);
     }
 
-    fn bind_frame(&self, veil: Veil, target: &Target) -> wgpu::BindGroup {
+    fn bind_frame(&self, list: &DrawList, target: &Target) -> wgpu::BindGroup {
+        let lights =
+            LightDraw::strongest(&list.lights, list.focus.map_or(target.views[0].pose.position, |(centre, _)| centre));
         let frame = FrameUniform {
             views: [0, 1].map(|eye| target.views.get(eye).map(View::uniform).unwrap_or_default()),
             shadow_from_world: self.shadows.matrices,
             sun: SUN.push(0.0).into(),
             shadow_texels: self.shadows.texels,
             pixels: [target.texture.width() as f32, target.texture.height() as f32],
-            fade: veil.fade,
-            vignette: veil.vignette,
+            lights: std::array::from_fn(|index| lights.get(index).copied().unwrap_or_default()),
+            light_count: [lights.len() as u32; 4],
+            fade: list.veil.fade,
+            vignette: list.veil.vignette,
             pixels_per_point: target.pixels_per_point,
             near: target.views[0].near,
         };

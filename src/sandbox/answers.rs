@@ -35,7 +35,7 @@ impl Sandbox {
             "frame": self.frames,
             "time": self.run.steps as f64 / f64::from(STEP.recip().round()),
             "xr": self.xr_state,
-            "selected": Vec::from_iter(self.selected().map(|object| object.name())),
+            "selected": Vec::from_iter(self.selection.all().iter().filter_map(|&id| scene.get(id)).map(|object| object.name())),
             "objects": scene.objects().iter().map(describe).collect::<Value>(),
             "player": {
                 "position": numbers(&walker.feet()),

@@ -1,14 +1,15 @@
-//! Commands that copy objects, attach them to others, and make worlds of them.
+//! Commands that select objects, copy them, attach them to others, and make worlds of them.
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Sandbox;
+use super::{Sandbox, Select};
 use crate::checked::{Keys, keys};
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Ray, Vec3};
-use crate::scene::{BodyKind, Layout, Properties};
+use crate::scene::{BodyKind, Layout, Object, Properties};
+use crate::tools::Selection;
 
 /// A planet is made at least this many metres across, at its longest.
 const PLANET_SIZE: f32 = 20.0;
@@ -22,14 +23,69 @@ pub enum Toward {
 }
 
 impl Sandbox {
-    /// With all below it. The copy shares meshes and paint only until one of the two changes.
-    pub(super) fn duplicate(&mut self, name: &str) -> Result<Keys> {
-        let (scene, id) = (self.scene(), self.scene().find(name)?.owner());
+    pub(super) fn select(&mut self, Select { object, objects, toggle }: &Select) -> Result<()> {
+        let named = objects
+            .iter()
+            .chain(object)
+            .map(|name| self.scene().find(name).map(|object| object.id))
+            .collect::<Result<Selection>>()?;
+        if *toggle {
+            named.all().iter().for_each(|&id| self.selection.toggle(id))
+        } else {
+            self.selection = named
+        }
+        self.fit_brushes();
+        Ok(())
+    }
+
+    /// The object of this name, or else the selection.
+    pub(super) fn subjects(&self, name: Option<&str>) -> Result<Selection> {
+        let subjects = name.map_or_else(
+            || Ok(self.selection.clone()),
+            |name| self.scene().find(name).map(|object| Selection::of(object.id)),
+        )?;
+        ensure!(subjects.active().is_some(), "nothing is selected");
+        Ok(subjects)
+    }
+
+    fn owners_of(&self, name: Option<&str>) -> Result<Selection> {
+        Ok(self.subjects(name)?.all().iter().filter_map(|&id| self.scene().get(id)).map(Object::owner).collect())
+    }
+
+    /// With all below it. Unless it is linked, the copy shares meshes and paint only until one of the two changes.
+    pub(super) fn duplicate(&mut self, name: Option<&str>, is_linked: bool) -> Result<Keys> {
+        let (scene, chosen) = (self.scene(), self.owners_of(name)?);
         let originals: Vec<_> =
-            scene.objects().iter().filter(|object| scene.is_within(object.id, id)).cloned().collect();
-        let copies = self.edit("Duplicate", None, |scene| Ok(scene.add_copies(&originals)))?;
-        self.selection = originals.iter().zip(copies).find(|(original, _)| original.id == id).map(|(_, copy)| copy);
+            scene.objects().iter().filter(|object| chosen.covers(scene, object.id)).cloned().collect();
+        let copies = self.edit("Duplicate", None, |scene| {
+            let copies = scene.add_copies(&originals);
+            for (original, &copy) in originals.iter().zip(&copies) {
+                if is_linked && original.model.is_none() {
+                    scene.link(copy, original.id)?;
+                }
+                if original.properties.start {
+                    scene.edit(copy).context("the object is gone")?.properties.start = false;
+                }
+            }
+            Ok(copies)
+        })?;
+        self.selection = originals
+            .iter()
+            .zip(copies)
+            .filter(|(original, _)| chosen.contains(original.id))
+            .map(|(_, copy)| copy)
+            .collect();
         Ok(keys(json!({ "name": self.selected().map(|object| object.name()) })))
+    }
+
+    pub(super) fn make_unique(&mut self, name: Option<&str>) -> Result<()> {
+        let chosen = self.owners_of(name)?;
+        self.edit("Make unique", None, |scene| {
+            chosen
+                .all()
+                .iter()
+                .try_for_each(|&id| scene.edit(id).context("the object is gone").map(|owner| owner.link = None))
+        })
     }
 
     /// It stays where it is in the world, as far as a scale without shear allows.
@@ -84,14 +140,15 @@ impl Sandbox {
             }
             let layout = Layout::of(scene, |_| None);
             let above = layout.placement(id).point(bounds.centre()) + Vec3::y() * reach * 2.0;
-            let is_own = |object: &crate::scene::Object| object.owner() == id;
+            let is_own = |object: &Object| object.owner() == id;
             let top = layout
                 .pick(scene, &Ray::new(above, -Vec3::y()), is_own)
                 .or_else(|| layout.touch(scene, above, reach * 4.0, false, is_own));
             scene.player.position = top.map(|top| top.point.into());
+            scene.move_start_marker();
             Ok(())
         })?;
-        self.selection = Some(id);
+        self.selection = Selection::of(id);
         self.refresh();
         self.frame_selection();
         Ok(())

@@ -134,8 +134,7 @@ impl Sandbox {
 
     fn value_in_image(&self, owner: &Object, channel: &str, sheet: usize, uv: Vec2) -> Option<[u8; 4]> {
         let channel = owner.channel(channel).filter(|channel| sheet < channel.sizes.len())?;
-        let shown =
-            [false, true].into_iter().find_map(|is_whole| self.composites.get(owner.id, channel, sheet, is_whole));
+        let shown = [false, true].into_iter().find_map(|is_whole| self.composites.get(owner, channel, sheet, is_whole));
         Some(Composite::value_at(
             channel,
             shown.map(|shown| &*shown.look).unwrap_or(&self.scene().look(owner, channel, sheet)),
@@ -162,8 +161,7 @@ impl Sandbox {
                 .sum();
             let name = self.brush_tool.choices.channel_name(self.selected_owner().unwrap_or(owner));
             // Where it is bare, a texel that several triangles share cannot speak for this one.
-            let shown =
-                owner.channel(name).and_then(|channel| self.composites.get(owner.id, channel, part.slot, false));
+            let shown = owner.channel(name).and_then(|channel| self.composites.get(owner, channel, part.slot, false));
             let is_bare = shown.is_some_and(|shown| !shown.covers() && shown.raster.sample(uv)[3] == 0);
             self.value_in_image(owner, name, part.slot, uv)
                 .filter(|_| !is_bare)

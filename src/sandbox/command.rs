@@ -26,9 +26,7 @@ pub enum Command {
     Mode {
         mode: Mode,
     },
-    Select {
-        object: Option<String>,
-    },
+    Select(Select),
     Camera(Shot),
     Frame {},
     View(Keys),
@@ -45,11 +43,17 @@ pub enum Command {
 
     Add(Keys),
     Set(ObjectKeys),
+    /// Without `object`, these three are for the selection.
     Delete {
-        object: String,
+        object: Option<String>,
     },
     Duplicate {
-        object: String,
+        object: Option<String>,
+        #[serde(default)]
+        linked: bool,
+    },
+    MakeUnique {
+        object: Option<String>,
     },
     Reparent {
         object: String,
@@ -182,6 +186,17 @@ pub struct Drag {
     pub from_centre: bool,
     pub snap: bool,
     pub straight: bool,
+    /// To the selection.
+    pub add: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Select {
+    pub object: Option<String>,
+    pub objects: Vec<String>,
+    /// The rest of the selection stays, and each of these joins it or leaves it.
+    pub toggle: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -274,6 +289,10 @@ pub struct ViewOptions {
 }
 
 impl Command {
+    pub fn select(name: &str) -> Self {
+        Self::Select(Select { object: Some(name.into()), ..Select::default() })
+    }
+
     /// Whether it can be carried out in the middle of a gesture, or while a file is on its way in.
     pub(super) fn is_harmless(&self) -> bool {
         use Command::*;

@@ -4,17 +4,31 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use crate::material::Factors;
 use crate::paint::{Channel, Composite, Role};
 use crate::render::PaintDraw;
 use crate::scene::{Object, ObjectId, Scene};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
+    /// Or its link, so that a forest of linked trees has one image.
     owner: ObjectId,
+    /// What the object does to its materials.
+    finish: [u32; 6],
     channel: String,
     sheet: usize,
     /// With the look in it, as the flat view and the UV view show it.
     is_whole: bool,
+}
+
+impl Key {
+    fn new(owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Self {
+        let Factors { base_color: [red, green, blue, alpha], metallic, roughness, .. } =
+            owner.properties.finish(owner.slots[sheet].material.factors);
+        let finish =
+            owner.link.map(|_| [red, green, blue, alpha, metallic, roughness].map(f32::to_bits)).unwrap_or_default();
+        Self { owner: owner.link.unwrap_or(owner.id), finish, channel: channel.name.clone(), sheet, is_whole }
+    }
 }
 
 /// Each with its owner as that was when the image was last brought up to date.
@@ -43,7 +57,10 @@ impl Composites {
                 .flatten()
                 .flat_map(|is_whole| (0..owner.slots.len()).map(move |sheet| (is_whole, sheet)))
             {
-                let key = Key { owner: owner.id, channel: channel.name.clone(), sheet, is_whole };
+                let key = Key::new(owner, channel, sheet, is_whole);
+                if self.0.contains_key(&key) {
+                    continue;
+                }
                 let has_same_look = |(composite, seen): &(Composite, Arc<Object>)| {
                     Arc::ptr_eq(seen, owner)
                         || composite.look.is_of(
@@ -61,13 +78,13 @@ impl Composites {
         }
     }
 
-    pub fn get(&self, owner: ObjectId, channel: &Channel, sheet: usize, is_whole: bool) -> Option<&Composite> {
-        self.0.get(&Key { owner, channel: channel.name.clone(), sheet, is_whole }).map(|(composite, _)| composite)
+    pub fn get(&self, owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Option<&Composite> {
+        self.0.get(&Key::new(owner, channel, sheet, is_whole)).map(|(composite, _)| composite)
     }
 
-    pub fn draw(&self, owner: ObjectId, channel: &Channel, sheet: usize, is_whole: bool) -> Option<PaintDraw> {
+    pub fn draw(&self, owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Option<PaintDraw> {
         let (composite, mut key) = (self.get(owner, channel, sheet, is_whole)?, DefaultHasher::new());
-        (owner, &channel.name, sheet, is_whole).hash(&mut key);
+        Key::new(owner, channel, sheet, is_whole).hash(&mut key);
         Some(PaintDraw {
             key: key.finish(),
             raster: composite.raster.clone(),

@@ -20,10 +20,7 @@ impl Sandbox {
         let gesture = if let Origin::Person(gesture) = origin { gesture } else { None };
         match command {
             Command::Mode { mode } => self.set_mode(mode),
-            Command::Select { object } => {
-                self.selection = object.map(|name| self.scene().find(&name).map(|object| object.id)).transpose()?;
-                self.fit_brushes();
-            }
+            Command::Select(select) => self.select(&select)?,
             Command::Camera(shot) => self.place_camera(shot)?,
             Command::Frame {} => self.frame_selection(),
             Command::View(keys) => {
@@ -55,8 +52,11 @@ impl Sandbox {
 
             Command::Add(keys) => return self.add(&keys).map(Outcome::Done),
             Command::Set(change) => self.set(&change, gesture)?,
-            Command::Delete { object } => self.delete(&object)?,
-            Command::Duplicate { object } => return self.duplicate(&object).map(Outcome::Done),
+            Command::Delete { object } => self.delete(object.as_deref())?,
+            Command::Duplicate { object, linked } => {
+                return self.duplicate(object.as_deref(), linked).map(Outcome::Done);
+            }
+            Command::MakeUnique { object } => self.make_unique(object.as_deref())?,
             Command::Reparent { object, parent } => self.reparent(&object, parent.as_deref())?,
             Command::MakePlanet { object, toward } => self.make_planet(&object, toward)?,
             Command::AddForce(change) => self.add_force(&change)?,
@@ -66,6 +66,9 @@ impl Sandbox {
             Command::ForceType(keys) => self.define_type(&keys, gesture)?,
             Command::Player(keys) => self.edit("Player", gesture, |scene| {
                 scene.player = checked::patched(&scene.player, &keys)?;
+                if keys.contains_key("position") {
+                    scene.move_start_marker();
+                }
                 Ok(())
             })?,
 
@@ -186,10 +189,10 @@ impl Sandbox {
             return;
         }
         let scene = self.scene();
-        let mut bounds = self
-            .layout
-            .bounds(scene.shown().filter(|object| self.selection.is_none_or(|id| scene.is_within(object.id, id))));
-        if let Some(id) = self.selection.filter(|_| bounds.is_empty()) {
+        let mut bounds = self.layout.bounds(
+            scene.shown().filter(|object| self.selection.all().is_empty() || self.selection.covers(scene, object.id)),
+        );
+        if let Some(id) = self.selection.active().filter(|_| bounds.is_empty()) {
             bounds = bounds.or_unit().grown(2.0).transformed(&self.layout.placement(id).affine());
         }
         self.set_on_foot(false);

@@ -12,11 +12,12 @@ use crate::forces::{Force, ForceType};
 use crate::formats;
 use crate::geometry::{Bounds, Transform, Vec3, turn_between};
 use crate::scene::{Gesture, Layout, ObjectId, Properties, Scene};
+use crate::tools::Selection;
 
 pub const OPEN: &str = "Open";
 
 /// All else belongs to a model as a whole.
-const KEYS_OF_A_NODE: [&str; 5] = ["name", "position", "rotation", "scale", "visible"];
+const KEYS_OF_A_NODE: [&str; 7] = ["name", "position", "rotation", "scale", "visible", "light", "start"];
 
 impl Sandbox {
     pub(super) fn edit<T>(
@@ -65,7 +66,7 @@ impl Sandbox {
             let standing = upright.pinned(other.own_bounds(id).or_unit().at(-Vec3::y()), ground.point);
             other.edit(id).into_iter().for_each(|owner| owner.properties.set_transform(standing));
         }
-        self.selection = self.edit("Import", None, |scene| scene.merge(&other))?.first().copied();
+        self.selection = self.edit("Import", None, |scene| scene.merge(&other))?.into_iter().take(1).collect();
         self.refresh();
         if ground.is_none() {
             self.frame_selection();
@@ -78,22 +79,35 @@ impl Sandbox {
         let (changes, parent) = split_parent(changes);
         let mut properties: Properties = checked::patched(&Properties::named("Object"), &changes)?;
         let shape = properties.shape.or(properties.forces.iter().find_map(|force| force.shape));
-        let own = shape.map(|shape| shape.mesh().bounds()).or(properties.side_on.map(|area| area.bounds()));
+        let own = shape.map(|shape| shape.bounds()).or(properties.side_on.map(|area| area.bounds()));
         let (half_size, is_placed) =
             (own.unwrap_or(Bounds::EMPTY).or_unit().half_size(), changes.contains_key("position") || parent.is_some());
         if !is_placed {
-            properties.position = self.spot_for_new_object(half_size);
+            let lift = match () {
+                () if properties.start => Vec3::zeros(),
+                () if properties.light.is_some() => Vec3::repeat(2.0),
+                () => half_size,
+            };
+            properties.position = self.spot_for_new_object(lift);
+            if properties.start {
+                properties.rotation = turn_between(
+                    Vec3::y(),
+                    self.world.up_at(properties.position, Vec3::y(), &self.scene().player),
+                    Vec3::z(),
+                );
+            }
         }
         let needed = Bounds::around(properties.position, half_size).union(Bounds::of([self.camera.pivot()]));
         let id = self.edit("Add", None, |scene| {
             let id = scene.add(properties, None);
             attach(scene, id, parent)?;
+            follow_up(scene, id, &changes);
             check(scene, id).map(|()| id)
         })?;
         if !is_placed && (needed.centre() - self.camera.pose.position).norm() < needed.radius() * 2.5 {
             self.camera.frame(needed, self.aspect);
         }
-        self.selection = Some(id);
+        self.selection = Selection::of(id);
         Ok(keys(json!({ "name": self.selected().map(|object| object.name()) })))
     }
 
@@ -125,20 +139,20 @@ impl Sandbox {
         self.edit("Change", gesture, |scene| {
             scene.edit(id).context("the object is gone")?.properties = properties;
             attach(scene, id, parent)?;
+            follow_up(scene, id, &changes);
             check(scene, id)
         })
     }
 
-    pub(super) fn delete(&mut self, name: &str) -> Result<()> {
-        let id = self.scene().find(name)?.id;
-        let scene = self.scene();
+    pub(super) fn delete(&mut self, name: Option<&str>) -> Result<()> {
+        let (scene, doomed) = (self.scene(), self.subjects(name)?);
         if let Some(locked) =
-            scene.objects().iter().find(|object| scene.is_locked(object.id) && scene.is_within(object.id, id))
+            scene.objects().iter().find(|object| scene.is_locked(object.id) && doomed.covers(scene, object.id))
         {
             bail!("{} is locked", locked.name());
         }
         self.edit("Delete", None, |scene| {
-            scene.remove(id);
+            doomed.all().iter().for_each(|&id| scene.remove(id));
             Ok(())
         })
     }
@@ -238,6 +252,16 @@ fn attach(scene: &mut Scene, id: ObjectId, parent: Option<Value>) -> Result<()> 
         Some(Value::Null) => scene.set_parent(id, None),
         Some(Value::String(name)) => scene.set_parent(id, Some(scene.find(&name)?.id)),
         Some(_) => bail!("`parent` must be an object's name, or null"),
+    }
+}
+
+/// What a change to one object means for others.
+fn follow_up(scene: &mut Scene, id: ObjectId, changes: &Keys) {
+    if changes.get("start") == Some(&Value::Bool(true)) {
+        scene.mark_start(id);
+    }
+    if changes.contains_key("shape") {
+        scene.share(id);
     }
 }
 

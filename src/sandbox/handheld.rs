@@ -57,6 +57,7 @@ impl Handheld {
         Some(Pointer {
             ray: is_free.then(|| aim.ray()),
             tip: is_free.then_some(aim.position),
+            facing: self.rig.head().rotation,
             handle_angle: Pointer::HEADSET_HANDLE,
             is_pressed: is_free && trigger > 0.0,
             pressure: trigger,
@@ -91,7 +92,7 @@ impl Sandbox {
             self.settle_walker();
             held.rig = Rig::new(&self.walker);
             held.rig.track(headset, seconds);
-            if arrival == Arrival::IntoScene && self.scene().player.position.is_none() {
+            if arrival == Arrival::IntoScene && self.scene().start().is_none() {
                 held.rig.frame(self.layout.bounds(self.scene().shown()));
             }
         }
@@ -193,7 +194,7 @@ impl Sandbox {
         let near = Pointer { ray: None, reach: pointer.reach * 2.0, ..*pointer };
         let touched = under_pointer(scene, &self.layout, &near, true, |object| !scene.is_locked(object.id));
         let picked = touched.or_else(|| self.layout.pick(scene, &pointer.ray?, |_| true))?;
-        let selected = self.selection.filter(|&id| scene.is_within(picked.object, id));
+        let selected = self.selection.all().iter().copied().find(|&id| scene.is_within(picked.object, id));
         selected.or_else(|| Some(scene.get(touched?.object)?.owner()))
     }
 }

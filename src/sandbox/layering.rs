@@ -116,9 +116,7 @@ impl Sandbox {
         change: impl FnOnce(&mut Channel) -> Result<T>,
     ) -> Result<T> {
         let (owner, name) = self.channel_at_hand().map(|(owner, channel)| (owner.id, channel.name.clone()))?;
-        self.edit(label, gesture, |scene| {
-            change(scene.edit(owner).and_then(|owner| owner.channel_mut(&name)).context("the channel is gone")?)
-        })
+        self.edit(label, gesture, |scene| scene.edit_channel(owner, &name, change))
     }
 
     /// Does slow work on a copy of the active channel. It returns the layer that is to be active, and any warning.
@@ -239,12 +237,13 @@ impl Sandbox {
         let was_active = self.brush_tool.choices.channel_name(owner) == old;
         let next = name.or_else(|| names().find(|known| *known != old)).unwrap_or(Channel::BASE_COLOR).to_owned();
         self.edit(if name.is_some() { "Rename channel" } else { "Delete channel" }, None, |scene| {
-            let channels = &mut scene.edit(id).context("the object is gone")?.channels;
-            match name {
-                Some(name) => Arc::make_mut(&mut channels[index]).name = name.into(),
-                None => _ = channels.remove(index),
-            }
-            Ok(())
+            scene.edit_paint(id, |channels| {
+                match name {
+                    Some(name) => Arc::make_mut(&mut channels[index]).name = name.into(),
+                    None => _ = channels.remove(index),
+                }
+                Ok(())
+            })
         })?;
         if was_active {
             self.brush_tool.choices.choose_channel(id, &next);

@@ -13,6 +13,7 @@ mod field_view;
 mod figure;
 mod handheld;
 mod layering;
+mod markers;
 mod notice;
 mod picture;
 mod previews;
@@ -25,7 +26,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 pub use arranging::Toward;
-pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, UvDrag, ViewOptions};
+pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, Select, UvDrag, ViewOptions};
 pub use composites::Composites;
 pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
 pub use notice::{Level, Notice, Request};
@@ -39,8 +40,8 @@ use crate::paint::Preset;
 use crate::physics::{Intent, Walker, World};
 use crate::profile::{Profile, Settings};
 use crate::render::View;
-use crate::scene::{Document, Gesture, Layout, Object, ObjectId, Scene};
-use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool};
+use crate::scene::{Document, Gesture, Layout, Object, Scene};
+use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool, Selection};
 use crate::viewpoint::{FootCamera, FreeCamera, Rig};
 
 pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff);
@@ -58,7 +59,7 @@ pub struct Sandbox {
     /// Where everything is drawn.
     layout: Layout,
     composites: Composites,
-    selection: Option<ObjectId>,
+    selection: Selection,
     mode: Mode,
     options: ViewOptions,
     pub settings: Settings,
@@ -109,7 +110,7 @@ impl Sandbox {
             document: Document::new(opened.scene),
             layout: Layout::default(),
             composites: Composites::default(),
-            selection: None,
+            selection: Selection::default(),
             mode: Mode::default(),
             options: ViewOptions::default(),
             settings: Settings::default(),
@@ -147,7 +148,7 @@ impl Sandbox {
 
     /// Starts afresh in a scene that has just taken the place of another.
     fn arrive(&mut self) {
-        (self.selection, self.run.is_playing, self.run.is_on_foot) = (None, false, false);
+        (self.selection, self.run.is_playing, self.run.is_on_foot) = (Selection::default(), false, false);
         self.mode = if self.mode == Mode::Walk { Mode::Edit } else { self.mode };
         self.note_change(true);
         self.world.reset(&self.document.scene);
@@ -168,14 +169,15 @@ impl Sandbox {
         }
         let scene = &self.document.scene;
         self.layout = Layout::of(scene, |id| self.world.simulated(id, self.run.share()));
-        self.selection = self.selection.filter(|&id| scene.get(id).is_some());
+        self.selection.forget_missing(scene);
         let is_painting = self.mode == Mode::Paint;
         let whole = self
             .selection
+            .active()
             .and_then(|id| scene.get(scene.get(id)?.owner()))
             .filter(|_| is_painting && (self.options.flat || self.options.uv));
         self.composites.follow(scene, whole.map(|owner| (owner.id, self.brush_tool.choices.channel_name(owner))));
-        self.brush_tool.is_isolated = is_painting && self.options.isolate && self.selection.is_some();
+        self.brush_tool.is_isolated = is_painting && self.options.isolate && self.selection.active().is_some();
         self.document.limit_to((self.settings.undo_budget as usize).saturating_mul(1 << 20));
     }
 
@@ -231,8 +233,13 @@ impl Sandbox {
         &self.options
     }
 
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    /// The active one of the selection.
     pub fn selected(&self) -> Option<&Object> {
-        self.scene().get(self.selection?)
+        self.scene().get(self.selection.active()?)
     }
 
     /// The selection, or the model that it is a node of.

@@ -36,11 +36,8 @@ impl Notice {
         let name = |id| scene.get(id).map(|object| object.name());
         match remark {
             Remark::NotSelected(id) => {
-                let (text, object) = (
-                    format!("Only the selection takes paint, and {} is not selected", name(id)?),
-                    name(id).map(Into::into),
-                );
-                Some(Self { offer: Some(("Select it", Command::Select { object })), ..Self::new(Level::Info, text) })
+                let text = format!("Only the selection takes paint, and {} is not selected", name(id)?);
+                Some(Self { offer: Some(("Select it", Command::select(name(id)?))), ..Self::new(Level::Info, text) })
             }
             Remark::Refused(error) => Some(Self::error(&error)),
             Remark::Dropper(_) => None,

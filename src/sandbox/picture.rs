@@ -8,16 +8,32 @@ use crate::geometry::{Pose, Vec3, circle, vector};
 use crate::input::Pointer;
 use crate::material::{Alpha, Material, Srgb};
 use crate::paint::{Channel, Role};
-use crate::render::{DrawList, MeshDraw};
-use crate::scene::{Layout, Object, Part, Scene};
+use crate::render::{DrawList, LightDraw, MeshDraw};
+use crate::scene::{Layout, LightKind, Object, Part, Scene};
 use crate::tools::ACCENT;
 
 /// With no handles, previews or figure.
 pub fn scene_alone(scene: &Scene, layout: &Layout, composites: &Composites) -> DrawList {
     DrawList {
         meshes: scene.shown().flat_map(|object| draws_of(scene, layout, composites, object, None)).collect(),
+        lights: lights_of(scene, layout),
         ..DrawList::default()
     }
+}
+
+fn lights_of(scene: &Scene, layout: &Layout) -> Vec<LightDraw> {
+    let draw = |object: &Arc<Object>| {
+        let (light, pose) =
+            (object.properties.light.filter(|_| scene.is_shown(object))?, layout.placement(object.id).pose);
+        let color = Vec3::from_column_slice(&light.color.linear(1.0)[..3]) * light.intensity;
+        Some(match light.kind {
+            LightKind::Directional => LightDraw::directional(pose, color),
+            LightKind::Point => LightDraw::point(pose, color, light.range),
+            LightKind::Spot => LightDraw::point(pose, color, light.range)
+                .within_cone(light.inner_angle.to_radians(), light.outer_angle.to_radians()),
+        })
+    };
+    scene.objects().iter().filter_map(draw).collect()
 }
 
 /// With a `flat` channel, that alone and unlit.
@@ -36,8 +52,8 @@ fn draws_of(
             |_| (&*UNLIT, UNLIT.factors),
         );
         let paint = Role::DRIVING.map(|(role, name)| match flat {
-            Some(channel) => composites.draw(owner.id, channel, part.slot, true).filter(|_| role == Role::BaseColor),
-            None => composites.draw(owner.id, owner.channel(name)?, part.slot, false),
+            Some(channel) => composites.draw(owner, channel, part.slot, true).filter(|_| role == Role::BaseColor),
+            None => composites.draw(owner, owner.channel(name)?, part.slot, false),
         });
         // Base colour has an alpha, even where the material had no use for one.
         if flat.is_none() && factors.alpha == Alpha::Opaque && paint[0].as_ref().is_some_and(|paint| paint.covers) {
@@ -75,25 +91,31 @@ impl Sandbox {
         let meshes = shown.flat_map(|object| {
             draws_of(self.scene(), &self.layout, &self.composites, object, flat.filter(|_| is_selected(object)))
         });
-        let mut list = DrawList { meshes: meshes.collect(), focus: Some(self.focus()), ..DrawList::default() };
+        let mut list = DrawList {
+            meshes: meshes.collect(),
+            lights: lights_of(self.scene(), &self.layout),
+            focus: Some(self.focus()),
+            ..DrawList::default()
+        };
         let eye = self.view().pose;
         if !self.brush_tool.is_isolated {
             self.draw_previews(&mut list.overlay);
         }
         self.draw_field(&mut list.overlay);
-        match (self.mode, self.selection) {
-            (Mode::Edit, Some(id)) => {
+        match self.mode {
+            Mode::Edit => {
                 let handle_angle = if self.rig().is_some() { Pointer::HEADSET_HANDLE } else { Pointer::DESKTOP_HANDLE };
+                let pointer = Pointer { handle_angle, facing: eye.rotation, ..Pointer::along(eye.ray()) };
+                self.draw_markers(&mut list.overlay, &pointer);
                 self.frame_tool.draw(
                     &mut list.overlay,
-                    self.scene(),
-                    &self.layout,
-                    id,
-                    &Pointer { handle_angle, ..Pointer::along(eye.ray()) },
+                    (self.scene(), &self.layout, &self.world),
+                    &self.selection,
+                    &pointer,
                 );
             }
-            (Mode::Paint, _) => self.brush_tool.draw(&mut list.overlay, eye.position),
-            _ => {}
+            Mode::Paint => self.brush_tool.draw(&mut list.overlay, eye.position),
+            Mode::Walk => {}
         }
         let (stance, height) = (self.walker.stance(self.run.share()), self.walker.settings().height);
         let is_apart = || (eye.position - stance.point(Vec3::y() * height * 0.4)).norm() > height * 0.45;

@@ -12,8 +12,14 @@ const SIDE_ON: Srgb = Srgb::hex(0xf5e27a);
 impl Sandbox {
     pub(super) fn draw_previews(&self, overlay: &mut Overlay) {
         let (scene, is_editing) = (self.scene(), self.mode == Mode::Edit);
-        for producer in
-            self.world.field().producers().iter().filter(|producer| producer.settings.preview || self.options.previews)
+        let is_tuned =
+            |producer: &Producer| self.frame_tool.tuned().is_some_and(|id| is_editing && id.0 == producer.owner);
+        for producer in self
+            .world
+            .field()
+            .producers()
+            .iter()
+            .filter(|producer| producer.settings.preview || self.options.previews || is_tuned(producer))
         {
             let own = scene.force_types.all().get(producer.force_type).map(|force_type| force_type.color);
             preview(overlay, producer, own.filter(|_| producer.settings.enabled).unwrap_or(DISABLED));
@@ -21,7 +27,7 @@ impl Sandbox {
         for area in self
             .world
             .side_on_areas()
-            .filter(|area| self.options.previews || is_editing && self.selection == Some(area.id))
+            .filter(|area| self.options.previews || is_editing && self.selection.contains(area.id))
         {
             area.bounds
                 .edges()

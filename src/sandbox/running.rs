@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::{Mode, Sandbox};
 use crate::checked::Numbers;
-use crate::geometry::{Placement, Quat, Vec3};
+use crate::geometry::{Placement, Pose, Quat, Vec3};
 use crate::physics::{Intent, STEP, Walker};
 use crate::scene::{Layout, ObjectId};
 use crate::viewpoint::FootCamera;
@@ -41,7 +41,7 @@ pub struct Run {
     /// A tap of the jump button waits for a step to see it.
     jump_is_due: bool,
     footing: Footing,
-    start: Option<Numbers<3>>,
+    start: Option<Pose>,
     /// What the start stands on, and what the walker stood on when the user left it.
     start_perch: Option<Perch>,
     left_perch: Option<Perch>,
@@ -87,11 +87,11 @@ impl Sandbox {
 
     /// With `is_new`, the whole scene is.
     pub(super) fn note_change(&mut self, is_new: bool) {
-        let start = self.scene().player.position;
+        let start = self.scene().start();
         let has_new_start = std::mem::replace(&mut self.run.start, start) != start || is_new;
         if has_new_start {
             self.run.start_perch =
-                start.and_then(|start| self.perch_at(&Layout::of(self.scene(), |_| None), start.vector()));
+                start.and_then(|start| self.perch_at(&Layout::of(self.scene(), |_| None), start.position));
         }
         let has_walked =
             self.run.footing != Footing::Unplaced && (self.run.is_on_foot || self.run.footing != Footing::AtStart);
@@ -113,7 +113,8 @@ impl Sandbox {
         if self.run.footing == Footing::Unplaced {
             let (feet, turn) =
                 self.moved(self.run.start_perch).unwrap_or_else(|| (self.world.start(&player), Quat::identity()));
-            self.place_walker(Walker::new(&self.world, player, feet, turn * Vec3::y(), -Vec3::z()));
+            let facing = self.run.start.unwrap_or_default();
+            self.place_walker(Walker::new(&self.world, player, feet, turn * facing.up(), facing.forward()));
             self.run.footing = Footing::AtStart;
         } else if self.run.footing == Footing::Unsure || left.is_some() {
             left.into_iter().for_each(|(feet, turn)| self.walker.teleport(&self.world, feet, turn * self.walker.up()));

@@ -147,3 +147,21 @@ impl Sandbox {
         (self.saving.copied, self.saving.due) = (None, None);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::profile::Profile;
+    use crate::sandbox::Origin;
+
+    #[test]
+    fn a_rescue_leaves_the_unsaved_work_for_the_next_start() {
+        let (folder, mut sandbox) = (tempfile::tempdir().unwrap(), Sandbox::new(Default::default()));
+        sandbox.use_profile(Profile::at(folder.path()));
+        sandbox.send(Command::Add(Default::default()), Origin::Script);
+        sandbox.rescue();
+        drop(sandbox);
+        let copy = Profile::at(folder.path()).left_recovery_copy().unwrap();
+        assert!(formats::open(&[copy.path], &Progress::default()).unwrap().scene.find("Object").is_ok());
+    }
+}

@@ -14,7 +14,7 @@ use crate::paint::{Channel, LayerId};
 use crate::physics::{Intent, STEP};
 use crate::profile::RecoveryCopy;
 use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene};
-use crate::tools::Remark;
+use crate::tools::{Remark, Selection};
 
 pub enum Task {
     Open {
@@ -182,7 +182,7 @@ impl Sandbox {
             Task::Canvas { job, owner, channel, then } => {
                 let prepared = job.wait()?;
                 self.edit("Canvas", None, |scene| scene.adopt(&prepared))?;
-                self.selection = Some(owner);
+                self.selection = Selection::of(owner);
                 self.brush_tool.choices.choose_channel(owner, &channel);
                 let notice = Notice::of_remark(self.scene(), Remark::Prepared(owner, prepared.verdicts));
                 let answer = keys(json!({ "warnings": Vec::from_iter(notice.iter().map(|notice| &notice.text)) }));
@@ -192,10 +192,11 @@ impl Sandbox {
             Task::Rework { job, owner, before, label } => {
                 let (after, layer, warning) = job.wait()?;
                 self.edit(label, None, |scene| {
-                    let own = scene
-                        .edit(owner)
-                        .and_then(|owner| owner.channels.iter_mut().find(|own| Arc::ptr_eq(own, &before)));
-                    own.map(|own| *own = Arc::new(after)).ok_or_else(|| anyhow!("the channel changed in the meantime"))
+                    scene.edit_paint(owner, |channels| {
+                        let own = channels.iter_mut().find(|own| Arc::ptr_eq(own, &before));
+                        own.map(|own| *own = Arc::new(after))
+                            .ok_or_else(|| anyhow!("the channel changed in the meantime"))
+                    })
                 })?;
                 self.activate(layer)
                     .into_iter()

@@ -50,6 +50,7 @@ impl Sandbox {
                 is_pressed: cursor.is_pressed,
                 pressure: cursor.pressure,
                 modifiers: input.modifiers,
+                facing: view.pose.rotation,
                 ..Pointer::along(view.ray(cursor.place))
             }));
         }
@@ -92,12 +93,17 @@ impl Sandbox {
             _ => bail!("a drag needs either `rays` or `points`"),
         };
         let pressures = pressures(&drag.pressures, pointers.len())?;
-        let (modifiers, real) =
-            (Modifiers { from_centre: drag.from_centre, snap: drag.snap, straight: drag.straight }, self.pointer);
+        let (modifiers, real) = (
+            Modifiers { from_centre: drag.from_centre, snap: drag.snap, straight: drag.straight || drag.add },
+            self.pointer,
+        );
+        // A box that is dragged has its sides along the camera's, if the rays start there.
+        let (view, first) = (self.view().pose, pointers[0]);
+        let facing = if (first.eye - view.position).norm() < 1e-3 { view.rotation } else { first.facing };
         let away = Pointer { ray: None, tip: None, ..pointers[0] };
         self.point(Some(away));
         for (pointer, pressure) in pointers.into_iter().zip(pressures) {
-            self.point(Some(Pointer { is_pressed: true, pressure, modifiers, ..pointer }));
+            self.point(Some(Pointer { is_pressed: true, pressure, modifiers, facing, ..pointer }));
         }
         self.point(Some(away));
         self.pointer = real;
@@ -106,7 +112,7 @@ impl Sandbox {
 
     /// What the frame would do, or is doing.
     pub fn frame_hint(&self) -> &str {
-        self.frame_tool.hint(self.selection.is_some())
+        self.frame_tool.hint(self.selection.active().is_some())
     }
 }
 

@@ -148,7 +148,12 @@ impl Scene {
     pub fn adopt(&mut self, prepared: &Prepared) -> Result<()> {
         let is_current = |before: &Arc<Object>| {
             self.get(before.id).is_some_and(|now| {
-                now.is_same(&Object { properties: now.properties.clone(), parent: now.parent, ..Object::clone(before) })
+                now.is_same(&Object {
+                    properties: now.properties.clone(),
+                    parent: now.parent,
+                    link: now.link,
+                    ..Object::clone(before)
+                })
             })
         };
         ensure!(prepared.before.iter().all(is_current), "the object changed while its canvas was being made");
@@ -160,6 +165,7 @@ impl Scene {
                     (after.parts.clone(), after.slots.clone(), after.channels.clone());
             }
         }
+        prepared.after.first().into_iter().for_each(|owner| self.share(owner.id));
         Ok(())
     }
 }

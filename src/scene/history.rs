@@ -162,7 +162,7 @@ mod tests {
         for stroke in 0..500 {
             edit(&mut document, id, None, |object| {
                 object.channels.resize_with(1, || Arc::new(Channel::new("mask", vec![[4096; 2]])));
-                let Content::Pixels(rasters) = &mut object.channel_mut("mask").unwrap().layers[0].content else {
+                let Content::Pixels(rasters) = &mut Arc::make_mut(&mut object.channels[0]).layers[0].content else {
                     panic!()
                 };
                 let tile = Arc::new([[stroke as u8, 0, 0, 255]; 4096]);

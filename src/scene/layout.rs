@@ -35,6 +35,12 @@ impl Layout {
         layout
     }
 
+    /// Of one object, as the user set it.
+    pub fn set_placement(scene: &Scene, id: ObjectId) -> Placement {
+        let lineage: Vec<&Object> = scene.lineage(id).collect();
+        lineage.iter().rfold(Placement::default(), |parent, object| parent.child(&object.properties.transform()))
+    }
+
     pub fn placement(&self, id: ObjectId) -> Placement {
         self.0.get(&id).copied().unwrap_or_default()
     }

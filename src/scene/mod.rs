@@ -7,6 +7,8 @@
 mod canvas;
 mod history;
 mod layout;
+mod light;
+mod links;
 mod model;
 mod object;
 mod player;
@@ -18,6 +20,7 @@ use anyhow::{Result, anyhow, ensure};
 pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
 pub use history::{Document, Gesture};
 pub use layout::{Layout, Picked};
+pub use light::{Light, LightKind};
 pub use model::{Model, Node, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
 pub use player::{Player, Shot};
@@ -125,10 +128,12 @@ impl Scene {
     pub fn add_copies(&mut self, originals: &[Arc<Object>]) -> Vec<ObjectId> {
         let mut names = self.names();
         let ids: BTreeMap<ObjectId, ObjectId> = originals.iter().map(|object| (object.id, ObjectId::fresh())).collect();
+        let mut links = BTreeMap::new();
         let copied = |id: ObjectId| ids.get(&id).copied().unwrap_or(id);
         for original in originals {
             let mut copy = Object::clone(original);
             (copy.id, copy.parent, copy.model) = (copied(copy.id), copy.parent.map(copied), copy.model.map(copied));
+            copy.link = copy.link.map(|link| *links.entry(link).or_insert_with(ObjectId::fresh));
             // A copy of `Tree 2` is `Tree 3`, not `Tree 2 2`.
             let stem = checked::without_number(original.name())
                 .filter(|stem| names.0.contains(*stem) && names.0.contains(original.name()));
@@ -151,6 +156,10 @@ impl Scene {
     /// Removes an object and all below it.
     pub fn remove(&mut self, id: ObjectId) {
         self.edit(id);
+        // Twins have to have the same nodes.
+        if let Some(model) = self.get(id).and_then(|node| node.model).and_then(|model| self.edit(model)) {
+            model.link = None;
+        }
         let doomed: HashSet<ObjectId> =
             self.objects.iter().map(|object| object.id).filter(|&other| self.is_within(other, id)).collect();
         self.objects.retain(|object| !doomed.contains(&object.id));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Names, Object, ObjectId, Part, Properties, Scene, Slot};
+use super::{Light, Names, Object, ObjectId, Part, Properties, Scene, Slot};
 use crate::geometry::{Mesh, Placement, Transform};
 use crate::material::Material;
 
@@ -21,6 +21,8 @@ pub struct Node {
     pub parent: Option<usize>,
     pub transform: Transform,
     pub is_hidden: bool,
+    pub light: Option<Light>,
+    pub is_start: bool,
     pub parts: Vec<Part>,
 }
 
@@ -53,10 +55,15 @@ impl Scene {
         let Some(root) = self.objects.last_mut().map(Arc::make_mut) else { return };
         root.slots =
             model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
-        root.source = model.source.clone();
+        (root.source, root.is_model) = (model.source.clone(), true);
         let (root, mut ids) = (root.id, Vec::new());
         for node in &model.nodes {
-            let mut properties = Properties { visible: !node.is_hidden, ..Properties::named(&names.claim(&node.name)) };
+            let mut properties = Properties {
+                visible: !node.is_hidden,
+                light: node.light,
+                start: node.is_start,
+                ..Properties::named(&names.claim(&node.name))
+            };
             properties.set_transform(node.transform);
             let (id, parent) = (ObjectId::fresh(), Some(node.parent.map_or(root, |parent| ids[parent])));
             let bare = Object::new(id, properties);

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::PaintUvs;
+use super::{Light, PaintUvs};
 use crate::checked::{self, Numbers};
-use crate::forces::{Force, LayerIndex};
+use crate::forces::{Force, ForceKind, LayerIndex};
 use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3};
 use crate::material::{Alpha, Factors, Material, Srgb};
 use crate::paint::Channel;
@@ -120,6 +120,9 @@ pub struct Properties {
     #[serde(deserialize_with = "checked::positive")]
     pub period: f32,
     pub side_on: Option<SideOn>,
+    pub light: Option<Light>,
+    /// The walker starts here, facing along -Z, unless the scene names a position.
+    pub start: bool,
     #[serde(rename = "force")]
     pub forces: Vec<Force>,
 }
@@ -151,6 +154,8 @@ impl Default for Properties {
             travel: Vec3::zeros(),
             period: 6.0,
             side_on: None,
+            light: None,
+            start: false,
             forces: Vec::new(),
         }
     }
@@ -209,12 +214,16 @@ pub struct Object {
     /// The model that this is a node of.
     pub model: Option<ObjectId>,
     pub parts: Vec<Part>,
+    /// It has nodes.
+    pub is_model: bool,
     /// Empty in a node.
     pub slots: Vec<Slot>,
     /// The paint, which covers all of its materials and nodes.
     pub channels: Vec<Arc<Channel>>,
     /// The file that a model came from, for as long as its nodes are as they are there.
     pub source: Option<PathBuf>,
+    /// The same in all objects that share their mesh and paint. It names none of them.
+    pub link: Option<ObjectId>,
     /// The shape and proportions that `parts` was made for.
     pub(super) fitted: Option<(Shape, Vec3)>,
 }
@@ -227,10 +236,12 @@ impl Object {
             properties,
             parent: None,
             model: None,
+            is_model: false,
             parts: Vec::new(),
             slots,
             channels: Vec::new(),
             source: None,
+            link: None,
             fitted: None,
         }
     }
@@ -252,8 +263,13 @@ impl Object {
         self.channels.iter().find(|channel| channel.name == name)
     }
 
-    pub fn channel_mut(&mut self, name: &str) -> Option<&mut Channel> {
-        self.channels.iter_mut().find(|channel| channel.name == name).map(Arc::make_mut)
+    /// Whether it is shown by a sign in Edit mode, having no surface to click on.
+    pub fn has_marker(&self) -> bool {
+        let properties = &self.properties;
+        let is_local = |force: &Force| force.kind == ForceKind::Point || force.shape.is_some() || force.model.is_some();
+        properties.light.is_some()
+            || properties.start
+            || properties.shape.is_none() && !self.is_model && properties.forces.iter().any(is_local)
     }
 
     pub(super) fn fit(&mut self, wanted: Option<(Shape, Vec3)>) {
@@ -269,7 +285,7 @@ impl Object {
     }
 
     pub(super) fn is_same_but_paint(&self, other: &Self) -> bool {
-        (self.id, self.parent, &self.properties) == (other.id, other.parent, &other.properties)
+        (self.id, self.parent, self.link, &self.properties) == (other.id, other.parent, other.link, &other.properties)
             && self.has_same_meshes(other)
     }
 

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Layout, ObjectId, Scene};
 use crate::checked::{self, Numbers};
 use crate::forces::LayerIndex;
+use crate::geometry::{Bounds, Pose, Quat, vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -56,4 +58,56 @@ impl Default for Player {
 pub struct Shot {
     pub eye: Numbers<3>,
     pub target: Numbers<3>,
+}
+
+impl Player {
+    pub fn radius(&self) -> f32 {
+        self.height / 6.0
+    }
+
+    /// With its feet at the origin.
+    pub fn bounds(&self) -> Bounds {
+        Bounds {
+            min: vector![-self.radius(), 0.0, -self.radius()],
+            max: vector![self.radius(), self.height, self.radius()],
+        }
+    }
+}
+
+impl Scene {
+    fn start_marker(&self) -> Option<ObjectId> {
+        self.objects.iter().find(|object| object.properties.start).map(|object| object.id)
+    }
+
+    /// Where the walker's feet start, if the scene says: at the player's `position`, or else at the object marked `start`.
+    pub fn start(&self) -> Option<Pose> {
+        let marked = || self.start_marker().map(|id| Layout::set_placement(self, id).pose);
+        self.player.position.map(|position| Pose::new(position.vector(), Quat::identity())).or_else(marked)
+    }
+
+    /// Makes this object the one start.
+    pub fn mark_start(&mut self, id: ObjectId) {
+        let others: Vec<ObjectId> = self
+            .objects
+            .iter()
+            .filter(|other| other.properties.start && other.id != id)
+            .map(|other| other.id)
+            .collect();
+        for other in others {
+            self.edit(other).into_iter().for_each(|other| other.properties.start = false);
+        }
+        self.player.position = None;
+    }
+
+    /// Where an object marks the start, a new `position` moves that object, so that the two never disagree.
+    pub fn move_start_marker(&mut self) {
+        let Some((position, marker)) = self.player.position.zip(self.start_marker().and_then(|id| self.get(id))) else {
+            return;
+        };
+        let (id, parent) =
+            (marker.id, marker.parent.map(|parent| Layout::set_placement(self, parent)).unwrap_or_default());
+        let local = parent.local(Pose::new(position.vector(), Quat::identity()), marker.properties.scale).position;
+        self.edit(id).into_iter().for_each(|marker| marker.properties.position = local);
+        self.player.position = None;
+    }
 }

@@ -6,10 +6,13 @@ mod brush;
 mod carry;
 mod frame;
 mod grabbed;
+mod selection;
 
 pub use brush::{BrushTool, Remark};
 pub use carry::Carry;
 pub use frame::{FrameOptions, FrameTool, Pivot};
+
+pub use selection::Selection;
 
 use crate::input::Pointer;
 use crate::material::Srgb;
@@ -25,12 +28,12 @@ pub struct Workbench<'a> {
     pub layout: &'a Layout,
     pub world: &'a World,
     pub options: FrameOptions,
-    pub selection: &'a mut Option<ObjectId>,
+    pub selection: &'a mut Selection,
 }
 
 impl Workbench<'_> {
     fn selected_owner(&self) -> Option<ObjectId> {
-        self.document.scene.get((*self.selection)?).map(Object::owner)
+        self.document.scene.get(self.selection.active()?).map(Object::owner)
     }
 }
 

@@ -74,7 +74,7 @@ pub fn hint<'a>(desk: &Desk<'a>) -> (&'a str, &'static str) {
     match (sandbox.mode(), sandbox.walker()) {
         _ if sandbox.xr_state.is_some() => ("In the headset", "The panels here work too"),
         (Mode::Edit, _) if sandbox.is_gesturing() || sandbox.selected().is_some() => {
-            (sandbox.frame_hint(), "Alt: from the centre     Ctrl: snap     Esc: cancel")
+            (sandbox.frame_hint(), "Shift: select more     Alt: from the centre     Ctrl: snap     Esc: cancel")
         }
         (Mode::Edit, _) => {
             (sandbox.frame_hint(), "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame")

@@ -32,7 +32,7 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
             ("Ctrl", "Snap; pick a colour"),
             ("[ and ]", "Brush size"),
             ("B, E, K, I", "Brush, eraser, fill, pick"),
-            ("Shift", "Straight line"),
+            ("Shift", "Select more; straight line"),
             ("U", "UV view"),
         ],
     ),

@@ -74,9 +74,17 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         offer(ui, desk, format!("{verb} {}", label.unwrap_or_default()).trim(), shortcut, label.map(|_| command));
     }
     ui.separator();
-    offer(ui, desk, "Select nothing", "", selected.map(|_| Command::Select { object: None }));
-    offer(ui, desk, "Duplicate", "Ctrl+D", selected.map(|object| Command::Duplicate { object: object.name().into() }));
-    offer(ui, desk, "Delete", "Delete", selected.map(|object| Command::Delete { object: object.name().into() }));
+    let is_linked =
+        desk.sandbox.selected_owner().is_some_and(|owner| desk.sandbox.scene().twins(owner).next().is_some());
+    for (words, shortcut, command) in [
+        ("Select nothing", "", Command::Select(Default::default())),
+        ("Duplicate", "Ctrl+D", Command::Duplicate { object: None, linked: false }),
+        ("Duplicate linked", "Ctrl+Shift+D", Command::Duplicate { object: None, linked: true }),
+        ("Delete", "Delete", Command::Delete { object: None }),
+    ] {
+        offer(ui, desk, words, shortcut, selected.map(|_| command));
+    }
+    offer(ui, desk, "Make unique", "", is_linked.then_some(Command::MakeUnique { object: None }));
     ui.separator();
     play(ui, desk);
     ui.separator();

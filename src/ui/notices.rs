@@ -26,14 +26,20 @@ impl Notices {
     }
 }
 
+/// In a scope of their own, or the controls below would get other ids, and lose a click, when one comes or goes.
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let now = ui.input(|input| input.time);
+    ui.push_id("notices", |ui| cards(ui, desk));
+}
+
+fn cards(ui: &mut Ui, desk: &mut Desk) {
+    // Nothing may slide away from under a press.
+    let (now, is_pressed) = ui.input(|input| (input.time, input.pointer.any_down() || input.pointer.any_released()));
     let mut notices = std::mem::take(&mut desk.panels.notices.0);
     notices.retain_mut(|(notice, since)| {
         let left = *since.get_or_insert(now) - now
             + if notice.level == Level::Info && notice.offer.is_none() { 6.0 } else { 15.0 };
         ui.ctx().request_repaint_after(Duration::from_secs_f64(left.max(0.0)));
-        left > 0.0 && card(ui, |ui| line(ui, desk, notice))
+        (left > 0.0 || is_pressed) && card(ui, |ui| line(ui, desk, notice))
     });
     desk.panels.notices.0 = notices;
     if let Some(busy) = desk.sandbox.busy() {

@@ -10,7 +10,7 @@ use super::theme::{Icon, glyph, worded};
 use super::{Desk, form};
 use crate::checked::keys;
 use crate::geometry::Shape;
-use crate::sandbox::{Command, ObjectKeys};
+use crate::sandbox::{Command, ObjectKeys, Select};
 use crate::scene::{Object, ObjectId};
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let selected = desk.sandbox.selected();
             if form::icon_button(ui, Icon::Trash2, "Delete the selection (Delete)", selected.is_some()) {
-                selected.into_iter().for_each(|object| desk.send(Command::Delete { object: object.name().into() }));
+                desk.send(Command::Delete { object: None });
             }
             if form::icon_button(ui, Icon::Focus, "Frame the selection (F)", true) {
                 desk.send(Command::Frame {});
@@ -105,14 +105,15 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
                 desk.send(Command::Set(ObjectKeys { object: name.into(), keys: keys(json!({ "visible": !visible })) }));
             }
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                let is_selected = desk.sandbox.selected().is_some_and(|selected| selected.id == object.id);
-                let icon = icon_of(object, desk.sandbox.scene().members(object.id).len() > 1);
+                let is_selected = desk.sandbox.selection().contains(object.id);
+                let icon = icon_of(object, desk.sandbox.scene().twins(object).next().is_some());
                 let response = ui.add(
                     Button::selectable(is_selected, worded(icon, name)).truncate().sense(egui::Sense::click_and_drag()),
                 );
                 drag_and_drop(ui, desk, object, &response);
                 if response.clicked() {
-                    desk.send(Command::Select { object: Some(name.into()) });
+                    let toggle = ui.input(|input| input.modifiers.shift || input.modifiers.command);
+                    desk.send(Command::Select(Select { object: Some(name.into()), toggle, ..Select::default() }));
                 }
                 if response.double_clicked() {
                     desk.send(Command::Frame {});
@@ -147,14 +148,17 @@ fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Res
     }
 }
 
-fn icon_of(object: &Object, is_model: bool) -> Icon {
+fn icon_of(object: &Object, is_linked: bool) -> Icon {
     let properties = &object.properties;
     match properties.shape {
         _ if properties.locked => Icon::Lock,
+        _ if is_linked => Icon::Link,
         Some(shape) => icon_of_shape(&shape),
+        None if properties.light.is_some() => Icon::Lightbulb,
+        None if properties.start => Icon::PersonStanding,
         None if properties.side_on.is_some() => Icon::GalleryHorizontal,
         None if object.model.is_some() => Icon::Triangle,
-        None if !is_model && !properties.forces.is_empty() => Icon::Magnet,
+        None if !object.is_model && !properties.forces.is_empty() => Icon::Magnet,
         None => Icon::Package,
     }
 }
@@ -191,6 +195,16 @@ fn add_menu(ui: &mut Ui, desk: &mut Desk) {
     offer(ui, Icon::Magnet, "Point force", json!({ "force": [{ "kind": "point", "preview": true }] }));
     offer(ui, Icon::ArrowDown, "Global gravity", json!({ "force": [{ "kind": "global" }] }));
     offer(ui, Icon::GalleryHorizontal, "Side-on area", json!({ "side_on": {} }));
+    ui.separator();
+    let down = [-std::f32::consts::FRAC_1_SQRT_2, 0.0, 0.0, std::f32::consts::FRAC_1_SQRT_2];
+    offer(ui, Icon::Lightbulb, "Lamp", json!({ "light": { "color": "#ffe2b8" } }));
+    offer(
+        ui,
+        Icon::Flashlight,
+        "Spotlight",
+        json!({ "light": { "kind": "spot", "intensity": 20, "inner_angle": 25, "outer_angle": 35 }, "rotation": down }),
+    );
+    offer(ui, Icon::PersonStanding, "Player's start", json!({ "start": true }));
     ui.separator();
     if ui.button(worded(Icon::FolderOpen, "Model…")).clicked() {
         desk.browse(Purpose::Import);

@@ -50,10 +50,7 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::F1, _) => return desk.panels.shows_help = true,
         (Key::Z, true) if !modifiers.shift => Command::Undo {},
         (Key::Z | Key::Y, true) => Command::Redo {},
-        (Key::D, true) => match sandbox.selected() {
-            Some(object) => Command::Duplicate { object: object.name().into() },
-            None => return,
-        },
+        (Key::D, true) if sandbox.selected().is_some() => Command::Duplicate { object: None, linked: modifiers.shift },
         (Key::Q, true) => Command::Quit {},
         (Key::Escape, _) => Command::Cancel {},
         (_, true) => return,
@@ -73,10 +70,7 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::U, _) if mode == Mode::Paint => Command::View(keys(json!({ "uv": !sandbox.options().uv }))),
         (Key::OpenBracket, _) if mode == Mode::Paint => resized(0.8),
         (Key::CloseBracket, _) if mode == Mode::Paint => resized(1.25),
-        (Key::Delete, _) if mode == Mode::Edit => match sandbox.selected() {
-            Some(object) => Command::Delete { object: object.name().into() },
-            None => return,
-        },
+        (Key::Delete, _) if mode == Mode::Edit && sandbox.selected().is_some() => Command::Delete { object: None },
         _ => return,
     };
     desk.send(command);

@@ -107,7 +107,7 @@ fn looking_at_an_object_changes_nothing() {
         bench.run_steps(2);
         let before = sandbox(&bench).scene().clone();
         for object in before.objects() {
-            bench.state_mut().1.send(Command::Select { object: Some(object.name().into()) }, Origin::Person(None));
+            bench.state_mut().1.send(Command::select(object.name()), Origin::Person(None));
             bench.run_steps(2);
         }
         assert!(before.objects().len() > 10 && sandbox(&bench).scene().is_same(&before), "{name}");
@@ -249,7 +249,7 @@ fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
 fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
     let (mut bench, folder) = (wrist(), tempfile::tempdir().unwrap());
     bench.state_mut().0.browser.folder = Some(folder.path().to_owned());
-    bench.state_mut().1.send(Command::Delete { object: "Sun".into() }, Origin::Person(None));
+    bench.state_mut().1.send(Command::Delete { object: Some("Sun".into()) }, Origin::Person(None));
     bench.run_steps(2);
     ["Files*", "New", "Cancel"].into_iter().for_each(|words| click(&mut bench, words));
     assert!(sandbox(&bench).is_unsaved() && !sandbox(&bench).scene().objects().is_empty());
@@ -270,4 +270,43 @@ fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
         );
     }
     assert!(folder.path().join("my.planetoid").exists() && sandbox(&bench).scene().objects().is_empty());
+}
+
+#[test]
+fn a_click_outlasts_a_notice_that_expires_under_it() {
+    let mut bench = painting(wrist());
+    click(&mut bench, "Layers");
+    bench.state_mut().0.notify(Notice::new(Level::Info, "Exported"));
+    bench.ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    bench.run_steps(3);
+    let pos = bench.get_by_label("Add a layer").rect().center();
+    for (pressed, steps) in [(true, 100), (false, 3)] {
+        bench.event(egui::Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        });
+        bench.run_steps(steps);
+    }
+    assert!(layer_names(&bench).len() == 3 && bench.query_by_label("Exported").is_none());
+}
+
+#[test]
+fn the_tree_is_searched_and_an_object_is_dropped_on_its_new_parent() {
+    let mut bench = window();
+    let row = |bench: &Bench, name: &str| {
+        let is_row = |node: &egui_kittest::Node| {
+            node.accesskit_node().label().is_some_and(|label| label.ends_with(&format!("  {name}")))
+        };
+        bench.get_all_by_role(Role::Button).find(is_row).map(|node| node.rect().center())
+    };
+    let last = sandbox(&bench).scene().owners().filter(|owner| owner.parent.is_none()).last().unwrap().name().to_owned();
+    let [from, to] = [last.as_str(), "Sun"].map(|name| row(&bench, name).unwrap());
+    drag(&mut bench, from, to);
+    let scene = sandbox(&bench).scene();
+    assert_eq!(scene.find(&last).unwrap().parent, Some(scene.find("Sun").unwrap().id));
+    bench.state_mut().0.search = last.to_uppercase();
+    bench.run_steps(2);
+    assert!(row(&bench, &last).is_some() && row(&bench, "Sun").is_none());
 }

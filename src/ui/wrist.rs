@@ -89,7 +89,9 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
 fn page(ui: &mut Ui, desk: &mut Desk) {
     ui.set_height(PAGE_HEIGHT);
     notices::show(ui, desk);
-    desk.sandbox.field_reading().into_iter().for_each(|reading| _ = ui.label(reading));
+    if desk.sandbox.options().field {
+        ui.label(desk.sandbox.field_reading().unwrap_or_default());
+    }
     if desk.has_question() {
         return questions::show(ui, desk);
     }

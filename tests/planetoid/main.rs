@@ -1,5 +1,6 @@
 //! Tests that use Planetoid as people and programs do: through its command line, its steps, a window and a headset.
 
+mod arranging;
 mod brushes;
 mod command_line;
 mod common;

@@ -238,3 +238,31 @@ fn killed_after_an_autosave_it_recovers_the_stroke() {
     next.step(json!({"do": "save", "path": "kept.planetoid"}));
     eventually("the end of the copy", || copies() == 0);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_disk_that_fills_keeps_the_earlier_file_and_the_work_unsaved() {
+    let folder = Folder::new();
+    let path = folder.path("work.planetoid");
+    App::of(CUBE).step(json!({"do": "save", "path": path}));
+    let before = std::fs::read(&path).unwrap();
+    let steps = [
+        json!({"do": "import", "path": concat!(env!("CARGO_MANIFEST_DIR"), "/assets/home.glb")}),
+        json!({"do": "save"}),
+        json!({"do": "report"}),
+    ];
+    let script = folder.write("steps", steps.map(|step| format!("{step}\n")).concat());
+    // A limit on file size makes the write fail part of the way through, as a full disk does.
+    let mut limited = Command::new("sh");
+    limited.args([
+        "-c",
+        "trap '' XFSZ; ulimit -f 16; exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_planetoid"),
+        "--headless",
+        "--script",
+    ]);
+    let answers = String::from_utf8(limited.arg(script).arg(&path).output().unwrap().stdout).unwrap();
+    assert!(answers.contains("work.planetoid: file too large") && answers.contains("\"unsaved\":true"), "{answers}");
+    assert!(std::fs::read(&path).unwrap() == before && std::fs::read_dir(folder.path("")).unwrap().count() == 2);
+}

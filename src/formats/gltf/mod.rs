@@ -106,13 +106,13 @@ impl Asset<'_> {
                 transform_of(node).with_context(|| format!("node {name} has a transform that is not finite"))?;
             let (own, instances) = (nodes.len(), self.instances(node)?);
             let own_parts = if instances.is_empty() { parts.clone() } else { Vec::new() };
-            nodes.push(Node { is_hidden: false, name: name.into(), parent, transform, parts: own_parts });
+            nodes.push(Node { name: name.into(), parent, transform, parts: own_parts, ..Node::default() });
             let instance = |transform| Node {
-                is_hidden: false,
                 name: name.into(),
                 parent: Some(own),
                 transform,
                 parts: parts.clone(),
+                ..Node::default()
             };
             nodes.extend(instances.into_iter().map(instance));
             pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(own))));

@@ -66,6 +66,8 @@ impl Reader<'_> {
                 ensure!(owner.channel(&record.name).is_none(), "{name} has two channels named {}", record.name);
                 owner.channels.push(Arc::new(self.channel(record, owner.slots.len()).with_context(|| name.clone())?));
             }
+            let id = owner.id;
+            scene.share(id);
         }
         Ok(scene)
     }
@@ -102,6 +104,8 @@ impl Reader<'_> {
                 parent: *parent,
                 transform: keys.transform(),
                 is_hidden: !keys.visible,
+                light: keys.light,
+                is_start: keys.start,
                 parts,
             });
         }

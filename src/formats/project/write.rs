@@ -46,6 +46,7 @@ pub fn project_bytes(scene: &Scene, progress: &Progress) -> Result<Vec<u8>> {
     let painted: Vec<_> = scene
         .owners()
         .filter(|owner| !owner.channels.is_empty() || owner.slots.iter().any(|slot| slot.paint_uvs.is_some()))
+        .filter(|owner| scene.twins(owner).all(|twin| twin.id > owner.id))
         .collect();
     for (done, owner) in painted.iter().enumerate() {
         writer.share_done = done as f32 / painted.len() as f32;

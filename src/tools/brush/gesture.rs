@@ -194,15 +194,14 @@ impl Gesture {
         }
         let tiles = stroke.work(target, has_time);
         if !tiles.is_empty() {
-            let channel = scene
-                .edit(self.brief.owner)
-                .and_then(|owner| owner.channel_mut(&self.brief.request.channel))
-                .context("the channel is gone")?;
-            if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
-                tiles.into_iter().for_each(|(sheet, index, tile)| {
-                    Arc::make_mut(&mut rasters[self.brief.flat_sheet().unwrap_or(sheet)]).set_tile(index, tile)
-                });
-            }
+            scene.edit_channel(self.brief.owner, &self.brief.request.channel, |channel| {
+                if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
+                    for (sheet, index, tile) in tiles {
+                        Arc::make_mut(&mut rasters[self.brief.flat_sheet().unwrap_or(sheet)]).set_tile(index, tile);
+                    }
+                }
+                Ok(())
+            })?;
         }
         Ok(!self.is_held && stroke.is_drained())
     }

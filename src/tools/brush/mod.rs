@@ -207,7 +207,9 @@ impl BrushTool {
             self.recent_colors.insert(0, color);
             self.recent_colors.truncate(MOST_RECENT_COLORS);
         }
-        bench.selection.get_or_insert(owner);
+        if bench.selection.active().is_none() {
+            bench.selection.toggle(owner);
+        }
         bench.document.begin();
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::geometry::{
     Pose, Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, turn_between, unit,
 };
 use crate::input::Pointer;
-use crate::tools::grabbed::Grabbed;
+use crate::tools::grabbed::{Grabbed, Held};
 use crate::tools::{Pivot, Workbench, under_pointer};
 
 /// A ray within about this many radians of a line, or of a plane, cannot pick a point on it steadily.
@@ -16,6 +16,29 @@ const NEARLY_EDGE_ON: f32 = 0.15;
 pub enum Hand {
     Tip(Vec3),
     Ray(Ray),
+}
+
+impl Hand {
+    /// The same part of the pointer, where it is now.
+    pub fn now(self, pointer: &Pointer) -> Option<Self> {
+        match self {
+            Self::Tip(_) => pointer.tip.map(Self::Tip),
+            Self::Ray(_) => pointer.ray.map(Self::Ray),
+        }
+    }
+
+    /// How far it has taken a point. A ray takes it across the view, and along as far as its own origin goes.
+    pub fn travel_to(self, now: Self, point: Vec3) -> Option<Vec3> {
+        match (self, now) {
+            (Self::Ray(start), Self::Ray(now)) => {
+                let depth = (point - start.origin).dot(&start.direction);
+                let ahead = Some(now.direction.dot(&start.direction)).filter(|ahead| *ahead > 0.1)?;
+                Some(now.at(depth / ahead) - start.at(depth))
+            }
+            (Self::Tip(start), Self::Tip(now)) => Some(now - start),
+            _ => None,
+        }
+    }
 }
 
 pub struct Drag {
@@ -33,28 +56,18 @@ impl Drag {
         Self { grabbed, frame, handle, point, start }
     }
 
-    /// The same part of the pointer that took hold.
-    fn hand(&self, pointer: &Pointer) -> Option<Hand> {
-        match self.start {
-            Hand::Tip(_) => pointer.tip.map(Hand::Tip),
-            Hand::Ray(_) => pointer.ray.map(Hand::Ray),
-        }
-    }
-
     /// Whether the pointer has moved by more than the shake of a click.
     pub fn has_begun(&self, pointer: &Pointer) -> bool {
         let shake =
             if self.handle.is_some() { 1e-3 } else { 0.4 } * pointer.handle_angle * (self.point - pointer.eye).norm();
-        self.hand(pointer).and_then(|hand| self.travel(hand)).is_some_and(|way| way.norm() > shake)
+        self.start.now(pointer).and_then(|hand| self.travel(hand)).is_some_and(|way| way.norm() > shake)
     }
 
     /// The object's new transform, and words for it. `None` where the hand gives no answer, and the last one holds.
     pub fn result(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
         let (hand, local, bounds, options) =
-            (self.hand(pointer)?, self.grabbed.local, self.frame.bounds, bench.options);
-        let snap = |value: f32, step: f32| {
-            if pointer.modifiers.snap != options.snap { (value / step).round() * step } else { value }
-        };
+            (self.start.now(pointer)?, self.grabbed.whole.local, self.frame.bounds, bench.options);
+        let snap = |value: f32, step: f32| options.snapped(value, step, pointer);
         let pinned = |changed: Transform, anchor: Vec3| changed.pinned(anchor, local.point(anchor));
         let Some(handle) = self.handle else {
             if options.drop {
@@ -65,7 +78,7 @@ impl Drag {
                 None => self.travel(hand)?,
             };
             let way = way.map(|metres| snap(metres, options.snap_metres));
-            let position = local.position + self.grabbed.parent.affine().inverse()?.linear * way;
+            let position = local.position + self.grabbed.whole.parent.affine().inverse()?.linear * way;
             return Some((Transform { position, ..local }, format!("Moved {:.2} m", way.norm())));
         };
         let anchor = match (options.pivot, handle.role()) {
@@ -75,18 +88,18 @@ impl Drag {
             (Pivot::Opposite, _) => bounds.at(-handle.0),
         };
         let from = self.frame.placement.point(anchor);
-        let factor = |from: Vec3, size: f32| {
-            Some(options.limit(snap(self.factor(hand, from, self.frame.at(handle.0))?, options.snap_factor), size))
+        let factor = |from: Vec3, axis: Option<usize>| {
+            Some(self.grabbed.limit(bench, snap(self.factor(hand, from, self.point)?, options.snap_factor), axis))
         };
         Some(match handle.role() {
             Role::Scale => {
-                let factor = factor(from, local.scale.amax())?;
+                let factor = factor(from, None)?;
                 (pinned(Transform { scale: local.scale * factor, ..local }, anchor), format!("Scaled × {factor:.2}"))
             }
             Role::Stretch { axis } => {
                 // Only how far the anchor lies along the axis counts.
                 let level = bounds.centre() + Vec3::ith(axis, (anchor - bounds.centre())[axis]);
-                let (factor, mut scale) = (factor(self.frame.placement.point(level), local.scale[axis])?, local.scale);
+                let (factor, mut scale) = (factor(self.frame.placement.point(level), Some(axis))?, local.scale);
                 scale[axis] *= factor;
                 (pinned(Transform { scale, ..local }, anchor), format!("Stretched × {factor:.2}"))
             }
@@ -104,8 +117,9 @@ impl Drag {
 
     /// With the middle of its underside on what the pointer has, and its +Y against gravity there.
     fn dropped(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
-        let (scene, Grabbed { id, world, parent, local }) = (&bench.document.scene, self.grabbed);
-        let ground = under_pointer(scene, bench.layout, pointer, false, |object| !scene.is_within(object.id, id))?;
+        let (scene, Held { world, parent, local }) = (&bench.document.scene, self.grabbed.whole);
+        let ground =
+            under_pointer(scene, bench.layout, pointer, false, |object| !bench.selection.covers(scene, object.id))?;
         let up = bench.world.up_at(ground.point, ground.normal, &scene.player);
         let rotation = turn_between(world.pose.up(), up, world.pose.forward()) * world.pose.rotation;
         let position = ground.point - rotation * (world.stretch * self.frame.bounds.at(-Vec3::y()));
@@ -115,17 +129,8 @@ impl Drag {
         ))
     }
 
-    /// How far the hand has taken the point. A ray takes it across the view, and along as far as its own origin goes.
     fn travel(&self, hand: Hand) -> Option<Vec3> {
-        match (self.start, hand) {
-            (Hand::Ray(start), Hand::Ray(now)) => {
-                let depth = (self.point - start.origin).dot(&start.direction);
-                let ahead = Some(now.direction.dot(&start.direction)).filter(|ahead| *ahead > 0.1)?;
-                Some(now.at(depth / ahead) - start.at(depth))
-            }
-            (Hand::Tip(start), Hand::Tip(now)) => Some(now - start),
-            _ => None,
-        }
+        self.start.travel_to(hand, self.point)
     }
 
     fn factor(&self, hand: Hand, from: Vec3, to: Vec3) -> Option<f32> {
@@ -166,7 +171,7 @@ impl Drag {
 }
 
 /// How far along a line, of unit direction, its closest point to the hand lies.
-fn along_line(hand: Hand, from: Vec3, line: Vec3) -> Option<f32> {
+pub fn along_line(hand: Hand, from: Vec3, line: Vec3) -> Option<f32> {
     match hand {
         Hand::Tip(tip) => Some((tip - from).dot(&line)),
         Hand::Ray(ray) => {

@@ -1,26 +1,38 @@
-//! The control frame: click to select, and drag a handle or the body.
+//! The control frame: click or drag a box to select, and drag a handle, a force's knob or the body.
 
 mod drag;
 mod handle;
+mod knob;
+mod marquee;
 mod options;
+mod press;
 
-use drag::{Drag, Hand};
+use drag::Drag;
 use handle::{Frame, Handle, Role};
+use knob::{Knob, KnobDrag};
+use marquee::Marquee;
 pub use options::{FrameOptions, Pivot};
+use press::{hover, press};
 
-use super::grabbed::Grabbed;
-use super::{Workbench, under_pointer};
-use crate::geometry::Vec3;
+use super::{Selection, Workbench};
 use crate::input::Pointer;
+use crate::physics::World;
 use crate::render::Overlay;
 use crate::scene::{Layout, ObjectId, Scene};
+
+/// What can be taken hold of, besides the body.
+#[derive(Clone, Copy)]
+enum Grip {
+    Handle(Handle),
+    Knob(Knob),
+}
 
 #[derive(Default)]
 enum State {
     #[default]
     Idle,
-    Hovering(Handle),
-    /// Pressed but not yet moved. A release now is a click, which selects `on_click`.
+    Hovering(Grip),
+    /// Pressed but not yet moved. A release now is a click, which selects `on_click` alone.
     Holding {
         drag: Drag,
         on_click: Option<ObjectId>,
@@ -28,6 +40,16 @@ enum State {
     Dragging {
         drag: Drag,
         words: String,
+    },
+    Tuning {
+        drag: KnobDrag,
+        words: String,
+    },
+    /// What the box catches is added to `kept`. While it is closed, a release is a click, which toggles `on_click`.
+    Boxing {
+        marquee: Marquee,
+        kept: Selection,
+        on_click: Option<ObjectId>,
     },
     /// The press has done its work, or was cancelled.
     Spent,
@@ -40,7 +62,7 @@ pub struct FrameTool {
 
 impl FrameTool {
     pub fn is_active(&self) -> bool {
-        matches!(self.state, State::Holding { .. } | State::Dragging { .. })
+        !matches!(self.state, State::Idle | State::Hovering(_) | State::Spent)
     }
 
     pub fn is_hovering(&self) -> bool {
@@ -52,27 +74,42 @@ impl FrameTool {
         let Some(pointer) = pointer else { return self.cancel(bench) };
         self.state = match (std::mem::take(&mut self.state), pointer.is_pressed) {
             (State::Idle | State::Spent, false) => hover(bench, pointer, None),
-            (State::Hovering(handle), false) => hover(bench, pointer, Some(handle)),
+            (State::Hovering(grip), false) => hover(bench, pointer, Some(grip)),
             (State::Idle, true) => press(bench, pointer, None).unwrap_or(State::Spent),
-            (State::Hovering(handle), true) => press(bench, pointer, Some(handle)).unwrap_or(State::Spent),
+            (State::Hovering(grip), true) => press(bench, pointer, Some(grip)).unwrap_or(State::Spent),
             (State::Spent, true) => State::Spent,
             (State::Holding { drag, on_click }, true) if !drag.has_begun(pointer) => State::Holding { drag, on_click },
             (State::Holding { on_click, .. }, false) => {
-                *bench.selection = on_click.or(*bench.selection);
+                on_click.into_iter().for_each(|id| *bench.selection = Selection::of(id));
                 State::Idle
             }
             (State::Holding { drag, .. }, true) => follow(bench, pointer, drag, String::new()),
             (State::Dragging { drag, words }, true) => follow(bench, pointer, drag, words),
-            (State::Dragging { drag, .. }, false) => {
-                bench.document.commit(label(drag.handle), None);
+            (State::Dragging { drag, .. }, false) => commit(bench, label(drag.handle)),
+            (State::Tuning { drag, words }, true) => {
+                State::Tuning { words: drag.follow(bench, pointer).unwrap_or(words), drag }
+            }
+            (State::Tuning { .. }, false) => commit(bench, "Change force"),
+            (State::Boxing { mut marquee, kept, mut on_click }, true) => {
+                marquee.extend(pointer);
+                if marquee.is_open(pointer) {
+                    let caught = marquee.catch(&bench.document.scene, bench.layout);
+                    (*bench.selection, on_click) = (kept.all().iter().copied().chain(caught).collect(), None);
+                }
+                State::Boxing { marquee, kept, on_click }
+            }
+            (State::Boxing { on_click, .. }, false) => {
+                on_click.into_iter().for_each(|id| bench.selection.toggle(id));
                 State::Idle
             }
         };
     }
 
     pub fn cancel(&mut self, bench: &mut Workbench) {
-        if matches!(self.state, State::Dragging { .. }) {
-            bench.document.roll_back();
+        match &self.state {
+            State::Dragging { .. } | State::Tuning { .. } => bench.document.roll_back(),
+            State::Boxing { kept, .. } => bench.selection.clone_from(kept),
+            _ => {}
         }
         self.state = if self.is_active() || matches!(self.state, State::Spent) { State::Spent } else { State::Idle };
     }
@@ -80,26 +117,70 @@ impl FrameTool {
     /// What a press would do, or what the drag has done.
     pub fn hint(&self, has_selection: bool) -> &str {
         match &self.state {
-            State::Dragging { words, .. } => words,
-            State::Hovering(handle) => match handle.role() {
+            State::Dragging { words, .. } | State::Tuning { words, .. } => words,
+            State::Hovering(Grip::Knob(knob)) => knob.words(),
+            State::Hovering(Grip::Handle(handle)) => match handle.role() {
                 Role::Scale => "Drag the corner to scale",
                 Role::Turn { .. } => "Drag the edge to turn",
                 Role::Stretch { .. } => "Drag the face to stretch",
             },
             _ if has_selection => "Drag a corner to scale, an edge to turn, a face to stretch, the body to move",
-            _ => "Click an object to select it",
+            _ => "Click an object to select it, or drag a box round several",
         }
     }
 
-    pub fn draw(&self, overlay: &mut Overlay, scene: &Scene, layout: &Layout, selection: ObjectId, pointer: &Pointer) {
-        let lit = match &self.state {
-            State::Hovering(handle) => Some(*handle),
-            State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.handle,
-            State::Idle | State::Spent => None,
-        };
-        if let Some(frame) = Frame::around(scene, layout, selection) {
-            frame.draw(overlay, pointer, lit, matches!(self.state, State::Dragging { .. }));
+    fn lit(&self) -> Option<Grip> {
+        match &self.state {
+            State::Hovering(grip) => Some(*grip),
+            State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.handle.map(Grip::Handle),
+            State::Tuning { drag, .. } => Some(Grip::Knob(drag.knob)),
+            State::Idle | State::Boxing { .. } | State::Spent => None,
         }
+    }
+
+    /// The object one of whose forces has a knob in hand or under the pointer.
+    pub fn tuned(&self) -> Option<ObjectId> {
+        if let Some(Grip::Knob(knob)) = self.lit() { Some(knob.owner) } else { None }
+    }
+
+    pub fn draw(
+        &self,
+        overlay: &mut Overlay,
+        (scene, layout, world): (&Scene, &Layout, &World),
+        selection: &Selection,
+        pointer: &Pointer,
+    ) {
+        let (lit, is_held) = (self.lit(), matches!(self.state, State::Dragging { .. } | State::Tuning { .. }));
+        if let State::Boxing { marquee, .. } = &self.state {
+            marquee.draw(overlay);
+        }
+        if selection.all().len() > 1 {
+            selection
+                .all()
+                .iter()
+                .filter_map(|&id| Frame::of_object(scene, layout, id))
+                .for_each(|own| own.outline(overlay, 0.3));
+        }
+        if let Some(frame) = Frame::around(scene, layout, selection) {
+            frame.draw(
+                overlay,
+                pointer,
+                lit.and_then(Grip::handle),
+                is_held || matches!(self.state, State::Boxing { .. }),
+            );
+        }
+        for knob in Knob::all(scene, world, selection) {
+            let is_lit = matches!(lit, Some(Grip::Knob(lit)) if lit.is_same(&knob));
+            if is_lit || !is_held {
+                knob.draw(overlay, pointer, is_lit);
+            }
+        }
+    }
+}
+
+impl Grip {
+    fn handle(self) -> Option<Handle> {
+        if let Self::Handle(handle) = self { Some(handle) } else { None }
     }
 }
 
@@ -112,43 +193,9 @@ fn label(handle: Option<Handle>) -> &'static str {
     }
 }
 
-fn find_handle(bench: &Workbench, pointer: &Pointer, hovered: Option<Handle>) -> Option<(Frame, Handle, Vec3, Hand)> {
-    let frame = Frame::around(&bench.document.scene, bench.layout, (*bench.selection)?)?;
-    let touched = frame.touched(pointer, hovered).zip(pointer.tip.map(Hand::Tip));
-    let ((handle, point), hand) =
-        touched.or_else(|| frame.pointed_at(pointer, hovered).zip(pointer.ray.map(Hand::Ray)))?;
-    Some((frame, handle, point, hand))
-}
-
-fn hover(bench: &Workbench, pointer: &Pointer, hovered: Option<Handle>) -> State {
-    find_handle(bench, pointer, hovered).map_or(State::Idle, |(_, handle, ..)| State::Hovering(handle))
-}
-
-fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Handle>) -> Option<State> {
-    if let Some((frame, handle, point, hand)) = find_handle(bench, pointer, hovered) {
-        let drag = Drag::new(Grabbed::new(bench, (*bench.selection)?)?, frame, Some(handle), point, hand);
-        return Some(State::Holding { drag, on_click: None });
-    }
-    let (scene, selected) = (&bench.document.scene, bench.selection.take());
-    let touched = under_pointer(scene, bench.layout, &Pointer { ray: None, ..*pointer }, true, |object| {
-        !scene.is_locked(object.id)
-    });
-    let (picked, hand) = match touched.zip(pointer.tip) {
-        Some((picked, tip)) => (picked, Hand::Tip(tip)),
-        None => {
-            (bench.layout.pick(scene, &pointer.ray?, |object| !scene.is_locked(object.id))?, Hand::Ray(pointer.ray?))
-        }
-    };
-    // The first click takes the whole model, the second the node, and the third the model again.
-    let owner = scene.get(picked.object)?.owner();
-    let held = selected.filter(|&id| {
-        scene.get(id).is_some_and(|object| object.owner() == owner) && scene.is_within(picked.object, id)
-    });
-    let has_pieces = scene.members(owner).iter().filter(|member| !member.parts.is_empty()).count() > 1;
-    let on_click = held.map(|held| if held == owner && has_pieces { picked.object } else { owner });
-    let id = *bench.selection.insert(held.unwrap_or(owner));
-    let drag = Drag::new(Grabbed::new(bench, id)?, Frame::around(scene, bench.layout, id)?, None, picked.point, hand);
-    Some(State::Holding { drag, on_click })
+fn commit(bench: &mut Workbench, label: &'static str) -> State {
+    bench.document.commit(label, None);
+    State::Idle
 }
 
 fn follow(bench: &mut Workbench, pointer: &Pointer, drag: Drag, mut words: String) -> State {

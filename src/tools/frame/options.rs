@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::checked;
+use crate::input::Pointer;
 use crate::paint::Axis;
 
 /// The point that stays where it is.
@@ -58,6 +59,11 @@ impl FrameOptions {
     pub fn check(&self) -> Result<()> {
         ensure!(self.smallest <= self.largest, "`smallest` cannot be above `largest`");
         Ok(())
+    }
+
+    /// To the nearest step, if snapping is on.
+    pub fn snapped(&self, value: f32, step: f32, pointer: &Pointer) -> f32 {
+        if pointer.modifiers.snap != self.snap { (value / step).round() * step } else { value }
     }
 
     /// `factor`, as far as it keeps a scale of this size within the limits, or at least no further outside them.

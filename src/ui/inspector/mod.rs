@@ -11,19 +11,35 @@ use super::{Desk, color, form};
 use crate::forces::LayerIndex;
 use crate::geometry::{Shape, degrees_of, rotation_of};
 use crate::sandbox::{Command, ObjectKeys, Toward};
-use crate::scene::{BodyKind, ColliderKind, Object, Properties};
+use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties};
 
 const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let Some(object) = desk.sandbox.selected() else { return world::show(ui, desk) };
     let form = |desk: &mut Desk, properties: &mut Properties| {
+        let others = desk.sandbox.selection().all().len() - 1;
+        if others > 0 {
+            ui.weak(format!("The frame holds this and {others} more."));
+        }
         transform(ui, properties);
+        if let Some(own) = &mut properties.light {
+            form::section(ui, "Light", true, |ui| light(ui, own));
+        }
         if object.model.is_some() {
             ui.weak("Material, body and forces belong to the whole model. Click it once more to select it.");
             return;
         }
         actions(ui, desk, object, properties);
+        let twins = desk.sandbox.scene().twins(object).count();
+        if twins > 0 {
+            ui.horizontal(|ui| {
+                ui.weak(format!("Linked to {twins} more"));
+                if ui.button("Make unique").on_hover_text("Give it a mesh and paint of its own").clicked() {
+                    desk.send(Command::MakeUnique { object: None });
+                }
+            });
+        }
         form::section(ui, "Dragging", false, |ui| frame::show(ui, desk));
         if let Some(own) = &mut properties.shape {
             form::section(ui, own.label(), false, |ui| shape(ui, own));
@@ -61,9 +77,13 @@ fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Prope
     ui.horizontal(|ui| {
         ui.checkbox(&mut properties.locked, "Locked")
             .on_hover_text("The pointer passes through it, and it takes no paint");
-        if ui.button("Duplicate").on_hover_text("Ctrl+D").clicked() {
-            desk.send(Command::Duplicate { object: object.name().into() });
-        }
+        ui.menu_button("Duplicate", |ui| {
+            for (linked, words) in [(false, "As a copy (Ctrl+D)"), (true, "Linked, sharing mesh and paint")] {
+                if ui.button(words).clicked() {
+                    desk.send(Command::Duplicate { object: None, linked });
+                }
+            }
+        });
         ui.menu_button("Make it a planet", |ui| {
             for (toward, words) in
                 [(Toward::Surface, "Gravity toward its surface"), (Toward::Centre, "Gravity toward its centre")]
@@ -74,6 +94,25 @@ fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Prope
             }
         });
     });
+}
+
+fn light(ui: &mut Ui, light: &mut Light) {
+    form::choice(
+        ui,
+        "Kind",
+        &mut light.kind,
+        &[(LightKind::Point, "Point"), (LightKind::Spot, "Spot"), (LightKind::Directional, "Directional")],
+    );
+    color::row(ui, "Colour", &mut light.color);
+    let is_far = light.kind == LightKind::Directional;
+    form::number(ui, "Intensity", &mut light.intensity, if is_far { " lx" } else { " cd" }, 0.0..=1e6);
+    if !is_far {
+        form::number(ui, "Range", &mut light.range, " m", 0.0..=1e5).on_hover_text("0 has no end");
+    }
+    if light.kind == LightKind::Spot {
+        form::number(ui, "Inner angle", &mut light.inner_angle, "°", 0.0..=light.outer_angle);
+        form::number(ui, "Outer angle", &mut light.outer_angle, "°", light.inner_angle..=90.0);
+    }
 }
 
 fn shape(ui: &mut Ui, shape: &mut Shape) {

@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let shown = desk
         .sandbox
         .active_channel()
-        .and_then(|(_, channel)| desk.sandbox.composites().get(owner.id, channel, sheet, true));
+        .and_then(|(_, channel)| desk.sandbox.composites().get(owner, channel, sheet, true));
     let Some(raster) = shown.map(|composite| &composite.raster) else {
         if ui.button(format!("Make a canvas for {}", owner.name())).clicked() {
             desk.send(Command::Canvas { object: None, channel: None, resolution: None, uv: None });
