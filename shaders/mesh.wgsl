@@ -56,6 +56,7 @@ struct Vertex {
     // The third of the model's own sets, then the paint's.
     @location(3) last_uvs: vec4f,
     @location(4) color: vec4f,
+    @location(10) tangent: vec4f,
 }
 
 struct Instance {
@@ -77,6 +78,7 @@ struct Fragment {
     @location(4) @interpolate(perspective, centroid) last_uvs: vec4f,
     @location(5) @interpolate(perspective, centroid) color: vec4f,
     @location(6) @interpolate(flat) factors: vec4f,
+    @location(7) tangent: vec4f,
 }
 
 @vertex
@@ -87,10 +89,13 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
     let y = instance.row_y.xyz;
     let z = instance.row_z.xyz;
     let normal = vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
-    let outward = normal * select(1.0, -1.0, dot(x, cross(y, z)) < 0.0) / max(length(normal), 1e-30);
+    let handedness = select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
+    let outward = normal * handedness / max(length(normal), 1e-30);
+    let along = vertex.tangent.xyz * mat3x3f(x, y, z);
+    let tangent = vec4f(along / max(length(along), 1e-30), vertex.tangent.w * handedness);
     let clip = view.clip_from_world * vec4f(position, 1.0);
     let color = vertex.color * instance.base_color;
-    return Fragment(clip, position, outward, view.eye.xyz - position, vertex.first_uvs, vertex.last_uvs, color, instance.factors);
+    return Fragment(clip, position, outward, view.eye.xyz - position, vertex.first_uvs, vertex.last_uvs, color, instance.factors, tangent);
 }
 
 fn uv_of(map: u32, in: Fragment) -> vec2f {
@@ -123,7 +128,14 @@ fn base_color(in: Fragment) -> vec4f {
     return color;
 }
 
-// The tangents come from how the UVs change across the screen, so meshes need none of their own.
+// As MikkTSpace has it: nothing is normalised until the end.
+fn tilted_by_tangent(in: Fragment, value: vec3f, scale: f32) -> vec3f {
+    let stored = value * 2.0 - 1.0;
+    let bitangent = cross(in.normal, in.tangent.xyz) * sign(in.tangent.w);
+    return normalize((stored.x * in.tangent.xyz + stored.y * bitangent) * scale + in.normal * max(stored.z, 1e-3));
+}
+
+// Paint's UVs have no tangents, so these come from how the UVs change across the screen.
 fn tilted(in: Fragment, normal: vec3f, uv: vec2f, value: vec3f, scale: f32) -> vec3f {
     let stored = value * 2.0 - 1.0;
     let across_y = cross(dpdy(in.position), normal);
@@ -236,7 +248,9 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     var emissive = material.emissive.rgb;
     if has_other_maps {
         factors *= textureSample(metal_map, metal_sampler, uv_of(1u, in)).bg;
-        let mapped = tilted(in, normal, uv_of(2u, in), textureSample(normal_map, normal_sampler, uv_of(2u, in)).xyz, material.normal_scale * side);
+        let bump = textureSample(normal_map, normal_sampler, uv_of(2u, in)).xyz;
+        let guessed = tilted(in, normal, uv_of(2u, in), bump, material.normal_scale * side);
+        let mapped = select(guessed, tilted_by_tangent(in, bump, material.normal_scale) * side, dot(in.tangent, in.tangent) > 0.0);
         normal = select(normal, mapped, material.maps[2].is_present != 0u);
         occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(3u, in)).r, material.occlusion_strength);
         emissive *= textureSample(emissive_map, emissive_sampler, uv_of(4u, in)).rgb;

@@ -9,6 +9,7 @@ mod formats;
 mod geometry;
 mod input;
 mod jobs;
+mod limits;
 mod material;
 mod paint;
 mod physics;

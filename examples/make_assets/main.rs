@@ -40,5 +40,8 @@ fn write(name: &str, meshes: Vec<(&str, Mesh)>) -> Result<()> {
     model.nodes.push(node);
     let mut scene = Scene::default();
     scene.add(Properties::named(&format!("{name} model")), Some(Arc::new(model)));
-    Ok(std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/{name}.glb")), write_glb(&scene)?)?)
+    Ok(std::fs::write(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("assets/{name}.glb")),
+        write_glb(&scene, &mut Vec::new(), &Progress::default())?,
+    )?)
 }

@@ -78,7 +78,7 @@ impl Subcommand {
                 return render(&open(file)?.scene, &output, size, eye, target);
             }
             Self::Export { file, output } => {
-                let exported = Export { path: output, active: None, pack: false }
+                let exported = Export { path: output, active: None, pack: false, only: Vec::new() }
                     .write(&open(file)?.scene, &Progress::default())?;
                 warn(&exported.warnings);
                 exported.paths.iter().map(|path| path.display().to_string()).collect()

@@ -16,6 +16,8 @@ pub struct Producer {
     pub force_type: usize,
     /// The shape of a Surface, Collider or Zone.
     pub solid: Option<Arc<Solid>>,
+    /// The volumes that it keeps to, if its settings name any.
+    within: Option<Arc<Solid>>,
     /// The distance up to which it has full strength.
     pub range: f32,
     pose: Pose,
@@ -41,22 +43,33 @@ impl Producer {
             ForceKind::Surface | ForceKind::Collider => settings.range,
             ForceKind::Zone | ForceKind::Global => 0.0,
         };
-        // 1, 2, 3, ..., then -1, -2, ..., and 0 last.
-        let importance = settings.importance();
-        let group: u64 = if importance > 0 {
-            0
-        } else if importance < 0 {
-            1
-        } else {
-            2
-        };
-        let rank = u64::from(!settings.overrides) << 40 | group << 36 | u64::from(importance.unsigned_abs());
+        let rank = settings.rank();
         let layers =
             settings.layers.as_ref().map_or(u32::MAX, |layers| layers.iter().fold(0, |mask, layer| mask | layer.bit()));
-        let mut producer =
-            Self { owner: 0, carrier: None, settings, force_type, solid, range, pose, bounds: None, rank, layers };
+        let mut producer = Self {
+            owner: 0,
+            carrier: None,
+            settings,
+            force_type,
+            solid,
+            within: None,
+            range,
+            pose,
+            bounds: None,
+            rank,
+            layers,
+        };
         producer.place(pose);
         producer
+    }
+
+    pub fn keep_within(&mut self, solid: Option<Arc<Solid>>) {
+        self.within = solid;
+        self.place(self.pose);
+    }
+
+    pub fn confines(&self) -> Option<&Solid> {
+        self.within.as_deref()
     }
 
     pub fn pose(&self) -> Pose {
@@ -68,6 +81,7 @@ impl Producer {
         self.pose = pose;
         // The margin keeps rounding from culling a point that lies exactly at the reach.
         self.bounds = self.reach().map(|reach| core.transformed(&pose.affine()).grown(reach * 1.0001 + 1e-4));
+        self.bounds = self.within.as_ref().map(|within| within.bounds().transformed(&pose.affine())).or(self.bounds);
     }
 
     pub(super) fn bounds(&self) -> Option<Bounds> {
@@ -97,6 +111,11 @@ impl Producer {
     }
 
     pub(super) fn offer(&self, point: Vec3) -> Option<Offer> {
+        if !self.settings.within.is_empty()
+            && self.within.as_ref()?.nearest(self.pose.local_point(point), f32::MAX)?.distance > 0.0
+        {
+            return None;
+        }
         let reach = self.reach().unwrap_or(f32::MAX);
         let (direction, distance) = match self.settings.kind {
             ForceKind::Global => {

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::checked;
-use crate::geometry::{Shape, Vec3};
+use crate::geometry::{Shape, Vec3, Volume};
 use crate::material::Srgb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +86,10 @@ pub struct Force {
     pub shape: Option<Shape>,
     /// A model file that stands in for the object's shape.
     pub model: Option<String>,
+    /// A Surface pulls only where its object has paint in this channel.
+    pub paint: Option<String>,
+    /// If there are any, it acts only inside these.
+    pub within: Vec<Volume>,
 }
 
 impl Default for Force {
@@ -108,6 +112,8 @@ impl Default for Force {
             layers: None,
             shape: None,
             model: None,
+            paint: None,
+            within: Vec::new(),
         }
     }
 }
@@ -120,6 +126,17 @@ impl Force {
 
     pub fn importance(&self) -> i32 {
         self.importance.unwrap_or(i32::from(self.kind != ForceKind::Global))
+    }
+
+    /// Lower ranks win: overrides first; then importances of 1, 2, 3, ..., then -1, -2, ..., and 0 last.
+    pub fn rank(&self) -> u64 {
+        let importance = self.importance();
+        let group: u64 = match importance {
+            1.. => 0,
+            ..0 => 1,
+            0 => 2,
+        };
+        u64::from(!self.overrides) << 40 | group << 36 | u64::from(importance.unsigned_abs())
     }
 
     pub fn has_direction(&self) -> bool {

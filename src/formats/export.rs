@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::baked::{PACKED_ROLES, baked, packed};
 use super::ora::write_ora;
-use super::{extension_of, files, write_glb};
+use super::{extension_of, files, images, write_glb};
 use crate::jobs::Progress;
 use crate::paint::Channel;
 use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene};
@@ -20,6 +20,8 @@ pub struct Export {
     pub active: Option<(ObjectId, String)>,
     /// Occlusion, roughness and metallic go into one image.
     pub pack: bool,
+    /// If there are any, only these objects and all below them.
+    pub only: Vec<ObjectId>,
 }
 
 #[derive(Default)]
@@ -30,10 +32,11 @@ pub struct Exported {
 
 impl Export {
     pub fn write(&self, scene: &Scene, progress: &Progress) -> Result<Exported> {
+        let scene = &if self.only.is_empty() { scene.clone() } else { scene.excerpt(&self.only) };
         let (path, mut exported) = (&self.path, Exported::default());
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         match if is_folder { String::new() } else { extension_of(path) }.as_str() {
-            "glb" => exported.put(path.clone(), &write_glb(scene)?)?,
+            "glb" => exported.put_glb(path.clone(), scene, progress)?,
             super::PROJECT => exported.put(path.clone(), &super::project::project_bytes(scene, progress)?)?,
             extension @ ("png" | "ora") => self.images(scene, extension, &mut exported, progress)?,
             "" => self.folder(scene, &mut exported, progress)?,
@@ -70,7 +73,7 @@ impl Export {
             } else {
                 let together =
                     (self.pack && PACKED_ROLES.contains(&channel.role())).then(|| packed(&scene, owner, index));
-                files::encode_png(&together.flatten().unwrap_or_else(|| baked(&scene, owner, channel, index)))?
+                images::encode_png(&together.flatten().unwrap_or_else(|| baked(&scene, owner, channel, index)))?
             };
             let own_name =
                 format!("{}.{extension}", taken.claim(format!("{stem}-{}", file_stem_for(&slot.material.name))));
@@ -107,22 +110,27 @@ impl Export {
                     // Claimed even if it is bare, so that no name depends on what else happens to be painted.
                     let path = path_for(&channel.name);
                     if channel.changes(index) && !(self.pack && PACKED_ROLES.contains(&channel.role())) {
-                        exported.put(path, &files::encode_png(&baked(scene, owner, channel, index))?)?;
+                        exported.put(path, &images::encode_png(&baked(scene, owner, channel, index))?)?;
                     }
                 }
                 if let Some(image) = self.pack.then(|| packed(scene, owner, index)).flatten() {
-                    exported.put(path_for("orm"), &files::encode_png(&image)?)?;
+                    exported.put(path_for("orm"), &images::encode_png(&image)?)?;
                 }
             }
         }
         match painted.iter().find(|owner| has_new_uvs(owner)) {
-            Some(owner) => exported.put(self.path.join(file_stem_for(owner.name()) + ".glb"), &write_glb(scene)?),
+            Some(owner) => exported.put_glb(self.path.join(file_stem_for(owner.name()) + ".glb"), scene, progress),
             None => Ok(()),
         }
     }
 }
 
 impl Exported {
+    fn put_glb(&mut self, path: PathBuf, scene: &Scene, progress: &Progress) -> Result<()> {
+        let bytes = write_glb(scene, &mut self.warnings, progress).with_context(|| path.display().to_string())?;
+        self.put(path, &bytes)
+    }
+
     fn put(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
         files::write(&path, bytes).map(|()| self.paths.push(path))
     }

@@ -1,14 +1,17 @@
-//! Bytes, text and images, from the disk or from the examples that are built in.
+//! Bytes and text, from the disk or from the examples that are built in.
 
 use std::borrow::Cow;
-use std::io::{Cursor, ErrorKind, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use atomic_write_file::AtomicWriteFile;
-use image::{ImageFormat, RgbaImage};
 
-use crate::material::Image;
+use crate::limits;
+
+pub const FBX: &str =
+    "it is an FBX file, which Planetoid cannot read; convert it to glTF, as Blender's File > Export does";
+pub const BLEND: &str = "it is a Blender file, which Planetoid cannot read; in Blender, use File > Export > glTF 2.0";
 
 /// The folder that built-in files seem to be in.
 const BUILT_IN: &str = "<built in>";
@@ -41,11 +44,38 @@ pub fn is_built_in(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Cow<'static, [u8]>> {
+    read_within(path, &limits::FILE_BYTES)
+}
+
+fn read_within(path: &Path, limit: &limits::Limit) -> Result<Cow<'static, [u8]>> {
     if let Ok(inner) = path.strip_prefix(BUILT_IN) {
         let found = EMBEDDED.iter().find(|(name, _)| Path::new(name) == inner);
         return found.map(|(_, bytes)| Cow::Borrowed(*bytes)).context("there is no such built-in file");
     }
-    std::fs::read(path).map(Cow::Owned).map_err(plain)
+    let described = path.metadata().map_err(plain)?;
+    ensure!(
+        described.is_file(),
+        if described.is_dir() { "it is a folder" } else { "it is a device or a pipe, not a file" }
+    );
+    limit.check(described.len())?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(described.len() as usize).context("there is not enough memory for it")?;
+    std::fs::File::open(path).and_then(|file| file.take(described.len()).read_to_end(&mut bytes)).map_err(plain)?;
+    refuse_impostor(&bytes).map(|()| bytes.into())
+}
+
+/// Files that people often have in the place of a model, whatever their names.
+fn refuse_impostor(bytes: &[u8]) -> Result<()> {
+    let known: [(&[u8], &str); 4] = [
+        (
+            b"version https://git-lfs",
+            "it is a Git LFS pointer, not the file itself; run `git lfs pull`, or download the file",
+        ),
+        (b"Kaydara FBX", FBX),
+        (b"; FBX", FBX),
+        (b"BLENDER", BLEND),
+    ];
+    known.into_iter().find(|(start, _)| bytes.starts_with(start)).map_or(Ok(()), |(_, advice)| Err(anyhow!(advice)))
 }
 
 /// Without the operating system's error number, which means nothing to a user.
@@ -53,8 +83,13 @@ pub fn plain(error: std::io::Error) -> anyhow::Error {
     anyhow!("{}", error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase())
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
+/// For what may be as large as a model.
+pub fn read_long_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_within(path, &limits::TEXT_BYTES)?).0.into_owned())
 }
 
 /// Where a file is that `holder` names, with either kind of slash.
@@ -63,32 +98,24 @@ pub fn beside(holder: &Path, name: &str) -> PathBuf {
     if is_built_in(&name) { name } else { holder.with_file_name(name) }
 }
 
-pub fn decode_image(bytes: &[u8]) -> Result<Image> {
-    let format = image::guess_format(bytes).map_err(|_| anyhow!("it is not a PNG, JPEG or WebP image"))?;
-    let pixels = image::load_from_memory_with_format(bytes, format)?.into_rgba8();
-    Ok(Image { pixels, file: matches!(format, ImageFormat::Png | ImageFormat::Jpeg).then(|| bytes.to_vec()) })
-}
-
-pub fn read_image(path: &Path) -> Result<RgbaImage> {
-    read(path)
-        .and_then(|bytes| decode_image(&bytes))
-        .map(|image| image.pixels)
-        .with_context(|| path.display().to_string())
-}
-
-pub fn encode_png(pixels: &RgbaImage) -> Result<Vec<u8>> {
-    let mut bytes = Cursor::new(Vec::new());
-    pixels.write_to(&mut bytes, ImageFormat::Png)?;
-    Ok(bytes.into_inner())
-}
-
-pub fn write_png(path: &Path, pixels: &RgbaImage) -> Result<()> {
-    anyhow::ensure!(
-        super::extension_of(path) == "png",
-        "{}: a picture is written as PNG, so its name must end in .png",
-        path.display()
-    );
-    write(path, &encode_png(pixels)?)
+/// Where a file is that a model names. Its letter case may differ, and its folder may be one of another machine.
+pub fn find_beside(holder: &Path, name: &str) -> Result<PathBuf> {
+    let name = name.replace('\\', "/");
+    let name = name.strip_prefix("file://").unwrap_or(&name);
+    ensure!(!name.contains("://"), "it is on a network, and Planetoid fetches nothing; put a copy beside the model");
+    let folder = Path::new(".").join(holder).with_file_name("");
+    let step = |folder: PathBuf, part: &str| {
+        let is_alike =
+            |entry: &std::fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase() == part.to_lowercase();
+        Some(folder.join(part))
+            .filter(|path| path.exists())
+            .or_else(|| Some(folder.read_dir().ok()?.flatten().find(is_alike)?.path()))
+    };
+    // On Windows, two slashes begin the name of another machine.
+    let stated = || name.split('/').try_fold(if name.starts_with('/') { "/".into() } else { folder.clone() }, step);
+    let found =
+        (!name.starts_with("//")).then(stated).flatten().or_else(|| step(folder.clone(), name.rsplit('/').next()?));
+    found.context("no such file or directory")
 }
 
 /// Replaces the file as a whole or not at all, making its folder if need be.

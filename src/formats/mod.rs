@@ -4,6 +4,7 @@ mod baked;
 mod export;
 mod files;
 mod gltf;
+mod images;
 mod obj;
 mod ora;
 mod project;
@@ -15,17 +16,19 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 pub use export::{Export, Exported, file_stem_for};
-pub use files::{EXAMPLES, example_path, plain, read_image, read_text, write, write_png};
+pub use files::{EXAMPLES, example_path, plain, read_long_text, read_text, write};
+pub use images::{read_image, write_png};
 use rayon::prelude::*;
 
 pub use self::gltf::write_glb;
 use crate::forces::Force;
 use crate::jobs::Progress;
-use crate::scene::{Model, Properties, Scene, StandIn};
+use crate::scene::{Model, Properties, Scene, Source, StandIn};
 
 /// The extensions of the files that can be opened.
 pub const OPENABLE: [&str; 5] = ["glb", "gltf", "obj", "toml", PROJECT];
 pub const PROJECT: &str = "planetoid";
+const MOST_WARNINGS: usize = 100;
 
 #[derive(Default)]
 pub struct Opened {
@@ -56,8 +59,14 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
             opened.scene.merge(&scene).with_context(|| path.display().to_string())?;
         } else {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let properties = Properties { forces: vec![Force::plain_gravity()], ..Properties::named(&name) };
-            opened.scene.add(properties, Some(read_model(path, &mut opened.warnings, progress)?));
+            let model = read_model(path, &mut opened.warnings, progress)?;
+            let forces = Vec::from_iter((!model.physics.has_gravity).then(Force::plain_gravity));
+            opened.scene.player = model.physics.player.filter(|_| paths.len() == 1).unwrap_or(opened.scene.player);
+            opened.scene.add(
+                Properties { forces, ..Properties::named(if name.trim().is_empty() { "Model" } else { &name }) },
+                Some(model),
+            );
+            opened.scene.refit_shapes();
         }
     }
     Ok(opened)
@@ -89,18 +98,31 @@ pub fn read_stand_in(path: &Path) -> Result<StandIn> {
     Ok(read_model(path, &mut Vec::new(), &Progress::default())?.stand_in())
 }
 
+/// A model's look as its file has it now.
+pub fn read_again(
+    Source { path, part, .. }: &Source,
+    warnings: &mut Vec<String>,
+    progress: &Progress,
+) -> Result<Model> {
+    read_model(path, warnings, progress)?
+        .part(part.unwrap_or(0))
+        .with_context(|| format!("{}: it no longer has this part", path.display()))
+}
+
 fn read_model(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Arc<Model>> {
     let mut own = Vec::new();
     let mut read = || match extension_of(path).as_str() {
         "glb" | "gltf" => gltf::read(path, &mut own, progress),
         "obj" => obj::read(path, &mut own, progress),
+        "fbx" => bail!(files::FBX),
+        "blend" => bail!(files::BLEND),
         _ => bail!("this kind of file cannot be opened; use .glb, .gltf, .obj, a .toml scene or a .planetoid project"),
     };
     let model = read().with_context(|| path.display().to_string())?;
     for warning in own.into_iter().map(|warning| format!("{}: {warning}", path.display())) {
-        if !warnings.contains(&warning) {
+        if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
-    Ok(Arc::new(Model { source: Some(path.to_owned()), ..model }))
+    Ok(Arc::new(model.read_from(if files::is_built_in(path) { path.to_owned() } else { std::path::absolute(path)? })))
 }

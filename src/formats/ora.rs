@@ -7,7 +7,7 @@ use anyhow::Result;
 use image::imageops;
 use zip::write::SimpleFileOptions;
 
-use super::files::encode_png;
+use super::images::encode_png;
 use crate::paint::{Blend, Channel, Content, Layer, LayerSettings, Look, flatten};
 
 const THUMBNAIL_SIDE: u32 = 256;

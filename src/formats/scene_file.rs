@@ -18,7 +18,7 @@ use crate::scene::{Model, Properties, Scene};
 
 const VERSION: i64 = 1;
 /// The keys of an object that name something else.
-const NAMING_KEYS: [&str; 3] = ["parent", "model", "linked_to"];
+const NAMING_KEYS: [&str; 4] = ["parent", "model", "linked_to", "part"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -115,14 +115,18 @@ impl<'a> Reader<'a> {
     }
 
     fn add_objects(&mut self, scene: &mut Scene, tables: Vec<Value<'a>>) -> Result<()> {
+        crate::limits::NODES.check(tables.len()).map_err(|error| self.error(0..0, "", error))?;
+        let known: Vec<String> = checked::key_names::<Properties>().chain(NAMING_KEYS.map(String::from)).collect();
         let (mut objects, mut all_links) = (Vec::new(), Vec::new());
         let mut names = std::collections::HashSet::new();
         for mut table in tables {
             let (span, subject) = (table.span(), subject_of("object", &table));
-            let [parent, model, linked_to] = NAMING_KEYS.map(|key| self.take_text(&mut table, key, &subject));
+            let [parent, model, linked_to] =
+                ["parent", "model", "linked_to"].map(|key| self.take::<String>(&mut table, key, &subject));
+            let part = self.take::<usize>(&mut table, "part", &subject)?;
             let forces = self.tables(table.get_ref().get("force").cloned(), "object.force")?;
             // A misspelt key is found here, where the keys that were taken out can be suggested too.
-            let known: Vec<String> = checked::key_names::<Properties>().chain(NAMING_KEYS.map(String::from)).collect();
+
             let mut keys = table.get_ref().as_table().into_iter().flat_map(|table| table.keys());
             if let Some(key) = keys.find(|key| !known.iter().any(|known| known == key.get_ref())) {
                 return Err(self.error(
@@ -131,12 +135,18 @@ impl<'a> Reader<'a> {
                     checked::unknown("key", key.get_ref(), known.iter().map(String::as_str)),
                 ));
             }
-            let properties: Properties = self.parse(table, &subject)?;
+            let mut properties: Properties = self.parse(table, &subject)?;
             properties.check().map_err(|error| self.error(span.clone(), &subject, error))?;
             if !names.insert(properties.name.clone()) {
                 return Err(self.error(span, &subject, "another object has this name"));
             }
-            let model = model?.map(|name| self.model(name.get_ref(), name.span(), &subject)).transpose()?;
+            let mut model = model?.map(|name| self.model(name.get_ref(), name.span(), &subject)).transpose()?;
+            if let Some(part) = part {
+                let found = model.and_then(|model| model.part(*part.get_ref()));
+                model = Some(Arc::new(
+                    found.ok_or_else(|| self.error(part.span(), &subject, "its `model` has no such `part`"))?,
+                ));
+            }
             if model.is_some() && properties.shape.is_some() {
                 return Err(self.error(span, &subject, "an object takes `shape` or `model`, not both"));
             }
@@ -145,6 +155,11 @@ impl<'a> Reader<'a> {
                     let stand_in = self.model(name, span_of(table, "model"), &subject)?;
                     scene.stand_ins.entry(name.clone()).or_insert_with(|| stand_in.stand_in());
                 }
+            }
+            for name in properties.stand_ins().filter(|name| !scene.stand_ins.contains_key(*name)).collect::<Vec<_>>() {
+                scene.stand_ins.insert(name.clone(), self.model(name, span.clone(), &subject)?.stand_in());
+            }
+            for (force, table) in properties.forces.iter().zip(&forces) {
                 let known_type = scene.force_types.index_of(&force.type_name);
                 known_type.map_err(|error| self.error(span_of(table, "type"), &subject, error))?;
             }
@@ -178,7 +193,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn take_text(&self, table: &mut Value<'a>, key: &str, subject: &str) -> Result<Option<Spanned<String>>> {
+    fn take<T: DeserializeOwned>(&self, table: &mut Value<'a>, key: &str, subject: &str) -> Result<Option<Spanned<T>>> {
         let DeValue::Table(table) = table.get_mut() else { return Ok(None) };
         let text = |value: Value<'a>| Ok(Spanned::new(value.span(), self.parse(value, &format!("{subject}{key}: "))?));
         table.remove(key).map(text).transpose()

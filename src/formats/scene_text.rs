@@ -11,10 +11,10 @@ use crate::checked::{self, Keys};
 use crate::forces::{Force, ForceType, ForceTypes};
 use crate::scene::{Object, Player, Properties, Scene};
 
-/// The two functions give the `model` key of an object, and of a force that names a stand-in.
+/// The two functions give the `model` and `part` keys of an object, and the `model` key that names a stand-in.
 pub fn scene_text(
     scene: &Scene,
-    mut model_of: impl FnMut(&Object) -> Result<String>,
+    mut model_of: impl FnMut(&Object) -> Result<(String, Option<usize>)>,
     stand_in: impl Fn(&str) -> Result<String>,
 ) -> Result<String> {
     let mut text = String::from("version = 1\n");
@@ -35,16 +35,17 @@ pub fn scene_text(
                 .filter(|first| first.id < owner.id)
                 .map(|first| ("linked_to".into(), first.name().into())),
         );
-        if scene.members(owner.id).len() > 1 {
-            keys.insert("model".into(), model_of(owner)?.into());
+        if owner.is_model {
+            let (model, part) = model_of(owner)?;
+            keys.insert("model".into(), model.into());
+            keys.extend(part.map(|part| ("part".into(), part.into())));
         }
-        keys.extend(checked::difference(
-            &Properties::default(),
-            &Properties { forces: Vec::new(), ..owner.properties.clone() },
-        ));
+        let mut properties = owner.properties.clone();
+        properties.stand_ins().try_for_each(|name| stand_in(name).map(|written| *name = written))?;
+        let forces = std::mem::take(&mut properties.forces);
+        keys.extend(checked::difference(&Properties::default(), &properties));
         table(&mut text, "[[object]]", keys)?;
-        for force in &owner.properties.forces {
-            let force = Force { model: force.model.as_deref().map(&stand_in).transpose()?, ..force.clone() };
+        for force in forces {
             let kind = ("kind".into(), serde_json::to_value(force.kind)?);
             table(
                 &mut text,
@@ -82,13 +83,10 @@ pub fn scene_file_text(scene: &Scene, path: &Path) -> Result<String> {
         ensure!(!owner.is_painted(), "{} has paint, {ADVICE}", owner.name());
     }
     let model_of = |owner: &Object| {
-        relative(
-            owner
-                .source
-                .as_ref()
-                .with_context(|| format!("{} is a model that differs from any file, {ADVICE}", owner.name()))?,
-            &folder,
-        )
+        let source = owner.source.as_ref().filter(|source| source.is_intact);
+        let source =
+            source.with_context(|| format!("{} is a model that differs from any file, {ADVICE}", owner.name()))?;
+        Ok((relative(&source.path, &folder)?, source.part))
     };
     scene_text(scene, model_of, |name| {
         relative(

@@ -1,9 +1,8 @@
 //! Indexed triangles with the attributes that drawing and painting need.
 
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use super::{Affine, Bounds, Surface, Vec2, Vec3, unit};
+use super::{Affine, Bounds, Surface, Vec2, Vec3};
 
 /// How many of a model's own UV sets are kept.
 pub const UV_SETS: usize = 3;
@@ -13,14 +12,16 @@ pub const UV_SETS: usize = 3;
 pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
+    /// For the normal map, with the bitangent's sign. Without them, the shader makes do.
+    pub tangents: Vec<[f32; 4]>,
     pub uvs: [Vec<Vec2>; UV_SETS],
     /// Where the paint lies: a copy of one of `uvs`, or an unwrap.
     pub paint_uvs: Vec<Vec2>,
     /// Linear RGBA.
     pub colors: Vec<[f32; 4]>,
     pub triangles: Vec<[u32; 3]>,
-    bounds: OnceLock<Bounds>,
-    surface: OnceLock<Option<Surface>>,
+    pub(super) bounds: OnceLock<Bounds>,
+    pub(super) surface: OnceLock<Option<Surface>>,
 }
 
 impl Mesh {
@@ -55,7 +56,7 @@ impl Mesh {
 
     pub fn byte_size(&self) -> usize {
         let uvs: usize = self.uvs.iter().chain([&self.paint_uvs]).map(|set| size_of_val(set.as_slice())).sum();
-        uvs + 24 * self.positions.len() + 16 * self.colors.len() + 12 * self.triangles.len()
+        uvs + 24 * self.positions.len() + 16 * (self.colors.len() + self.tangents.len()) + 12 * self.triangles.len()
     }
 
     /// A mesh whose vertex `i` is a copy of this one's vertex `sources[i]`.
@@ -65,6 +66,7 @@ impl Mesh {
         }
         Self {
             normals: pick(&self.normals, sources),
+            tangents: pick(&self.tangents, sources),
             uvs: self.uvs.each_ref().map(|set| pick(set, sources)),
             paint_uvs: pick(&self.paint_uvs, sources),
             colors: pick(&self.colors, sources),
@@ -74,41 +76,10 @@ impl Mesh {
 
     /// For each vertex, the first one at the same position.
     pub fn welded(positions: impl Iterator<Item = Vec3>) -> Vec<u32> {
-        let mut first = HashMap::new();
+        let mut first = foldhash::HashMap::default();
         // Adding zero turns -0 into +0.
         let key = |position: Vec3| [position.x, position.y, position.z].map(|value| (value + 0.0).to_bits());
         positions.zip(0..).map(|(position, vertex)| *first.entry(key(position)).or_insert(vertex)).collect()
-    }
-
-    /// The same surface with normals, smooth across edges that bend by less than `crease` radians.
-    pub fn with_normals(&self, crease: f32) -> Self {
-        /// The corners at a cone's tip are not worth comparing pair by pair.
-        const MOST_NEIGHBOURS: usize = 256;
-        let welded = Self::welded(self.positions.iter().copied());
-        let weighted = |&triangle: &[u32; 3]| {
-            let [a, b, c] = self.corners(triangle);
-            (b - a).cross(&(c - a))
-        };
-        let faces: Vec<Vec3> = self.triangles.iter().map(weighted).collect();
-        let mut around = vec![Vec::new(); welded.len()];
-        for (triangle, &face) in self.triangles.iter().zip(&faces) {
-            triangle.iter().for_each(|&vertex| around[welded[vertex as usize] as usize].push(face));
-        }
-        let (mut sources, mut normals, mut made) = (Vec::new(), Vec::new(), HashMap::new());
-        let least_cosine = crease.cos() - 1e-5;
-        let mut corner = |vertex: u32, face: Vec3| {
-            let own = unit(face).unwrap_or(Vec3::y());
-            let near = around[welded[vertex as usize] as usize].iter().take(MOST_NEIGHBOURS);
-            let normal = unit(near.filter(|other| other.dot(&own) >= least_cosine * other.norm()).sum()).unwrap_or(own);
-            *made.entry((vertex, normal.map(f32::to_bits))).or_insert_with(|| {
-                sources.push(vertex);
-                normals.push(normal);
-                sources.len() as u32 - 1
-            })
-        };
-        let faced = self.triangles.iter().zip(&faces);
-        let triangles = faced.map(|(triangle, &face)| triangle.map(|vertex| corner(vertex, face))).collect();
-        Self { normals, ..self.reindexed(&sources, triangles) }
     }
 
     /// Adds a grid of quads. `vertex` gives the position, normal and UV at (0..1, 0..1); the normal is along `v × u`.

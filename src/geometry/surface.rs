@@ -67,6 +67,12 @@ impl Surface {
         self.closest_feature(point, reach).map(|(nearest, ..)| nearest)
     }
 
+    /// The triangle that the closest point within `reach` lies on, and the weights of its corners there.
+    pub fn closest_triangle(&self, point: Vec3, reach: f32) -> Option<(u32, Vec3)> {
+        let (nearest, triangle, _) = self.closest_feature(point, reach)?;
+        Some((triangle, weights_on(nearest.point, self.corners(triangle))))
+    }
+
     /// The closest point within `reach`, from inside or outside.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Nearest> {
         let (nearest, triangle, feature) = self.closest_feature(point, reach)?;
@@ -118,6 +124,13 @@ enum Feature {
 
 fn face_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
     unit((b - a).cross(&(c - a)))
+}
+
+/// The weights of a triangle's corners that give a point in its plane.
+pub fn weights_on(point: Vec3, [a, b, c]: [Vec3; 3]) -> Vec3 {
+    let normal = face_normal([a, b, c]).unwrap_or_default();
+    let areas = Vec3::from([[b, c], [c, a], [a, b]].map(|[from, to]| (from - point).cross(&(to - point)).dot(&normal)));
+    areas / areas.sum()
 }
 
 /// How far from `from` to `to`, 0 to 1, the point of that segment lies that is closest to `point`.

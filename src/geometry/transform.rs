@@ -100,6 +100,14 @@ impl Transform {
         Pose::new(self.point(local.position), self.rotation * local.rotation)
     }
 
+    pub fn is_sane(&self) -> bool {
+        self.position
+            .iter()
+            .chain(&self.scale)
+            .chain(&self.rotation.coords)
+            .all(|value| value.abs() <= crate::checked::LARGEST)
+    }
+
     /// Shifted so that the `local` point lies at `target`.
     pub fn pinned(mut self, local: Vec3, target: Vec3) -> Self {
         self.position += target - self.point(local);
@@ -130,7 +138,26 @@ impl From<Mat3> for Affine {
     }
 }
 
+impl From<Mat4> for Affine {
+    fn from(matrix: Mat4) -> Self {
+        Self { linear: matrix.fixed_view::<3, 3>(0, 0).into(), translation: matrix.column(3).xyz() }
+    }
+}
+
 impl Affine {
+    /// Shear is lost.
+    pub fn decomposed(&self) -> Transform {
+        let mut scale = Vec3::from_fn(|axis, _| self.linear.column(axis).norm());
+        scale.x = scale.x.copysign(self.linear.determinant());
+        let axis = |axis: usize| (scale[axis] != 0.0).then(|| self.linear.column(axis) / scale[axis]);
+        // An axis that is scaled to nothing follows from the other two.
+        let basis = [0, 1, 2].map(|own| {
+            axis(own).or_else(|| Some(axis((own + 1) % 3)?.cross(&axis((own + 2) % 3)?))).unwrap_or(Vec3::ith(own, 1.0))
+        });
+        let rotation = Quat::try_new(*Quat::from_basis_unchecked(&basis), 1e-9).unwrap_or_default();
+        Transform { position: self.translation, rotation, scale }
+    }
+
     pub fn point(&self, local: Vec3) -> Vec3 {
         self.linear * local + self.translation
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::geometry::{Affine, Bounds, Mat3, Mesh, Pose, Quat, Shape, Solid};
+use crate::geometry::{Affine, Mat3, Mesh, Pose, Quat, Shape, Solid, Volume};
 use crate::jobs::Job;
 use crate::scene::{BodyKind, ColliderKind, Object, ObjectId, Scene};
 
@@ -14,6 +14,7 @@ const MOST_TRIANGLES_AT_ONCE: usize = 6000;
 enum Source {
     Shape(Shape),
     Meshes(Vec<(Arc<Mesh>, Affine)>),
+    Volumes(Vec<(Volume, Option<Arc<Mesh>>)>),
 }
 
 /// All that a solid depends on.
@@ -34,6 +35,16 @@ impl Recipe {
         Self { source: Source::Meshes(vec![(mesh, Affine::default())]), stretch, fit: ColliderKind::Auto }
     }
 
+    pub fn of_volumes(scene: &Scene, volumes: &[Volume], stretch: Mat3) -> Self {
+        let with_mesh = |volume: &Volume| {
+            (
+                volume.clone(),
+                volume.model.as_ref().and_then(|name| scene.stand_ins.get(name)).map(|own| own.mesh.clone()),
+            )
+        };
+        Self { source: Source::Volumes(volumes.iter().map(with_mesh).collect()), stretch, fit: ColliderKind::Auto }
+    }
+
     /// The object as it is drawn, with all of its nodes.
     pub fn of_look(scene: &Scene, object: &Object, stretch: Mat3) -> Self {
         let parts = || scene.parts_within(object.id).into_iter().map(|(_, part, placed)| (part.mesh.clone(), placed));
@@ -43,6 +54,10 @@ impl Recipe {
 
     pub fn of_collider(scene: &Scene, object: &Object, stretch: Mat3) -> Self {
         let properties = &object.properties;
+        if !properties.collider_shapes.is_empty() {
+            let fit = if properties.body == BodyKind::Dynamic { ColliderKind::Compound } else { ColliderKind::Auto };
+            return Self { fit, ..Self::of_volumes(scene, &properties.collider_shapes, stretch) };
+        }
         // Two hollow meshes do not collide well, so what tumbles gets a volume.
         let is_hollow = match properties.shape {
             Some(Shape::Torus { .. }) => false,
@@ -63,53 +78,54 @@ impl Recipe {
             (Source::Meshes(a), Source::Meshes(b)) => {
                 a.len() == b.len() && a.iter().zip(b).all(|(a, b)| Arc::ptr_eq(&a.0, &b.0) && a.1.is_near(&b.1))
             }
+            (Source::Volumes(a), Source::Volumes(b)) => {
+                a.iter().map(|(volume, _)| volume).eq(b.iter().map(|(volume, _)| volume))
+            }
             _ => false,
         };
         same_source && self.fit == other.fit && Affine::from(self.stretch).is_near(&other.stretch.into())
     }
 
     fn is_large(&self) -> bool {
-        let Source::Meshes(meshes) = &self.source else { return false };
-        meshes.iter().map(|(mesh, _)| mesh.triangles.len()).sum::<usize>() > MOST_TRIANGLES_AT_ONCE
-    }
-
-    fn stretched_meshes(&self) -> Vec<Mesh> {
-        let stretch = Affine::from(self.stretch);
-        match &self.source {
-            Source::Shape(shape) => vec![Mesh::merged([(&shape.mesh_under(self.stretch.diagonal()), stretch)])],
-            Source::Meshes(meshes) => {
-                meshes.iter().map(|(mesh, placed)| Mesh::merged([(&**mesh, stretch * *placed)])).collect()
+        let triangles = match &self.source {
+            Source::Shape(_) => 0,
+            Source::Meshes(meshes) => meshes.iter().map(|(mesh, _)| mesh.triangles.len()).sum(),
+            Source::Volumes(volumes) => {
+                volumes.iter().map(|(_, mesh)| mesh.as_ref().map_or(12, |mesh| mesh.triangles.len())).sum()
             }
-        }
+        };
+        triangles > MOST_TRIANGLES_AT_ONCE
     }
 
     fn build(&self) -> Option<Arc<Solid>> {
-        if let (Source::Shape(shape), ColliderKind::Auto) = (&self.source, self.fit) {
-            return Solid::of_shape(shape, &self.stretch).map(Arc::new);
-        }
-        let meshes = self.stretched_meshes();
-        let whole = Mesh::merged(meshes.iter().map(|mesh| (mesh, Affine::default())));
-        let (bounds, size) = (whole.bounds(), (whole.bounds().half_size() * 2.0).map(|side| side.max(1e-3)));
+        let stretch = Affine::from(self.stretch);
+        let meshes = match &self.source {
+            Source::Shape(shape) if self.fit == ColliderKind::Auto => {
+                return Solid::of_shape(shape, &self.stretch).map(Arc::new);
+            }
+            Source::Volumes(volumes) => {
+                return Solid::of_volumes(volumes, self.stretch, self.fit == ColliderKind::Compound).map(Arc::new);
+            }
+            Source::Shape(shape) => vec![(Arc::new(shape.mesh_under(self.stretch.diagonal())), stretch)],
+            Source::Meshes(meshes) => meshes.iter().map(|(mesh, placed)| (mesh.clone(), stretch * *placed)).collect(),
+        };
+        let whole = Mesh::merged(meshes.iter().map(|(mesh, placed)| (&**mesh, *placed)));
         let solid = match self.fit {
             ColliderKind::Auto | ColliderKind::Mesh => Solid::of_mesh(&whole),
             ColliderKind::Hull => Solid::hull(&whole.positions),
             ColliderKind::Compound => {
-                let hulls = meshes.iter().filter_map(|mesh| Solid::hull(&mesh.positions));
+                let hulls = meshes
+                    .iter()
+                    .filter_map(|(mesh, placed)| Solid::hull(&Mesh::merged([(&**mesh, *placed)]).positions));
                 Solid::union(hulls.map(|hull| (Pose::default(), hull)).collect())
             }
-            ColliderKind::Box => centred_in(bounds, Shape::Box { size: size.into() }),
-            ColliderKind::Sphere => centred_in(bounds, Shape::Sphere { radius: size.max() / 2.0 }),
-            ColliderKind::Capsule => {
-                centred_in(bounds, Shape::Capsule { radius: size.x.max(size.z) / 2.0, height: size.y })
+            fitted => {
+                let piece = Solid::of_shape(&fitted.around(whole.bounds())?, &Mat3::identity())?;
+                Solid::union(vec![(Pose::new(whole.bounds().centre(), Quat::identity()), piece)])
             }
         };
         solid.map(Arc::new)
     }
-}
-
-fn centred_in(bounds: Bounds, shape: Shape) -> Option<Solid> {
-    let piece = Solid::of_shape(&shape, &Mat3::identity()).filter(|_| !bounds.is_empty())?;
-    Solid::union(vec![(Pose::new(bounds.centre(), Quat::identity()), piece)])
 }
 
 struct Made {

@@ -133,6 +133,13 @@ impl World {
                 let (pose, scale) = (self.pose_of(owner.id), placement.scale().amax());
                 let mut producer = Producer::new(force.clone(), force_type, solid, pose, scale);
                 (producer.owner, producer.carrier) = (owner.id.0, self.mounts[&owner.id].carrier.map(|id| id.0));
+                if !force.within.is_empty() {
+                    producer.keep_within(self.solids.get(
+                        owner.id,
+                        Recipe::of_volumes(scene, &force.within, placement.stretch),
+                        true,
+                    ));
+                }
                 producers.push(producer);
             }
         }

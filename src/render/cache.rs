@@ -36,6 +36,10 @@ impl<K: Eq + Hash, V> Cache<K, V> {
         value
     }
 
+    pub fn has(&self, key: &K) -> bool {
+        self.0.contains_key(key)
+    }
+
     /// Drops what nobody asked for since the last sweep.
     pub fn sweep(&mut self) {
         self.0.retain(|_, (_, is_used)| std::mem::take(is_used));

@@ -1,5 +1,7 @@
 //! Meshes: their buffers, the order to draw them in, and the pipeline that each needs.
 
+use std::time::{Duration, Instant};
+
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
 
@@ -19,6 +21,8 @@ struct Vertex {
     /// The model's own three sets, then the paint's.
     uvs: [Vec2; 4],
     color: [u16; 4],
+    /// All zeros where the mesh has none.
+    tangent: [i16; 4],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -33,7 +37,7 @@ const BUFFERS: &[Option<VertexBufferLayout>] = &[
     Some(VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4, 4 => Unorm16x4],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x4, 4 => Unorm16x4, 10 => Snorm16x4],
     }),
     Some(VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
@@ -42,7 +46,7 @@ const BUFFERS: &[Option<VertexBufferLayout>] = &[
     }),
 ];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Geometry {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
@@ -56,6 +60,7 @@ impl Geometry {
             uvs: [&mesh.uvs[0], &mesh.uvs[1], &mesh.uvs[2], &mesh.paint_uvs]
                 .map(|set| set.get(index).copied().unwrap_or_default()),
             color: mesh.colors.get(index).unwrap_or(&[1.0; 4]).map(|value| (value * 65535.0) as u16),
+            tangent: mesh.tangents.get(index).unwrap_or(&[0.0; 4]).map(|value| (value * 32767.0) as i16),
         };
         let vertices: Vec<Vertex> = mesh.positions.iter().enumerate().map(vertex).collect();
         Self {
@@ -132,6 +137,12 @@ pub struct Item {
 }
 
 impl Item {
+    /// Whether the next one is another instance of the same thing.
+    fn is_repeated_by(&self, next: &Self) -> bool {
+        (self.instance + 1, self.variant, &self.geometry, &self.material, &self.paint)
+            == (next.instance, next.variant, &next.geometry, &next.material, &next.paint)
+    }
+
     pub fn is_blended(&self) -> bool {
         self.variant.is_blended
     }
@@ -154,26 +165,52 @@ impl Meshes {
         Self { geometry: Cache::default(), materials: Materials::new(gpu), paint: Paint::new(gpu) }
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, layouts: &Layouts, draws: &[MeshDraw], eye: Vec3) -> Batch {
-        let item = |(draw, instance): (&MeshDraw, u32)| Item {
-            variant: Variant::of(draw),
-            geometry: self.geometry.get(Identity(draw.mesh.clone()), || Geometry::new(gpu, &draw.mesh)).clone(),
-            material: self.materials.bind(gpu, &layouts.material, &draw.material),
-            paint: self.paint.bind(gpu, &layouts.paint, &draw.paint),
-            instance,
-            bounds: draw.bounds(),
-            casts_shadow: draw.casts_shadow,
+    /// Once `patience` is spent, meshes that are new are left for a later frame.
+    pub fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        draws: &[MeshDraw],
+        eye: Vec3,
+        patience: Option<Duration>,
+    ) -> Batch {
+        let (start, mut has_uploaded) = (Instant::now(), false);
+        let item = |(draw, instance): (&MeshDraw, u32)| {
+            let is_new = !self.geometry.has(&Identity(draw.mesh.clone()));
+            if is_new
+                && std::mem::replace(&mut has_uploaded, true)
+                && patience.is_some_and(|patience| start.elapsed() >= patience)
+            {
+                return None;
+            }
+            Some(Item {
+                variant: Variant::of(draw),
+                geometry: self.geometry.get(Identity(draw.mesh.clone()), || Geometry::new(gpu, &draw.mesh)).clone(),
+                material: self.materials.bind(gpu, &layouts.material, &draw.material),
+                paint: self.paint.bind(gpu, &layouts.paint, &draw.paint),
+                instance,
+                bounds: draw.bounds(),
+                casts_shadow: draw.casts_shadow,
+            })
         };
         let mut items: Vec<Item> =
-            draws.iter().zip(0..).filter(|(draw, _)| !draw.mesh.triangles.is_empty()).map(item).collect();
+            draws.iter().zip(0..).filter(|(draw, _)| !draw.mesh.triangles.is_empty()).filter_map(item).collect();
         items.sort_by_cached_key(|item| {
             let nearness = std::cmp::Reverse((item.bounds.centre() - eye).norm().to_bits());
-            (item.is_blended().then_some(nearness), item.variant)
+            (
+                item.is_blended().then_some(nearness),
+                item.variant,
+                item.material.clone(),
+                item.paint.clone(),
+                item.geometry.clone(),
+            )
         });
+        let instances: Vec<Instance> = items.iter().map(|item| instance(&draws[item.instance as usize])).collect();
+        items.iter_mut().zip(0..).for_each(|(item, place)| item.instance = place);
         self.geometry.sweep();
         self.materials.sweep();
         self.paint.sweep();
-        let instances: Vec<Instance> = draws.iter().map(instance).collect();
+
         Batch { items, instances: gpu.buffer(BufferUsages::VERTEX, &instances) }
     }
 }
@@ -194,15 +231,23 @@ fn instance(draw: &MeshDraw) -> Instance {
 }
 
 impl Batch {
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Returns how many draw calls it took.
     pub fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
         pipelines: &mut Pipelines,
         output: Output,
         wanted: impl Fn(&Item) -> bool,
-    ) {
-        let mut bound = None;
-        for item in self.items.iter().filter(|item| wanted(item)) {
+    ) -> usize {
+        let (items, mut bound, mut calls): (Vec<&Item>, _, _) =
+            (self.items.iter().filter(|item| wanted(item)).collect(), None, 0);
+        for run in items.chunk_by(|item, next| item.is_repeated_by(next)) {
+            let item = run[0];
+            calls += 1;
             if bound.replace(item.variant) != Some(item.variant) {
                 pass.set_pipeline(pipelines.get(&item.variant.recipe(output)));
                 pass.set_vertex_buffer(1, self.instances.slice(..));
@@ -211,7 +256,12 @@ impl Batch {
             pass.set_bind_group(2, &item.paint, &[]);
             pass.set_vertex_buffer(0, item.geometry.vertices.slice(..));
             pass.set_index_buffer(item.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..(item.geometry.indices.size() / 4) as u32, 0, item.instance..item.instance + 1);
+            pass.draw_indexed(
+                0..(item.geometry.indices.size() / 4) as u32,
+                0,
+                item.instance..item.instance + run.len() as u32,
+            );
         }
+        calls
     }
 }

@@ -52,6 +52,10 @@ pub struct Renderer {
     billboard_sampler: wgpu::Sampler,
     /// Two views share one pass. Otherwise each eye is drawn in turn.
     pub multiview: bool,
+    /// How long a frame may spend on sending new meshes. Left out, all are sent at once.
+    pub patience: Option<std::time::Duration>,
+    /// Of meshes, in the last frame: into the shadow maps, and into the views.
+    pub draw_calls: [usize; 2],
 }
 
 impl Renderer {
@@ -63,6 +67,8 @@ impl Renderer {
             pipelines,
             shadows: Shadows::new(gpu),
             scratch: None,
+            patience: None,
+            draw_calls: [0; 2],
             billboard_sampler: materials::sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
             multiview: gpu.device.features().contains(Gpu::BOTH_EYES_AT_ONCE),
         }
@@ -70,9 +76,10 @@ impl Renderer {
 
     pub fn draw(&mut self, list: &DrawList, target: &Target) {
         let Some(first) = target.views.first() else { return };
-        let batch = self.meshes.prepare(&self.gpu, &self.pipelines.layouts, &list.meshes, first.pose.position);
+        let batch =
+            self.meshes.prepare(&self.gpu, &self.pipelines.layouts, &list.meshes, first.pose.position, self.patience);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.shadows.update(&self.gpu, &mut encoder, &mut self.pipelines, list, &batch);
+        self.draw_calls = [self.shadows.update(&self.gpu, &mut encoder, &mut self.pipelines, list, &batch), 0];
         if self.multiview && target.views.len() == 2 {
             self.pass(&mut encoder, list, &batch, target, &target.texture.create_view(&Default::default()));
         } else {
@@ -116,9 +123,9 @@ impl Renderer {
         let (pass, pipelines) = (&mut pass, &mut self.pipelines);
         let is_seen = |item: &Item| target.views.iter().any(|view| view.sees(&item.bounds));
         pass.set_bind_group(0, &frame, &[]);
-        batch.draw(pass, pipelines, output, |item| !item.is_blended() && is_seen(item));
+        self.draw_calls[1] += batch.draw(pass, pipelines, output, |item| !item.is_blended() && is_seen(item));
         screen::draw_sky(pass, pipelines, output);
-        batch.draw(pass, pipelines, output, |item| item.is_blended() && is_seen(item));
+        self.draw_calls[1] += batch.draw(pass, pipelines, output, |item| item.is_blended() && is_seen(item));
         overlay::draw(&self.gpu, pass, pipelines, output, &list.overlay);
         if list.veil != Veil::default() {
             screen::draw_veil(pass, pipelines, output);

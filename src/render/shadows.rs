@@ -43,6 +43,7 @@ impl Shadows {
         Self { texture, maps, sampler, drawn: [None; 2], matrices: [Mat4::identity(); 2], texels: [0.0; 2] }
     }
 
+    /// Returns how many draw calls it took.
     pub fn update(
         &mut self,
         gpu: &Gpu,
@@ -50,13 +51,15 @@ impl Shadows {
         pipelines: &mut Pipelines,
         list: &DrawList,
         batch: &Batch,
-    ) {
+    ) -> usize {
+        let mut calls = 0;
         let to_sun = Pose::new(Vec3::zeros(), looking(-SUN, Vec3::y())).inverse().affine();
         let casters = || list.meshes.iter().filter(|draw| draw.casts_shadow);
         let all = casters().map(|draw| draw.bounds().transformed(&to_sun)).fold(Bounds::EMPTY, Bounds::union).or_unit();
         let whole = (all.centre(), all.half_size().xy().max());
         let close = list.focus.map(|(centre, radius)| (to_sun.point(centre), radius)).filter(|close| close.1 < whole.1);
         let mut digest = DefaultHasher::new();
+        batch.len().hash(&mut digest);
         for draw in casters() {
             let look = (Arc::as_ptr(&draw.mesh), Arc::as_ptr(&draw.material), draw.factors.base_color[3].to_bits());
             // Paint can cut holes.
@@ -87,10 +90,11 @@ impl Shadows {
                 ..Default::default()
             });
             pass.set_bind_group(0, &gpu.bind(&pipelines.layouts.shadow_frame, [uniform.as_entire_binding()]), &[]);
-            batch.draw(&mut pass, pipelines, Output::Shadow, |item| {
+            calls += batch.draw(&mut pass, pipelines, Output::Shadow, |item| {
                 item.casts_shadow && item.bounds.transformed(&to_sun).overlaps(&region)
             });
         }
+        calls
     }
 }
 

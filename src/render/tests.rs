@@ -67,3 +67,43 @@ fn each_eye_gets_its_own_view() {
     // Mesa 22's software driver gets the sky of a second layer wrong, so the headset tests look at that one.
     assert!(eyes[0] == draw(&views[..1])[0]);
 }
+
+#[test]
+fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
+    use std::sync::Arc;
+
+    use super::{DrawList, Gpu, MeshDraw, PICTURE_FORMAT, Renderer, Target, View};
+    use crate::geometry::{Affine, Mesh, Vec3};
+    use crate::material::Material;
+
+    let (material, meshes) =
+        (Arc::new(Material::default()), [1, 2, 3].map(|divisions| Arc::new(Mesh::of_ball(0.1, divisions))));
+    let draw = |index: usize| MeshDraw {
+        mesh: meshes[index % 3].clone(),
+        placed: Affine { translation: Vec3::z() * [-5.0, -5.0, 5.0][index % 3], ..Affine::default() },
+        material: material.clone(),
+        factors: material.factors,
+        paint: Default::default(),
+        casts_shadow: false,
+    };
+    let (list, gpu) = (
+        DrawList { meshes: (0..300).map(draw).collect(), ..DrawList::default() },
+        Gpu::open(Gpu::new_instance(), None).unwrap(),
+    );
+    let (mut renderer, texture) =
+        (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture([16, 16], 1, PICTURE_FORMAT).unwrap());
+    renderer.patience = Some(std::time::Duration::ZERO);
+    let calls = [(); 4].map(|()| {
+        renderer.draw(
+            &list,
+            &Target {
+                texture: &texture,
+                views: &[View::symmetric(Default::default(), 1.0, 1.0, 0.1)],
+                pixels_per_point: 1.0,
+                billboards: &[],
+            },
+        );
+        renderer.draw_calls[1]
+    });
+    assert_eq!(calls, [1, 2, 2, 2]);
+}

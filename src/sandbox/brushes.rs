@@ -6,8 +6,7 @@ use super::command::{BrushKeys, UvDrag};
 use super::tooling::{bench, pressures};
 use super::{Level, Mode, Notice, Sandbox};
 use crate::checked;
-use crate::geometry::uv::barycentric;
-use crate::geometry::{Vec2, perpendicular};
+use crate::geometry::{Vec2, weights_on};
 use crate::material::Srgb;
 use crate::paint::{Brush, BrushKind, Composite, Preset, Role};
 use crate::profile::{Profile, read_tip};
@@ -149,13 +148,8 @@ impl Sandbox {
             let (object, (part, triangle)) = (self.scene().get(picked.object)?, picked.triangle?);
             let (owner, part, placement) =
                 (self.scene().get(object.owner())?, &object.parts[part], self.layout.placement(object.id));
-            let (vertices, across) = (part.mesh.triangles[triangle as usize], perpendicular(picked.normal));
-            let in_plane = |corner| {
-                [across, picked.normal.cross(&across)]
-                    .map(|axis| (placement.point(corner) - picked.point).dot(&axis))
-                    .into()
-            };
-            let weights = barycentric(Vec2::zeros(), part.mesh.corners(vertices).map(in_plane));
+            let vertices = part.mesh.triangles[triangle as usize];
+            let weights = weights_on(picked.point, part.mesh.corners(vertices).map(|corner| placement.point(corner)));
             let uv = (0..3)
                 .filter_map(|corner| Some(part.mesh.paint_uvs.get(vertices[corner] as usize)? * weights[corner]))
                 .sum();

@@ -157,6 +157,9 @@ pub enum Command {
     Import {
         path: PathBuf,
     },
+    Reload {
+        object: Option<String>,
+    },
     Example {
         name: String,
     },
@@ -164,6 +167,8 @@ pub enum Command {
         path: PathBuf,
         #[serde(default)]
         pack: bool,
+        #[serde(default)]
+        selection: bool,
     },
     ExportAgain {},
     Screenshot {

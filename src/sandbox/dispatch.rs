@@ -76,7 +76,7 @@ impl Sandbox {
                 let named = object.map(|name| self.scene().find(&name)).transpose()?;
                 let owner = named
                     .or(self.selected())
-                    .and_then(|object| self.scene().get(object.owner()))
+                    .and_then(|object| self.scene().get(self.scene().paintable(object.owner())))
                     .context("a canvas needs an `object`, or a selection")?;
                 let plain =
                     self.brush_tool.request(channel.as_deref().unwrap_or(self.brush_tool.choices.channel_name(owner)));
@@ -147,10 +147,12 @@ impl Sandbox {
                     .ok_or_else(|| anyhow!(checked::unknown("example", &name, names)))?;
                 return Ok(Outcome::Started(Task::open(&example_path(&name), Arrival::Replacing)));
             }
-            Command::Export { path, pack } => {
+            Command::Reload { object } => return self.start_reload(object.as_deref()).map(Outcome::Started),
+            Command::Export { path, pack, selection } => {
+                let only = if selection { self.subjects(None)?.all().to_vec() } else { Vec::new() };
                 let active =
                     self.selected_owner().map(|owner| (owner.id, self.brush_tool.choices.channel_name(owner).into()));
-                return Ok(Outcome::Started(self.start_export(Export { path, active, pack })));
+                return Ok(Outcome::Started(self.start_export(Export { path, active, pack, only })));
             }
             Command::ExportAgain {} => {
                 return Ok(Outcome::Started(

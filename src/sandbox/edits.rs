@@ -127,10 +127,7 @@ impl Sandbox {
         {
             bail!("`{key}` belongs to the model as a whole, not to its node {}", object.name());
         }
-        ensure!(
-            properties.shape.is_none() || self.scene().members(id).len() <= 1,
-            "a model cannot also have a `shape`"
-        );
+        ensure!(properties.shape.is_none() || !object.is_model, "a model cannot also have a `shape`");
         ensure!(
             self.scene().find(&properties.name).ok().is_none_or(|other| other.id == id),
             "another object is named {}",
@@ -267,11 +264,11 @@ fn follow_up(scene: &mut Scene, id: ObjectId, changes: &Keys) {
 
 /// Checks an object as the scene file's reader would, and reads the stand-ins that its forces newly name.
 fn check(scene: &mut Scene, id: ObjectId) -> Result<()> {
-    let properties = scene.get(id).context("the object is gone")?.properties.clone();
+    let mut properties = scene.get(id).context("the object is gone")?.properties.clone();
     properties.check()?;
-    for force in &properties.forces {
-        scene.check_force(id, force)?;
-        if let Some(name) = force.model.as_ref().filter(|name| !scene.stand_ins.contains_key(*name)) {
+    properties.forces.iter().try_for_each(|force| scene.check_force(id, force))?;
+    for name in properties.stand_ins() {
+        if !scene.stand_ins.contains_key(name) {
             scene.stand_ins.insert(name.clone(), formats::read_stand_in(Path::new(name))?);
         }
     }

@@ -59,6 +59,9 @@ fn preview(overlay: &mut Overlay, producer: &Producer, color: Srgb) {
             overlay.line([at(0.0), at(0.5)], color.linear(0.5), 1.5);
         }
     }
+    for line in producer.confines().map(|within| within.outline(0.0)).unwrap_or_default() {
+        overlay.line(line.into_iter().map(|point| pose.point(point)), color.linear(0.7), 1.5);
+    }
     let sign = if producer.signed_strength() == 0.0 { 0.0 } else { producer.signed_strength().signum() };
     for (middle, way) in arrows(producer) {
         overlay.arrow(middle - way * sign / 2.0, way * sign, color.linear(1.0), 2.0);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 use serde_json::json;
 
 use super::{Command, Level, Notice, Origin, Sandbox};
@@ -40,6 +40,7 @@ pub enum Task {
         before: Arc<Channel>,
         label: &'static str,
     },
+    Reload(Job<(Opened, ObjectId)>),
     Export(Job<Exported>),
     /// Without an intent, the user's own input goes on.
     Hold {
@@ -110,7 +111,10 @@ impl Sandbox {
     /// Whether a job is about to change the scene, or which file it belongs to.
     pub(super) fn is_editing_elsewhere(&self) -> bool {
         self.tasks.iter().any(|(task, _)| {
-            matches!(task, Task::Open { .. } | Task::Canvas { .. } | Task::Rework { .. } | Task::Save { .. })
+            matches!(
+                task,
+                Task::Open { .. } | Task::Canvas { .. } | Task::Rework { .. } | Task::Reload(_) | Task::Save { .. }
+            )
         })
     }
 
@@ -148,6 +152,7 @@ impl Sandbox {
             Task::Canvas { job, .. } => job.is_finished() && !is_gesturing,
             Task::Rework { job, .. } => job.is_finished() && !is_gesturing,
             Task::Save { job, .. } => job.is_finished() && !is_gesturing,
+            Task::Reload(job) => job.is_finished() && !is_gesturing,
             Task::Export(job) => job.is_finished(),
             Task::Hold { steps, .. } => *steps == 0,
             Task::Stroke => !is_gesturing && self.brush_tool.remarks.is_empty(),
@@ -203,6 +208,15 @@ impl Sandbox {
                     .chain(self.warn(warning.into_iter().map(Into::into).collect()))
                     .collect()
             }
+            Task::Reload(job) => {
+                let (Opened { scene, warnings }, id) = job.wait()?;
+                self.edit("Reload model", None, |present| {
+                    *present = scene;
+                    Ok(())
+                })?;
+                self.selection = Selection::of(id);
+                self.warn(warnings)
+            }
             Task::Export(job) => {
                 let Exported { paths, warnings } = job.wait()?;
                 let more = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
@@ -229,6 +243,23 @@ impl Sandbox {
             channel,
             then: then.map(Box::new),
         }
+    }
+
+    pub(super) fn start_reload(&self, name: Option<&str>) -> Result<Task> {
+        let chosen = self
+            .subjects(name)?
+            .active()
+            .and_then(|id| self.scene().get(self.scene().get(id)?.owner()))
+            .context("the object is gone")?;
+        let source =
+            chosen.source.clone().with_context(|| format!("{} did not come from a model file", chosen.name()))?;
+        let (id, mut opened) = (chosen.id, Opened { scene: self.scene().clone(), warnings: Vec::new() });
+        Ok(Task::Reload(Job::spawn(move |progress| {
+            let id =
+                opened.scene.reload(id, &formats::read_again(&source, &mut opened.warnings, progress)?, progress)?;
+            formats::prepare_picking(&opened.scene);
+            Ok((opened, id))
+        })))
     }
 
     pub(super) fn start_export(&mut self, export: Export) -> Task {
@@ -272,6 +303,7 @@ impl Sandbox {
             Task::Canvas { job, .. } => Some(("Making the canvas".into(), job.share_done())),
             Task::Rework { job, label, .. } => Some(((*label).into(), job.share_done())),
             Task::Save { job, .. } => Some(("Saving".into(), job.share_done())),
+            Task::Reload(job) => Some(("Reloading".into(), job.share_done())),
             Task::Export(job) => Some(("Exporting".into(), job.share_done())),
             Task::Hold { .. } | Task::Stroke => None,
         };

@@ -47,7 +47,7 @@ impl Sandbox {
         let view = self.view();
         for cursor in &input.cursors {
             self.point(Some(Pointer {
-                is_pressed: cursor.is_pressed,
+                is_pressed: cursor.is_pressed && (self.is_gesturing() || !self.is_editing_elsewhere()),
                 pressure: cursor.pressure,
                 modifiers: input.modifiers,
                 facing: view.pose.rotation,
@@ -118,6 +118,7 @@ impl Sandbox {
 
 /// One for each sample of a drag: those that are given, or else full.
 pub(super) fn pressures(given: &[f32], samples: usize) -> Result<Vec<f32>> {
+    crate::limits::SAMPLES.check(samples)?;
     ensure!(given.is_empty() || given.len() == samples, "`pressures` needs one number for each sample");
     ensure!(given.iter().all(|pressure| (0.0..=1.0).contains(pressure)), "`pressures` go from 0 to 1");
     Ok(if given.is_empty() { vec![1.0; samples] } else { given.to_vec() })

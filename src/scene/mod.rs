@@ -12,6 +12,7 @@ mod links;
 mod model;
 mod object;
 mod player;
+mod reload;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -21,7 +22,7 @@ pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
 pub use history::{Document, Gesture};
 pub use layout::{Layout, Picked};
 pub use light::{Light, LightKind};
-pub use model::{Model, Node, StandIn};
+pub use model::{Attachment, Model, Node, Physics, Source, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
 pub use player::{Player, Shot};
 
@@ -97,7 +98,7 @@ impl Scene {
     pub fn edit(&mut self, id: ObjectId) -> Option<&mut Object> {
         let index = self.index_of(id)?;
         if let Some(model) = self.objects[index].model {
-            self.edit(model)?.source = None;
+            self.edit(model)?.source.iter_mut().for_each(|source| source.is_intact = false);
         }
         Some(Arc::make_mut(&mut self.objects[index]))
     }
@@ -116,10 +117,7 @@ impl Scene {
         let mut names = self.names();
         let claimed: Vec<String> = objects.iter().map(|(properties, _)| names.claim(&properties.name)).collect();
         let add = |((properties, model), name): ((Properties, Option<Arc<Model>>), String)| {
-            let id = ObjectId::fresh();
-            self.objects.push(Arc::new(Object::new(id, Properties { name, ..properties })));
-            model.inspect(|model| self.insert_nodes(model, &mut names));
-            id
+            self.insert(Properties { name, ..properties }, model.as_deref(), &mut names)
         };
         objects.into_iter().zip(claimed).map(add).collect()
     }
@@ -153,6 +151,42 @@ impl Scene {
         Ok(self.add_copies(&other.objects))
     }
 
+    /// These objects and all below them, where they are. What holds them stays only as a bare transform.
+    pub fn excerpt(&self, chosen: &[ObjectId]) -> Self {
+        let holders: HashSet<ObjectId> =
+            chosen.iter().flat_map(|&id| self.lineage(id)).map(|object| object.id).collect();
+        let keep = |object: &Arc<Object>| {
+            if self.lineage(object.id).any(|above| chosen.contains(&above.id)) {
+                return Some(object.clone());
+            }
+            let own = &object.properties;
+            let mut properties = Properties {
+                color: own.color,
+                opacity: own.opacity,
+                roughness: own.roughness,
+                metallic: own.metallic,
+                ..Properties::named(&own.name)
+            };
+            properties.set_transform(own.transform());
+            holders
+                .contains(&object.id)
+                .then(|| Arc::new(Object { properties, parts: Vec::new(), ..Object::clone(object) }))
+        };
+        Self {
+            objects: self.objects.iter().filter_map(keep).collect(),
+            player: Player { position: None, ..self.player },
+            ..self.clone()
+        }
+    }
+
+    /// An object that has a surface; or, if it only holds others, the one of those that has.
+    pub fn paintable(&self, owner: ObjectId) -> ObjectId {
+        let has_surface = |id: &ObjectId| self.members(*id).iter().any(|member| !member.parts.is_empty());
+        let mut held =
+            self.owners().map(|other| other.id).filter(|other| self.is_within(*other, owner)).filter(has_surface);
+        held.next().filter(|_| !has_surface(&owner) && held.next().is_none()).unwrap_or(owner)
+    }
+
     /// Removes an object and all below it.
     pub fn remove(&mut self, id: ObjectId) {
         self.edit(id);
@@ -170,6 +204,7 @@ impl Scene {
             parent.is_none_or(|parent| !self.is_within(parent, id)),
             "an object cannot be its own parent or ancestor"
         );
+        crate::limits::NESTING.check(parent.map_or(0, |parent| self.lineage(parent).count()))?;
         self.edit(id).into_iter().for_each(|object| object.parent = parent);
         Ok(())
     }

@@ -1,21 +1,26 @@
 //! A model as a file gives it, before it is part of a scene.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Light, Names, Object, ObjectId, Part, Properties, Scene, Slot};
-use crate::geometry::{Mesh, Placement, Transform};
+use super::{Light, Names, Object, ObjectId, Part, Player, Properties, Scene, Slot};
+use crate::forces::{Force, ForceType};
+use crate::geometry::{Mesh, Placement, Transform, Volume};
 use crate::material::Material;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Model {
     /// Each after its parent.
     pub nodes: Vec<Node>,
     pub materials: Vec<Arc<Material>>,
-    pub source: Option<PathBuf>,
+    pub source: Option<Source>,
+    /// Its file has a skin, morph targets or animation, of which it is only the default pose.
+    pub is_rigged: bool,
+    pub physics: Physics,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Node {
     pub name: String,
     pub parent: Option<usize>,
@@ -26,7 +31,40 @@ pub struct Node {
     pub parts: Vec<Part>,
 }
 
-/// A mesh that a force pulls towards in place of its object's own.
+/// Where a model came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub path: PathBuf,
+    /// For a file that brings physics: 0 for the model itself, and from 1 for each of its attachments.
+    pub part: Option<usize>,
+    /// Its nodes are still as they are in the file.
+    pub is_intact: bool,
+}
+
+/// What a file brings besides its look.
+#[derive(Clone, Default)]
+pub struct Physics {
+    /// Even a gravity of nothing.
+    pub has_gravity: bool,
+    pub forces: Vec<Force>,
+    pub collider_shapes: Vec<Volume>,
+    /// Each after its parent.
+    pub attachments: Vec<Attachment>,
+    pub stand_ins: BTreeMap<String, StandIn>,
+    pub force_types: Vec<ForceType>,
+    pub player: Option<Player>,
+}
+
+/// A node with a body or a force of its own, which makes it an object in its own right.
+#[derive(Clone)]
+pub struct Attachment {
+    pub properties: Properties,
+    pub model: Option<Arc<Model>>,
+    /// The part that it hangs on, and which of that part's nodes, if any.
+    pub parent: (usize, Option<usize>),
+}
+
+/// A mesh that is not drawn, but pulls or collides.
 #[derive(Clone)]
 pub struct StandIn {
     pub mesh: Arc<Mesh>,
@@ -35,7 +73,7 @@ pub struct StandIn {
 
 impl Model {
     pub fn stand_in(&self) -> StandIn {
-        StandIn { mesh: Arc::new(self.merged()), source: self.source.clone() }
+        StandIn { mesh: Arc::new(self.merged()), source: self.source.as_ref().map(|source| source.path.clone()) }
     }
 
     /// All of its triangles, in its own space.
@@ -47,17 +85,47 @@ impl Model {
         let placed = self.nodes.iter().zip(placements);
         Mesh::merged(placed.flat_map(|(node, at)| node.parts.iter().map(move |part| (&*part.mesh, at.affine()))))
     }
+
+    /// Says where it and its attachments came from.
+    pub fn read_from(mut self, path: PathBuf) -> Self {
+        let source = |part: Option<usize>| Some(Source { path: path.clone(), part, is_intact: true });
+        let Physics { forces, collider_shapes, attachments, .. } = &mut self.physics;
+        self.source = source((forces.len() + collider_shapes.len() + attachments.len() > 0).then_some(0));
+        for (attachment, part) in attachments.iter_mut().zip(1..) {
+            attachment.model.iter_mut().for_each(|model| Arc::make_mut(model).source = source(Some(part)));
+        }
+        self
+    }
+
+    /// One part's look alone, for a scene that has the physics written out.
+    pub fn part(&self, part: usize) -> Option<Self> {
+        let model =
+            part.checked_sub(1).map_or(Some(self), |index| self.physics.attachments.get(index)?.model.as_deref())?;
+        Some(Self { physics: Physics::default(), ..model.clone() })
+    }
 }
 
 impl Scene {
-    /// Makes the last object this model.
-    pub(super) fn insert_nodes(&mut self, model: &Model, names: &mut Names) {
-        let Some(root) = self.objects.last_mut().map(Arc::make_mut) else { return };
-        root.slots =
-            model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
-        (root.source, root.is_model) = (model.source.clone(), true);
-        let (root, mut ids) = (root.id, Vec::new());
-        for node in &model.nodes {
+    /// Adds an object, the nodes of its model, and all that the model brings.
+    pub(super) fn insert(&mut self, mut properties: Properties, model: Option<&Model>, names: &mut Names) -> ObjectId {
+        let (id, bare) = (ObjectId::fresh(), Physics::default());
+        let physics = model.map_or(&bare, |model| &model.physics);
+        properties.forces.extend(physics.forces.iter().cloned());
+        if properties.collider_shapes.is_empty() {
+            properties.collider_shapes.clone_from(&physics.collider_shapes);
+        }
+        let mut owner = Object::new(id, properties);
+        if let Some(model) = model.filter(|model| !model.materials.is_empty()) {
+            owner.slots =
+                model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
+        }
+        model.inspect(|model| {
+            (owner.source, owner.is_model, owner.is_rigged) = (model.source.clone(), true, model.is_rigged)
+        });
+        self.objects.push(Arc::new(owner));
+        // The place in `objects` of each part's owner, which its nodes follow.
+        let mut parts = vec![self.objects.len() - 1];
+        for node in model.iter().flat_map(|model| &model.nodes) {
             let mut properties = Properties {
                 visible: !node.is_hidden,
                 light: node.light,
@@ -65,16 +133,31 @@ impl Scene {
                 ..Properties::named(&names.claim(&node.name))
             };
             properties.set_transform(node.transform);
-            let (id, parent) = (ObjectId::fresh(), Some(node.parent.map_or(root, |parent| ids[parent])));
-            let bare = Object::new(id, properties);
+            let parent = Some(self.objects[parts[0] + node.parent.map_or(0, |parent| parent + 1)].id);
+            let bare = Object::new(ObjectId::fresh(), properties);
             self.objects.push(Arc::new(Object {
                 parent,
-                model: Some(root),
+                model: Some(id),
                 parts: node.parts.clone(),
                 slots: Vec::new(),
                 ..bare
             }));
-            ids.push(id);
         }
+        for Attachment { properties, model, parent: (part, node) } in &physics.attachments {
+            let (parent, place) = (self.objects[parts[*part] + node.map_or(0, |node| node + 1)].id, self.objects.len());
+            self.insert(
+                Properties { name: names.claim(&properties.name), ..properties.clone() },
+                model.as_deref(),
+                names,
+            );
+            Arc::make_mut(&mut self.objects[place]).parent = Some(parent);
+            parts.push(place);
+        }
+        self.stand_ins.extend(physics.stand_ins.clone());
+        for defined in &physics.force_types {
+            // Past the limit on types, the forces of this one are left without effect.
+            _ = Arc::make_mut(&mut self.force_types).define(defined.clone());
+        }
+        id
     }
 }

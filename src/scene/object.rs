@@ -1,16 +1,15 @@
 //! One object of a scene.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Light, PaintUvs};
+use super::{Light, PaintUvs, Source};
 use crate::checked::{self, Numbers};
 use crate::forces::{Force, ForceKind, LayerIndex};
-use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3};
+use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3, Volume};
 use crate::material::{Alpha, Factors, Material, Srgb};
 use crate::paint::Channel;
 
@@ -46,6 +45,20 @@ pub enum ColliderKind {
     Box,
     Sphere,
     Capsule,
+}
+
+impl ColliderKind {
+    /// For the kinds that are a simple shape, the one that fits these bounds.
+    pub fn around(self, bounds: Bounds) -> Option<Shape> {
+        let size = (bounds.half_size() * 2.0).map(|side| side.max(1e-3));
+        match self {
+            _ if bounds.is_empty() => None,
+            Self::Box => Some(Shape::Box { size: size.into() }),
+            Self::Sphere => Some(Shape::Sphere { radius: size.max() / 2.0 }),
+            Self::Capsule => Some(Shape::Capsule { radius: size.x.max(size.z) / 2.0, height: size.y }),
+            Self::Auto | Self::Mesh | Self::Hull | Self::Compound => None,
+        }
+    }
 }
 
 /// A box in which the walker keeps to the object's XY plane and is seen from the side.
@@ -97,6 +110,8 @@ pub struct Properties {
     pub metallic: Option<f32>,
     pub body: BodyKind,
     pub collider: ColliderKind,
+    /// If there are any, these collide in place of what is drawn.
+    pub collider_shapes: Vec<Volume>,
     #[serde(deserialize_with = "checked::positive")]
     pub mass: f32,
     #[serde(deserialize_with = "checked::within::<0, 10, 1, _>")]
@@ -143,6 +158,7 @@ impl Default for Properties {
             metallic: None,
             body: BodyKind::Fixed,
             collider: ColliderKind::Auto,
+            collider_shapes: Vec::new(),
             mass: 1.0,
             friction: 0.7,
             bounce: 0.0,
@@ -176,7 +192,21 @@ impl Properties {
 
     pub fn check(&self) -> Result<()> {
         ensure!(!self.name.trim().is_empty(), "an object needs a `name`");
+        let mut volumes = self.collider_shapes.iter().chain(self.forces.iter().flat_map(|force| &force.within));
+        ensure!(
+            volumes.all(|volume| volume.shape.is_some() != volume.model.is_some()),
+            "a volume takes either `shape` or `model`"
+        );
         Ok(())
+    }
+
+    /// The names of the meshes that its forces and colliders use.
+    pub fn stand_ins(&mut self) -> impl Iterator<Item = &mut String> {
+        let of_forces = self
+            .forces
+            .iter_mut()
+            .flat_map(|force| force.within.iter_mut().map(|volume| &mut volume.model).chain([&mut force.model]));
+        of_forces.chain(self.collider_shapes.iter_mut().map(|volume| &mut volume.model)).flatten()
     }
 
     /// A material's factors as this object changes them.
@@ -220,8 +250,9 @@ pub struct Object {
     pub slots: Vec<Slot>,
     /// The paint, which covers all of its materials and nodes.
     pub channels: Vec<Arc<Channel>>,
-    /// The file that a model came from, for as long as its nodes are as they are there.
-    pub source: Option<PathBuf>,
+    pub source: Option<Source>,
+    /// Its file has a rig or animation.
+    pub is_rigged: bool,
     /// The same in all objects that share their mesh and paint. It names none of them.
     pub link: Option<ObjectId>,
     /// The shape and proportions that `parts` was made for.
@@ -241,6 +272,7 @@ impl Object {
             slots,
             channels: Vec::new(),
             source: None,
+            is_rigged: false,
             link: None,
             fitted: None,
         }
@@ -266,7 +298,9 @@ impl Object {
     /// Whether it is shown by a sign in Edit mode, having no surface to click on.
     pub fn has_marker(&self) -> bool {
         let properties = &self.properties;
-        let is_local = |force: &Force| force.kind == ForceKind::Point || force.shape.is_some() || force.model.is_some();
+        let is_local = |force: &Force| {
+            force.kind == ForceKind::Point || force.shape.is_some() || force.model.is_some() || !force.within.is_empty()
+        };
         properties.light.is_some()
             || properties.start
             || properties.shape.is_none() && !self.is_model && properties.forces.iter().any(is_local)

@@ -11,6 +11,7 @@ use crate::sandbox::Command;
 
 /// Reads `{"do": "name", ...keys}`.
 pub fn parse(line: &str) -> Result<Command> {
+    crate::limits::LINE_BYTES.check(line.len())?;
     let Value::Object(mut keys) = serde_json::from_str(line).context("this is not JSON")? else {
         bail!("a step is a JSON object, such as {{\"do\": \"report\"}}");
     };

@@ -23,22 +23,25 @@ pub struct Runner {
 impl Runner {
     /// `-` is standard input. `wake` is called whenever there is a new line.
     pub fn open(path: &Path, wake: impl Fn() + Send + 'static) -> Result<Self> {
-        let source: Box<dyn Read + Send> = if path == "-" {
-            Box::new(std::io::stdin())
-        } else {
-            Box::new(std::io::Cursor::new(formats::read_text(path).with_context(|| path.display().to_string())?))
+        let named = || path.display().to_string();
+        let source: Box<dyn Read + Send> = match path.metadata() {
+            _ if path == "-" => Box::new(std::io::stdin()),
+            Ok(pipe) if !pipe.is_file() && !pipe.is_dir() => {
+                Box::new(std::fs::File::open(path).map_err(formats::plain).with_context(named)?)
+            }
+            _ => Box::new(std::io::Cursor::new(formats::read_long_text(path).with_context(named)?)),
         };
         let (sender, lines) = sync_channel(1);
         std::thread::spawn(move || {
-            for (bytes, number) in BufReader::new(source).split(b'\n').map_while(Result::ok).zip(1..) {
-                let line = encoding_rs::UTF_8.decode(&bytes).0.trim().to_owned();
-                if !line.is_empty() && sender.send((number, line)).is_err() {
+            let mut source = BufReader::new(source);
+            for (line, number) in std::iter::from_fn(|| next_line(&mut source)).zip(1..) {
+                if !line.trim().is_empty() && sender.send((number, line)).is_err() {
                     break;
                 }
                 wake();
             }
         });
-        let name = if path == "-" { "standard input".into() } else { path.display().to_string() };
+        let name = if path == "-" { "standard input".into() } else { named() };
         Ok(Self { lines, name, pending: None, has_failed: false })
     }
 
@@ -77,4 +80,19 @@ impl Runner {
         // Whoever stops listening still gets the rest of the script carried out.
         _ = writeln!(std::io::stdout(), "{}", answer(result));
     }
+}
+
+/// Of a line past the limit, only enough is kept to show that it is.
+fn next_line(source: &mut impl BufRead) -> Option<String> {
+    let mut bytes = Vec::new();
+    source
+        .by_ref()
+        .take(crate::limits::LINE_BYTES.most + 4)
+        .read_until(b'\n', &mut bytes)
+        .ok()
+        .filter(|count| *count > 0)?;
+    if !bytes.ends_with(b"\n") {
+        source.skip_until(b'\n').ok()?;
+    }
+    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -49,8 +49,9 @@ impl Grabbed {
     pub fn put(&self, bench: &mut Workbench, whole: Transform) {
         for (id, held) in &self.members {
             let local = if self.members.len() == 1 { whole } else { held.taken_along(&whole) };
-            let is_sane = local.position.iter().chain(&local.scale).all(|value| value.abs() < crate::checked::LARGEST);
-            if is_sane && let Some(object) = bench.document.scene.edit(*id) {
+            if local.is_sane()
+                && let Some(object) = bench.document.scene.edit(*id)
+            {
                 object.properties.set_transform(local);
             }
         }

@@ -29,6 +29,7 @@ pub enum Purpose {
     ExportPng,
     ExportOra,
     ExportGlb,
+    ExportSelection,
     ExportFolder,
 }
 
@@ -45,6 +46,7 @@ impl Purpose {
             Self::ExportPng => "Export this channel as PNG",
             Self::ExportOra => "Export this channel with its layers",
             Self::ExportGlb => "Export the scene as GLB",
+            Self::ExportSelection => "Export the selection as GLB",
             Self::ExportFolder => "Export all paint into a folder",
         }
     }
@@ -57,7 +59,7 @@ impl Purpose {
             Self::Save { .. } => Some(formats::PROJECT),
             Self::SaveScene => Some("toml"),
             Self::ExportPng => Some("png"),
-            Self::ExportGlb => Some("glb"),
+            Self::ExportGlb | Self::ExportSelection => Some("glb"),
             Self::ExportFolder => Some(""),
         }
     }
@@ -82,8 +84,11 @@ impl Purpose {
                     ..NewLayer::default()
                 })
             }
-            Self::ExportPng | Self::ExportOra | Self::ExportGlb => Command::Export { path, pack: false },
-            Self::ExportFolder => Command::Export { path: path.join(""), pack },
+            Self::ExportPng | Self::ExportOra | Self::ExportGlb => {
+                Command::Export { path, pack: false, selection: false }
+            }
+            Self::ExportSelection => Command::Export { path, pack: false, selection: true },
+            Self::ExportFolder => Command::Export { path: path.join(""), pack, selection: false },
         }
     }
 }

@@ -35,6 +35,9 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
+    if item(ui, "Export the selection as GLB…", "", desk.sandbox.selected().is_some()) {
+        desk.browse(Purpose::ExportSelection);
+    }
     offer(ui, desk, "Export again", "Ctrl+Shift+E", desk.sandbox.can_export_again().then_some(Command::ExportAgain {}));
     ui.separator();
     ui.menu_button("Examples", |ui| {
@@ -84,6 +87,13 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
     ] {
         offer(ui, desk, words, shortcut, selected.map(|_| command));
     }
+    offer(
+        ui,
+        desk,
+        "Reload model",
+        "Ctrl+R",
+        desk.sandbox.selected_owner().and_then(|owner| owner.source.as_ref()).map(|_| Command::Reload { object: None }),
+    );
     offer(ui, desk, "Make unique", "", is_linked.then_some(Command::MakeUnique { object: None }));
     ui.separator();
     play(ui, desk);

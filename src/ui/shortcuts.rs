@@ -51,6 +51,7 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::Z, true) if !modifiers.shift => Command::Undo {},
         (Key::Z | Key::Y, true) => Command::Redo {},
         (Key::D, true) if sandbox.selected().is_some() => Command::Duplicate { object: None, linked: modifiers.shift },
+        (Key::R, true) => Command::Reload { object: None },
         (Key::Q, true) => Command::Quit {},
         (Key::Escape, _) => Command::Cancel {},
         (_, true) => return,

@@ -301,7 +301,8 @@ fn the_tree_is_searched_and_an_object_is_dropped_on_its_new_parent() {
         };
         bench.get_all_by_role(Role::Button).find(is_row).map(|node| node.rect().center())
     };
-    let last = sandbox(&bench).scene().owners().filter(|owner| owner.parent.is_none()).last().unwrap().name().to_owned();
+    let last =
+        sandbox(&bench).scene().owners().filter(|owner| owner.parent.is_none()).last().unwrap().name().to_owned();
     let [from, to] = [last.as_str(), "Sun"].map(|name| row(&bench, name).unwrap());
     drag(&mut bench, from, to);
     let scene = sandbox(&bench).scene();

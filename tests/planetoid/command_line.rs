@@ -28,7 +28,7 @@ pub fn planetoid(arguments: &[&dyn AsRef<OsStr>], draws: bool) -> Ran {
     }
 }
 
-fn inspect(path: &Path) -> Value {
+pub fn inspect(path: &Path) -> Value {
     serde_json::from_str(&planetoid(&[&"inspect", &path, &"--json"], false).out).unwrap()
 }
 

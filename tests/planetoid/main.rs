@@ -10,6 +10,7 @@ mod frame;
 mod headset;
 mod layers;
 mod live;
+mod models;
 mod monado;
 mod painting;
 mod pictures;

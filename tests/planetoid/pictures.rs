@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage};
 use crate::command_line::planetoid;
 use crate::common::*;
 
-fn render(folder: &Folder, file: &std::path::Path, eye: &str) -> RgbaImage {
+pub fn render(folder: &Folder, file: &std::path::Path, eye: &str) -> RgbaImage {
     let ran = planetoid(
         &[
             &"render",

@@ -4,52 +4,69 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::formats::files;
+use crate::formats::{files, images};
 use crate::material::{Alpha, Image, Map, MapKind, Material};
 
-/// The materials of all of a model's MTL files, in the order that tobj numbers them.
+/// The materials of all of a model's MTL files, by name, each with its file.
 pub struct Library<'a> {
-    materials: Vec<(tobj::Material, PathBuf)>,
-    images: HashMap<PathBuf, Option<Arc<Image>>>,
+    materials: HashMap<String, (tobj::Material, PathBuf)>,
+    images: HashMap<(PathBuf, String), Option<Arc<Image>>>,
     warnings: &'a mut Vec<String>,
 }
 
 impl<'a> Library<'a> {
     pub fn new(warnings: &'a mut Vec<String>) -> Self {
-        Self { materials: Vec::new(), images: HashMap::new(), warnings }
+        Self { materials: HashMap::new(), images: HashMap::new(), warnings }
     }
 
-    /// A file that cannot be read is a warning, and has no materials.
-    pub fn load(&mut self, path: &Path) -> (Vec<tobj::Material>, HashMap<String, usize>) {
-        let parse = |text: String| {
-            let uncommented = |line: &'_ str| line.split(" #").next().unwrap_or_default().to_owned() + "\n";
-            Ok(tobj::load_mtl_buf(&mut text.lines().map(uncommented).collect::<String>().as_bytes())?)
-        };
-        let loaded = files::read_text(path).and_then(parse).unwrap_or_else(|error| {
-            self.warnings.push(format!("its materials are left out: cannot read {}: {error:#}", path.display()));
-            Default::default()
-        });
-        self.materials.extend(loaded.0.iter().map(|material| (material.clone(), path.to_owned())));
-        loaded
+    /// `names` is one file's name, which may hold spaces, or several. A file that cannot be read is a warning.
+    pub fn load(&mut self, model: &Path, names: &str) {
+        let is_list = names.split_whitespace().all(|name| name.to_lowercase().ends_with(".mtl"));
+        for name in if is_list { names.split_whitespace().collect() } else { vec![names.trim_matches('"')] } {
+            if let Err(error) = files::find_beside(model, name).and_then(|path| self.read(path)) {
+                self.warnings.push(format!("its materials are left out: cannot read {name}: {error:#}"));
+            }
+        }
     }
 
-    pub fn material(&mut self, index: Option<usize>) -> Material {
-        let mut material = Material::default();
-        let Some((source, path)) = index.and_then(|index| self.materials.get(index)).cloned() else { return material };
+    fn read(&mut self, path: PathBuf) -> anyhow::Result<()> {
+        let uncommented = |line: &str| line.split(" #").next().unwrap_or_default().to_owned() + "\n";
+        let (materials, _) = tobj::load_mtl_buf(
+            &mut files::read_text(&path)?.split(['\n', '\r']).map(uncommented).collect::<String>().as_bytes(),
+        )?;
+        self.materials.extend(materials.into_iter().map(|material| (material.name.clone(), (material, path.clone()))));
+        Ok(())
+    }
+
+    pub fn material(&mut self, name: Option<&str>) -> Material {
+        let mut material = Material { name: name.unwrap_or("material").into(), ..Material::default() };
+        let Some((source, path)) = name.and_then(|name| self.materials.get(name)).cloned() else { return material };
+        let share = |value: f32| if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) };
         let base = source.diffuse_texture.and_then(|statement| self.map(&path, &statement));
         // Exporters leave any colour at all beside a texture, black included.
-        let [red, green, blue] = source.diffuse.filter(|_| base.is_none()).unwrap_or([1.0; 3]);
-        let opacity = source.dissolve.unwrap_or(1.0).clamp(0.0, 1.0);
-        let number = |key: &str| source.unknown_param.get(key)?.parse::<f32>().ok();
+        let [red, green, blue] = source.diffuse.filter(|_| base.is_none()).unwrap_or([1.0; 3]).map(share);
+        let opacity = share(source.dissolve.unwrap_or(1.0));
+        let number = |key: &str| source.unknown_param.get(key)?.parse::<f32>().ok().map(share);
         // The inverse of the mapping that Blender's exporter uses.
-        let from_shininess = source.shininess.map(|shininess| 1.0 - (shininess.clamp(0.0, 1000.0) / 1000.0).sqrt());
-        material.name = source.name.clone();
+        let from_shininess = source.shininess.map(|shininess| 1.0 - share(shininess / 1000.0).sqrt());
+
         material.factors.base_color = [red, green, blue, opacity];
         material.factors.alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
         material.factors.roughness = number("Pr").or(from_shininess).unwrap_or(material.factors.roughness);
         material.factors.metallic = number("Pm").unwrap_or(0.0);
-        material.emissive = source.emissive.unwrap_or_default();
+        material.emissive = source.emissive.unwrap_or_default().map(|glow| share(glow / 1e3) * 1e3);
+        if source.dissolve_texture.is_some() && base.is_some() && opacity == 1.0 {
+            material.factors.alpha = Alpha::Mask(0.5);
+        }
         material.maps[MapKind::BaseColor as usize] = base;
+        // Blender writes a normal map as `map_Bump`, which elsewhere is a grey map of heights.
+        let bumps = source
+            .unknown_param
+            .get("norm")
+            .or(source.normal_texture.as_ref())
+            .and_then(|statement| self.map(&path, statement));
+        material.maps[MapKind::Normal as usize] =
+            bumps.filter(|map| map.image.pixels.pixels().step_by(97).any(|pixel| pixel[2].abs_diff(pixel[0]) > 32));
         material
     }
 
@@ -59,15 +76,17 @@ impl<'a> Library<'a> {
         let mut options: Vec<(&str, Vec<f32>)> = Vec::new();
         while let Some((word, rest)) = name.split_once(char::is_whitespace) {
             match (word.parse::<f32>(), options.last_mut()) {
-                (Ok(value), Some((_, values))) => values.push(value),
+                (Ok(value), Some((_, values))) => values.push(if value.abs() < 1e6 { value } else { 1.0 }),
                 (_, Some(_)) if matches!(word, "on" | "off") => {}
                 _ if word.starts_with('-') => options.push((word, Vec::new())),
                 _ => break,
             }
             name = rest.trim_start();
         }
-        let image = self.images.entry(files::beside(holder, name.trim_matches('"'))).or_insert_with_key(|path| {
-            let image = files::read(path).and_then(|bytes| files::decode_image(&bytes));
+        let image = self.images.entry((holder.to_owned(), name.into())).or_insert_with(|| {
+            let image = files::find_beside(holder, name.trim_matches('"'))
+                .and_then(|path| files::read(&path))
+                .and_then(|bytes| images::decode_image(&bytes));
             image
                 .map_err(|error| self.warnings.push(format!("a texture is left out: {name}: {error:#}")))
                 .ok()

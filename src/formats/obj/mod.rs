@@ -1,98 +1,138 @@
 //! Wavefront OBJ, with its MTL.
 
 mod materials;
-mod tidy;
+mod parse;
 
-use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, ensure};
+use parse::{Corner, Parsed, Run, parse};
+use rayon::prelude::*;
 
 use super::files;
-use crate::geometry::{Mesh, Vec2, Vec3, is_finite, unit};
+use crate::geometry::{Mesh, Vec2, Vec3, unit};
 use crate::jobs::Progress;
-use crate::material::decode_srgb;
+use crate::material::{MapKind, decode_srgb};
 use crate::scene::{Model, Node, Part};
 
-/// Where a file has no normals, edges that bend by more than this stay sharp.
+/// Where a file has neither normals nor smoothing groups, edges that bend by more than this stay sharp.
 const CREASE_DEGREES: f32 = 55.0;
 
 pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Model> {
-    let text = tidy::tidy(&files::read_text(path)?)?;
-    progress.reach(0.2)?;
-    let library = RefCell::new(materials::Library::new(warnings));
-    let options = tobj::LoadOptions { single_index: true, ..tobj::LoadOptions::default() };
-    let load_mtl = |name: &Path| Ok(library.borrow_mut().load(&files::beside(path, &name.to_string_lossy())));
-    let (groups, _) = tobj::load_obj_buf(&mut text.as_bytes(), &options, load_mtl)
-        .map_err(|error| anyhow!("it is not a valid OBJ file: {error}"))?;
-    let mut library = library.into_inner();
-    let (mut nodes, mut used): (Vec<Node>, Vec<Option<usize>>) = Default::default();
-    for (index, group) in groups.iter().enumerate().filter(|(_, group)| !group.mesh.indices.is_empty()) {
-        progress.reach(0.6 + 0.4 * index as f32 / groups.len() as f32)?;
-        let known = used.iter().position(|material| *material == group.mesh.material_id);
-        let part =
-            Part { mesh: Arc::new(mesh(&group.mesh).context(group.name.clone())?), slot: known.unwrap_or(used.len()) };
-        used.extend(known.is_none().then_some(group.mesh.material_id));
-        let name = if group.name == "unnamed_object" { "Mesh" } else { &group.name };
-        match nodes.last_mut().filter(|node| node.name == name) {
-            Some(node) => node.parts.push(part),
-            None => nodes.push(Node { name: name.into(), parts: vec![part], ..Node::default() }),
+    let mut parsed = parse(&encoding_rs::UTF_8.decode(&files::read(path)?).0, progress)?;
+    let runs = gathered(std::mem::take(&mut parsed.runs));
+    ensure!(!runs.is_empty(), "it has no faces");
+    warnings.extend(parsed.has_lines.then(|| "points and lines are not shown".into()));
+    let mut library = materials::Library::new(warnings);
+    parsed.libraries.iter().for_each(|names| library.load(path, names));
+    let (mut model, mut slots, mut nodes) = (Model::default(), HashMap::new(), HashMap::new());
+    for run in &runs {
+        slots.entry(&run.material).or_insert_with(|| {
+            model.materials.push(Arc::new(library.material(run.material.as_deref())));
+            model.materials.len() - 1
+        });
+    }
+    let part = |run: &Run| {
+        progress.reach(0.8)?;
+        let (mesh, slot) = (mesh(&parsed, run), slots[&run.material]);
+        Ok(Part {
+            mesh: Arc::new(if model.materials[slot].map(MapKind::Normal).is_some() {
+                mesh.with_tangents(0)
+            } else {
+                mesh
+            }),
+            slot,
+        })
+    };
+    for (run, part) in runs.iter().zip(runs.par_iter().map(part).collect::<Result<Vec<_>>>()?) {
+        let node = *nodes.entry(&run.group).or_insert_with(|| {
+            model
+                .nodes
+                .push(Node { name: if run.group.is_empty() { "Mesh" } else { &run.group }.into(), ..Node::default() });
+            model.nodes.len() - 1
+        });
+        model.nodes[node].parts.push(part);
+    }
+    Ok(model)
+}
+
+/// One run for each group and material, since some exporters name the material before every face.
+fn gathered(runs: Vec<Run>) -> Vec<Run> {
+    let (mut whole, mut places) = (Vec::<Run>::new(), HashMap::new());
+    for run in runs {
+        let place = *places.entry((run.group.clone(), run.material.clone())).or_insert(whole.len());
+        match whole.get_mut(place) {
+            Some(earlier) => {
+                earlier.faces.extend(run.faces);
+                earlier.corners.extend(run.corners);
+            }
+            None => whole.push(run),
         }
     }
-    ensure!(!nodes.is_empty(), "it has no faces");
-    Ok(Model {
-        nodes,
-        materials: used.into_iter().map(|index| Arc::new(library.material(index))).collect(),
-        source: None,
+    whole
+}
+
+fn mesh(parsed: &Parsed, run: &Run) -> Mesh {
+    let (mut vertices, mut known) = (Vec::<Corner>::new(), foldhash::HashMap::default());
+    let vertex = |&corner: &Corner| {
+        *known.entry(corner).or_insert_with(|| {
+            vertices.push(corner);
+            vertices.len() as u32 - 1
+        })
+    };
+    let indices: Vec<u32> = run.corners.iter().map(vertex).collect();
+    let each = |list: usize| vertices.iter().map(move |corner| (corner[list] as usize).checked_sub(1));
+    let mut mesh = Mesh::new(each(0).flatten().map(|index| parsed.positions[index]).collect(), Vec::new());
+    let (mut rest, mut smoothing) = (indices.as_slice(), Vec::new());
+    for face in &run.faces {
+        cut(&mesh.positions, rest.split_off(..face.corners as usize).unwrap_or_default(), &mut mesh.triangles);
+        smoothing.resize(mesh.triangles.len(), face.smoothing);
+    }
+    if each(1).any(|uv| uv.is_some()) {
+        // V points up in OBJ and down in glTF.
+        mesh.uvs[0] = each(1)
+            .map(|index| {
+                index.map_or_else(Vec2::zeros, |index| Vec2::new(parsed.uvs[index].x, 1.0 - parsed.uvs[index].y))
+            })
+            .collect();
+    }
+    if !parsed.colors.is_empty() {
+        let linear = |color: &Vec3| color.map(|stored| decode_srgb((stored * 255.0).round() as u8)).push(1.0).into();
+        mesh.colors = each(0).flatten().map(|index| parsed.colors.get(index).map_or([1.0; 4], linear)).collect();
+    }
+    mesh.normals = each(2).map(|index| unit(parsed.normals[index?])).collect::<Option<_>>().unwrap_or_default();
+    if !mesh.normals.is_empty() {
+        return mesh;
+    }
+    mesh.with_normals_by(|triangle| match smoothing[triangle] {
+        None => (0, CREASE_DEGREES.to_radians()),
+        Some(0) => (0, 0.0),
+        Some(group) => (group, std::f32::consts::PI),
     })
 }
 
-fn mesh(source: &tobj::Mesh) -> Result<Mesh> {
-    let positions: Vec<Vec3> = source.positions.as_chunks().0.iter().map(|&position| position.into()).collect();
-    ensure!(positions.iter().all(is_finite), "a vertex is not at a finite position");
-    let count = positions.len();
-    let triangles = triangulate(&positions, source);
-    let mut mesh = Mesh::new(positions, triangles);
-    if source.texcoords.len() == 2 * count {
-        // V points up in OBJ and down in glTF.
-        mesh.uvs[0] = source.texcoords.as_chunks().0.iter().map(|[u, v]| Vec2::new(*u, 1.0 - v)).collect();
-    }
-    if source.vertex_color.len() == 3 * count {
-        let linear = |stored: f32| decode_srgb((stored * 255.0).round() as u8);
-        let colors = source.vertex_color.as_chunks().0.iter();
-        mesh.colors = colors.map(|&[red, green, blue]| [linear(red), linear(green), linear(blue), 1.0]).collect();
-    }
-    let normals: Option<Vec<Vec3>> = source.normals.as_chunks().0.iter().map(|&normal| unit(normal.into())).collect();
-    mesh.normals = normals.filter(|normals| normals.len() == count).unwrap_or_default();
-    Ok(if mesh.normals.is_empty() { mesh.with_normals(CREASE_DEGREES.to_radians()) } else { mesh })
-}
-
-/// tobj's own triangulation cuts fans, which cover the notches of concave faces.
-fn triangulate(positions: &[Vec3], source: &tobj::Mesh) -> Vec<[u32; 3]> {
-    if source.face_arities.is_empty() {
-        return source.indices.as_chunks().0.to_vec();
-    }
-    let (mut triangles, mut rest) = (Vec::new(), source.indices.as_slice());
-    let (mut cutter, mut flat, mut cut) = (earcut::Earcut::new(), Vec::new(), Vec::<u32>::new());
-    for &arity in &source.face_arities {
-        let Some(face) = rest.split_off(..arity as usize) else { break };
-        let corners: Vec<[f32; 3]> = face.iter().map(|&vertex| positions[vertex as usize].into()).collect();
-        let corner = |at: usize| Vec3::from(corners[at % corners.len()]);
-        let bend = |at: usize| (corner(at + 1) - corner(at)).cross(&(corner(at + 2) - corner(at + 1)));
+/// A fan would cover the notches of a concave face.
+fn cut(positions: &[Vec3], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
+    let corner = |at: usize| positions[face[at % face.len()] as usize];
+    let is_concave = || {
         let normal: Vec3 =
             (1..face.len()).map(|at| (corner(at) - corner(0)).cross(&(corner(at + 1) - corner(0)))).sum();
-        let is_concave = (0..face.len()).any(|at| bend(at).dot(&normal) < 0.0);
-        cut.clear();
-        if is_concave && earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
-            cutter.earcut(flat.iter().copied(), &[], &mut cut);
-        }
-        // A twisted face can cross itself once it is flattened, and would be left with a hole.
-        if cut.len() == 3 * face.len().saturating_sub(2) {
-            triangles.extend(cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|at| face[at as usize])));
-        } else {
-            triangles.extend(face.array_windows().skip(1).map(|&[b, c]| [face[0], b, c]));
+        (0..face.len())
+            .any(|at| (corner(at + 1) - corner(at)).cross(&(corner(at + 2) - corner(at + 1))).dot(&normal) < 0.0)
+    };
+    let (mut flat, mut cut) = (Vec::new(), Vec::<u32>::new());
+    if face.len() > 3 && is_concave() {
+        let corners: Vec<[f32; 3]> = (0..face.len()).map(|at| corner(at).into()).collect();
+        if earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
+            earcut::Earcut::new().earcut(flat, &[], &mut cut);
         }
     }
-    triangles
+    // A twisted face can cross itself once it is flattened, and would be left with a hole.
+    if cut.len() == 3 * (face.len() - 2) {
+        triangles.extend(cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|at| face[at as usize])));
+    } else {
+        triangles.extend(face.array_windows().skip(1).map(|&[b, c]| [face[0], b, c]));
+    }
 }

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::records::*;
-use crate::formats::{files, scene_file};
+use crate::formats::{files, images, scene_file};
 use crate::geometry::{Mesh, UV_SETS, is_finite};
 use crate::jobs::Progress;
+use crate::limits;
 use crate::material::{Image, Map, Material};
 use crate::paint::{Channel, Content, Layer, MAX_RESOLUTION, Place, Raster, Tile};
-use crate::scene::{Model, Node, Part, Scene};
+use crate::scene::{Model, Node, Part, Scene, Source};
 
 struct Reader<'a> {
     archive: zip::ZipArchive<Cursor<&'a [u8]>>,
@@ -21,13 +22,20 @@ struct Reader<'a> {
     images: HashMap<String, Arc<Image>>,
     progress: &'a Progress,
     entries_read: usize,
+    unpacked: u64,
 }
 
 pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
     let read = || {
         let bytes = files::read(path)?;
-        let archive = zip::ZipArchive::new(Cursor::new(&*bytes)).context("it is damaged, or is no project")?;
-        Reader { archive, meshes: HashMap::new(), images: HashMap::new(), progress, entries_read: 0 }.scene()
+        let mut archive = zip::ZipArchive::new(Cursor::new(&*bytes)).context("it is damaged, or is no project")?;
+        limits::UNPACKED_BYTES.check(
+            (0..archive.len())
+                .filter_map(|index| Some(u128::from(archive.by_index_raw(index).ok()?.size())))
+                .sum::<u128>(),
+        )?;
+        Reader { archive, meshes: HashMap::new(), images: HashMap::new(), progress, entries_read: 0, unpacked: 0 }
+            .scene()
     };
     read().with_context(|| path.display().to_string())
 }
@@ -37,8 +45,19 @@ impl Reader<'_> {
         self.entries_read += 1;
         self.progress.reach((self.entries_read as f32 / self.archive.len().max(1) as f32).min(1.0))?;
         let mut bytes = Vec::new();
-        let mut read = || anyhow::Ok(self.archive.by_name(name)?.read_to_end(&mut bytes)?);
-        read().with_context(|| format!("it is damaged: {name}"))?;
+        let entry = self.archive.by_name(name).with_context(|| format!("it is damaged: {name}"))?;
+        let size = entry.size();
+        self.unpacked += size;
+        limits::UNPACKED_BYTES.check(self.unpacked)?;
+        let limit = if [super::SCENE, super::CONTENTS].contains(&name) {
+            &limits::CONTENTS_BYTES
+        } else {
+            &limits::ENTRY_BYTES
+        };
+        limit.check(size).with_context(|| name.to_owned())?;
+        bytes.try_reserve_exact(size as usize).context("there is not enough memory for it")?;
+        let read = entry.take(size + 1).read_to_end(&mut bytes).with_context(|| format!("it is damaged: {name}"))?;
+        ensure!(read as u64 == size, "it is damaged: {name} is not of the size that it states");
         Ok(bytes)
     }
 
@@ -50,8 +69,7 @@ impl Reader<'_> {
         let mut model = |name: &str| match stand_ins.get(name) {
             Some(mesh) => Ok(Model {
                 nodes: vec![Node { parts: vec![Part { mesh: self.mesh(mesh)?, slot: 0 }], ..Node::default() }],
-                materials: vec![Arc::default()],
-                source: None,
+                ..Model::default()
             }),
             None => self.model(models.get(name).with_context(|| format!("the project has no model `{name}`"))?),
         };
@@ -82,7 +100,7 @@ impl Reader<'_> {
 
     fn image(&mut self, name: &str) -> Result<Arc<Image>> {
         if !self.images.contains_key(name) {
-            let image = files::decode_image(&self.entry(name)?).with_context(|| name.to_owned())?;
+            let image = images::decode_image(&self.entry(name)?).with_context(|| name.to_owned())?;
             self.images.insert(name.into(), Arc::new(image));
         }
         Ok(self.images[name].clone())
@@ -91,9 +109,12 @@ impl Reader<'_> {
     fn model(&mut self, record: &ModelRecord) -> Result<Model> {
         let materials: Vec<_> =
             record.materials.iter().map(|material| self.material(material).map(Arc::new)).collect::<Result<_>>()?;
-        let mut nodes = Vec::new();
+        limits::NODES.check(record.nodes.len())?;
+        let (mut nodes, mut depths) = (Vec::new(), Vec::new());
         for NodeRecord { keys, parent, parts } in &record.nodes {
             ensure!(parent.is_none_or(|parent| parent < nodes.len()), "the node {} comes before its parent", keys.name);
+            depths.push(parent.map_or(1, |parent| depths[parent] + 1));
+            limits::NESTING.check(depths[nodes.len()])?;
             ensure!(parts.iter().all(|(_, slot)| *slot < materials.len()), "the node {} lacks its material", keys.name);
             let parts = parts
                 .iter()
@@ -109,7 +130,9 @@ impl Reader<'_> {
                 parts,
             });
         }
-        Ok(Model { nodes, materials, source: None })
+        let source =
+            record.source.as_ref().map(|(path, part)| Source { path: path.into(), part: *part, is_intact: false });
+        Ok(Model { nodes, materials, source, is_rigged: record.rigged, ..Model::default() })
     }
 
     fn material(&mut self, record: &MaterialRecord) -> Result<Material> {
@@ -176,10 +199,15 @@ impl Reader<'_> {
     fn raster(&mut self, record: Option<RasterRecord>, size: [u32; 2]) -> Result<Raster> {
         let mut raster = Raster::new(size);
         let Some(RasterRecord { image, tiles }) = record else { return Ok(raster) };
-        let strip = files::decode_image(&self.entry(&image)?).with_context(|| image.clone())?.pixels;
-        let fits =
-            strip.len() == tiles.len() * size_of::<Tile>() && tiles.iter().all(|tile| *tile < raster.tiles().len());
-        ensure!(fits, "it is damaged: {image} does not fit its layer");
+        let (bytes, size) = (self.entry(&image)?, (tiles.len() * size_of::<Tile>()) as u64);
+        self.unpacked += size;
+        limits::UNPACKED_BYTES.check(self.unpacked)?;
+        let has_room = tiles.len() <= raster.tiles().len() && tiles.iter().all(|tile| *tile < raster.tiles().len());
+        let fits = |width: u32, height: u32| {
+            ensure!(has_room && u64::from(width) * u64::from(height) == size / 4, "it does not fit its layer");
+            Ok(())
+        };
+        let strip = images::decode(&bytes, fits).with_context(|| format!("it is damaged: {image}"))?.pixels;
         for (index, texels) in tiles.into_iter().zip(strip.chunks(size_of::<Tile>())) {
             raster.set_tile(index, Arc::new(bytemuck::pod_read_unaligned(texels)));
         }
@@ -198,9 +226,14 @@ fn parse_mesh(mut bytes: &[u8]) -> Option<Mesh> {
     let mut mesh = Mesh::new(array(&mut bytes)?, Vec::new());
     (mesh.normals, mesh.uvs) = (array(&mut bytes)?, [array(&mut bytes)?, array(&mut bytes)?, array(&mut bytes)?]);
     (mesh.paint_uvs, mesh.colors, mesh.triangles) = (array(&mut bytes)?, array(&mut bytes)?, array(&mut bytes)?);
+    mesh.tangents = if bytes.is_empty() { Vec::new() } else { array(&mut bytes)? };
     let count = mesh.positions.len();
-    let mut lengths =
-        mesh.uvs.iter().map(Vec::len).chain([mesh.normals.len(), mesh.paint_uvs.len(), mesh.colors.len()]);
+    let mut lengths = mesh.uvs.iter().map(Vec::len).chain([
+        mesh.normals.len(),
+        mesh.paint_uvs.len(),
+        mesh.colors.len(),
+        mesh.tangents.len(),
+    ]);
     let is_sound = lengths.all(|length| length == 0 || length == count)
         && mesh.triangles.iter().flatten().all(|&vertex| (vertex as usize) < count);
     (is_sound && mesh.positions.iter().all(is_finite)).then_some(mesh)

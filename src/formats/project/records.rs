@@ -34,6 +34,11 @@ pub struct Contents {
 pub struct ModelRecord {
     pub nodes: Vec<NodeRecord>,
     pub materials: Vec<MaterialRecord>,
+    /// The file that Reload Model reads, and which part of it this is.
+    #[serde(default)]
+    pub source: Option<(String, Option<usize>)>,
+    #[serde(default)]
+    pub rigged: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use image::RgbaImage;
 use zip::write::SimpleFileOptions;
 
 use super::records::*;
-use crate::formats::files::encode_png;
+use crate::formats::images::encode_png;
 use crate::formats::scene_text::scene_text;
 use crate::geometry::Mesh;
 use crate::jobs::Progress;
@@ -37,7 +37,7 @@ pub fn project_bytes(scene: &Scene, progress: &Progress) -> Result<Vec<u8>> {
         let free = |name: &String| !contents.models.contains_key(name) && !scene.stand_ins.contains_key(name);
         let name = (contents.models.len()..).map(|number| format!("model {number}")).find(free).unwrap_or_default();
         contents.models.insert(name.clone(), writer.model(scene, owner)?);
-        Ok(name)
+        Ok((name, None))
     };
     let text = scene_text(scene, model_of, |name| Ok(name.into()))?;
     for (name, stand_in) in &scene.stand_ins {
@@ -97,8 +97,8 @@ impl Writer<'_> {
 
     fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<String> {
         use bytemuck::cast_slice as bytes;
-        self.once("meshes", mesh, |Mesh { positions, normals, uvs, paint_uvs, colors, triangles, .. }| {
-            let arrays: [&[u8]; 8] = [
+        self.once("meshes", mesh, |Mesh { positions, normals, tangents, uvs, paint_uvs, colors, triangles, .. }| {
+            let arrays: [&[u8]; 9] = [
                 bytes(positions),
                 bytes(normals),
                 bytes(&uvs[0]),
@@ -107,13 +107,15 @@ impl Writer<'_> {
                 bytes(paint_uvs),
                 bytes(colors),
                 bytes(triangles),
+                bytes(tangents),
             ];
             Ok((
                 "bin",
                 arrays
                     .into_iter()
-                    .flat_map(|array| [(array.len() as u64).to_le_bytes().as_slice(), array].concat())
-                    .collect(),
+                    .map(|array| [(array.len() as u64).to_le_bytes().as_slice(), array].concat())
+                    .collect::<Vec<_>>()
+                    .concat(),
             ))
         })
     }
@@ -128,6 +130,8 @@ impl Writer<'_> {
         }
         Ok(ModelRecord {
             nodes,
+            rigged: owner.is_rigged,
+            source: owner.source.as_ref().and_then(|source| Some((source.path.to_str()?.into(), source.part))),
             materials: owner.slots.iter().map(|slot| self.material(&slot.material)).collect::<Result<_>>()?,
         })
     }

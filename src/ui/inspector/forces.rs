@@ -87,6 +87,13 @@ impl Card<'_, '_> {
         if force.has_shape() {
             self.shape(ui, force);
         }
+        if !force.within.is_empty()
+            && form::row(ui, "Within", |ui, _| {
+                ui.button("Drop the file's own volume").on_hover_text("It acts only inside that volume").clicked()
+            })
+        {
+            force.within.clear();
+        }
         order(ui, force);
     }
 

@@ -31,6 +31,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             return;
         }
         actions(ui, desk, object, properties);
+        if let Some(source) = &object.source
+            && ui
+                .button("Reload model")
+                .on_hover_text(format!("Read {} again, keeping the paint (Ctrl+R)", source.path.display()))
+                .clicked()
+        {
+            desk.send(Command::Reload { object: None });
+        }
         let twins = desk.sandbox.scene().twins(object).count();
         if twins > 0 {
             ui.horizontal(|ui| {
@@ -167,7 +175,13 @@ fn body(ui: &mut Ui, properties: &mut Properties) {
             (Sphere, "Sphere"),
             (Capsule, "Capsule"),
         ];
-        form::choice(ui, "Collider", &mut properties.collider, &colliders);
+        if properties.collider_shapes.is_empty() {
+            form::choice(ui, "Collider", &mut properties.collider, &colliders);
+        } else if form::row(ui, "Collider", |ui, _| {
+            ui.button("Drop the file's own shapes").on_hover_text("Collide as it is drawn instead").clicked()
+        }) {
+            properties.collider_shapes.clear();
+        }
         form::number(ui, "Friction", &mut properties.friction, " ×", 0.0..=10.0);
         form::share(ui, "Bounce", &mut properties.bounce);
     }

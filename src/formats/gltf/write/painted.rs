@@ -18,6 +18,10 @@ pub struct Written {
     pub is_baked: bool,
     /// Where the paint's own UVs go, if it has any.
     pub paint_set: Option<usize>,
+    /// How many UV sets its maps need.
+    pub uv_sets: usize,
+    /// It has the normal map that its meshes' tangents were made for.
+    pub keeps_tangents: bool,
 }
 
 pub fn painted_material(scene: &Scene, owner: &Object, index: usize) -> (Material, Written) {
@@ -40,6 +44,7 @@ pub fn painted_material(scene: &Scene, owner: &Object, index: usize) -> (Materia
         || material.maps.iter().zip(&images).filter(|(_, image)| image.is_none()).filter_map(|(map, _)| map.as_ref());
     let free_set = (0..UV_SETS).find(|set| kept().all(|map| map.uv_set != *set)).unwrap_or(UV_SETS);
     let paint_set = (slot.paint_uvs == Some(PaintUvs::New) && images.iter().any(Option::is_some)).then_some(free_set);
+    let keeps_tangents = slot.material.map(MapKind::Normal).is_some() && images[MapKind::Normal as usize].is_none();
     let is_baked = images[MapKind::BaseColor as usize].is_some();
     for (kind, image) in MapKind::ALL.into_iter().zip(images).filter_map(|(kind, image)| Some((kind, image?))) {
         match kind {
@@ -59,5 +64,6 @@ pub fn painted_material(scene: &Scene, owner: &Object, index: usize) -> (Materia
             (set, _) => Map { uv_set: set.unwrap_or(0), ..Map::new(image) },
         });
     }
-    (material, Written { material: 0, is_baked, paint_set })
+    let uv_sets = material.maps.iter().flatten().map(|map| map.uv_set + 1).max().unwrap_or(0);
+    (material, Written { material: 0, is_baked, paint_set, uv_sets, keeps_tangents })
 }

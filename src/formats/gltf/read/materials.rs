@@ -3,66 +3,76 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use ::gltf::json;
 use ::gltf::json::texture::{MagFilter, WrappingMode};
 use ::gltf::json::validation::Checked;
-use ::gltf::json::{self, Index};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Asset, fetch, item};
-use crate::formats::files;
+use super::glossy::{self, Input};
+use super::{Asset, fetch, number, numbers};
+use crate::formats::gltf::MAP_KEYS;
+use crate::formats::images;
 use crate::geometry::UV_SETS;
+use crate::jobs::Progress;
 use crate::material::{Alpha, Factors, Image, Map, Material, Sampler, Wrap};
 
-/// Where each [`crate::material::MapKind`] lies in a material's JSON. As JSON, all five have one form.
-pub const MAP_KEYS: [&[&str]; 5] = [
-    &["pbrMetallicRoughness", "baseColorTexture"],
-    &["pbrMetallicRoughness", "metallicRoughnessTexture"],
-    &["normalTexture"],
-    &["occlusionTexture"],
-    &["emissiveTexture"],
-];
+const GLOSSY: &str = "KHR_materials_pbrSpecularGlossiness";
+const CLEAR: &str = "KHR_materials_transmission";
+
+type Images = BTreeMap<usize, Arc<Image>>;
 
 fn map_infos(material: &Value) -> [&Value; 5] {
     MAP_KEYS.map(|keys| keys.iter().fold(material, |value, key| &value[key]))
 }
 
-fn number(value: &Value, default: f32) -> f32 {
-    value.as_f64().map_or(default, |number| number as f32)
+fn all_infos(material: &Value) -> impl Iterator<Item = &Value> {
+    let more = [(GLOSSY, "diffuseTexture"), (GLOSSY, "specularGlossinessTexture"), (CLEAR, "transmissionTexture")];
+    map_infos(material).into_iter().chain(more.map(|(extension, key)| &material["extensions"][extension][key]))
 }
 
-fn numbers<const N: usize>(value: &Value, default: f32) -> [f32; N] {
-    std::array::from_fn(|index| number(&value[index], default))
+pub fn uv_set_of(info: &Value) -> usize {
+    info["extensions"]["KHR_texture_transform"]["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0) as usize
 }
 
 impl Asset<'_> {
-    /// An image that cannot be read is a warning, and its materials do without it.
+    /// By their indices plus one, with 0 for none. An image that cannot be read is a warning, and is done without.
     pub fn materials(
         &self,
-        used: &[Option<Index<json::Material>>],
+        used: BTreeSet<usize>,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<Arc<Material>>> {
-        let as_json = |index| Ok(serde_json::to_value(item(&self.root.materials, index, "material")?)?);
-        let materials =
-            used.iter().map(|index| index.map_or(Ok(Value::Null), as_json)).collect::<Result<Vec<Value>>>()?;
-        let wanted: BTreeSet<usize> =
-            materials.iter().flat_map(map_infos).filter_map(|info| Some(self.texture(info)?.1)).collect();
-        let mut images = BTreeMap::new();
-        for (index, image) in wanted.into_par_iter().map(|index| (index, self.image(index))).collect::<Vec<_>>() {
+        progress: &Progress,
+    ) -> Result<BTreeMap<usize, Arc<Material>>> {
+        let json = |slot: usize| slot.checked_sub(1).map_or(&Value::Null, |index| &self.json["materials"][index]);
+        let wanted: BTreeSet<usize> = used
+            .iter()
+            .flat_map(|&slot| all_infos(json(slot)))
+            .filter_map(|info| Some(self.texture(info)?.1))
+            .collect();
+        let decode = |index: usize| progress.reach(0.7).map(|()| (index, self.image(index)));
+        let mut images = Images::new();
+        for (index, image) in wanted.into_par_iter().map(decode).collect::<Result<Vec<_>>>()? {
             match image {
                 Ok(image) => _ = images.insert(index, Arc::new(image)),
                 Err(error) => warnings.push(format!("a texture is left out: {error:#}")),
             }
         }
-        Ok(materials.iter().map(|material| Arc::new(self.material(material, &images))).collect())
+        Ok(used.into_iter().map(|slot| (slot, Arc::new(self.material(json(slot), &images)))).collect())
     }
 
     /// The texture that an info names, and the index of its image.
     fn texture(&self, info: &Value) -> Option<(&json::Texture, usize)> {
-        let texture = self.root.textures.get(info["index"].as_u64()? as usize)?;
-        let webp = texture.extensions.as_ref().and_then(|all| all.others.get("EXT_texture_webp")?["source"].as_u64());
-        Some((texture, webp.map_or(texture.source.value(), |source| source as usize)))
+        let index = info["index"].as_u64()? as usize;
+        let json = &self.json["textures"][index];
+        let sources = [&json["extensions"]["EXT_texture_webp"], json, &json["extensions"]["KHR_texture_basisu"]];
+        Some((
+            self.root.textures.get(index)?,
+            sources
+                .into_iter()
+                .find_map(|holder| holder["source"].as_u64())
+                .map_or(usize::MAX, |source| source as usize),
+        ))
     }
 
     fn image(&self, index: usize) -> Result<Image> {
@@ -72,16 +82,16 @@ impl Asset<'_> {
             (None, view) => self.view(view.context("its image has no data")?)?.into(),
         };
         let file_name = image.uri.clone().filter(|uri| !uri.starts_with("data:"));
-        files::decode_image(&bytes).with_context(|| file_name.unwrap_or_else(|| format!("image {index}")))
+        images::decode_image(&bytes).with_context(|| file_name.unwrap_or_else(|| format!("image {index}")))
     }
 
-    fn material(&self, json: &Value, images: &BTreeMap<usize, Arc<Image>>) -> Material {
+    fn material(&self, json: &Value, images: &Images) -> Material {
         if json.is_null() {
             return Material::default();
         }
         let (pbr, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
         let glow = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
-        Material {
+        let mut material = Material {
             name: json["name"].as_str().unwrap_or("material").into(),
             factors: Factors {
                 base_color: numbers(&pbr["baseColorFactor"], 1.0),
@@ -99,10 +109,29 @@ impl Asset<'_> {
             double_sided: json["doubleSided"] == true,
             unlit: extensions["KHR_materials_unlit"].is_object(),
             maps: map_infos(json).map(|info| self.map(info, images)),
+        };
+        let input = |factor: [f32; 4], info: &Value| Input {
+            factor: factor.map(|part| part.clamp(0.0, 1.0)).into(),
+            map: self.map(info, images),
+        };
+        if let Some(keys) = extensions.get(GLOSSY) {
+            let [red, green, blue] = numbers(&keys["specularFactor"], 1.0);
+            let specular =
+                input([red, green, blue, number(&keys["glossinessFactor"], 1.0)], &keys["specularGlossinessTexture"]);
+            glossy::convert(
+                &mut material,
+                input(numbers(&keys["diffuseFactor"], 1.0), &keys["diffuseTexture"]),
+                specular,
+            );
         }
+        let transmission = number(&extensions[CLEAR]["transmissionFactor"], 0.0);
+        if transmission > 0.0 {
+            glossy::make_clear(&mut material, input([transmission; 4], &extensions[CLEAR]["transmissionTexture"]));
+        }
+        material
     }
 
-    fn map(&self, info: &Value, images: &BTreeMap<usize, Arc<Image>>) -> Option<Map> {
+    fn map(&self, info: &Value, images: &Images) -> Option<Map> {
         let (texture, image) = self.texture(info)?;
         let transform = &info["extensions"]["KHR_texture_transform"];
         let wrap = |mode: Checked<WrappingMode>| match mode {
@@ -114,11 +143,11 @@ impl Asset<'_> {
             wrap: [wrap(sampler.wrap_s), wrap(sampler.wrap_t)],
             nearest: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
         });
-        let uv_set = transform["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0) as usize;
+
         Some(Map {
             image: images.get(&image)?.clone(),
             sampler: sampler.unwrap_or_default(),
-            uv_set: Some(uv_set).filter(|&set| set < UV_SETS)?,
+            uv_set: Some(uv_set_of(info)).filter(|&set| set < UV_SETS)?,
             offset: numbers(&transform["offset"], 0.0).into(),
             rotation: number(&transform["rotation"], 0.0),
             scale: numbers(&transform["scale"], 1.0).into(),

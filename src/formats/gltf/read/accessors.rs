@@ -10,10 +10,13 @@ use bytemuck::pod_read_unaligned as read;
 use super::{Asset, item};
 
 /// An accessor without a buffer view costs a file nothing, so its count needs a limit of its own.
-const MOST_ELEMENTS: u64 = 100_000_000;
+const MOST_ZEROS: u64 = 4_000_000;
 
 impl Asset<'_> {
     pub fn view(&self, index: Index<View>) -> Result<&[u8]> {
+        if let Some(unpacked) = self.unpacked.get(&index.value()) {
+            return Ok(unpacked);
+        }
         let view = item(&self.root.buffer_views, index, "buffer view")?;
         let buffer = self.buffers.get(view.buffer.value()).context("it refers to a buffer that it does not have")?;
         let rest = buffer.get(view.byte_offset.unwrap_or_default().0 as usize..);
@@ -24,14 +27,14 @@ impl Asset<'_> {
     /// Components that the accessor lacks are 1, which makes RGB into RGBA.
     pub fn floats<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f32; N]>> {
         let is_normalized = item(&self.root.accessors, index, "accessor")?.normalized;
-        let scaled = move |value: f32, largest: f32| if is_normalized { (value / largest).max(-1.0) } else { value };
-        self.elements(index, 0.0, 1.0, |kind, bytes| match kind {
-            ComponentType::F32 => read(bytes),
-            ComponentType::I8 => scaled(read::<i8>(bytes).into(), i8::MAX.into()),
-            ComponentType::U8 => scaled(read::<u8>(bytes).into(), u8::MAX.into()),
-            ComponentType::I16 => scaled(read::<i16>(bytes).into(), i16::MAX.into()),
-            ComponentType::U16 => scaled(read::<u16>(bytes).into(), u16::MAX.into()),
-            ComponentType::U32 => read::<u32>(bytes) as f32,
+        self.elements(index, 0.0, 1.0, |kind, bytes| {
+            let value = match kind {
+                ComponentType::F32 => return read(bytes),
+                ComponentType::I8 => read::<i8>(bytes).into(),
+                ComponentType::I16 => read::<i16>(bytes).into(),
+                ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => unsigned(bytes) as f32,
+            };
+            if is_normalized { normalized(value, kind) } else { value }
         })
     }
 
@@ -52,8 +55,8 @@ impl Asset<'_> {
         };
         let (kind, width, count) = (kind.0, shape.multiplicity(), accessor.count.0);
         ensure!(
-            count <= MOST_ELEMENTS,
-            "accessor {} has {count} elements; the limit is {MOST_ELEMENTS}",
+            accessor.buffer_view.is_some() || count <= MOST_ZEROS,
+            "accessor {} has {count} elements and no data; the limit is {MOST_ZEROS}",
             index.value()
         );
         let size = kind.size();
@@ -91,4 +94,16 @@ impl Asset<'_> {
 
 fn unsigned(little_endian: &[u8]) -> u32 {
     little_endian.iter().rev().fold(0, |value, &byte| value << 8 | u32::from(byte))
+}
+
+/// A whole number as a share of the largest of its kind.
+pub fn normalized(value: f32, kind: ComponentType) -> f32 {
+    let largest: f32 = match kind {
+        ComponentType::I8 => i8::MAX.into(),
+        ComponentType::U8 => u8::MAX.into(),
+        ComponentType::I16 => i16::MAX.into(),
+        ComponentType::U16 => u16::MAX.into(),
+        ComponentType::U32 | ComponentType::F32 => return value,
+    };
+    (value / largest).max(-1.0)
 }

@@ -1,0 +1,107 @@
+//! Normals and tangents, for meshes that come without.
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::{Mesh, Vec3, unit};
+
+/// The corners at a cone's tip are not worth comparing pair by pair.
+const MOST_NEIGHBOURS: usize = 256;
+
+impl Mesh {
+    /// The same surface with normals, smooth across edges that bend by less than `crease` radians.
+    pub fn with_normals(&self, crease: f32) -> Self {
+        self.with_normals_by(|_| (0, crease))
+    }
+
+    /// `smoothing` gives each triangle's group and crease. Only triangles of one group are smoothed together.
+    pub fn with_normals_by(&self, smoothing: impl Fn(usize) -> (u32, f32)) -> Self {
+        let welded = Self::welded(self.positions.iter().copied());
+        let weighted = |&triangle: &[u32; 3]| {
+            let [a, b, c] = self.corners(triangle);
+            (b - a).cross(&(c - a))
+        };
+        let faces: Vec<Vec3> = self.triangles.iter().map(weighted).collect();
+        // The triangles around each welded vertex are `around[starts[vertex]..starts[vertex + 1]]`.
+        let corners = || self.triangles.as_flattened().iter().map(|&vertex| welded[vertex as usize] as usize);
+        let (mut starts, mut around) = (vec![0; welded.len() + 1], vec![0; self.triangles.len() * 3]);
+        corners().for_each(|vertex| starts[vertex] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        for (corner, vertex) in corners().enumerate().rev() {
+            starts[vertex] -= 1;
+            around[starts[vertex]] = corner as u32 / 3;
+        }
+        let normal_at = |triangle: usize, vertex: u32| {
+            let (own, (group, crease)) = (unit(faces[triangle]).unwrap_or(Vec3::y()), smoothing(triangle));
+            let (vertex, least_cosine) = (welded[vertex as usize] as usize, crease.cos() - 1e-5);
+            let near =
+                around[starts[vertex]..starts[vertex + 1]].iter().take(MOST_NEIGHBOURS).map(|&other| other as usize);
+            let alike = near.filter(|&other| smoothing(other).0 == group).map(|other| faces[other]);
+            unit(alike.filter(|other| other.dot(&own) >= least_cosine * other.norm()).sum()).unwrap_or(own)
+        };
+        let (mesh, normals) =
+            self.split_by(|triangle, corner| normal_at(triangle, self.triangles[triangle][corner]).into());
+        Self { normals: normals.into_iter().map(Vec3::from).collect(), ..mesh }
+    }
+
+    /// With MikkTSpace's tangents for one of its UV sets, which is what normal maps are baked against.
+    pub fn with_tangents(self, uv_set: usize) -> Self {
+        if self.uvs[uv_set].is_empty() || self.normals.is_empty() {
+            return self;
+        }
+        let mut corners =
+            Corners { mesh: &self, uv_set, tangents: vec![[[1.0, 0.0, 0.0, 1.0]; 3]; self.triangles.len()] };
+        let Ok(()) = bevy_mikktspace::generate_tangents(&mut corners) else { return self };
+        let (mesh, tangents) = self.split_by(|triangle, corner| corners.tangents[triangle][corner]);
+        Self { tangents, ..mesh }
+    }
+
+    /// Splits vertices until each has one value, given the value at each triangle's corners.
+    fn split_by<const N: usize>(&self, value_at: impl Fn(usize, usize) -> [f32; N]) -> (Self, Vec<[f32; N]>) {
+        let (mut sources, mut values, mut made) =
+            (Vec::new(), Vec::new(), HashMap::with_capacity(self.positions.len()));
+        let mut corner = |triangle: usize, corner: usize| {
+            let (vertex, value) = (self.triangles[triangle][corner], value_at(triangle, corner));
+            *made.entry((vertex, value.map(f32::to_bits))).or_insert_with(|| {
+                sources.push(vertex);
+                values.push(value);
+                sources.len() as u32 - 1
+            })
+        };
+        let triangles = (0..self.triangles.len()).map(|triangle| [0, 1, 2].map(|at| corner(triangle, at))).collect();
+        (self.reindexed(&sources, triangles), values)
+    }
+}
+
+struct Corners<'a> {
+    mesh: &'a Mesh,
+    uv_set: usize,
+    tangents: Vec<[[f32; 4]; 3]>,
+}
+
+impl bevy_mikktspace::Geometry for Corners<'_> {
+    fn num_faces(&self) -> usize {
+        self.mesh.triangles.len()
+    }
+
+    fn num_vertices_of_face(&self, _: usize) -> usize {
+        3
+    }
+
+    fn position(&self, face: usize, corner: usize) -> [f32; 3] {
+        self.mesh.positions[self.mesh.triangles[face][corner] as usize].into()
+    }
+
+    fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
+        self.mesh.normals[self.mesh.triangles[face][corner] as usize].into()
+    }
+
+    /// MikkTSpace's V points up.
+    fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
+        let uv = self.mesh.uvs[self.uv_set][self.mesh.triangles[face][corner] as usize];
+        [uv.x, 1.0 - uv.y].map(|part| if part.is_finite() { part } else { 0.0 })
+    }
+
+    fn set_tangent(&mut self, space: Option<bevy_mikktspace::TangentSpace>, face: usize, corner: usize) {
+        space.into_iter().for_each(|space| self.tangents[face][corner] = space.tangent_encoded());
+    }
+}

@@ -1,0 +1,30 @@
+//! The most that Planetoid takes. Each is checked before the memory or the time is spent.
+
+use anyhow::{Result, ensure};
+
+pub struct Limit {
+    pub most: u64,
+    what: &'static str,
+}
+
+pub const FILE_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in a file" };
+pub const TEXT_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a scene file, a preset or a material file" };
+pub const UNPACKED_BYTES: Limit = Limit { most: 8 << 30, what: "bytes once unpacked" };
+pub const ENTRY_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one entry of an archive" };
+pub const CONTENTS_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in a project's description" };
+pub const TRIANGLES: Limit = Limit { most: 30_000_000, what: "triangles" };
+pub const VERTICES: Limit = Limit { most: 40_000_000, what: "vertices" };
+pub const FACE_CORNERS: Limit = Limit { most: 100_000, what: "corners on one face" };
+pub const NODES: Limit = Limit { most: 200_000, what: "nodes" };
+pub const NESTING: Limit = Limit { most: 1000, what: "levels of nesting" };
+pub const IMAGE_SIDE: Limit = Limit { most: 16_384, what: "pixels on a side" };
+pub const LINE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes in a script's line" };
+pub const SAMPLES: Limit = Limit { most: 100_000, what: "samples in one step" };
+
+impl Limit {
+    pub fn check(&self, count: impl TryInto<u64>) -> Result<()> {
+        let count = count.try_into().unwrap_or(u64::MAX);
+        ensure!(count <= self.most, "it goes past the limit of {} {}", self.most, self.what);
+        Ok(())
+    }
+}

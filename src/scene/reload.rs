@@ -1,0 +1,103 @@
+//! Putting a newer version of a model in the place of the one that the scene has.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::{CanvasRequest, Model, Object, ObjectId, PaintUvs, Scene};
+use crate::geometry::Mesh;
+use crate::jobs::Progress;
+use crate::paint::{Channel, Content, Layer, Piece, Projection, Raster};
+
+impl Scene {
+    /// The object keeps its keys, its layers and what is attached to it, and so do its twins. Returns its new id.
+    pub fn reload(&mut self, id: ObjectId, model: &Model, progress: &Progress) -> Result<ObjectId> {
+        let before = self.clone();
+        let old = before.get(id).context("the object is gone")?;
+        let new = self.replace_model(old, model);
+        if let Some(channel) = old.channels.first().filter(|_| !self.parts_within(new).is_empty()) {
+            let mut request = CanvasRequest {
+                resolution: channel.sizes.iter().flatten().max().copied(),
+                ..CanvasRequest::of(&channel.name)
+            };
+            // UVs that the user chose to replace are replaced again.
+            request.uv =
+                old.slots.iter().all(|slot| slot.paint_uvs == Some(PaintUvs::New)).then_some(super::UvChoice::Unwrap);
+            self.adopt(&self.prepare_canvas(new, &request, progress)?)?;
+            let carried = carry_paint((&before, old), (self, self.get(new).context("the object is gone")?), progress)?;
+            self.edit(new).into_iter().for_each(|new| new.channels.clone_from(&carried));
+        }
+        for twin in before.twins(old) {
+            let twin = self.replace_model(twin, model);
+            self.link(twin, new)?;
+        }
+        Ok(new)
+    }
+
+    fn replace_model(&mut self, old: &Object, model: &Model) -> ObjectId {
+        let parent = self.get(old.id).and_then(|now| now.parent);
+        let names: HashMap<ObjectId, String> =
+            self.members(old.id).iter().map(|member| (member.id, member.name().into())).collect();
+        self.objects.retain(|object| object.owner() != old.id);
+        let new = self.add(old.properties.clone(), Some(Arc::new(model.clone())));
+        let successors: HashMap<String, ObjectId> =
+            self.members(new).iter().map(|member| (member.name().into(), member.id)).collect();
+        for object in &mut self.objects {
+            if let Some(name) = object.parent.and_then(|parent| names.get(&parent)) {
+                Arc::make_mut(object).parent = Some(successors.get(name).copied().unwrap_or(new));
+            }
+        }
+        self.edit(new).into_iter().for_each(|new| new.parent = parent);
+        new
+    }
+}
+
+fn has_same_uvs(these: &[Piece], those: &[Piece]) -> bool {
+    fn corners(pieces: &[Piece]) -> impl Iterator<Item = Option<&crate::geometry::Vec2>> {
+        let meshes = pieces.iter().map(|piece| -> &Mesh { &piece.mesh });
+        meshes.flat_map(|mesh| mesh.triangles.iter().flatten().map(|&vertex| mesh.paint_uvs.get(vertex as usize)))
+    }
+    corners(these).eq(corners(those))
+}
+
+/// A material whose UVs are as they were keeps its pixels. Any other takes the paint of the nearest old surface.
+fn carry_paint(
+    (before, old): (&Scene, &Object),
+    (after, new): (&Scene, &Object),
+    progress: &Progress,
+) -> Result<Vec<Arc<Channel>>> {
+    let sheets = |scene: &Scene, owner: &Object| {
+        (0..owner.slots.len()).map(|slot| scene.pieces(owner.id, slot)).collect::<Vec<_>>()
+    };
+    let (from, to) = (sheets(before, old), sheets(after, new));
+    let projection = std::cell::LazyCell::new(|| Projection::new(&from));
+    // For each new material, the old one that it follows.
+    let forebear = |slot: usize| {
+        let is_namesake =
+            |index: &usize| old.slots.get(*index).is_some_and(|old| old.material.name == new.slots[slot].material.name);
+        std::iter::once(slot).chain(0..old.slots.len()).find(is_namesake).unwrap_or(slot.min(old.slots.len() - 1))
+    };
+    let carry = |channel: &Arc<Channel>| {
+        let sizes: Vec<[u32; 2]> = (0..to.len()).map(|slot| channel.sizes[forebear(slot)]).collect();
+        let layers: Vec<&[Arc<Raster>]> =
+            channel.all().map(Layer::rasters).filter(|rasters| !rasters.is_empty()).collect();
+        let mut carried = vec![Vec::new(); layers.len()];
+        for (slot, pieces) in to.iter().enumerate() {
+            let rasters = if has_same_uvs(&from[forebear(slot)], pieces) {
+                layers.iter().map(|rasters| rasters[forebear(slot)].clone()).collect()
+            } else {
+                projection.lay(&layers, pieces, sizes[slot], progress)?
+            };
+            carried.iter_mut().zip(rasters).for_each(|(layer, raster)| layer.push(raster));
+        }
+        let (mut channel, mut carried) = (Channel { sizes, ..Channel::clone(channel) }, carried.into_iter());
+        Layer::visit_mut(&mut channel.layers, &mut |layer| {
+            if let Content::Pixels(rasters) = &mut layer.content {
+                *rasters = carried.next().unwrap_or_default();
+            }
+        });
+        Ok(Arc::new(channel))
+    };
+    old.channels.iter().map(carry).collect()
+}
