@@ -64,6 +64,9 @@ fn every_sample_opens_takes_a_stroke_and_comes_back_from_a_glb() {
                     &[0, 1, 2, 3, 4, 5, 6, 7, 8].map(|step| place(step).into()),
                 );
             }
+            // A few slivers far apart lie between any rays, but not out of a hand's reach.
+            app.step(json!({"do": "brush", "color": "#0000ff", "size": size / 4.0}));
+            app.step(json!({"do": "drag", "points": [min.as_slice(), max.as_slice()]}));
             assert_eq!(app.act("report")["undo"], "Paint", "{path:?}");
         }
         let out = std::env::var_os("KEEP_EXPORTS")
