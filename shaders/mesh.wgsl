@@ -4,6 +4,7 @@ override has_base_map: bool;
 override has_other_maps: bool;
 override has_paint: bool;
 override has_other_paint: bool;
+override has_glow: bool;
 override is_cut_out: bool;
 override is_blended: bool;
 
@@ -45,8 +46,10 @@ struct Material {
 @group(2) @binding(3) var metallic_paint: texture_2d<f32>;
 @group(2) @binding(4) var occlusion_paint: texture_2d<f32>;
 @group(2) @binding(5) var normal_paint: texture_2d<f32>;
-@group(2) @binding(6) var paint_sampler: sampler;
+@group(2) @binding(6) var gravity_paint: texture_2d<f32>;
+@group(2) @binding(7) var paint_sampler: sampler;
 
+const GRAVITY_GLOW = vec3f(0.08, 0.62, 0.85);
 const SUNLIGHT = vec3f(0.66, 0.61, 0.52);
 
 struct Vertex {
@@ -266,6 +269,13 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
         let bumped = tilted(in, smooth_normal, in.last_uvs.zw, bump.rgb / max(bump.a, 1e-4), side);
         normal = normalize(mix(mix(smooth_normal, normal, shows_through(5u, in)), bumped, bump.a));
     }
+    var glowing = 0.0;
+    if has_glow {
+        let stored = textureSample(gravity_paint, paint_sampler, in.last_uvs.zw);
+        let value = max(stored.r, max(stored.g, stored.b));
+        // Brighter along its edge, so that it reads as a path on any colour.
+        glowing = value * (0.4 + 1.8 * value * (1.0 - value)) + 0.8 * value * (1.0 - value);
+    }
     if is_cut_out && color.a < in.factors.z {
         discard;
     }
@@ -273,7 +283,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     let head_on = mix(vec3f(0.04), color.rgb, factors.x);
     let spot = Spot(color.rgb * (1.0 - factors.x), head_on, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye));
     let light = shade(spot, in.position, sun, occlusion);
-    let shown = select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u);
+    let shown = mix(select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u), GRAVITY_GLOW, glowing);
     let alpha = select(1.0, color.a, is_blended);
     return vec4f(shown * alpha, alpha);
 }

@@ -71,7 +71,7 @@ impl Arguments {
         }
         let sandbox = open_sandbox(&self.files)?;
         if !self.headless {
-            return desktop::run(sandbox, self.script.as_deref(), self.vr);
+            return desktop::run(sandbox, self.script.as_deref(), self.vr, self.files.is_empty());
         }
         let mut headless = Headless::new(sandbox);
         let Some(path) = self.script else { return Ok(true) };

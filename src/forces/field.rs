@@ -3,13 +3,15 @@
 //! Producers that stand still sit in a tree. Asking it for every body in every step would make the cost grow with
 //! producers that are nowhere near, so each body keeps a [`Neighbourhood`] and asks again only once it has left it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use super::producer::Offer;
-use super::{ForceMode, ForceTypes, LayerIndex, Producer};
+use super::{Force, ForceMode, ForceTypes, LayerIndex, Producer};
 use crate::geometry::{Bounds, Pose, Vec3};
+use crate::paint::Raster;
 
 /// How far, in metres, a body can move before its neighbourhood is looked up again.
 const ROAMING: f32 = 0.5;
@@ -19,6 +21,8 @@ const ROAMING: f32 = 0.5;
 pub struct Receiver {
     pub layer: LayerIndex,
     pub ignores_masks: bool,
+    /// Producers that keep to paint are left out.
+    pub ignores_paint: bool,
     pub mass: f32,
     /// Producers with this carrier are left out.
     pub body: Option<u32>,
@@ -26,7 +30,7 @@ pub struct Receiver {
 
 impl Default for Receiver {
     fn default() -> Self {
-        Self { layer: LayerIndex::default(), ignores_masks: false, mass: 1.0, body: None }
+        Self { layer: LayerIndex::default(), ignores_masks: false, ignores_paint: false, mass: 1.0, body: None }
     }
 }
 
@@ -65,6 +69,8 @@ pub struct Field {
     /// The others.
     everywhere: Vec<u32>,
     moves: bool,
+    /// The producers that keep to paint.
+    coated: Vec<usize>,
 }
 
 impl Default for Field {
@@ -99,6 +105,7 @@ impl Field {
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         Self {
             identity: FIELDS.fetch_add(1, Ordering::Relaxed),
+            coated: (0..producers.len()).filter(|&index| producers[index].coat.is_some()).collect(),
             moves: producers.iter().any(|producer| producer.carrier.is_some()),
             producers,
             rules: rules.collect(),
@@ -116,6 +123,23 @@ impl Field {
     /// Whether any producer has a carrier.
     pub fn moves(&self) -> bool {
         self.moves
+    }
+
+    pub fn has_paint(&self) -> bool {
+        !self.coated.is_empty()
+    }
+
+    /// Gives the producers that keep to paint their owners' images of their channels. Returns whether any changed.
+    pub fn repaint(&mut self, images: impl Fn(u32, &str) -> Vec<Arc<Raster>>) -> bool {
+        let mut has_changed = false;
+        for &index in &self.coated {
+            if let Producer { owner, coat: Some(coat), settings: Force { paint: Some(channel), .. }, .. } =
+                &mut self.producers[index]
+            {
+                has_changed |= coat.repaint(images(*owner, channel));
+            }
+        }
+        has_changed
     }
 
     /// Brings the producers that have a carrier to where their owners are now.
@@ -191,6 +215,7 @@ impl Field {
         for &index in near.producers.iter().chain(&self.everywhere) {
             let producer = &self.producers[index as usize];
             let applies = layers.is_none_or(|bit| producer.layers & bit != 0)
+                && !(receiver.ignores_paint && producer.coat.is_some())
                 && (receiver.body.is_none() || producer.carrier != receiver.body)
                 && producer.bounds().is_none_or(|bounds| bounds.contains(point));
             if applies && let Some(offer) = producer.offer(point) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Curve, Force, ForceKind};
+use super::{Coat, Curve, Force, ForceKind};
 use crate::geometry::{Bounds, Pose, Solid, Vec3, unit};
 
 #[derive(Clone)]
@@ -16,6 +16,8 @@ pub struct Producer {
     pub force_type: usize,
     /// The shape of a Surface, Collider or Zone.
     pub solid: Option<Arc<Solid>>,
+    /// The paint that it keeps to, if its settings name a channel.
+    pub coat: Option<Coat>,
     /// The volumes that it keeps to, if its settings name any.
     within: Option<Arc<Solid>>,
     /// The distance up to which it has full strength.
@@ -52,6 +54,7 @@ impl Producer {
             settings,
             force_type,
             solid,
+            coat: None,
             within: None,
             range,
             pose,
@@ -117,6 +120,7 @@ impl Producer {
             return None;
         }
         let reach = self.reach().unwrap_or(f32::MAX);
+        let mut painted = 1.0;
         let (direction, distance) = match self.settings.kind {
             ForceKind::Global => {
                 return Some(Offer {
@@ -134,6 +138,12 @@ impl Producer {
                 self.direction(),
                 self.solid.as_ref()?.nearest(self.pose.local_point(point), f32::MAX)?.distance.max(0.0),
             ),
+            ForceKind::Surface if let Some(coat) = &self.coat => {
+                let nearest;
+                (nearest, painted) =
+                    coat.below(self.solid.as_ref()?.surface()?, self.pose.local_point(point), reach)?;
+                (self.pose.rotation * -nearest.outward, nearest.distance)
+            }
             ForceKind::Surface | ForceKind::Collider => {
                 let nearest = self.solid.as_ref()?.nearest(self.pose.local_point(point), reach)?;
                 (self.pose.rotation * -nearest.outward, nearest.distance.abs())
@@ -145,6 +155,6 @@ impl Producer {
             _ if distance < reach => 1.0 - (distance - self.range) / self.settings.falloff,
             _ => return None,
         };
-        Some(Offer { vector: direction * self.signed_strength(), distance, weight })
+        Some(Offer { vector: direction * self.signed_strength(), distance, weight: weight * painted })
     }
 }

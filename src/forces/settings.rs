@@ -124,6 +124,17 @@ impl Force {
         Self { kind: ForceKind::Global, world_axes: true, ..Self::default() }
     }
 
+    /// The pull of a path that someone of this height can walk, whichever way it faces.
+    pub fn of_paint(channel: &str, height: f32) -> Self {
+        Self {
+            paint: Some(channel.into()),
+            overrides: true,
+            range: height * 0.9,
+            falloff: height * 0.45,
+            ..Self::default()
+        }
+    }
+
     pub fn importance(&self) -> i32 {
         self.importance.unwrap_or(i32::from(self.kind != ForceKind::Global))
     }
@@ -150,6 +161,11 @@ impl Force {
     /// Checks the keys against each other.
     pub fn check(&self) -> Result<()> {
         ensure!(self.shape.is_none() || self.model.is_none(), "a force takes `shape` or `model`, not both");
+        let is_own_surface = self.kind == ForceKind::Surface && self.shape.is_none() && self.model.is_none();
+        ensure!(
+            self.paint.is_none() || is_own_surface,
+            "`paint` is for a `surface` force with no `shape` or `model` of its own"
+        );
         let needs_range = self.curve == Curve::InverseSquare && !self.has_direction();
         ensure!(
             !needs_range || self.range > 0.0,

@@ -25,6 +25,7 @@ const EMBEDDED: &[(&str, &[u8])] = &embedded![
     "gallery.toml",
     "side-on.toml",
     "orbits.toml",
+    "room.toml",
     "../assets/home.glb",
     "../assets/statue.glb",
     "../assets/crate.glb",
@@ -32,8 +33,13 @@ const EMBEDDED: &[(&str, &[u8])] = &embedded![
 ];
 
 /// The name and the title of each built-in scene.
-pub const EXAMPLES: [(&str, &str); 4] =
-    [("welcome", "Welcome"), ("gallery", "Gallery of forces"), ("side-on", "Side-on course"), ("orbits", "Orbits")];
+pub const EXAMPLES: [(&str, &str); 5] = [
+    ("welcome", "Welcome"),
+    ("gallery", "Gallery of forces"),
+    ("side-on", "Side-on course"),
+    ("orbits", "Orbits"),
+    ("room", "The high door"),
+];
 
 pub fn example_path(name: &str) -> PathBuf {
     Path::new(BUILT_IN).join(format!("{name}.toml"))

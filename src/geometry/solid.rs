@@ -117,6 +117,11 @@ impl Solid {
         (!pieces.is_empty()).then(|| Self::new(Form::Union(pieces), SharedShape::compound(colliders)))
     }
 
+    /// Its triangles, if it was made from a mesh.
+    pub fn surface(&self) -> Option<&Surface> {
+        if let Form::Mesh(surface) = &self.form { Some(surface) } else { None }
+    }
+
     pub fn collider(&self) -> &SharedShape {
         &self.collider
     }

@@ -87,6 +87,30 @@ impl Surface {
         Some(if nearest.outward.dot(&normal) < 0.0 { nearest.inverted() } else { nearest })
     }
 
+    /// Like `closest`, but among the spots that have a value, and that the point lies straight above: over a face, or
+    /// off an outward edge or corner. Nearer surface that has no value hides nothing.
+    pub fn nearest_foothold<T>(
+        &self,
+        point: Vec3,
+        reach: f32,
+        has_back: impl Fn(u32) -> bool,
+        value: impl Fn(u32, Vec3) -> Option<T>,
+    ) -> Option<(Nearest, T)> {
+        let foothold = |triangle: u32| {
+            let (nearest, feature) = self.nearest_on(triangle, point).filter(|(found, _)| found.distance <= reach)?;
+            let corners = self.corners(triangle);
+            let value = value(triangle, weights_on(nearest.point, corners))?;
+            // Just off a crease, or off the seam of two faces in one plane, some other spot is nearer.
+            let lift = nearest.distance * 0.01;
+            let stands_out = || self.closest(nearest.point + nearest.outward * lift, lift * 0.995).is_none();
+            let is_in_sight =
+                || self.cast_ray(&Ray::new(point, -nearest.outward), nearest.distance * 0.99, |_| true).is_none();
+            let is_facing = nearest.outward.dot(&face_normal(corners)?) > -1e-3 || has_back(triangle) && is_in_sight();
+            (is_facing && (matches!(feature, Feature::Face) || stands_out())).then_some((nearest, value))
+        };
+        foothold(self.least(point, reach, |triangle| foothold(triangle).map(|(nearest, _)| nearest.distance))?)
+    }
+
     /// Does ahead of time what the first call of `nearest` would have to.
     pub fn prepare_sides(&self) {
         self.sides();
@@ -96,13 +120,24 @@ impl Surface {
         self.sides.get_or_init(|| Arc::new(Sides::new(self)))
     }
 
-    fn closest_feature(&self, point: Vec3, reach: f32) -> Option<(Nearest, u32, Feature)> {
-        let query = point.into();
-        let (triangle, _) = self.mesh.bvh().find_best(
+    /// The triangle with the least `distance`, which must be no less than that of its bounds.
+    fn least(&self, point: Vec3, reach: f32, distance: impl Fn(u32) -> Option<f32>) -> Option<u32> {
+        let (query, tree) = (point.into(), self.mesh.bvh());
+        let found = tree.find_best(
             reach.next_up(),
             |node, _| node.aabb().distance_to_local_point(query, true),
-            |triangle, _| closest_on_triangle(point, self.corners(triangle)).map(|(on, _)| (point - on).norm()),
-        )?;
+            |triangle, _| distance(triangle),
+        );
+        found.map(|(triangle, _)| triangle)
+    }
+
+    fn closest_feature(&self, point: Vec3, reach: f32) -> Option<(Nearest, u32, Feature)> {
+        let distance = |triangle| closest_on_triangle(point, self.corners(triangle)).map(|(on, _)| (point - on).norm());
+        let triangle = self.least(point, reach, distance)?;
+        self.nearest_on(triangle, point).map(|(nearest, feature)| (nearest, triangle, feature))
+    }
+
+    fn nearest_on(&self, triangle: u32, point: Vec3) -> Option<(Nearest, Feature)> {
         let corners = self.corners(triangle);
         let ((on, feature), normal) = (closest_on_triangle(point, corners)?, face_normal(corners)?);
         let away = point - on;
@@ -111,7 +146,7 @@ impl Surface {
             Feature::Face => normal * if away.dot(&normal) < -1e-7 { -1.0 } else { 1.0 },
             _ => away.try_normalize(1e-6).unwrap_or(normal),
         };
-        Some((Nearest { point: on, distance: away.norm(), outward }, triangle, feature))
+        Some((Nearest { point: on, distance: away.norm(), outward }, feature))
     }
 }
 

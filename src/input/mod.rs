@@ -21,6 +21,8 @@ pub struct Input {
     pub movement: Vec3,
     pub run: bool,
     pub jump: bool,
+    /// In Walk mode, the button that picks up, throws and shoots.
+    pub is_using: bool,
     pub modifiers: Modifiers,
     pub headset: Option<Headset>,
 }

@@ -110,6 +110,8 @@ pub struct Brush {
     pub stabiliser: f32,
     pub symmetry: Vec<Axis>,
     pub fill: Extent,
+    /// It paints white into the gravity channel of whatever it meets, and gives that a force which keeps to it.
+    pub gravity: bool,
 }
 
 impl Default for Brush {
@@ -142,6 +144,7 @@ impl Default for Brush {
             stabiliser: 0.0,
             symmetry: Vec::new(),
             fill: Extent::Object,
+            gravity: false,
         }
     }
 }

@@ -80,6 +80,7 @@ pub struct Channel {
 
 impl Channel {
     pub const BASE_COLOR: &str = "base_color";
+    pub const GRAVITY: &str = "gravity";
 
     /// The present look, with an empty layer above it.
     pub fn new(name: &str, sizes: Vec<[u32; 2]>) -> Self {

@@ -22,6 +22,7 @@ impl Preset {
         let tipped = |tip: &str| Brush { tip: Some(tip.into()), ..round() };
         let brushes = [
             ("Round", round()),
+            ("Gravity", Brush { gravity: true, hardness: 0.85, pressure_size: false, pressure_flow: false, ..round() }),
             ("Airbrush", Brush { hardness: 0.0, flow: 0.12, pressure_size: false, ..round() }),
             (
                 "Ink",

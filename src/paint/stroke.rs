@@ -10,6 +10,7 @@ use super::raster::{TILE_TEXELS, over};
 use super::target::{TileId, Triangle};
 use super::{Brush, BrushKind, Extent, Raster, Target, Tile, Tip, fill};
 use crate::geometry::{Affine, Mat3, Ray, Vec3, flatten, tangent, unit};
+use crate::material::Srgb;
 
 /// The most rays that are cast to follow the surface between two input samples.
 const MOST_PROBES: f32 = 20_000.0;
@@ -25,6 +26,17 @@ pub struct Ink {
     pub kind: BrushKind,
     pub tip: Option<Arc<Tip>>,
     pub alpha_lock: bool,
+}
+
+impl Ink {
+    /// The colour that stands for it.
+    pub fn shown_color(&self) -> Srgb {
+        match self.kind {
+            BrushKind::Eraser => Srgb::hex(0xd8dbe6),
+            _ if self.brush.gravity => Srgb::hex(0x50ceed),
+            _ => self.brush.color,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

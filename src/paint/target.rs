@@ -138,11 +138,15 @@ impl Target {
         ((on - point).norm() <= reach_here).then(|| Ray::new(on + outward * reach, -outward))
     }
 
+    /// They are worked out again as they are needed.
+    pub fn forget_texels(&mut self) {
+        (self.texels, self.cached_bytes) = Default::default();
+    }
+
     /// Makes sure that `texels` holds these tiles.
     pub(super) fn cache(&mut self, tiles: &[TileId]) {
         if self.cached_bytes > CACHE_BYTES {
-            self.texels.clear();
-            self.cached_bytes = 0;
+            self.forget_texels();
         }
         let missing: Vec<TileId> = tiles.iter().copied().filter(|id| !self.texels.contains_key(id)).collect();
         let locate = |id: TileId| {

@@ -3,6 +3,7 @@
 //! Simulating is not editing: the scene holds the poses that the user set, and the [`World`] lays its own over them.
 //! Everything here moves in steps of [`STEP`] and in the order of the scene, so a run can be repeated exactly.
 
+mod holding;
 mod mover;
 mod side_on;
 mod solids;
@@ -12,6 +13,7 @@ mod sync;
 mod walker;
 mod world;
 
+pub use holding::Hold;
 pub use side_on::SideOnArea;
 pub use walker::{Intent, Walker};
 pub use world::World;

@@ -47,9 +47,16 @@ impl Recipe {
 
     /// The object as it is drawn, with all of its nodes.
     pub fn of_look(scene: &Scene, object: &Object, stretch: Mat3) -> Self {
-        let parts = || scene.parts_within(object.id).into_iter().map(|(_, part, placed)| (part.mesh.clone(), placed));
-        let source = object.properties.shape.map_or_else(|| Source::Meshes(parts().collect()), Source::Shape);
-        Self { source, stretch, fit: ColliderKind::Auto }
+        object
+            .properties
+            .shape
+            .map_or_else(|| Self::of_triangles(scene, object, stretch), |shape| Self::of_shape(shape, stretch))
+    }
+
+    /// The same, but by its triangles even if it is a built-in shape.
+    pub fn of_triangles(scene: &Scene, object: &Object, stretch: Mat3) -> Self {
+        let parts = scene.parts_within(object.id).into_iter().map(|(_, part, placed)| (part.mesh.clone(), placed));
+        Self { source: Source::Meshes(parts.collect()), stretch, fit: ColliderKind::Auto }
     }
 
     pub fn of_collider(scene: &Scene, object: &Object, stretch: Mat3) -> Self {

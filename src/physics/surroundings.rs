@@ -77,7 +77,9 @@ impl World {
             pose: self.pose_on(&obstacle.mount),
             carrier: obstacle.mount.carrier,
         });
-        let is_near = |placed: &Placed| placed.solid.bounds().grown(reach).contains(placed.pose.local_point(point));
+        let is_near = |placed: &Placed| {
+            placed.solid.bounds().grown(reach).contains(placed.pose.local_point(point)) && !self.is_held(placed.carrier)
+        };
         Surroundings { obstacles: placed.filter(is_near).collect() }
     }
 

@@ -10,8 +10,9 @@ use super::World;
 use super::mover::{Mount, Mover, Start};
 use super::solids::Recipe;
 use super::world::Obstacle;
-use crate::forces::{Field, Force, ForceKind, Producer, Receiver};
-use crate::geometry::{Bounds, Mat3, Pose, Solid, Vec3};
+use crate::forces::{Coat, CoatPart, Field, Force, ForceKind, Producer, Receiver};
+use crate::geometry::{Affine, Bounds, Mat3, Pose, Solid, Vec3};
+use crate::paint::Raster;
 use crate::scene::{BodyKind, Layout, Object, ObjectId, Scene};
 
 /// Nothing slows a ball that rolls round a planet but this.
@@ -51,6 +52,13 @@ impl World {
         true
     }
 
+    /// Hands over, for each object and channel that a force keeps to, the image on each material.
+    pub fn repaint(&mut self, images: impl Fn(ObjectId, &str) -> Vec<Arc<Raster>>) {
+        if self.field.repaint(|owner, channel| images(ObjectId(owner), channel)) {
+            self.movers.iter_mut().for_each(|mover| mover.is_stale = true);
+        }
+    }
+
     /// Returns the objects whose rapier bodies were removed, and their colliders with them.
     fn follow_movers(&mut self, scene: &Scene, set: &Layout) -> Vec<ObjectId> {
         let mut earlier: BTreeMap<ObjectId, Mover> = self.movers.drain(..).map(|mover| (mover.id, mover)).collect();
@@ -78,6 +86,7 @@ impl World {
                 ignores_masks: properties.ignore_masks,
                 mass: properties.mass,
                 body: Some(id.0),
+                ..Receiver::default()
             });
             mover.is_stale = true;
             self.movers.push(mover);
@@ -129,10 +138,11 @@ impl World {
             for force in &owner.properties.forces {
                 let Ok(force_type) = scene.force_types.index_of(&force.type_name) else { continue };
                 let recipe = recipe_of(scene, owner, force, placement.stretch);
-                let solid = recipe.and_then(|recipe| self.solids.get(owner.id, recipe, true));
+                let solid = recipe.and_then(|recipe| self.solids.get(owner.id, recipe, force.paint.is_none()));
                 let (pose, scale) = (self.pose_of(owner.id), placement.scale().amax());
                 let mut producer = Producer::new(force.clone(), force_type, solid, pose, scale);
                 (producer.owner, producer.carrier) = (owner.id.0, self.mounts[&owner.id].carrier.map(|id| id.0));
+                producer.coat = force.paint.as_ref().map(|_| coat_of(scene, owner, placement.stretch));
                 if !force.within.is_empty() {
                     producer.keep_within(self.solids.get(
                         owner.id,
@@ -147,12 +157,22 @@ impl World {
     }
 }
 
+fn coat_of(scene: &Scene, owner: &Object, stretch: Mat3) -> Coat {
+    Coat::new(scene.parts_within(owner.id).into_iter().map(|(_, part, placed)| CoatPart {
+        mesh: part.mesh.clone(),
+        sheet: part.slot,
+        is_mirrored: (Affine::from(stretch) * placed).mirrors(),
+        double_sided: owner.slots[part.slot].material.double_sided,
+    }))
+}
+
 fn recipe_of(scene: &Scene, owner: &Object, force: &Force, stretch: Mat3) -> Option<Recipe> {
     match (force.kind, force.shape, &force.model) {
         (ForceKind::Point | ForceKind::Global, ..) => None,
         (ForceKind::Collider, ..) => Some(Recipe::of_collider(scene, owner, stretch)),
         (_, Some(shape), _) => Some(Recipe::of_shape(shape, stretch)),
         (_, None, Some(model)) => Some(Recipe::of_mesh(scene.stand_ins.get(model)?.mesh.clone(), stretch)),
+        (_, None, None) if force.paint.is_some() => Some(Recipe::of_triangles(scene, owner, stretch)),
         (_, None, None) => Some(Recipe::of_look(scene, owner, stretch)),
     }
 }

@@ -34,6 +34,7 @@ pub struct World {
     /// Each with its object's scale.
     pub(super) areas: Vec<(ObjectId, SideOn, Vec3)>,
     pub(super) field: Field,
+    pub(super) holds: Vec<super::Hold>,
     /// Of the scene as it was set.
     pub(super) bounds: Bounds,
 }
@@ -53,6 +54,7 @@ impl Default for World {
             obstacles: BTreeMap::new(),
             areas: Vec::new(),
             field: Field::default(),
+            holds: Vec::new(),
             bounds: Bounds::EMPTY,
         }
     }
@@ -76,6 +78,7 @@ impl World {
 
     pub fn step(&mut self) {
         self.apply_forces();
+        self.steer_held();
         self.move_bodies();
     }
 

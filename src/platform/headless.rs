@@ -42,7 +42,7 @@ impl Headless {
     pub fn run_until_answered(&mut self) {
         self.serve();
         while self.sandbox.answers.is_empty() {
-            let seconds = if self.sandbox.is_holding_input() { STEP } else { 0.0 };
+            let seconds = if self.sandbox.is_holding_input() && !self.sandbox.is_splashing() { STEP } else { 0.0 };
             self.sandbox.update(&Input { seconds, ..Input::default() });
             self.serve();
             if seconds == 0.0 && self.sandbox.answers.is_empty() {

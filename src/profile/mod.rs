@@ -57,6 +57,8 @@ pub struct Workplace {
     /// In points.
     pub window: Option<[u32; 2]>,
     pub maximized: bool,
+    /// The tour has been offered.
+    pub toured: bool,
     /// The latest first.
     pub recent: Vec<PathBuf>,
 }

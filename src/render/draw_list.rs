@@ -30,6 +30,8 @@ pub struct MeshDraw {
     pub factors: Factors,
     /// For each role that drives the material.
     pub paint: [Option<PaintDraw>; 6],
+    /// Where gravity is painted.
+    pub glow: Option<PaintDraw>,
     pub casts_shadow: bool,
 }
 

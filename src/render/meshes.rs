@@ -79,6 +79,7 @@ struct Variant {
     has_other_maps: bool,
     has_paint: bool,
     has_other_paint: bool,
+    has_glow: bool,
     double_sided: bool,
     mirrored: bool,
 }
@@ -92,6 +93,7 @@ impl Variant {
             has_other_maps: draw.material.maps[1..].iter().any(Option::is_some),
             has_paint: draw.paint[0].is_some(),
             has_other_paint: draw.paint[1..].iter().any(Option::is_some),
+            has_glow: draw.glow.is_some(),
             double_sided: draw.material.double_sided,
             mirrored: draw.placed.mirrors(),
         }
@@ -105,6 +107,7 @@ impl Variant {
             ("has_other_maps", self.has_other_maps),
             ("has_paint", self.has_paint),
             ("has_other_paint", self.has_other_paint),
+            ("has_glow", self.has_glow),
             ("is_cut_out", self.is_cut_out),
             ("is_blended", self.is_blended),
         ];
@@ -187,7 +190,7 @@ impl Meshes {
                 variant: Variant::of(draw),
                 geometry: self.geometry.get(Identity(draw.mesh.clone()), || Geometry::new(gpu, &draw.mesh)).clone(),
                 material: self.materials.bind(gpu, &layouts.material, &draw.material),
-                paint: self.paint.bind(gpu, &layouts.paint, &draw.paint),
+                paint: self.paint.bind(gpu, &layouts.paint, draw),
                 instance,
                 bounds: draw.bounds(),
                 casts_shadow: draw.casts_shadow,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::cache::Cache;
-use super::{Gpu, PaintDraw, materials};
+use super::{Gpu, MeshDraw, PaintDraw, materials};
 use crate::material::Sampler;
 use crate::paint::{Padding, Raster, TILE};
 
@@ -20,7 +20,7 @@ struct Canvas {
 pub struct Paint {
     /// A raster of another size is another texture.
     canvases: Cache<(u64, [u32; 2]), Canvas>,
-    bound: Cache<[wgpu::TextureView; 6], wgpu::BindGroup>,
+    bound: Cache<[wgpu::TextureView; 7], wgpu::BindGroup>,
     sampler: wgpu::Sampler,
     blank: wgpu::TextureView,
 }
@@ -31,13 +31,9 @@ impl Paint {
         Self { blank: Canvas::new(gpu, [1, 1]).view, canvases: Cache::default(), bound: Cache::default(), sampler }
     }
 
-    pub fn bind(
-        &mut self,
-        gpu: &Gpu,
-        layout: &wgpu::BindGroupLayout,
-        paint: &[Option<PaintDraw>; 6],
-    ) -> wgpu::BindGroup {
-        let views = paint.each_ref().map(|paint| {
+    pub fn bind(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, draw: &MeshDraw) -> wgpu::BindGroup {
+        let views: [_; 7] = std::array::from_fn(|binding| {
+            let paint = draw.paint.get(binding).unwrap_or(&draw.glow);
             let Some(PaintDraw { key, raster, padding, .. }) = paint else { return self.blank.clone() };
             let canvas = self.canvases.get((*key, raster.size()), || Canvas::new(gpu, raster.size()));
             if !Arc::ptr_eq(&canvas.sent, raster) {

@@ -113,7 +113,7 @@ impl Layouts {
             frame: layout(&[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison)]),
             shadow_frame: layout(&[uniform]),
             material: layout(&[&[uniform], picture.repeat(5).as_slice()].concat()),
-            paint: layout(&[[picture[0]; 6].as_slice(), &picture[1..]].concat()),
+            paint: layout(&[[picture[0]; 7].as_slice(), &picture[1..]].concat()),
             picture: layout(&picture),
         }
     }

@@ -50,6 +50,7 @@ fn each_eye_gets_its_own_view() {
         material,
         factors,
         paint: Default::default(),
+        glow: None,
         casts_shadow: true,
     };
     let list = DrawList { meshes: vec![ball], ..DrawList::default() };
@@ -84,6 +85,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
         material: material.clone(),
         factors: material.factors,
         paint: Default::default(),
+        glow: None,
         casts_shadow: false,
     };
     let (list, gpu) = (

@@ -42,6 +42,8 @@ impl Sandbox {
                 "up": numbers(&walker.up()),
                 "forward": numbers(&walker.forward()),
                 "grounded": walker.is_grounded(),
+                "on_paint": walker.is_held_by_paint(),
+                "holding": self.held().map(|object| object.name()),
                 "fuel": number(walker.fuel()),
                 "side_on": walker.area().and_then(|area| scene.get(area.id)).map(|object| object.name()),
             },
@@ -52,6 +54,8 @@ impl Sandbox {
                 "scale": number(self.rig().map_or(1.0, |rig| rig.scale())),
             },
             "brush": { "tool": self.brush_tool.kind, "size": number(self.brush_tool.brush().size), "color": self.brush_tool.brush().color },
+            "paintballs": self.launcher.count(),
+            "tour": self.tour.goal(),
             "undo": self.document.undo_label(),
             "unsaved": self.is_unsaved(),
         }))

@@ -8,7 +8,7 @@ use super::{Level, Mode, Notice, Sandbox};
 use crate::checked;
 use crate::geometry::{Vec2, weights_on};
 use crate::material::Srgb;
-use crate::paint::{Brush, BrushKind, Composite, Preset, Role};
+use crate::paint::{Brush, BrushKind, Channel, Composite, Preset, Role};
 use crate::profile::{Profile, read_tip};
 use crate::scene::{Object, Picked};
 use crate::tools::Workbench;
@@ -26,8 +26,19 @@ impl Sandbox {
             self.brush_tool.brushes[0].color = brush.color;
         }
         self.is_sized[index] |= keys.contains_key("size");
+        let was_gravity = self.brush_tool.is_gravity();
         (self.brush_tool.kind, self.brush_tool.brushes[index]) = (kind, brush);
+        self.follow_gravity_brush(was_gravity, keys.contains_key("size"));
         Ok(())
+    }
+
+    /// A path needs another size than a line does, and colour does not belong in its channel.
+    pub(super) fn follow_gravity_brush(&mut self, was_gravity: bool, is_sized: bool) {
+        if was_gravity != self.brush_tool.is_gravity() {
+            self.is_sized = [is_sized, false];
+            self.brush_tool.choices.leave_channel(Channel::GRAVITY);
+            self.fit_brushes();
+        }
     }
 
     /// Gives the brushes a round size that suits the view and the selection.
@@ -40,6 +51,7 @@ impl Sandbox {
         let members = self.selected().map(|object| self.scene().members(object.owner())).unwrap_or_default();
         let bounds = self.layout.bounds(members.iter().map(|member| &**member));
         let size = if bounds.is_empty() { by_view } else { by_view.min(bounds.radius() * 0.2) }.max(1e-4);
+        let size = if self.brush_tool.is_gravity() { self.scene().player.height } else { size };
         let digit = 10_f32.powf(size.log10().floor());
         for (brush, _) in self.brush_tool.brushes.iter_mut().zip(self.is_sized).filter(|(_, is_sized)| !is_sized) {
             brush.size = (size / digit).round() * digit;
@@ -67,13 +79,15 @@ impl Sandbox {
             || anyhow!(checked::unknown("preset", name, self.presets.iter().map(|preset| preset.name.as_str())));
         let preset = self.presets.iter().rfind(|preset| preset.name == name).ok_or_else(unknown)?;
         let tool = &mut self.brush_tool;
-        tool.kind = if tool.kind == BrushKind::Eraser { tool.kind } else { BrushKind::Brush };
+        let (was_gravity, is_own) = (tool.is_gravity(), preset.is_own);
+        tool.kind = if tool.kind == BrushKind::Eraser && !preset.brush.gravity { tool.kind } else { BrushKind::Brush };
         let index = tool.kind.settings_index();
         let Brush { color, size, uv_size, symmetry, fill, .. } = tool.brushes[index].clone();
         let brush = Brush { symmetry, fill, ..preset.brush.clone() };
         (tool.brushes[index], tool.tips[index]) =
             (if preset.is_own { brush } else { Brush { color, size, uv_size, ..brush } }, preset.tip.clone());
-        self.is_sized[index] |= preset.is_own;
+        self.is_sized[index] |= is_own;
+        self.follow_gravity_brush(was_gravity, is_own);
         Ok(())
     }
 

@@ -136,6 +136,28 @@ pub enum Command {
         type_name: Option<String>,
     },
 
+    /// Without `object`, what the walker looks at.
+    PickUp {
+        object: Option<String>,
+    },
+    TurnHeld {
+        degrees: Numbers<3>,
+    },
+    Throw {
+        velocity: Option<Numbers<3>>,
+    },
+    PutDown {},
+    Launcher {
+        on: bool,
+    },
+    Shoot {
+        from: Numbers<3>,
+        velocity: Numbers<3>,
+    },
+    Tour {
+        #[serde(default)]
+        action: super::TourAction,
+    },
     Probe(Probe),
     Report {},
 
@@ -257,6 +279,8 @@ pub struct Walk {
     pub movement: Option<Numbers<2>>,
     #[serde(deserialize_with = "checked::finite")]
     pub turn: f32,
+    #[serde(deserialize_with = "checked::finite")]
+    pub look: f32,
     pub jump: bool,
     pub run: bool,
     #[serde(deserialize_with = "duration")]
@@ -313,12 +337,21 @@ impl Command {
                 | View(_)
                 | Settings(_)
                 | Vr { .. }
+                | Launcher { .. }
+                | PutDown {}
         )
     }
 
     /// Whether a person should be asked first, if there is unsaved work.
     pub fn leaves_scene(&self) -> bool {
-        matches!(self, Self::Open { .. } | Self::Example { .. } | Self::New {} | Self::Quit {})
+        matches!(
+            self,
+            Self::Open { .. }
+                | Self::Example { .. }
+                | Self::New {}
+                | Self::Tour { action: super::TourAction::Start }
+                | Self::Quit {}
+        )
     }
 
     /// Whether it must wait until every collider and producer is built.
@@ -332,6 +365,8 @@ impl Command {
                 | Wait { .. }
                 | Walk(_)
                 | Push { .. }
+                | PickUp { .. }
+                | Shoot { .. }
                 | PlayFromHere { .. }
                 | Screenshot { .. }
         )

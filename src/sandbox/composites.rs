@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::material::Factors;
-use crate::paint::{Channel, Composite, Role};
+use crate::paint::{Channel, Composite, Raster, Role};
 use crate::render::PaintDraw;
 use crate::scene::{Object, ObjectId, Scene};
 
@@ -42,14 +42,15 @@ impl Composites {
         composites
     }
 
-    /// Keeps every channel that drives a material, and one that is wanted whole.
+    /// Keeps every channel that drives a material or a force, and one that is wanted whole.
     pub fn follow(&mut self, scene: &Scene, whole: Option<(ObjectId, &str)>) {
         let mut earlier = std::mem::take(&mut self.0);
         for (owner, channel) in
             scene.owners().flat_map(|owner| owner.channels.iter().map(move |channel| (owner, channel)))
         {
             let wanted = [
-                (channel.role() != Role::Mask).then_some(false),
+                (channel.role() != Role::Mask || owner.pulling_channels().any(|name| name == channel.name))
+                    .then_some(false),
                 (whole == Some((owner.id, &channel.name))).then_some(true),
             ];
             for (is_whole, sheet) in wanted
@@ -80,6 +81,12 @@ impl Composites {
 
     pub fn get(&self, owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Option<&Composite> {
         self.0.get(&Key::new(owner, channel, sheet, is_whole)).map(|(composite, _)| composite)
+    }
+
+    /// One for each material; none if the object has no such channel.
+    pub fn images(&self, owner: &Object, channel: &str) -> Vec<Arc<Raster>> {
+        let image = |sheet| Some(self.get(owner, owner.channel(channel)?, sheet, false)?.raster.clone());
+        (0..owner.slots.len()).map_while(image).collect()
     }
 
     pub fn draw(&self, owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Option<PaintDraw> {

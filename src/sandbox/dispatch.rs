@@ -6,9 +6,10 @@ use serde_json::json;
 use super::command::Walk;
 use super::tasks::{Arrival, Outcome, Task};
 use super::tooling::bench;
-use super::{Command, Mode, Origin, Request, Sandbox, ViewOptions};
+use super::{Command, Mode, Origin, Request, Sandbox, TourAction, ViewOptions};
 use crate::checked::{self, Keys, keys};
 use crate::formats::{EXAMPLES, Export, example_path};
+use crate::geometry::{Ray, rotation_of};
 use crate::physics::Intent;
 use crate::profile::RecoveryCopy;
 use crate::scene::{CanvasRequest, Document, Scene, Shot};
@@ -124,6 +125,21 @@ impl Sandbox {
                 self.world.push(id, vector.vector(), mode).context(object)?;
             }
 
+            Command::PickUp { object } => self.pick_up(object.as_deref())?,
+            Command::TurnHeld { degrees } => self.turn_held(rotation_of(degrees.vector()))?,
+            Command::Throw { velocity } => self.throw(velocity.map(|velocity| velocity.vector()))?,
+            Command::PutDown {} => self.drop_all(),
+            Command::Launcher { on } => self.launcher.is_on = on,
+            Command::Shoot { from, velocity } => {
+                return Ok(Outcome::Done(self.shoot(Ray::new(from.vector(), velocity.vector()))));
+            }
+            Command::Tour { action: TourAction::Start } => {
+                return Ok(Outcome::Started(Task::open(&example_path("welcome"), Arrival::Touring)));
+            }
+            Command::Tour { action: TourAction::Next } => {
+                self.tour.reach(self.tour.goal().context("there is no tour")?)
+            }
+            Command::Tour { action: TourAction::End } => self.tour = Default::default(),
             Command::Probe(probe) => return self.probe(&probe).map(Outcome::Done),
             Command::Report {} => return Ok(Outcome::Done(self.report())),
 
@@ -174,6 +190,9 @@ impl Sandbox {
     pub(super) fn set_mode(&mut self, mode: Mode) {
         self.point(None);
         self.mode = mode;
+        if mode != Mode::Walk {
+            self.drop_all();
+        }
         self.set_on_foot(mode == Mode::Walk || mode == Mode::Paint && self.run.is_on_foot);
         self.fit_brushes();
     }
@@ -219,6 +238,7 @@ impl Sandbox {
         ensure!(self.run.is_on_foot, "the user is not on foot; switch to `walk` mode first");
         self.settle_walker();
         self.walker.turn((walk.turn % 360.0).to_radians());
+        self.foot_camera.look_up(walk.look.to_radians());
         let movement = walk.movement.map(|movement| movement.vector()).unwrap_or_default();
         Ok(Task::hold(Some(Intent { movement, run: walk.run, jump: walk.jump }), walk.seconds))
     }

@@ -30,6 +30,7 @@ impl Prop<'_> {
             material: MATERIAL.clone(),
             factors: Factors { base_color: color.linear(1.0), roughness: 0.4, ..MATERIAL.factors },
             paint: Default::default(),
+            glow: None,
             casts_shadow: self.casts_shadow,
         });
     }

@@ -1,5 +1,6 @@
 //! What a headset's buttons, sticks and grips mean in each mode.
 
+use super::throwing::Grip;
 use super::tooling::{REACH, bench};
 use super::{Command, Mode, Origin, Request, Sandbox};
 use crate::geometry::{Pose, Ray};
@@ -49,6 +50,16 @@ impl Handheld {
 
     fn grasp(&self, into: impl Fn(Pose) -> Pose) -> Option<Grasp> {
         Grasp::of(self.headset.hands.map(|hand| hand.filter(|hand| hand.grip).map(|hand| into(hand.aim))))
+    }
+
+    /// A tracked hand in the world, and what its grip is doing.
+    fn grip_of(&self, hand: usize) -> Option<(Pose, Pointer, Grip)> {
+        let grip = match self.headset.hands[hand]?.grip {
+            true if self.is_new_press(hand, |hand| hand.grip) => Grip::Closing,
+            false if self.earlier[hand].is_none_or(|earlier| earlier.grip) => Grip::Opening,
+            _ => Grip::Unchanged,
+        };
+        Some((self.aim(hand)?, self.pointer(hand)?, grip))
     }
 
     fn pointer(&self, hand: usize) -> Option<Pointer> {
@@ -116,9 +127,12 @@ impl Sandbox {
         }
         if held.is_new_press(0, |hand| hand.upper || hand.stick_click)
             && !(self.run.is_on_foot && self.walker.reverse_gravity())
-            && self.mode == Mode::Paint
         {
-            self.brush_tool.kind = self.brush_tool.kind.other();
+            match self.mode {
+                Mode::Paint => self.brush_tool.kind = self.brush_tool.kind.other(),
+                Mode::Walk => self.launcher.is_on ^= true,
+                Mode::Edit => {}
+            }
         }
         if self.mode == Mode::Paint && !self.run.is_on_foot && held.is_new_press(0, |hand| hand.lower) {
             self.brush_tool.kind = BrushKind::Eyedropper;
@@ -147,24 +161,32 @@ impl Sandbox {
         }
     }
 
-    pub(super) fn use_hands(&mut self, headset: &Headset) {
+    pub(super) fn use_hands(&mut self, headset: &Headset, seconds: f32) {
         let mut held = self.take_handheld();
         if (0..2).any(|hand| self.carry.uses(hand) && headset.hands[hand].is_none()) {
             self.carry.cancel(bench!(self));
         }
         self.grip(&mut held);
         let pointer = held.pointer(0).filter(|_| !self.carry.is_active());
-        let was_active = self.frame_tool.is_active();
+        let (was_active, was_feeling) = (self.frame_tool.is_active(), held.was_feeling);
+        let grips = [0, 1].map(|hand| held.grip_of(hand));
+        let room = (held.rig.place.rotation, held.rig.scale());
+        self.handheld = Some(held);
+        for (hand, grip) in grips.into_iter().enumerate().filter(|_| self.mode == Mode::Walk).collect::<Vec<_>>() {
+            if let Some(((aim, pointer, grip), tracked)) = grip.zip(headset.hands[hand]) {
+                self.hands.track(hand, tracked.aim, seconds);
+                self.use_grip(hand, aim, &pointer, grip, room);
+            }
+        }
         self.point(pointer);
         let is_feeling = self.frame_tool.is_hovering() && self.mode == Mode::Edit || self.brush_tool.is_in_contact();
         let strength = match () {
             () if self.frame_tool.is_active() && !was_active => 0.6,
-            () if is_feeling && !held.was_feeling => 0.25,
+            () if is_feeling && !was_feeling => 0.25,
             () => 0.0,
         };
         self.requests.extend((strength > 0.0).then_some(Request::Pulse { hand: 0, strength }));
-        held.was_feeling = is_feeling;
-        self.handheld = Some(held);
+        self.handheld.iter_mut().for_each(|held| held.was_feeling = is_feeling);
     }
 
     fn grip(&mut self, held: &mut Handheld) {
@@ -189,7 +211,7 @@ impl Sandbox {
 
     /// What a hand touches, or the selection if the hand points at it. A ray alone would leave no empty space to grip.
     fn within_grasp(&self, pointer: &Pointer) -> Option<ObjectId> {
-        (self.mode == Mode::Edit && !self.is_editing_elsewhere()).then_some(())?;
+        (self.mode == Mode::Edit && !self.is_editing_elsewhere() && !self.brush_tool.is_active()).then_some(())?;
         let scene = self.scene();
         let near = Pointer { ray: None, reach: pointer.reach * 2.0, ..*pointer };
         let touched = under_pointer(scene, &self.layout, &near, true, |object| !scene.is_locked(object.id));

@@ -19,8 +19,11 @@ mod picture;
 mod previews;
 mod running;
 mod saving;
+mod shooting;
 mod tasks;
+mod throwing;
 mod tooling;
+mod tour;
 
 use std::collections::VecDeque;
 
@@ -31,17 +34,18 @@ pub use composites::Composites;
 pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
 pub use notice::{Level, Notice, Request};
 pub use picture::scene_alone;
+pub use tour::{Goal, TourAction};
 
 use crate::checked::Keys;
 use crate::formats::{Export, Opened};
-use crate::geometry::Vec3;
+use crate::geometry::{Quat, Vec3};
 use crate::input::{Input, Pointer};
 use crate::paint::Preset;
 use crate::physics::{Intent, Walker, World};
 use crate::profile::{Profile, Settings};
 use crate::render::View;
 use crate::scene::{Document, Gesture, Layout, Object, Scene};
-use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool, Selection};
+use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool, Hands, Launcher, Selection};
 use crate::viewpoint::{FootCamera, FreeCamera, Rig};
 
 pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff);
@@ -83,6 +87,11 @@ pub struct Sandbox {
     frame_options: FrameOptions,
     carry: Carry,
     brush_tool: BrushTool,
+    launcher: Launcher,
+    hands: Hands,
+    /// The last frame's `Input::is_using`.
+    was_using: bool,
+    tour: tour::Tour,
     /// Each brush fits itself to what is painted until the user gives it a size.
     is_sized: [bool; 2],
     pointer: Option<Pointer>,
@@ -127,6 +136,10 @@ impl Sandbox {
             frame_options: FrameOptions::default(),
             carry: Carry::default(),
             brush_tool: BrushTool::default(),
+            launcher: Launcher::default(),
+            hands: Hands::default(),
+            was_using: false,
+            tour: tour::Tour::default(),
             is_sized: [false; 2],
             pointer: None,
             presets: Preset::built_in(),
@@ -150,6 +163,7 @@ impl Sandbox {
     fn arrive(&mut self) {
         (self.selection, self.run.is_playing, self.run.is_on_foot) = (Selection::default(), false, false);
         self.mode = if self.mode == Mode::Walk { Mode::Edit } else { self.mode };
+        (self.launcher, self.hands, self.tour) = Default::default();
         self.note_change(true);
         self.world.reset(&self.document.scene);
         self.refresh();
@@ -177,6 +191,9 @@ impl Sandbox {
             .and_then(|id| scene.get(scene.get(id)?.owner()))
             .filter(|_| is_painting && (self.options.flat || self.options.uv));
         self.composites.follow(scene, whole.map(|owner| (owner.id, self.brush_tool.choices.channel_name(owner))));
+        self.world.repaint(|id, channel| {
+            scene.get(id).map(|owner| self.composites.images(owner, channel)).unwrap_or_default()
+        });
         self.brush_tool.is_isolated = is_painting && self.options.isolate && self.selection.active().is_some();
         self.document.limit_to((self.settings.undo_budget as usize).saturating_mul(1 << 20));
     }
@@ -195,18 +212,22 @@ impl Sandbox {
         self.refresh();
         self.follow_walker(input.seconds);
         match &input.headset {
-            Some(headset) => self.use_hands(headset),
+            Some(headset) => self.use_hands(headset, input.seconds),
             None => self.use_mouse(input),
         }
         self.lay_paint(input.seconds);
         self.refresh();
         self.finish_tasks();
+        self.follow_tour();
     }
 
     fn move_on_desktop(&mut self, input: &Input) {
         self.handheld = None;
         if !self.run.is_on_foot {
             self.camera.steer(input);
+        } else if input.steering.is_turning && self.hands.held(0).is_some() {
+            let turn = input.steering.turn * 2.0;
+            self.hands.turn(0, Quat::from_scaled_axis(Vec3::new(-turn.y, turn.x, 0.0)));
         } else if self.walker.area().is_none() {
             self.walker.turn(-input.steering.turn.x);
             self.foot_camera.look_up(input.steering.turn.y);
@@ -287,6 +308,8 @@ impl Sandbox {
     pub fn is_restless(&self) -> bool {
         self.is_running()
             || self.brush_tool.is_active()
+            || self.brush_tool.is_splashing()
+            || self.launcher.is_busy(self.run.steps)
             || !self.tasks.is_empty()
             || !self.queue.is_empty()
             || !self.world.is_ready()

@@ -65,6 +65,10 @@ fn draws_of(
             material: material.clone(),
             factors,
             paint,
+            glow: owner
+                .pulling_channels()
+                .filter(|_| flat.is_none())
+                .find_map(|name| composites.draw(owner, owner.channel(name)?, part.slot, false)),
             casts_shadow: true,
         }
     };
@@ -122,6 +126,7 @@ impl Sandbox {
         if self.run.is_on_foot && self.rig().map_or_else(is_apart, |rig| rig.shows_figure()) {
             self.figure.draw(&mut list.meshes, &self.walker, stance);
         }
+        self.draw_paintballs(&mut list);
         self.draw_hands(&mut list);
         list
     }
@@ -131,7 +136,11 @@ impl Sandbox {
         let scale = held.rig.scale();
         list.veil = held.rig.veil();
         for (hand, aim) in (0..2).filter_map(|hand| Some((hand, held.aim(hand)?))) {
-            let tip = if hand == 0 && self.mode == Mode::Paint { self.brush_tool.brush().color } else { ACCENT };
+            let tip = if hand == 0 && (self.mode == Mode::Paint || self.is_armed()) {
+                self.brush_tool.ink().shown_color()
+            } else {
+                ACCENT
+            };
             let mut prop = Prop { meshes: &mut list.meshes, pose: aim, scale, casts_shadow: false };
             prop.limb(vector![0.0, 0.0, 0.012], vector![0.0, 0.0, 0.07], 0.006, Srgb::hex(0xd8dbe6));
             prop.limb(vector![0.0, -0.015, 0.085], vector![0.0, -0.065, 0.14], 0.017, Srgb::hex(0x444b63));
@@ -149,14 +158,11 @@ impl Sandbox {
                 list.overlay.line(circle(feet + normal * 0.02, normal, 0.3 * scale), color, 3.0)
             });
         } else if let Some(ray) = held.aim(0).map(|aim| aim.ray()) {
-            let pointed = || {
-                self.layout
-                    .pick(self.scene(), &ray, |_| true)
-                    .map(|picked| picked.distance)
-                    .filter(|_| self.mode != Mode::Walk)
-            };
+            let is_short = self.mode == Mode::Walk || self.is_armed();
+            let pointed =
+                || self.layout.pick(self.scene(), &ray, |_| true).map(|picked| picked.distance).filter(|_| !is_short);
             let reach = held.headset.panel_distance.map(|metres| metres * scale).or_else(pointed);
-            let length = reach.unwrap_or(if self.mode == Mode::Walk { 0.15 } else { 5.0 } * scale);
+            let length = reach.unwrap_or(if is_short { 0.15 } else { 5.0 } * scale);
             list.pointing.line([ray.origin, ray.at(length)], ACCENT.linear(0.8), 2.0);
         }
     }

@@ -129,6 +129,7 @@ impl Sandbox {
     fn place_walker(&mut self, walker: Walker) {
         (self.foot_camera, self.walker) = (FootCamera::starting(&self.world, &walker), walker);
         self.run.left_perch = None;
+        self.hands = Default::default();
         self.handheld.iter_mut().for_each(|handheld| handheld.rig.leap());
     }
 
@@ -153,7 +154,7 @@ impl Sandbox {
         }
         // What is being dragged must not fall out of the hand.
         let moves = self.is_running() && !self.frame_tool.is_active() && !self.carry.is_active();
-        if !self.world.is_ready() || !moves && !self.is_holding_input() {
+        if !self.world.is_ready() || !moves && !self.is_holding_input() && !self.launcher.is_busy(self.run.steps) {
             return self.run.lag = 0.0;
         }
         self.run.jump_is_due |= live.jump;
@@ -164,8 +165,10 @@ impl Sandbox {
             let live = Intent { jump: std::mem::replace(&mut self.run.jump_is_due, false) || live.jump, ..live };
             let (held, is_last) = self.take_held_input();
             if moves {
+                self.hands.steer(&mut self.world, &self.walker);
                 self.world.step();
             }
+            self.fly_paintballs(moves);
             if moves && self.run.is_on_foot {
                 self.walker.step(&mut self.world, self.document.scene.player, held.unwrap_or(live));
                 self.figure.step(&self.walker);

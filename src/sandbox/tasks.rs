@@ -54,6 +54,7 @@ pub enum Task {
 pub enum Arrival {
     Added,
     Replacing,
+    Touring,
     Recovered(RecoveryCopy),
 }
 
@@ -143,6 +144,7 @@ impl Sandbox {
             Err(error) => self.conclude(origin, Err(error)),
         }
         self.refresh();
+        self.follow_tour();
     }
 
     pub(super) fn finish_tasks(&mut self) {
@@ -154,7 +156,7 @@ impl Sandbox {
             Task::Save { job, .. } => job.is_finished() && !is_gesturing,
             Task::Reload(job) => job.is_finished() && !is_gesturing,
             Task::Export(job) => job.is_finished(),
-            Task::Hold { steps, .. } => *steps == 0,
+            Task::Hold { steps, .. } => *steps == 0 && !self.brush_tool.is_splashing(),
             Task::Stroke => !is_gesturing && self.brush_tool.remarks.is_empty(),
         };
         for (task, origin) in self.tasks.extract_if(.., is_finished).collect::<Vec<_>>() {
@@ -173,9 +175,12 @@ impl Sandbox {
                 let Opened { scene, warnings } = job.wait()?;
                 match arrival {
                     Arrival::Added => self.import(scene)?,
-                    Arrival::Replacing => {
+                    Arrival::Replacing | Arrival::Touring => {
                         self.replace_scene(scene);
                         self.note_file(&path);
+                        if matches!(arrival, Arrival::Touring) {
+                            self.begin_tour();
+                        }
                     }
                     Arrival::Recovered(copy) => {
                         self.replace_scene(scene);
@@ -188,6 +193,9 @@ impl Sandbox {
                 let prepared = job.wait()?;
                 self.edit("Canvas", None, |scene| scene.adopt(&prepared))?;
                 self.selection = Selection::of(owner);
+                if channel != Channel::GRAVITY && std::mem::take(&mut self.brush_tool.brushes[0].gravity) {
+                    self.follow_gravity_brush(true, self.is_sized[0]);
+                }
                 self.brush_tool.choices.choose_channel(owner, &channel);
                 let notice = Notice::of_remark(self.scene(), Remark::Prepared(owner, prepared.verdicts));
                 let answer = keys(json!({ "warnings": Vec::from_iter(notice.iter().map(|notice| &notice.text)) }));
@@ -219,6 +227,7 @@ impl Sandbox {
             }
             Task::Export(job) => {
                 let Exported { paths, warnings } = job.wait()?;
+                self.tour.reach(super::Goal::Export);
                 let more = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
                 self.notices.extend(
                     paths.first().map(|first| Notice::new(Level::Info, format!("Exported {}{more}", first.display()))),

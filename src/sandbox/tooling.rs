@@ -34,17 +34,34 @@ impl Sandbox {
         self.frame_tool.is_active() || self.carry.is_active() || self.brush_tool.is_active()
     }
 
+    /// Whether paintballs have landed whose marks are not laid yet.
+    pub fn is_splashing(&self) -> bool {
+        self.brush_tool.is_splashing()
+    }
+
     pub(super) fn point(&mut self, pointer: Option<Pointer>) {
+        let is_armed = self.is_armed();
         match self.mode {
+            // A paintball's mark has the one transaction.
+            Mode::Edit if self.brush_tool.is_active() => {}
             Mode::Edit => self.frame_tool.update(bench!(self), pointer.as_ref()),
-            Mode::Paint => self.brush_tool.update(bench!(self), pointer.as_ref()),
+            Mode::Paint => self.brush_tool.update(bench!(self), pointer.as_ref().filter(|_| !is_armed)),
             Mode::Walk => {}
         }
         self.pointer = pointer;
+        self.pull_trigger(pointer);
     }
 
     pub(super) fn use_mouse(&mut self, input: &Input) {
         let view = self.view();
+        if self.mode == Mode::Walk {
+            // The click that throws must not go on to shoot.
+            let is_pressed = input.is_using
+                && (!self.was_using || self.pointer.is_some_and(|last| last.is_pressed))
+                && self.is_armed();
+            self.use_desk_hand(input.is_using);
+            return self.point(Some(Pointer { is_pressed, ..Pointer::along(view.pose.ray()) }));
+        }
         for cursor in &input.cursors {
             self.point(Some(Pointer {
                 is_pressed: cursor.is_pressed && (self.is_gesturing() || !self.is_editing_elsewhere()),
@@ -67,7 +84,14 @@ impl Sandbox {
     /// Gives paint a quarter of a headset's frame, or half of a slow one.
     pub(super) fn lay_paint(&mut self, seconds: f32) {
         let deadline = Instant::now() + Duration::from_secs_f32((seconds / 2.0 - 0.003).clamp(0.003, 0.1));
-        self.brush_tool.work(bench!(self), || seconds == 0.0 || Instant::now() < deadline);
+        let has_time = || seconds == 0.0 || Instant::now() < deadline;
+        self.brush_tool.work(bench!(self), has_time);
+        // Commands that waited for the last mark go first, or a long burst would shut them out.
+        let is_free =
+            !self.is_gesturing() && !self.is_editing_elsewhere() && (self.queue.is_empty() || !self.world.is_ready());
+        while is_free && has_time() && self.brush_tool.begin_splash(bench!(self)) {
+            self.brush_tool.work(bench!(self), has_time);
+        }
         for remark in std::mem::take(&mut self.brush_tool.remarks) {
             match remark {
                 Remark::Refused(error) => self.fail_stroke(error),

@@ -291,6 +291,11 @@ impl Object {
         self.channels.iter().any(|channel| (0..self.slots.len()).any(|sheet| channel.changes(sheet)))
     }
 
+    /// The names of the channels that its forces keep to.
+    pub fn pulling_channels(&self) -> impl Iterator<Item = &str> {
+        self.properties.forces.iter().filter(|force| force.enabled).filter_map(|force| force.paint.as_deref())
+    }
+
     pub fn channel(&self, name: &str) -> Option<&Arc<Channel>> {
         self.channels.iter().find(|channel| channel.name == name)
     }

@@ -1,4 +1,4 @@
-//! The frame, the hands and the brush: a state machine each.
+//! The frame, the hands, the brush and the launcher: a state machine each.
 //!
 //! A gesture is one transaction of the document, which its tool commits or rolls back as a whole.
 
@@ -6,12 +6,16 @@ mod brush;
 mod carry;
 mod frame;
 mod grabbed;
+mod hands;
+mod launcher;
 mod selection;
 
 pub use brush::{BrushTool, Remark};
 pub use carry::Carry;
 pub use frame::{FrameOptions, FrameTool, Pivot};
 
+pub use hands::Hands;
+pub use launcher::{Launcher, Scenery, Trajectory};
 pub use selection::Selection;
 
 use crate::input::Pointer;

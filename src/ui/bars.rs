@@ -59,6 +59,13 @@ pub fn buttons(
     }
 }
 
+pub fn launcher(ui: &mut Ui, desk: &mut Desk) {
+    let mut on = desk.sandbox.launcher().is_on;
+    if ui.checkbox(&mut on, "Shoot paintballs").on_hover_text("They carry this brush (Q)").changed() {
+        desk.send(Command::Launcher { on });
+    }
+}
+
 pub fn vr(sandbox: &Sandbox) -> (String, &'static str, Option<Command>) {
     let on = sandbox.xr_state.is_none();
     (
@@ -79,8 +86,16 @@ pub fn hint<'a>(desk: &Desk<'a>) -> (&'a str, &'static str) {
         (Mode::Edit, _) => {
             (sandbox.frame_hint(), "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame")
         }
+        (Mode::Paint, _) if sandbox.is_armed() => {
+            ("Press to shoot", "Q: back to the brush     [ ]: size     E: eraser")
+        }
+        (Mode::Walk, _) if sandbox.held().is_some() => ("Click to throw", "Right drag: turn it     E: put it down"),
+        (Mode::Walk, _) if sandbox.is_armed() && desk.panels.is_mouse_captured => {
+            ("Press to shoot", "Q: back to your hands     [ ]: size     3: choose the brush     Esc: free the mouse")
+        }
         (Mode::Paint, walker) => {
             let action = match sandbox.brush_tool().kind {
+                BrushKind::Brush if sandbox.brush_tool().is_gravity() => "Drag to paint a path",
                 BrushKind::Brush => "Drag to paint",
                 BrushKind::Eraser => "Drag to erase",
                 BrushKind::Fill => "Click to fill",
@@ -96,7 +111,7 @@ pub fn hint<'a>(desk: &Desk<'a>) -> (&'a str, &'static str) {
         ),
         (Mode::Walk, _) if desk.panels.is_mouse_captured => (
             "WASD to walk",
-            "Space: jump, hold to fly     Shift: run     V: third person     R: restart     Esc: free the mouse",
+            "Space: jump, hold to fly     Shift: run     Click: pick up     Q: paintballs     V: third person     R: restart     Esc: free the mouse",
         ),
         (Mode::Walk, _) => (
             "Click to look around, WASD to walk",

@@ -41,6 +41,9 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("WASD, Shift", "Walk, run"),
             ("Space", "Jump; hold to fly"),
+            ("Click", "Pick up; throw"),
+            ("Right drag, E", "Turn it; put it down"),
+            ("Q", "Paintballs"),
             ("V", "Third person"),
             ("G", "Reverse gravity, side-on"),
             ("R", "Restart"),
@@ -54,16 +57,34 @@ pub fn show(ui: &mut Ui) {
     for pair in SHEETS.chunks(2) {
         ui.separator();
         ui.columns(2, |columns| {
-            for (ui, (title, rows)) in columns.iter_mut().zip(pair) {
-                ui.strong(*title);
-                egui::Grid::new(title).min_col_width(105.0).min_row_height(18.0).show(ui, |ui| {
-                    for (keys, meaning) in *rows {
-                        ui.colored_label(super::theme::ACCENT, *keys);
-                        ui.label(*meaning);
-                        ui.end_row();
-                    }
-                });
-            }
+            columns.iter_mut().zip(pair).for_each(|(ui, (title, rows))| sheet(ui, title, rows));
         });
     }
+}
+
+const HEADSET: [(&str, &str); 9] = [
+    ("Trigger", "Use the tool; shoot"),
+    ("Grip", "Carry, throw; drag the world"),
+    ("Both grips", "Turn and scale"),
+    ("Tool stick", "Turn; teleport; brush size"),
+    ("A", "Jump, fly; pick a colour"),
+    ("B", "Paintballs; eraser"),
+    ("Other stick", "Walk or fly"),
+    ("X, Y", "Undo, redo"),
+    ("Other trigger", "Hide or show these panels"),
+];
+
+pub fn show_on_wrist(ui: &mut Ui) {
+    sheet(ui, "Controls", &HEADSET);
+}
+
+fn sheet(ui: &mut Ui, title: &str, rows: &[(&str, &str)]) {
+    ui.strong(title);
+    egui::Grid::new(title).min_col_width(105.0).min_row_height(18.0).show(ui, |ui| {
+        for (keys, meaning) in rows {
+            ui.colored_label(super::theme::ACCENT, *keys);
+            ui.label(*meaning);
+            ui.end_row();
+        }
+    });
 }

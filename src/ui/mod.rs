@@ -16,6 +16,7 @@ mod painting;
 mod questions;
 mod shortcuts;
 mod theme;
+mod tour;
 mod window;
 mod wrist;
 
@@ -46,6 +47,8 @@ pub struct Panels {
     pub is_pinned: bool,
     /// The mouse steers the walker.
     pub is_mouse_captured: bool,
+    /// A gamepad was touched more lately than the mouse or the keyboard.
+    pub uses_gamepad: bool,
     /// In a window, where the scene is not covered; on the wrist, what the panels cover.
     pub area: Option<egui::Rect>,
     gesture: Gesture,

@@ -28,7 +28,12 @@ impl Notices {
 
 /// In a scope of their own, or the controls below would get other ids, and lose a click, when one comes or goes.
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    ui.push_id("notices", |ui| cards(ui, desk));
+    ui.push_id("notices", |ui| {
+        if desk.panels.is_on_wrist {
+            super::tour::show(ui, desk);
+        }
+        cards(ui, desk)
+    });
 }
 
 fn cards(ui: &mut Ui, desk: &mut Desk) {

@@ -69,8 +69,10 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::K, _) if mode == Mode::Paint => brush(Some(BrushKind::Fill), json!({})),
         (Key::I, _) if mode == Mode::Paint => brush(Some(BrushKind::Eyedropper), json!({})),
         (Key::U, _) if mode == Mode::Paint => Command::View(keys(json!({ "uv": !sandbox.options().uv }))),
-        (Key::OpenBracket, _) if mode == Mode::Paint => resized(0.8),
-        (Key::CloseBracket, _) if mode == Mode::Paint => resized(1.25),
+        (Key::Q, _) if mode != Mode::Edit => Command::Launcher { on: !sandbox.launcher().is_on },
+        (Key::E, _) if mode == Mode::Walk => Command::PutDown {},
+        (Key::OpenBracket, _) if mode != Mode::Edit => resized(0.8),
+        (Key::CloseBracket, _) if mode != Mode::Edit => resized(1.25),
         (Key::Delete, _) if mode == Mode::Edit && sandbox.selected().is_some() => Command::Delete { object: None },
         _ => return,
     };

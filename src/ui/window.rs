@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::theme::{self, Icon, worded};
-use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, questions, shortcuts};
+use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, questions, shortcuts, tour};
 use crate::sandbox::{Command, FUEL_BLUE, Mode};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -53,6 +53,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 notices::show(ui, desk);
             });
     }
+    if desk.sandbox.tour_goal().is_some() {
+        let area = egui::Area::new(Id::unique("tour"))
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(free.center_top() + vec2(0.0, 12.0));
+        area.show(ui.ctx(), |ui| {
+            ui.set_width((free.width() - 24.0).clamp(200.0, 440.0));
+            tour::show(ui, desk);
+        });
+    }
     dialogs(ui, desk);
 }
 
@@ -61,7 +70,10 @@ pub fn tool_panel(ui: &mut Ui, desk: &mut Desk) {
         match desk.sandbox.mode() {
             Mode::Edit => inspector::show(ui, desk),
             Mode::Paint => painting::brush::show(ui, desk),
-            Mode::Walk => inspector::walker(ui, desk),
+            Mode::Walk => {
+                bars::launcher(ui, desk);
+                inspector::walker(ui, desk)
+            }
         }
     });
 }
@@ -86,7 +98,8 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
                 ui.menu_button("Headset", |ui| menus::headset(ui, desk));
             });
             ui.menu_button("Help", |ui| {
-                desk.panels.shows_help |= ui.add(egui::Button::new("Controls").shortcut_text("F1")).clicked()
+                desk.panels.shows_help |= ui.add(egui::Button::new("Controls").shortcut_text("F1")).clicked();
+                tour::offer(ui, desk);
             });
             ui.separator();
             bars::history(ui, desk);
@@ -148,6 +161,16 @@ fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
             );
             painter.line_segment([middle + way * 3.0, middle + way * 8.0], Stroke::new(1.5, Color32::WHITE));
         }
+    }
+    if let Some(object) = desk.sandbox.within_reach().filter(|_| desk.sandbox.held().is_none()) {
+        let words = painter.layout_no_wrap(
+            format!("Pick up {}", object.name()),
+            egui::TextStyle::Body.resolve(ui.style()),
+            theme::TEXT,
+        );
+        let place = Rect::from_center_size(middle + vec2(0.0, 32.0), words.size());
+        painter.rect_filled(place.expand(4.0), 4.0, theme::WELL.gamma_multiply(0.85));
+        painter.galley(place.min, words, theme::TEXT);
     }
     if walker.settings().jetpack {
         let bar = Rect::from_center_size(egui::pos2(middle.x, free.bottom() - 22.0), vec2(220.0, 10.0));

@@ -119,6 +119,9 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
             menus::headset(ui, desk);
             ui.separator();
             menus::undo_budget(ui, desk);
+            ui.separator();
+            super::tour::offer(ui, desk);
+            super::help::show_on_wrist(ui);
         }),
     }
 }

@@ -33,6 +33,12 @@ impl FootCamera {
         Self { pitch: horizon.map_or(0.0, |horizon| (horizon + 0.25).min(0.0)), ..Self::default() }
     }
 
+    /// Where it would be in the first person, if no ceiling were in the way.
+    pub fn eyes(&self, walker: &Walker, share: f32) -> Pose {
+        walker.stance(share)
+            * Pose::new(Vec3::y() * walker.settings().height * EYE_LEVEL, turn_about(Vec3::x(), self.pitch))
+    }
+
     pub fn look_up(&mut self, radians: f32) {
         self.pitch = (self.pitch + radians).clamp(-1.55, 1.55);
     }

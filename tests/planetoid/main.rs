@@ -14,6 +14,7 @@ mod models;
 mod monado;
 mod painting;
 mod pictures;
+mod play;
 mod saving;
 mod scene_files;
 mod walker;

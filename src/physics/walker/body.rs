@@ -81,7 +81,7 @@ impl Walker {
 
     /// An inelastic collision, in which a dynamic body takes its share.
     fn bump(&mut self, world: &World, (depth, normal): (f32, Vec3), carrier: Option<ObjectId>, pushes: &mut Pushes) {
-        let own = self.velocity + world.velocity_at(self.carrier(), self.centre);
+        let own = self.world_velocity(world);
         if let (Some(id), Some((mass, velocity))) = (carrier, world.loose(carrier)) {
             let gained = pushes.entry(id).or_default();
             // What lands on its head has the ground to reckon with, and is lifted back out.

@@ -6,6 +6,7 @@
 
 mod body;
 mod flight;
+mod paint;
 
 use body::{Ground, Pushes};
 
@@ -49,6 +50,7 @@ pub struct Walker {
     refuge: Mount,
     area: Option<SideOnArea>,
     is_reversed: bool,
+    cling: paint::Cling,
     /// How often it has been put somewhere without walking there.
     leaps: u32,
     near: Neighbourhood,
@@ -70,6 +72,7 @@ impl Walker {
             refuge: world.mount(None, pose),
             area: None,
             is_reversed: false,
+            cling: paint::Cling::Free,
             leaps: 0,
             near: Neighbourhood::default(),
         };
@@ -81,6 +84,7 @@ impl Walker {
     fn put(&mut self, world: &World, pose: Pose) {
         (self.centre, self.rotation, self.eased) = (pose.position, pose.rotation, pose.rotation);
         (self.velocity, self.ground, self.area, self.is_reversed) = (Vec3::zeros(), None, None, false);
+        self.cling = paint::Cling::Free;
         self.find_ground(world, false);
         self.previous = Pose::new(self.centre, self.eased);
         self.leaps += 1;
@@ -133,6 +137,11 @@ impl Walker {
         self.ground.is_some()
     }
 
+    /// In the world, whatever it rides on.
+    pub fn world_velocity(&self, world: &World) -> Vec3 {
+        self.velocity + world.velocity_at(self.carrier(), self.centre)
+    }
+
     pub fn area(&self) -> Option<&SideOnArea> {
         self.area.as_ref()
     }
@@ -174,6 +183,7 @@ impl Walker {
         let pull = self.feel(world);
         self.stand_against(world, pull.gravity);
         let wish = self.wish(intent);
+        self.cling_or_let_go(world, wish);
         self.jump_or_fly(world, &pull, intent.jump);
         self.accelerate(&pull, wish);
         let mut pushes = Pushes::new();
@@ -214,7 +224,7 @@ impl Walker {
     /// a point nearer the feet may speak for the present one a little longer.
     fn feel(&mut self, world: &World) -> Pull {
         const STEADY_COSINE: f32 = 0.997;
-        let (down, receiver, is_reversed) = (-self.up(), self.settings.receiver(), self.is_reversed);
+        let (down, receiver, is_reversed) = (-self.up(), self.receiver(), self.is_reversed);
         let mut pull_at = |point: Vec3| {
             let pull = world.field.pull(point, &receiver, STEP, &mut self.near);
             if is_reversed { Pull { total: pull.total - pull.gravity * 2.0, gravity: -pull.gravity } } else { pull }

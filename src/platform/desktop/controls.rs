@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use egui::{Event, Key, PointerButton, Pos2, TouchPhase};
+use winit::event::MouseButton;
 
 use crate::geometry::{Vec2, vector};
 use crate::input::{Cursor, Input, Modifiers};
@@ -28,6 +29,9 @@ pub struct Controls {
     was_menu_open: bool,
     /// The captured mouse's motion since the last frame.
     pub motion: Vec2,
+    /// The captured mouse's left and right buttons, and whether the left went down since the last frame.
+    captured: [bool; 2],
+    has_clicked: bool,
 }
 
 impl Controls {
@@ -102,7 +106,8 @@ impl Controls {
         let now = self.cursor(view).filter(|_| !self.held.is_empty() || self.place.is_some_and(is_free));
         // A still mouse is one sample, however many frames it stays.
         input.cursors.extend(now.filter(|now| input.cursors.last() != Some(now)));
-        input.steering.is_turning = self.held.contains(&PointerButton::Secondary);
+        input.steering.is_turning = self.held.contains(&PointerButton::Secondary) || self.captured[1];
+        input.is_using = std::mem::take(&mut self.has_clicked) || self.captured[0];
         input.steering.turn += vector![self.motion.x, -self.motion.y] * LOOK_TURN;
         self.motion = Vec2::zeros();
         if !context.text_edit_focused() && !panels.is_modal() {
@@ -140,9 +145,18 @@ impl Controls {
         Some(Cursor { place: vector![place.x, -place.y], is_pressed, pressure: self.pen.unwrap_or(1.0) })
     }
 
+    /// egui hears nothing of a captured mouse.
+    pub fn hear_captured(&mut self, button: MouseButton, is_down: bool) {
+        match button {
+            MouseButton::Left => (self.captured[0], self.has_clicked) = (is_down, self.has_clicked || is_down),
+            MouseButton::Right => self.captured[1] = is_down,
+            _ => {}
+        }
+    }
+
     /// The buttons go unheard from now on.
     pub fn release(&mut self) {
-        (self.held, self.place) = Default::default();
+        (self.held, self.place, self.captured) = Default::default();
     }
 }
 

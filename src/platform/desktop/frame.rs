@@ -69,6 +69,11 @@ impl Desktop {
         })
     }
 
+    /// The tour is offered once.
+    pub fn note_toured(&mut self) {
+        self.keep_workplace(|workplace| workplace.toured = true);
+    }
+
     pub fn has_script_failed(&self) -> bool {
         self.script.as_ref().is_some_and(|script| script.has_failed)
     }
@@ -120,6 +125,11 @@ impl Desktop {
         if matches!(event, WindowEvent::Focused(false)) {
             self.capture_mouse(false);
         }
+        if let (true, WindowEvent::MouseInput { button, state, .. }) = (self.panels.is_mouse_captured, event) {
+            self.controls.hear_captured(*button, state.is_pressed());
+        }
+        self.panels.uses_gamepad &=
+            !matches!(event, WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. });
         let is_pointing = matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. });
         if let Some(display) = self.display.as_mut().filter(|_| !(is_pointing && self.panels.is_mouse_captured)) {
             _ = display.events.on_window_event(&self.window, event);
@@ -171,7 +181,9 @@ impl Desktop {
 
     fn frame(&mut self) -> Result<()> {
         let start = Instant::now();
-        if !self.gamepad.poll(&mut self.sandbox) && self.due.is_none_or(|due| due > start) {
+        let has_pad_moved = self.gamepad.poll(&mut self.sandbox);
+        self.panels.uses_gamepad |= has_pad_moved;
+        if !has_pad_moved && self.due.is_none_or(|due| due > start) {
             return Ok(());
         }
         self.due = None;

@@ -18,6 +18,7 @@ struct Held {
     look: Vec2,
     jump: bool,
     run: bool,
+    is_using: bool,
 }
 
 pub struct Gamepad {
@@ -75,7 +76,10 @@ impl Held {
         let command = match button {
             Button::South => return self.jump = is_down,
             Button::West | Button::LeftThumb | Button::RightTrigger2 => return self.run = is_down,
+            Button::RightTrigger => return self.is_using = is_down,
             _ if !is_down => return,
+            Button::LeftTrigger => Command::Launcher { on: !sandbox.launcher().is_on },
+            Button::DPadDown => Command::PutDown {},
             Button::East if sandbox.walker().is_some_and(|walker| walker.area().is_some()) => {
                 Command::ReverseGravity {}
             }
@@ -91,6 +95,7 @@ impl Held {
         input.movement += vector![self.movement.x, 0.0, self.movement.y];
         // Squared, for fine aim near the middle.
         input.steering.turn += self.look * self.look.norm() * LOOK_RATE * input.seconds;
+        input.is_using |= self.is_using;
         (input.jump, input.run) = (input.jump || self.jump, input.run || self.run);
     }
 }

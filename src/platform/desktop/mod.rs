@@ -26,12 +26,14 @@ const GAMEPAD_POLL: Duration = Duration::from_millis(50);
 struct App {
     /// Until there is a window to show them in.
     waiting: Option<(Sandbox, Option<Runner>, Option<Profile>)>,
+    /// No file was named, so it shows the welcome scene.
+    is_welcoming: bool,
     desktop: Option<Desktop>,
     failure: Option<Error>,
 }
 
 /// Returns whether every step of the script worked. A script neither reads nor changes the user's settings.
-pub fn run(mut sandbox: Sandbox, script: Option<&Path>, vr: bool) -> Result<bool> {
+pub fn run(mut sandbox: Sandbox, script: Option<&Path>, vr: bool, is_welcoming: bool) -> Result<bool> {
     let events = EventLoop::new().map_err(|error| {
         log::info!("{error}");
         anyhow::anyhow!(
@@ -51,7 +53,7 @@ pub fn run(mut sandbox: Sandbox, script: Option<&Path>, vr: bool) -> Result<bool
     if vr {
         sandbox.send(Command::Vr { on: true }, Origin::Person(None));
     }
-    let mut app = App { waiting: Some((sandbox, script, profile)), desktop: None, failure: None };
+    let mut app = App { waiting: Some((sandbox, script, profile)), is_welcoming, desktop: None, failure: None };
     events.run_app(&mut app)?;
     app.failure.map_or(Ok(app.desktop.is_none_or(|desktop| !desktop.has_script_failed())), Err)
 }
@@ -71,6 +73,10 @@ impl ApplicationHandler for App {
         let workplace = profile.as_ref().and_then(|profile| profile.workplace().ok()).unwrap_or_default();
         let [width, height] = workplace.window.unwrap_or(WINDOW_SIZE).map(|side| side.clamp(480, 8192));
         sandbox.recent_files = workplace.recent;
+        let is_first_run = profile.is_some() && !workplace.toured && self.is_welcoming;
+        if is_first_run {
+            sandbox.begin_tour();
+        }
         let size = winit::dpi::LogicalSize::new(width, height);
         let attributes = Window::default_attributes()
             .with_title("Planetoid")
@@ -81,6 +87,7 @@ impl ApplicationHandler for App {
         let result = window
             .and_then(|window| Desktop::new(Arc::new(window), sandbox, script, profile))
             .map(|desktop| self.desktop = Some(desktop));
+        self.desktop.iter_mut().filter(|_| is_first_run).for_each(Desktop::note_toured);
         self.stop_on(events, result);
     }
 

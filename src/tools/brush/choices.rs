@@ -17,6 +17,11 @@ impl Choices {
         self.channels.insert(owner, name.into());
     }
 
+    /// Objects that have this channel active go back to their base colour.
+    pub fn leave_channel(&mut self, name: &str) {
+        self.channels.retain(|_, chosen| chosen != name);
+    }
+
     pub fn choose_layer(&mut self, id: LayerId) {
         self.layers.retain(|chosen| *chosen != id);
         self.layers.push(id);

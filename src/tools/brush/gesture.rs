@@ -24,8 +24,30 @@ pub enum Sample {
 /// What strokes need, kept from one to the next.
 #[derive(Default)]
 pub struct Targets {
-    model: Option<Target>,
+    /// The latest last. Paintballs go from one object to another all the time.
+    models: Vec<Target>,
     image: Option<Target>,
+}
+
+impl Targets {
+    const MOST_MODELS: usize = 8;
+
+    /// Only the latest keeps its texels, which is most of the memory.
+    fn put_last(&mut self, model: Target) {
+        self.models.last_mut().into_iter().for_each(Target::forget_texels);
+        self.models.drain(..self.models.len().saturating_sub(Self::MOST_MODELS - 1));
+        self.models.push(model);
+    }
+
+    /// Returns whether there is one for these sheets.
+    fn choose(&mut self, sheets: &[Sheet]) -> bool {
+        let found = self.models.iter().rposition(|model| Sheet::are_same(sheets, &model.sheets));
+        if let Some(index) = found.filter(|index| index + 1 < self.models.len()) {
+            let model = self.models.remove(index);
+            self.put_last(model);
+        }
+        found.is_some()
+    }
 }
 
 enum Stage {
@@ -41,6 +63,8 @@ pub struct Brief {
     pub start: Placement,
     /// In the UV view, the material that it shows.
     pub sheet: Option<usize>,
+    /// For a paintball's mark, what makes one undo step of it and its fellows.
+    pub burst: Option<crate::scene::Gesture>,
 }
 
 pub struct Gesture {
@@ -96,7 +120,7 @@ impl Brief {
     }
 
     fn target<'a>(&self, targets: &'a mut Targets) -> Option<&'a mut Target> {
-        if self.flat_sheet().is_some() { targets.image.as_mut() } else { targets.model.as_mut() }
+        if self.flat_sheet().is_some() { targets.image.as_mut() } else { targets.models.last_mut() }
     }
 }
 
@@ -108,10 +132,7 @@ impl Gesture {
             scene.get(brief.owner).map_or("it", |owner| owner.name())
         );
         brief.layer(scene, choices)?;
-        let is_ready = |sheets: Vec<Sheet>| {
-            brief.flat_sheet().is_some()
-                || targets.model.as_ref().is_some_and(|model| Sheet::are_same(&sheets, &model.sheets))
-        };
+        let is_ready = |sheets: Vec<Sheet>| brief.flat_sheet().is_some() || targets.choose(&sheets);
         let stage = if brief.sheets(scene).is_some_and(is_ready) {
             brief.painting(scene, choices, targets)?
         } else {
@@ -178,7 +199,7 @@ impl Gesture {
         scene.adopt(&prepared)?;
         remarks.push(Remark::Prepared(self.brief.owner, prepared.verdicts));
         remarks.extend(Some(target.unusable_triangles()).filter(|count| *count > 0).map(Remark::UnusableTriangles));
-        targets.model = Some(target);
+        targets.put_last(target);
         let mut gesture = Self { stage: self.brief.painting(scene, choices, targets)?, ..self };
         samples.into_iter().for_each(|sample| gesture.take(sample, targets));
         Ok(gesture)

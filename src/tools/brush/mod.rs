@@ -2,19 +2,23 @@
 
 mod choices;
 mod gesture;
+mod splashes;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, ensure};
 pub use choices::Choices;
 use gesture::{Brief, Gesture, Sample, Targets};
+pub use splashes::Splash;
 
-use super::{Workbench, under_pointer};
+use super::{Selection, Workbench, under_pointer};
+use crate::forces::Force;
 use crate::geometry::uv::Verdict;
 use crate::geometry::{Affine, Ray, Vec2, Vec3, circle};
 use crate::input::Pointer;
 use crate::material::Srgb;
-use crate::paint::{Brush, BrushKind, Ink, Tip};
+use crate::paint::{Brush, BrushKind, Channel, Ink, Tip};
 use crate::render::Overlay;
 use crate::scene::{CanvasRequest, ObjectId, Picked};
 
@@ -48,6 +52,8 @@ pub struct BrushTool {
     pub remarks: Vec<Remark>,
     gesture: Option<Gesture>,
     targets: Targets,
+    /// The marks of paintballs that are yet to be laid.
+    splashes: VecDeque<Splash>,
     /// Input that came after a stroke ended, while its dabs were still being laid.
     waiting: Vec<Pointer>,
     /// The pointer in the last update, if it was pressed.
@@ -65,6 +71,24 @@ pub struct BrushTool {
 impl BrushTool {
     pub fn brush(&self) -> &Brush {
         &self.brushes[self.kind.settings_index()]
+    }
+
+    /// Whether the brush, and the eraser with it, work on gravity.
+    pub fn is_gravity(&self) -> bool {
+        self.brushes[0].gravity
+    }
+
+    /// What the tool in hand leaves.
+    pub fn ink(&self) -> Ink {
+        let (gravity, brush) = (self.is_gravity(), self.brush().clone());
+        let brush = Brush { gravity, color: if gravity { Srgb::WHITE } else { brush.color }, ..brush };
+        Ink { brush, kind: self.kind, tip: self.tips[self.kind.settings_index()].clone(), alpha_lock: false }
+    }
+
+    /// The one object that takes paint, if there is one. A path goes wherever it is pointed.
+    fn only(&self, bench: &Workbench) -> Option<ObjectId> {
+        let painting = self.gesture.as_ref().map(|gesture| gesture.brief.owner);
+        if self.is_gravity() && !self.is_isolated { painting } else { bench.selected_owner() }
     }
 
     pub fn request(&self, channel: &str) -> CanvasRequest {
@@ -92,7 +116,7 @@ impl BrushTool {
     /// `None` while there is no pointer, which ends a stroke and keeps it.
     pub fn update(&mut self, bench: &mut Workbench, pointer: Option<&Pointer>) {
         let pressed = pointer.copied().filter(|pointer| pointer.is_pressed);
-        let (scene, selected) = (&bench.document.scene, bench.selected_owner());
+        let (scene, selected) = (&bench.document.scene, self.only(bench));
         let find = |only: Option<ObjectId>| {
             under_pointer(scene, bench.layout, pointer?, false, |object| only.is_none_or(|only| object.owner() == only))
         };
@@ -143,7 +167,7 @@ impl BrushTool {
     /// Takes the stroke from one pressed pointer on to the next, and begins it once it meets something.
     fn advance(&mut self, bench: &mut Workbench, from: Option<Pointer>, to: Pointer) {
         let mut samples = vec![to];
-        let (scene, selected) = (&bench.document.scene, bench.selected_owner());
+        let (scene, selected) = (&bench.document.scene, self.only(bench));
         let is_wanted = |object: &crate::scene::Object| selected.is_none_or(|only| object.owner() == only);
         let met = under_pointer(scene, bench.layout, &to, false, is_wanted);
         self.last_end = met.map(|picked| picked.point).or(self.last_end);
@@ -194,23 +218,34 @@ impl BrushTool {
     }
 
     fn begin(&mut self, bench: &mut Workbench, owner: ObjectId, sheet: Option<usize>) -> Result<()> {
-        let (scene, brush) = (&bench.document.scene, self.brush().clone());
-        let request = self.request(self.choices.channel_name(scene.get(owner).context("the object is gone")?));
-        let (color, ink) = (
-            brush.color,
-            Ink { brush, kind: self.kind, tip: self.tips[self.kind.settings_index()].clone(), alpha_lock: false },
-        );
-        let brief = Brief { owner, request, ink, start: bench.layout.placement(owner), sheet };
-        self.gesture = Some(Gesture::begin(brief, scene, &self.choices, &mut self.targets)?);
-        if self.kind != BrushKind::Eraser {
+        let (ink, color) = (self.ink(), self.brush().color);
+        self.open(bench, owner, ink, sheet)?;
+        if self.is_gravity() {
+            self.choices.choose_channel(owner, Channel::GRAVITY);
+        } else if self.kind != BrushKind::Eraser {
             self.recent_colors.retain(|recent| *recent != color);
             self.recent_colors.insert(0, color);
             self.recent_colors.truncate(MOST_RECENT_COLORS);
         }
-        if bench.selection.active().is_none() {
-            bench.selection.toggle(owner);
+        if bench.selected_owner() != Some(owner) {
+            *bench.selection = Selection::of(owner);
         }
+        Ok(())
+    }
+
+    /// Starts a gesture, and its transaction.
+    fn open(&mut self, bench: &mut Workbench, id: ObjectId, ink: Ink, sheet: Option<usize>) -> Result<()> {
+        let scene = &bench.document.scene;
+        let owner = scene.get(id).context("the object is gone")?;
+        let request = self.request(if ink.brush.gravity { Channel::GRAVITY } else { self.choices.channel_name(owner) });
+        let has_force = owner.properties.forces.iter().any(|force| force.paint.as_deref() == Some(Channel::GRAVITY));
+        let force = (ink.brush.gravity && !has_force).then(|| Force::of_paint(Channel::GRAVITY, scene.player.height));
+        let brief = Brief { owner: id, request, ink, start: bench.layout.placement(id), sheet, burst: None };
+        self.gesture = Some(Gesture::begin(brief, scene, &self.choices, &mut self.targets)?);
         bench.document.begin();
+        if let Some(force) = force {
+            bench.document.scene.edit(id).context("the object is gone")?.properties.forces.push(force);
+        }
         Ok(())
     }
 
@@ -246,11 +281,12 @@ impl BrushTool {
             Ok((false, gesture)) => self.gesture = Some(gesture),
             Ok((true, gesture)) => {
                 let label = match gesture.brief.ink.kind {
+                    _ if gesture.brief.burst.is_some() => "Paintballs",
                     BrushKind::Eraser => "Erase",
                     BrushKind::Fill => "Fill",
                     BrushKind::Brush | BrushKind::Eyedropper => "Paint",
                 };
-                bench.document.commit(label, None);
+                bench.document.commit(label, gesture.brief.burst);
                 std::mem::take(&mut self.waiting).iter().for_each(|pointer| self.update(bench, Some(pointer)));
             }
             Err(error) => {
@@ -263,6 +299,7 @@ impl BrushTool {
 
     pub fn cancel(&mut self, bench: &mut Workbench) {
         (self.waiting, self.line, self.is_spent) = (Vec::new(), None, self.pressed.is_some());
+        self.splashes.clear();
         if self.gesture.take().is_some() {
             bench.document.roll_back();
         }

@@ -87,6 +87,20 @@ impl Card<'_, '_> {
         if force.has_shape() {
             self.shape(ui, force);
         }
+        if force.kind == ForceKind::Surface && force.shape.is_none() && force.model.is_none() {
+            let mut names: Vec<&str> = self.object.channels.iter().map(|channel| channel.name.as_str()).collect();
+            let present = force.paint.clone();
+            for name in present.as_deref().into_iter().chain([crate::paint::Channel::GRAVITY]) {
+                names.extend((!names.contains(&name)).then_some(name));
+            }
+            let options: Vec<_> = [(None, "All over")]
+                .into_iter()
+                .chain(names.into_iter().map(|name| (Some(name.to_owned()), name)))
+                .collect();
+            form::choice(ui, "Where painted", &mut force.paint, &options);
+        } else {
+            force.paint = None;
+        }
         if !force.within.is_empty()
             && form::row(ui, "Within", |ui, _| {
                 ui.button("Drop the file's own volume").on_hover_text("It acts only inside that volume").clicked()

@@ -15,7 +15,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let tool = desk.sandbox.brush_tool();
     ui.horizontal(|ui| tools(ui, desk));
     let form = |desk: &mut Desk, brush: &mut Brush| {
-        if tool.kind != BrushKind::Eraser {
+        if tool.is_gravity() {
+            ui.weak("This paint pulls. Draw a path up any wall and walk it. Another preset goes back to colour.");
+        } else if tool.kind != BrushKind::Eraser {
             color::picker(ui, &mut brush.color, &tool.recent_colors);
         }
         match tool.kind {
@@ -37,6 +39,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     };
     desk.change(tool.brush(), form, |keys| Command::Brush(BrushKeys { tool: None, keys }));
+    ui.separator();
+    crate::ui::bars::launcher(ui, desk);
 }
 
 fn tools(ui: &mut Ui, desk: &mut Desk) {

@@ -1,5 +1,7 @@
 //! The whole job through a real OpenXR runtime, with the OpenXR and Vulkan validation layers on.
 
+mod play;
+
 use std::path::PathBuf;
 
 use crate::common::*;

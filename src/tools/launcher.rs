@@ -1,0 +1,185 @@
+//! Paintballs: they curve through the field, and hand the brush a mark for whatever they hit.
+//!
+//! A ball is a point that is swept against what is drawn, in each object's own moving frame, so none tunnels. The arc
+//! is the same flight worked out ahead.
+
+use std::collections::VecDeque;
+
+use super::brush::Splash;
+use crate::forces::{Field, Neighbourhood, Receiver};
+use crate::geometry::{Affine, Bounds, Ray, Vec3, unit};
+use crate::material::Srgb;
+use crate::paint::{BrushKind, Ink};
+use crate::physics::STEP;
+use crate::scene::{BodyKind, Gesture, Layout, Object, ObjectId, Scene};
+
+/// In steps: how long a ball lasts, the pause between shots, and the longest pause within a burst.
+const LIFE: u32 = 8 * 90;
+const RELOAD: u64 = 12;
+const BURST_PAUSE: u64 = 45;
+const MOST_BALLS: usize = 128;
+
+/// What a ball can hit, as it was at the start of a step and is at its end.
+pub struct Scenery<'a> {
+    scene: &'a Scene,
+    /// Each with all the space that it passes through, and the way into its own space before and after.
+    objects: Vec<(&'a Object, Bounds, [Affine; 2])>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub object: ObjectId,
+    /// In the object's own space.
+    point: Vec3,
+    normal: Vec3,
+    share: f32,
+}
+
+impl Landing {
+    /// The point and the normal, in the world.
+    pub fn placed(&self, layout: &Layout) -> (Vec3, Vec3) {
+        let placed = layout.placement(self.object).affine();
+        (placed.point(self.point), unit(placed.normal_matrix() * self.normal).unwrap_or(Vec3::y()))
+    }
+}
+
+impl<'a> Scenery<'a> {
+    /// What is see-through and has no body, such as the haze that shows a zone, is left out.
+    pub fn new(scene: &'a Scene, layouts: [&Layout; 2]) -> Self {
+        let is_haze = |owner: &Object| owner.properties.body == BodyKind::None && owner.properties.opacity < 1.0;
+        let entry = |object: &'a Object| {
+            let [before, after] = layouts.map(|layout| layout.placement(object.id).affine().inverse());
+            let swept = layouts[0].bounds([object]).union(layouts[1].bounds([object]));
+            Some((object, swept.grown(1e-3), [before?, after?]))
+                .filter(|_| !scene.get(object.owner()).is_some_and(is_haze))
+        };
+        Self { scene, objects: scene.shown().filter_map(entry).collect() }
+    }
+
+    fn first_between(&self, from: Vec3, to: Vec3) -> Option<Landing> {
+        let path = Bounds::of([from, to]);
+        let near = self.objects.iter().filter(|(_, swept, _)| swept.overlaps(&path));
+        let landings = near.flat_map(|&(object, _, [before, after])| {
+            let ray = Ray::new(before.point(from), after.point(to) - before.point(from));
+            object.parts.iter().filter_map(move |part| {
+                let has_back = self.scene.slot_of(object, part).material.double_sided;
+                // A little further than the step, so that rounding leaves no gap before the next.
+                let hit = part.mesh.surface()?.cast_ray(&ray, 1.01, |_| has_back)?;
+                let normal = hit.normal * -hit.normal.dot(&ray.direction).signum();
+                Some(Landing { object: object.id, point: ray.at(hit.distance), normal, share: hit.distance })
+            })
+        });
+        landings.min_by(|a, b| a.share.total_cmp(&b.share))
+    }
+}
+
+struct Flight {
+    previous: Vec3,
+    position: Vec3,
+    velocity: Vec3,
+    age: u32,
+    near: Neighbourhood,
+}
+
+impl Flight {
+    /// The ray's direction is the velocity.
+    fn new(shot: Ray) -> Self {
+        Self {
+            previous: shot.origin,
+            position: shot.origin,
+            velocity: shot.direction,
+            age: 0,
+            near: Neighbourhood::default(),
+        }
+    }
+
+    /// Half a drift, a kick and half a drift, which is exact in a uniform field and keeps an orbit's energy.
+    fn advance(&mut self, field: &Field, scenery: &Scenery) -> Option<Landing> {
+        let middle = self.position + self.velocity * STEP / 2.0;
+        self.velocity += field.pull(middle, &Receiver::default(), STEP, &mut self.near).total * STEP;
+        (self.previous, self.position, self.age) = (self.position, middle + self.velocity * STEP / 2.0, self.age + 1);
+        scenery.first_between(self.previous, self.position)
+    }
+}
+
+/// Where a shot will go, if nothing moves.
+pub struct Trajectory {
+    /// A step apart.
+    pub points: Vec<Vec3>,
+    pub landing: Option<Landing>,
+}
+
+impl Trajectory {
+    pub fn of(shot: Ray, field: &Field, scenery: &Scenery) -> Self {
+        let (mut flight, mut path) = (Flight::new(shot), Self { points: Vec::new(), landing: None });
+        while flight.age < LIFE && path.landing.is_none() {
+            path.points.push(flight.position);
+            path.landing = flight.advance(field, scenery);
+        }
+        path
+    }
+}
+
+struct Ball {
+    flight: Flight,
+    ink: Ink,
+    burst: Gesture,
+}
+
+#[derive(Default)]
+pub struct Launcher {
+    /// The tool's button shoots, and the arc shows.
+    pub is_on: bool,
+    balls: VecDeque<Ball>,
+    /// The step of the last shot, and its burst.
+    last: Option<(u64, Gesture)>,
+}
+
+impl Launcher {
+    pub fn count(&self) -> usize {
+        self.balls.len()
+    }
+
+    pub fn is_loaded(&self, step: u64) -> bool {
+        self.last.is_none_or(|(last, _)| step >= last + RELOAD)
+    }
+
+    /// Whether it needs time to pass.
+    pub fn is_busy(&self, step: u64) -> bool {
+        !self.balls.is_empty() || self.last.is_some_and(|(last, _)| step <= last + BURST_PAUSE)
+    }
+
+    pub fn shoot(&mut self, shot: Ray, mut ink: Ink, step: u64) {
+        let burst =
+            self.last.filter(|(last, _)| step <= last + BURST_PAUSE).map_or_else(Gesture::fresh, |(_, burst)| burst);
+        ink.kind = if ink.kind == BrushKind::Eyedropper { BrushKind::Brush } else { ink.kind };
+        // One mark has no stroke to vary along, so its tip is turned by its place in time.
+        ink.brush.tip_rotation += ink.brush.jitter_tip_rotation * (step % 360) as f32 * 137.5;
+        self.balls.drain(..self.balls.len().saturating_sub(MOST_BALLS - 1));
+        self.balls.push_back(Ball { flight: Flight::new(shot), ink, burst });
+        self.last = Some((step, burst));
+    }
+
+    pub fn step(&mut self, field: &Field, scenery: &Scenery, mut splash: impl FnMut(Splash)) {
+        self.balls.retain_mut(|Ball { flight, ink, burst }| match flight.advance(field, scenery) {
+            Some(Landing { object, point, normal, .. }) => {
+                splash(Splash { object, point, normal, ink: ink.clone(), burst: *burst });
+                false
+            }
+            None => flight.age < LIFE,
+        });
+    }
+
+    /// Where each is, `share` of the way through the last step, with its radius and its colour.
+    pub fn balls(&self, share: f32) -> impl Iterator<Item = (Vec3, f32, Srgb)> {
+        self.balls.iter().map(move |Ball { flight, ink, .. }| {
+            // It swells as it leaves, or it would fill the view at the muzzle.
+            let grown = (flight.age as f32 / 25.0).clamp(0.15, 1.0);
+            (flight.previous.lerp(&flight.position, share), Self::radius(ink) * grown, ink.shown_color())
+        })
+    }
+
+    pub fn radius(ink: &Ink) -> f32 {
+        ink.brush.size / 4.0
+    }
+}
