@@ -154,7 +154,7 @@ fn is_marked(app: &mut App, eye: Vec3, point: Vec3) -> bool {
 fn a_ball_curves_round_a_planet_and_lands_where_the_arc_said() {
     let mut app = App::of("[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 3 }\nforce = [{ range = 20 }]\n");
     app.step(json!({"do": "brush", "color": "#ff0000", "size": 0.1, "hardness": 1}));
-    let arc = shoot(&mut app, [0.0, 4.0, 0.0], [5.3, 1.0, 0.0]);
+    let arc = shoot(&mut app, [0.0, 4.0, 0.0], [5.3, 1.6, 0.0]);
     let (landing, radius) = (vec3(&arc["landing"]), arc["radius"].as_f64().unwrap() as f32);
     assert!(arc["object"] == "Planet" && landing.y < -1.0, "{arc}");
     app.wait(4.0);
