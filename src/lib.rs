@@ -32,7 +32,17 @@ pub use session::Session;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::forces::{Force, Producer};
-    pub use crate::formats::write_glb;
+    pub use crate::formats::{open, write_glb};
+    pub use crate::input::{Cursor, Hand, Headset, Input, Modifiers, Steering};
+    pub use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Quality, Renderer, Target, View};
+    pub use crate::sandbox::{Composites, Origin, Sandbox, scene_alone};
+    pub use crate::script::parse;
+    pub use crate::ui::{Panels, new_context};
+
+    pub fn sandbox_of(session: &mut crate::Session) -> &mut Sandbox {
+        &mut session.0.sandbox
+    }
+
     pub use crate::geometry::*;
     pub use crate::jobs::Progress;
     pub use crate::material::*;

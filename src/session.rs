@@ -15,7 +15,7 @@ use crate::{cli, script};
 /// assert!(answer.starts_with(r#"{"ok":true,"acceleration":[0.0,-9.81,0.0]"#));
 /// # Ok::<(), Box<dyn std::error::Error + Send + Sync>>(())
 /// ```
-pub struct Session(Headless);
+pub struct Session(pub(crate) Headless);
 
 impl Session {
     /// Opens models and scenes as the command line would. With none, the welcome scene opens.

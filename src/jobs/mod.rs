@@ -40,7 +40,9 @@ impl<T: Send + 'static> Job<T> {
     pub fn spawn(work: impl FnOnce(&Progress) -> Result<T> + Send + 'static) -> Self {
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
-        Self { thread: std::thread::spawn(move || work(&shared)), progress: CancelOnDrop(progress) }
+        // With threads of its own, or a frame's parallel work would queue behind the job's.
+        let work = move || rayon::ThreadPoolBuilder::new().build()?.install(|| work(&shared));
+        Self { thread: std::thread::spawn(work), progress: CancelOnDrop(progress) }
     }
 
     pub fn share_done(&self) -> f32 {

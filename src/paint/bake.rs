@@ -6,45 +6,52 @@ use std::sync::Arc;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-use super::raster::{TILE, TILE_TEXELS, over, tile_origin};
-use super::{Channel, Look, Piece, Raster, SurfaceMap, flatten};
+use super::raster::{TILE, TILE_TEXELS, over, tile_grid};
+use super::{Channel, Look, Padding, Piece, Raster, SurfaceMap, flatten};
 use crate::geometry::Vec2;
 
-/// One material's image of a channel, with every texel between the islands filled from the nearest one.
+static CLEAR: super::Tile = [[0; 4]; TILE_TEXELS];
+/// Beyond the gutter, a square of this side has one colour.
+const CELL: usize = 1 << Padding::LEVEL;
+const CELLS: usize = TILE as usize / CELL;
+
+/// One material's image of a channel, with the space between the islands filled from the nearest one.
 ///
 /// A map that lies as the paint does stays as it is between the islands, wherever no paint reaches an edge.
 pub fn bake(channel: &Channel, look: &Look, sheet: usize) -> RgbaImage {
     let (whole, [width, height]) = (flatten(&channel.layers, look, sheet, false), look.size);
     let paint = channel.lies_on_look().then(|| flatten(&channel.layers, look, sheet, true));
-    let is_painted = |index: u32| paint.as_ref().is_some_and(|paint| paint.texel(index % width, index / width)[3] > 0);
-    let surface = look.surface();
-    let covered = |tile: usize| {
-        let [left, top] = tile_origin(look.size, tile);
-        surface
-            .samples(tile)
-            .into_iter()
-            .map(move |sample| (top + u32::from(sample.texel) / TILE) * width + left + u32::from(sample.texel) % TILE)
-    };
-    let mut sources = vec![u32::MAX; (width * height) as usize];
-    for index in (0..surface.tile_count()).into_par_iter().flat_map_iter(covered).collect::<Vec<_>>() {
-        sources[index as usize] = index;
-    }
-    spread(&mut sources, width as usize);
-    let backdrop = channel.role().backdrop();
-    let texel = |(index, source): (usize, u32)| {
-        let index = index as u32;
-        let keeps_own =
-            source == u32::MAX || is_painted(index) || look.is_copied && paint.is_some() && !is_painted(source);
-        let source = if keeps_own { index } else { source };
-        let texel @ [red, green, blue, alpha] = whole.texel(source % width, source / width);
+    let is_painted = |[x, y]: [u32; 2]| paint.as_ref().is_some_and(|paint| paint.texel(x, y)[3] > 0);
+    let ((surface, padding), backdrop) = (rayon::join(|| look.surface(), || look.padding()), channel.role().backdrop());
+    let backed = |texel @ [red, green, blue, alpha]: [u8; 4]| {
         if alpha == 255 { texel } else { over([red, green, blue], f32::from(alpha) / 255.0, backdrop) }
     };
-    RgbaImage::from_vec(
-        width,
-        height,
-        sources.into_par_iter().enumerate().map(texel).collect::<Vec<_>>().into_flattened(),
-    )
-    .unwrap_or_default()
+    let pad = |x: u32, y: u32| {
+        let source =
+            padding.source_of([x, y]).filter(|&source| !look.is_copied || paint.is_none() || is_painted(source));
+        source.map(|[x, y]| backed(whole.texel(x, y)))
+    };
+    let fill_band = |(band, texels): (usize, &mut [[u8; 4]])| {
+        let across = tile_grid(look.size)[0] as usize;
+        for (tile, left) in (band * across..(band + 1) * across).zip((0..width).step_by(TILE as usize)) {
+            let (covered, own) = (surface.coverage(tile), whole.tiles()[tile].as_deref().unwrap_or(&CLEAR));
+            let (painted, mut pads) = (paint.as_ref().and_then(|paint| paint.tiles()[tile].as_deref()), [None; CELLS]);
+            for (y, row) in texels.chunks_mut(width as usize).enumerate() {
+                let (row, first) = (&mut row[left as usize..width.min(left + TILE) as usize], y * TILE as usize);
+                if y % CELL == 0 && covered[y..y + CELL] != [u64::MAX; CELL] {
+                    pads = std::array::from_fn(|cell| pad(left + (cell * CELL) as u32, band as u32 * TILE + y as u32));
+                }
+                for (x, texel) in row.iter_mut().enumerate() {
+                    let keeps_own =
+                        covered[y] >> x & 1 == 1 || painted.is_some_and(|painted| painted[first + x][3] > 0);
+                    *texel = pads[x / CELL].filter(|_| !keeps_own).unwrap_or_else(|| backed(own[first + x]));
+                }
+            }
+        }
+    };
+    let mut image = RgbaImage::new(width, height);
+    image.as_chunks_mut().0.par_chunks_mut((width * TILE) as usize).enumerate().for_each(fill_band);
+    image
 }
 
 /// Gives each texel that has no source that of its nearest neighbour with one.

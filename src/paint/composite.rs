@@ -1,26 +1,25 @@
-//! Layers into one image, a tile at a time. Blending is premultiplied, on the stored values, as image editors do it.
+//! Layers into one image, a tile at a time.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
+use super::glaze::Glaze;
 use super::raster::TILE_TEXELS;
+use super::sandwich::Sandwich;
 use super::{Blend, Channel, Content, Layer, LayerId, LayerSettings, Look, Raster, Tile};
-
-/// Premultiplied, from 0 to 1.
-type Glaze = Vec<[f32; 4]>;
 
 /// One tile of one material.
 #[derive(Clone, Copy)]
-struct Spot<'a> {
+pub(super) struct Spot<'a> {
     look: &'a Look,
     sheet: usize,
-    tile: usize,
+    pub tile: usize,
 }
 
 impl<'a> Spot<'a> {
-    fn texels(self, layer: &'a Layer) -> Option<&'a Arc<Tile>> {
+    pub fn texels(self, layer: &'a Layer) -> Option<&'a Arc<Tile>> {
         match &layer.content {
             Content::Look => Some(self.look.tile(self.tile)),
             Content::Pixels(rasters) => rasters[self.sheet].tiles()[self.tile].as_ref(),
@@ -50,35 +49,29 @@ impl<'a> Spot<'a> {
                 (Content::Folder(children), _) if blend == Blend::Normal => {
                     let before = (opacity < 1.0).then(|| glaze.clone());
                     self.lay(children, glaze);
-                    for (after, before) in glaze.as_flattened_mut().iter_mut().zip(before.iter().flatten().flatten()) {
-                        *after = before + (*after - before) * opacity;
-                    }
+                    before.into_iter().for_each(|before| glaze.weaken(&before, opacity));
                 }
-                (Content::Folder(children), _) => lay_texels(&self.stack(children), blend, opacity, glaze),
-                (_, Some(texels)) => lay_texels(texels, blend, opacity, glaze),
+                (Content::Folder(children), _) => glaze.lay(&self.stack(children), blend, opacity),
+                (_, Some(texels)) => glaze.lay(texels, blend, opacity),
                 (_, None) => {}
             }
         }
     }
 
-    fn stack(self, layers: &[Layer]) -> Tile {
-        let mut glaze = vec![[0.0; 4]; TILE_TEXELS];
+    fn stack(self, layers: &[Layer]) -> Arc<Tile> {
+        let mut glaze = Glaze::clear();
         self.lay(layers, &mut glaze);
-        std::array::from_fn(|texel| {
-            let [red, green, blue, alpha] = glaze[texel];
-            let unmultiply = 255.0 / alpha.max(1e-9);
-            [red * unmultiply, green * unmultiply, blue * unmultiply, alpha * 255.0].map(|value| (value + 0.5) as u8)
-        })
+        glaze.dry()
     }
 
     /// With `onto_look`, the look lies under the layers but is left out: the result is clear wherever it is bare.
-    fn composite(self, layers: &[Layer], onto_look: bool) -> Option<Arc<Tile>> {
+    pub fn composite(self, layers: &[Layer], onto_look: bool) -> Option<Arc<Tile>> {
         let (shown, mut found) = (&layers[..layers.len() - usize::from(onto_look)], Vec::new());
         self.gather(shown, (true, true), &mut found);
         match found.as_slice() {
             [] => None,
             [(texels, true, _)] => Some(Arc::clone(texels)),
-            _ if !onto_look || found.iter().all(|(.., is_normal)| *is_normal) => Some(Arc::new(self.stack(shown))),
+            _ if !onto_look || found.iter().all(|(.., is_normal)| *is_normal) => Some(self.stack(shown)),
             // Other blend modes need what is under them, so there the look is baked in.
             _ => {
                 let whole = self.stack(layers);
@@ -90,29 +83,8 @@ impl<'a> Spot<'a> {
     }
 }
 
-fn lay_texels(texels: &Tile, blend: Blend, opacity: f32, glaze: &mut Glaze) {
-    for (under, texel) in glaze.iter_mut().zip(texels).filter(|(_, texel)| texel[3] > 0) {
-        let (alpha, covered) = (f32::from(texel[3]) / 255.0 * opacity, under[3]);
-        for part in 0..3 {
-            let mut color = f32::from(texel[part]) / 255.0;
-            if blend != Blend::Normal && covered > 0.0 {
-                color += (blend.mix(under[part] / covered, color) - color) * covered;
-            }
-            under[part] += (color - under[part]) * alpha;
-        }
-        under[3] += (1.0 - covered) * alpha;
-    }
-}
-
-fn composite_into(
-    raster: &mut Raster,
-    tiles: Vec<usize>,
-    layers: &[Layer],
-    (look, sheet): (&Look, usize),
-    onto_look: bool,
-) {
-    let made: Vec<_> =
-        tiles.into_par_iter().map(|tile| (tile, Spot { look, sheet, tile }.composite(layers, onto_look))).collect();
+fn remake(raster: &mut Raster, tiles: Vec<usize>, make: impl Fn(usize) -> Option<Arc<Tile>> + Sync) {
+    let made: Vec<_> = tiles.into_par_iter().map(|tile| (tile, make(tile))).collect();
     made.into_iter().for_each(|(index, tile)| raster.replace_tile(index, tile));
 }
 
@@ -120,7 +92,7 @@ fn composite_into(
 pub fn flatten(layers: &[Layer], look: &Look, sheet: usize, onto_look: bool) -> Raster {
     let mut raster = Raster::new(look.size);
     let tiles = (0..raster.tiles().len()).collect();
-    composite_into(&mut raster, tiles, layers, (look, sheet), onto_look);
+    remake(&mut raster, tiles, |tile| Spot { look, sheet, tile }.composite(layers, onto_look));
     raster
 }
 
@@ -171,12 +143,13 @@ pub struct Composite {
     /// The look is in it even where it is bare.
     is_whole: bool,
     channel: Option<Arc<Channel>>,
+    sandwich: Option<Sandwich>,
     pub raster: Arc<Raster>,
 }
 
 impl Composite {
     pub fn new(look: Arc<Look>, sheet: usize, is_whole: bool) -> Self {
-        Self { raster: Arc::new(Raster::new(look.size)), look, sheet, is_whole, channel: None }
+        Self { raster: Arc::new(Raster::new(look.size)), look, sheet, is_whole, channel: None, sandwich: None }
     }
 
     /// Whether it takes the place of the material's own look, rather than lying over it.
@@ -189,27 +162,34 @@ impl Composite {
         if before.as_ref().is_some_and(|before| Arc::ptr_eq(before, channel)) {
             return;
         }
-        let all = 0..self.raster.tiles().len();
-        let changed: Vec<usize> = match before.as_ref().and_then(|before| self.repainted(before, channel)) {
-            Some(pairs) => {
-                all.filter(|&tile| pairs.iter().any(|(before, now)| !before.shares_tile(now, tile))).collect()
-            }
-            None => all.collect(),
+        let (count, onto_look) = (self.raster.tiles().len(), !self.covers());
+        let repainted = before.as_ref().and_then(|before| self.repainted(before, channel));
+        let differs = |tile: usize, [before, now]: &[&Layer; 2]| {
+            !before.rasters()[self.sheet].shares_tile(&now.rasters()[self.sheet], tile)
         };
-        if !changed.is_empty() {
-            let onto_look = !self.covers();
-            composite_into(
-                Arc::make_mut(&mut self.raster),
-                changed,
-                &channel.layers,
-                (&self.look, self.sheet),
-                onto_look,
-            );
-        }
+        let has_changed =
+            |&tile: &usize| repainted.as_ref().is_none_or(|pairs| pairs.iter().any(|pair| differs(tile, pair)));
+        let changed: Vec<usize> = (0..count).filter(has_changed).collect();
+        let filling = match repainted.as_deref() {
+            Some([]) => return,
+            Some([[_, now]]) => Some(*now),
+            _ => None,
+        };
+        self.sandwich = filling.and_then(|filling| {
+            let kept = self.sandwich.take().filter(|kept| kept.filling == filling.id);
+            kept.or_else(|| Sandwich::around(filling.id, channel, onto_look, count))
+        });
+        remake(Arc::make_mut(&mut self.raster), changed, |tile| {
+            let spot = Spot { look: &self.look, sheet: self.sheet, tile };
+            match self.sandwich.as_ref().zip(filling) {
+                Some((sandwich, filling)) => sandwich.composite(spot, filling),
+                None => spot.composite(&channel.layers, onto_look),
+            }
+        });
     }
 
-    /// The rasters that differ, before and now, if nothing else that shows does.
-    fn repainted<'a>(&self, before: &'a Channel, now: &'a Channel) -> Option<Vec<(&'a Raster, &'a Raster)>> {
+    /// The layers whose pixels differ, before and now, if nothing else that shows does.
+    fn repainted<'a>(&self, before: &'a Channel, now: &'a Channel) -> Option<Vec<[&'a Layer; 2]>> {
         let shape = |(layer, depth): (&Layer, usize)| {
             (
                 layer.id,
@@ -221,11 +201,9 @@ impl Composite {
             )
         };
         Layer::walk(&before.layers).map(shape).eq(Layer::walk(&now.layers).map(shape)).then_some(())?;
-        let pairs = before
-            .all()
-            .zip(now.all())
-            .filter_map(|(before, now)| before.rasters().get(self.sheet).zip(now.rasters().get(self.sheet)));
-        Some(pairs.filter(|(before, now)| !Arc::ptr_eq(before, now)).map(|(before, now)| (&**before, &**now)).collect())
+        let raster = |layer: &Layer| layer.rasters().get(self.sheet).map(Arc::as_ptr);
+        let pairs = before.all().zip(now.all()).map(<[_; 2]>::from);
+        Some(pairs.filter(|[before, now]| raster(before) != raster(now)).collect())
     }
 
     /// A channel's value at a place in one material's image, with the look in it.

@@ -25,6 +25,7 @@ pub enum Blend {
 
 impl Blend {
     /// On stored values from 0 to 1.
+    #[inline(always)]
     pub(super) fn mix(self, under: f32, over: f32) -> f32 {
         match self {
             Self::Normal => over,

@@ -6,17 +6,24 @@
 //! of keeping old tiles, and gives the same pixels on every machine.
 
 mod bake;
+mod blocks;
 mod brush;
 mod channel;
 mod composite;
 mod dab;
 mod fill;
+mod footprint;
+mod glaze;
+mod lanes;
 mod layer;
 mod look;
+mod mask;
 mod padding;
+mod path;
 mod presets;
 mod projection;
 mod raster;
+mod sandwich;
 mod stroke;
 mod surface_map;
 mod target;

@@ -5,12 +5,16 @@
 
 use super::Piece;
 use super::bake::spread;
+use super::raster::{TILE, tile_grid};
 use crate::geometry::Vec2;
 use crate::geometry::uv::barycentric;
 
 pub struct Padding {
     /// For each texel of the mipmap at `LEVEL`, row by row, the nearest one that lies on an island.
     pub sources: Vec<u32>,
+    /// For each tile, the box of that mipmap's texels that take their paint from it: the first and just past the last.
+    pub reaches: Vec<[[u32; 2]; 2]>,
+    size: [u32; 2],
 }
 
 impl Padding {
@@ -42,6 +46,24 @@ impl Padding {
             }
         }
         spread(&mut sources, width as usize);
-        Self { sources }
+        let ([across, down], width) = (tile_grid(size), width as u32);
+        let mut reaches = vec![[[u32::MAX; 2], [0; 2]]; (across * down) as usize];
+        for (source, index) in sources.iter().zip(0..).filter(|(source, _)| **source != u32::MAX) {
+            let [column, row] = [source % width, source / width].map(|at| (at << Self::LEVEL) / TILE);
+            let [first, end] = &mut reaches[(row * across + column) as usize];
+            for (axis, at) in [index % width, index / width].into_iter().enumerate() {
+                (first[axis], end[axis]) = (first[axis].min(at), end[axis].max(at + 1));
+            }
+        }
+        Self { sources, reaches, size }
+    }
+
+    /// For a texel at the full size, one on or beside the nearest island.
+    pub(super) fn source_of(&self, texel: [u32; 2]) -> Option<[u32; 2]> {
+        let sides = self.size.map(|side| (side >> Self::LEVEL).max(1));
+        let [x, y] = [0, 1].map(|axis| (texel[axis] >> Self::LEVEL).min(sides[axis] - 1));
+        let source = Some(self.sources[(y * sides[0] + x) as usize]).filter(|source| *source != u32::MAX)?;
+        let middle = |cell: u32, axis: usize| (2 * cell + 1) * self.size[axis] / (2 * sides[axis]);
+        Some([middle(source % sides[0], 0), middle(source / sides[0], 1)])
     }
 }

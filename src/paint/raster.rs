@@ -101,7 +101,9 @@ impl Raster {
 
     /// Replaces a tile. One without any paint takes no memory.
     pub fn set_tile(&mut self, index: usize, tile: Arc<Tile>) {
-        self.tiles[index] = tile.iter().any(|texel| texel[3] > 0).then_some(tile);
+        let has_paint =
+            |row: &[[u8; 4]; 64]| row.iter().fold(0, |bits, texel| bits | u32::from_le_bytes(*texel)) >> 24 > 0;
+        self.tiles[index] = tile.as_chunks::<64>().0.iter().any(has_paint).then_some(tile);
     }
 
     pub(super) fn replace_tile(&mut self, index: usize, tile: Option<Arc<Tile>>) {

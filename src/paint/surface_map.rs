@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
+use super::footprint::{Footprint, Rows, first_bits, texels_of};
 use super::raster::{TILE, TILE_TEXELS, tile_grid, tile_origin};
 use crate::geometry::uv::{barycentric, doubled_area};
-use crate::geometry::{Affine, Bounds, Mesh, Vec2, Vec3, closest_on_segment, unit};
+use crate::geometry::{Affine, Bounds, Mesh, Vec2, Vec3, unit};
 
 /// Texels this close to an island take its nearest edge point, so that filtering and mipmaps show no seam.
 const GUTTER: f32 = 8.0;
@@ -38,11 +39,25 @@ pub(super) struct Sample {
     pub weights: Vec3,
 }
 
+/// What some texels have in common, which lets a dab pass them all by.
+#[derive(Clone, Copy)]
+pub(super) struct Hull {
+    pub positions: Bounds,
+    pub normals: Bounds,
+    /// The largest.
+    pub texel_size: f32,
+}
+
+impl Hull {
+    const EMPTY: Self = Self { positions: Bounds::EMPTY, normals: Bounds::EMPTY, texel_size: 0.0 };
+}
+
 pub struct SurfaceMap {
     pub(super) size: [u32; 2],
     pub(super) facets: Vec<Facet>,
     /// For each tile, the facets that touch it, with their corners in that tile's texels.
     tiles: Vec<Vec<(u32, [Vec2; 3])>>,
+    pub(super) hulls: Vec<Hull>,
     tree: Bvh,
     /// Triangles whose UVs are not finite or have no area.
     pub unusable: usize,
@@ -52,8 +67,8 @@ impl SurfaceMap {
     pub fn new(pieces: &[Piece], size: [u32; 2]) -> Self {
         let [across, down] = tile_grid(size);
         let tiles = vec![Vec::new(); (across * down) as usize];
-        let mut bounds = vec![Bounds::EMPTY; tiles.len()];
-        let mut map = Self { size, facets: Vec::new(), tiles, tree: Bvh::new(), unusable: 0 };
+        let hulls = vec![Hull::EMPTY; tiles.len()];
+        let mut map = Self { size, facets: Vec::new(), tiles, hulls, tree: Bvh::new(), unusable: 0 };
         let texels = Vec2::new(size[0] as f32, size[1] as f32);
         for (Piece { mesh, placed }, piece) in
             pieces.iter().zip(0..).filter(|(piece, _)| !piece.mesh.paint_uvs.is_empty())
@@ -67,23 +82,22 @@ impl SurfaceMap {
                 let uvs = uvs.map(|uv| (uv - uvs[0].map(f32::floor)).component_mul(&texels));
                 let texel_size = (cross.norm() / doubled_area(uvs).abs()).sqrt();
                 if texel_size.is_normal() {
-                    map.file(Facet { piece, triangle, corners, normal, texel_size }, uvs, &mut bounds);
+                    map.file(Facet { piece, triangle, corners, normal, texel_size }, uvs);
                 } else {
                     map.unusable += 1;
                 }
             }
         }
         // The tree cannot hold empty bounds, so unused tiles lie at some used tile's corner, where they are harmless.
-        let spare =
-            Bounds::of([bounds.iter().find(|bounds| !bounds.is_empty()).map_or(Vec3::zeros(), |bounds| bounds.min)]);
-        let leaves: Vec<_> =
-            bounds.into_iter().map(|bounds| if bounds.is_empty() { spare } else { bounds }.into()).collect();
+        let bounds = || map.hulls.iter().map(|hull| hull.positions);
+        let spare = Bounds::of([bounds().find(|bounds| !bounds.is_empty()).map_or(Vec3::zeros(), |bounds| bounds.min)]);
+        let leaves: Vec<_> = bounds().map(|bounds| if bounds.is_empty() { spare } else { bounds }.into()).collect();
         map.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         map
     }
 
     /// Lists the facet in every tile that it or its gutter touches, wrapping around the texture's sides.
-    fn file(&mut self, facet: Facet, uvs: [Vec2; 3], bounds: &mut [Bounds]) {
+    fn file(&mut self, facet: Facet, uvs: [Vec2; 3]) {
         let (low, high) = reach(uvs, GUTTER);
         let crossed = |axis: usize| {
             let side = self.size[axis] as f32;
@@ -108,7 +122,10 @@ impl SurfaceMap {
             let tile = (row * tile_grid(self.size)[0] + column) as usize;
             let spanned = Bounds::of(weights.map(|weights| facet.position(weights)));
             let within = |point: Vec3| point.sup(&whole.min).inf(&whole.max);
-            bounds[tile] = bounds[tile].union(Bounds { min: within(spanned.min), max: within(spanned.max) });
+            let hull = &mut self.hulls[tile];
+            hull.positions = hull.positions.union(Bounds { min: within(spanned.min), max: within(spanned.max) });
+            hull.normals = hull.normals.union(Bounds { min: facet.normal, max: facet.normal });
+            hull.texel_size = hull.texel_size.max(facet.texel_size);
             self.tiles[tile].push((self.facets.len() as u32, local));
         }
         self.facets.push(facet);
@@ -124,97 +141,64 @@ impl SurfaceMap {
         found.filter(|&tile| !self.tiles[tile].is_empty())
     }
 
+    pub(super) fn footprints(&self, tile: usize) -> impl Iterator<Item = (u32, Footprint)> {
+        self.tiles[tile].iter().map(|&(facet, corners)| (facet, Footprint::new(corners)))
+    }
+
+    /// The texels of a tile that are sure to be on a facet or in its gutter.
+    pub(super) fn coverage(&self, tile: usize) -> Rows {
+        let mut rows = [0; TILE as usize];
+        for (_, footprint) in self.footprints(tile) {
+            footprint.rows(GUTTER / 2.0).for_each(|y| rows[y] |= footprint.row(y, GUTTER / 2.0));
+        }
+        rows
+    }
+
     /// The texels of a tile that lie on a facet or in its gutter. A facet smaller than a texel has only a gutter.
     pub(super) fn samples(&self, tile: usize) -> Vec<Sample> {
         let origin = tile_origin(self.size, tile);
-        let texels_near = |uvs: [Vec2; 3], margin: f32| {
-            let (low, high) = reach(uvs, margin);
-            let span = |axis: usize| {
-                low[axis].max(0.0) as u32..(high[axis].ceil() as u32).min(TILE).min(self.size[axis] - origin[axis])
-            };
-            let across = span(0);
-            let centre = |x: u32, y: u32| ((y * TILE + x) as u16, Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
-            span(1).flat_map(move |y| across.clone().map(move |x| centre(x, y)))
-        };
-        let mut samples = Vec::new();
-        let mut gaps = [GUTTER; TILE_TEXELS];
-        for &(facet, uvs) in &self.tiles[tile] {
-            for (texel, centre) in texels_near(uvs, 0.0) {
-                let weights = barycentric(centre, uvs);
-                if weights.min() >= 0.0 {
-                    gaps[usize::from(texel)] = 0.0;
-                    samples.push(Sample { texel, facet, weights });
-                }
+        let [width, height] = [0, 1].map(|axis| (self.size[axis] - origin[axis]) as usize);
+        let within: Rows = std::array::from_fn(|y| if y < height { first_bits(width) } else { 0 });
+        let (mut samples, mut open) = (Vec::with_capacity(TILE_TEXELS + TILE as usize), within);
+        for (facet, footprint) in self.footprints(tile) {
+            for y in footprint.rows(0.0) {
+                let row = footprint.row(y, 0.0) & within[y];
+                open[y] &= !row;
+                let sample =
+                    |(texel, centre)| Sample { texel: texel as u16, facet, weights: footprint.weights(centre) };
+                samples.extend(texels_of(row, y).map(sample));
             }
         }
-        if gaps.iter().all(|&gap| gap == 0.0) {
-            return samples;
+        if open.iter().any(|row| *row != 0) {
+            samples.extend(self.gutter(tile, &open));
         }
-        let mut gutter = Vec::new();
-        for &(facet, uvs) in &self.tiles[tile] {
-            for (texel, centre) in texels_near(uvs, GUTTER) {
-                let least = &mut gaps[usize::from(texel)];
-                if *least > 0.0 {
-                    let (gap, weights) = nearest_edge_point(centre, uvs);
-                    if gap < *least + TIE {
-                        *least = gap.clamp(f32::MIN_POSITIVE, *least);
-                        gutter.push((gap, Sample { texel, facet, weights }));
-                    }
-                }
-            }
-        }
-        // Overlapping islands are equally near to their gutter, and each must be able to paint it.
-        const TIE: f32 = 0.01;
-        samples.extend(
-            gutter
-                .into_iter()
-                .filter(|(gap, sample)| *gap < gaps[usize::from(sample.texel)] + TIE)
-                .map(|(_, sample)| sample),
-        );
         samples
     }
-}
 
-impl SurfaceMap {
-    /// More samples, for texels that filtering reads on a facet although they lie on a distant part of the surface.
-    ///
-    /// That happens on slivers thinner than a texel, and where islands touch. Without these a stroke has cracks there.
-    pub(super) fn spill(&self, tile: usize, samples: &[Sample]) -> Vec<Sample> {
-        let mut places: Vec<Vec<Vec3>> = vec![Vec::new(); TILE_TEXELS];
-        samples.iter().for_each(|sample| {
-            places[usize::from(sample.texel)].push(self.facets[sample.facet as usize].position(sample.weights))
-        });
-        let mut spilt = Vec::new();
-        for &(index, uvs) in &self.tiles[tile] {
-            let facet = &self.facets[index as usize];
-            let edges = [0, 1, 2].map(|from| {
-                ((uvs[(from + 1) % 3] - uvs[from]).norm(), (facet.corners[(from + 1) % 3] - facet.corners[from]).norm())
-            });
-            let (longest, length) =
-                edges.into_iter().fold((0.0, 0.0), |best, edge| if edge.0 > best.0 { edge } else { best });
-            let is_thin = doubled_area(uvs).abs() < 3.0 * longest;
-            let distant = (length / longest).min(facet.texel_size) * if is_thin { 2.0 } else { 8.0 };
-            let (low, high) = reach(uvs, 1.5);
-            let span = |axis: usize| low[axis].max(0.0) as u32..(high[axis].ceil() as u32).min(TILE);
-            for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
-                let (texel, centre) = ((y * TILE + x) as u16, Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
-                if barycentric(centre, uvs).min() < 0.0 {
-                    let ((gap, weights), known) = (nearest_edge_point(centre, uvs), &mut places[usize::from(texel)]);
-                    if gap < 1.0
-                        && !known.is_empty()
-                        && known.iter().all(|place| (place - facet.position(weights)).norm() > distant)
+    fn gutter(&self, tile: usize, open: &Rows) -> Vec<Sample> {
+        // Overlapping islands are equally near to their gutter, and each must be able to paint it.
+        const TIE: f32 = 0.01;
+        let (mut gaps, mut found) = ([GUTTER; TILE_TEXELS], Vec::new());
+        for (facet, footprint) in self.footprints(tile) {
+            for y in footprint.rows(GUTTER).filter(|&y| open[y] != 0) {
+                for (texel, centre) in texels_of(footprint.row(y, GUTTER) & open[y], y) {
+                    if footprint.least_gap(centre) < gaps[texel] + TIE
+                        && let (gap, weights) = footprint.nearest_edge_point(centre)
+                        && gap < gaps[texel] + TIE
                     {
-                        known.push(facet.position(weights));
-                        spilt.push(Sample { texel, facet: index, weights });
+                        gaps[texel] = gaps[texel].min(gap);
+                        found.push((gap, Sample { texel: texel as u16, facet, weights }));
                     }
                 }
             }
         }
-        spilt
+        let is_nearest = |(gap, sample): &(f32, Sample)| *gap < gaps[usize::from(sample.texel)] + TIE;
+        found.into_iter().filter(is_nearest).map(|(_, sample)| sample).collect()
     }
 }
 
 impl Facet {
+    #[inline]
     pub fn position(&self, weights: Vec3) -> Vec3 {
         self.corners[0] * weights.x + self.corners[1] * weights.y + self.corners[2] * weights.z
     }
@@ -222,16 +206,4 @@ impl Facet {
 
 fn reach([a, b, c]: [Vec2; 3], margin: f32) -> (Vec2, Vec2) {
     (a.inf(&b).inf(&c).add_scalar(-margin), a.sup(&b).sup(&c).add_scalar(margin))
-}
-
-/// The distance to a triangle's outline, and the corner weights there.
-fn nearest_edge_point(point: Vec2, corners: [Vec2; 3]) -> (f32, Vec3) {
-    let on_edge = |from: usize, to: usize| {
-        let share = closest_on_segment(point.push(0.0), corners[from].push(0.0), corners[to].push(0.0));
-        let gap = (corners[from].lerp(&corners[to], share) - point).norm();
-        (gap, Vec3::ith(from, 1.0 - share) + Vec3::ith(to, share))
-    };
-    [on_edge(1, 2), on_edge(2, 0)]
-        .into_iter()
-        .fold(on_edge(0, 1), |best, other| if other.0 < best.0 { other } else { best })
 }

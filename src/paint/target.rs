@@ -1,10 +1,11 @@
 //! A model made ready for strokes.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::blocks::Block;
 use super::{Piece, Raster, SurfaceMap};
 use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, unit};
 
@@ -31,18 +32,10 @@ impl Sheet {
 }
 
 /// A tile of one of the sheets.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct TileId {
     pub sheet: usize,
     pub tile: usize,
-}
-
-/// A texel's place in the model's own space.
-pub(super) struct Texel {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub size: f32,
-    pub index: u16,
 }
 
 /// One triangle of a target.
@@ -59,8 +52,9 @@ pub struct Target {
     /// For each triangle of `surface`.
     double_sided: Vec<bool>,
     pub(super) maps: Vec<SurfaceMap>,
-    pub(super) texels: HashMap<TileId, Vec<Texel>>,
-    cached_bytes: usize,
+    /// By sheet and tile.
+    blocks: Vec<Vec<OnceLock<Vec<Block>>>>,
+    cached_bytes: AtomicUsize,
 }
 
 impl Target {
@@ -71,8 +65,9 @@ impl Target {
         let double_sided = pieces()
             .flat_map(|(sheet, piece)| std::iter::repeat_n(sheet.double_sided, piece.mesh.triangles.len()))
             .collect();
-        let maps = sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
-        Some(Self { sheets, surface, double_sided, maps, texels: HashMap::new(), cached_bytes: 0 })
+        let maps: Vec<_> = sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
+        let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
+        Some(Self { sheets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
     }
 
     /// An image by itself, a unit to a texel, for painting in the UV view.
@@ -140,32 +135,29 @@ impl Target {
 
     /// They are worked out again as they are needed.
     pub fn forget_texels(&mut self) {
-        (self.texels, self.cached_bytes) = Default::default();
+        if std::mem::take(self.cached_bytes.get_mut()) > 0 {
+            let forgotten: Vec<_> = self.blocks.iter_mut().flatten().filter_map(OnceLock::take).collect();
+            // Giving this much back to the system takes longer than a frame.
+            rayon::spawn(|| drop(forgotten));
+        }
     }
 
-    /// Makes sure that `texels` holds these tiles.
-    pub(super) fn cache(&mut self, tiles: &[TileId]) {
-        if self.cached_bytes > CACHE_BYTES {
+    pub(super) fn make_room(&mut self) {
+        if *self.cached_bytes.get_mut() > CACHE_BYTES {
             self.forget_texels();
         }
-        let missing: Vec<TileId> = tiles.iter().copied().filter(|id| !self.texels.contains_key(id)).collect();
-        let locate = |id: TileId| {
-            let map = &self.maps[id.sheet];
-            let samples = map.samples(id.tile);
-            let texels = map.spill(id.tile, &samples).into_iter().chain(samples).map(|sample| {
-                let facet = &map.facets[sample.facet as usize];
-                Texel {
-                    position: facet.position(sample.weights),
-                    normal: facet.normal,
-                    size: facet.texel_size,
-                    index: sample.texel,
-                }
-            });
-            (id, texels.collect::<Vec<_>>())
-        };
-        for (id, texels) in missing.into_par_iter().map(locate).collect::<Vec<_>>() {
-            self.cached_bytes += size_of_val(texels.as_slice());
-            self.texels.insert(id, texels);
+    }
+
+    /// Works with a tile's texels, which are kept for the next time while there is room.
+    pub(super) fn with_blocks<T>(&self, id: TileId, work: impl FnOnce(&[Block]) -> T) -> T {
+        let (kept, locate) = (&self.blocks[id.sheet][id.tile], || self.maps[id.sheet].blocks(id.tile));
+        if kept.get().is_none() && self.cached_bytes.load(Ordering::Relaxed) > CACHE_BYTES {
+            return work(&locate());
         }
+        work(kept.get_or_init(|| {
+            let blocks = locate();
+            self.cached_bytes.fetch_add(size_of_val(blocks.as_slice()), Ordering::Relaxed);
+            blocks
+        }))
     }
 }

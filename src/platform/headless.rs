@@ -83,7 +83,7 @@ impl Headless {
         for _ in 0..3 {
             screen.lay_out(egui::RawInput { screen_rect, ..Default::default() }, &mut self.panels, &mut self.sandbox);
         }
-        screen.draw_scene(&self.sandbox, WINDOW_SIZE)?;
+        screen.draw_scene(&self.sandbox, WINDOW_SIZE, false)?;
         screen.capture(WINDOW_SIZE, path)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::painter::Painter;
 use crate::formats;
-use crate::render::{Gpu, PICTURE_FORMAT, Renderer, Target};
+use crate::render::{Gpu, PICTURE_FORMAT, Quality, Renderer, Target};
 use crate::sandbox::Sandbox;
 use crate::ui::Panels;
 
@@ -21,6 +21,8 @@ pub struct Screen {
     /// The scene, or an eye of the headset.
     backdrop: wgpu::Texture,
     backdrop_id: egui::TextureId,
+    /// The scene should be drawn again once it is still.
+    pub is_rough: bool,
 }
 
 impl Screen {
@@ -34,6 +36,7 @@ impl Screen {
             format,
             backdrop,
             backdrop_id,
+            is_rough: false,
         })
     }
 
@@ -70,8 +73,14 @@ impl Screen {
         })
     }
 
-    pub fn draw_scene(&mut self, sandbox: &Sandbox, size: [u32; 2]) -> Result<()> {
-        let (texture, pixels_per_point) = (self.backdrop(size)?, self.painter.pixels_per_point());
+    /// Left to choose, it lowers the quality only while the picture `is_moving`, and draws a still one at its best.
+    pub fn draw_scene(&mut self, sandbox: &Sandbox, size: [u32; 2], is_moving: bool) -> Result<()> {
+        let chosen = sandbox.settings.quality;
+        let quality = if chosen == Quality::Auto && !is_moving { Quality::High } else { chosen.on(&self.gpu) };
+        self.is_rough = chosen == Quality::Auto && quality != Quality::High;
+        self.renderer.set_quality(quality);
+        let texture = self.backdrop(size.map(|side| (side as f32 * quality.scale()).ceil() as u32))?;
+        let pixels_per_point = self.painter.pixels_per_point() * quality.scale();
         self.renderer.draw(
             &sandbox.draw_list(),
             &Target { texture: &texture, views: &[sandbox.view()], pixels_per_point, billboards: &[] },

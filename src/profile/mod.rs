@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::formats;
+use crate::render::Quality;
 
 /// How a headset's view follows the walker's up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,11 +43,18 @@ pub struct Settings {
     pub turning: Turning,
     /// The mebibytes that earlier steps may keep alive.
     pub undo_budget: u32,
+    pub quality: Quality,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { left_handed: false, comfort: Comfort::default(), turning: Turning::default(), undo_budget: 512 }
+        Self {
+            left_handed: false,
+            comfort: Comfort::default(),
+            turning: Turning::default(),
+            undo_budget: 512,
+            quality: Quality::default(),
+        }
     }
 }
 
@@ -124,8 +132,13 @@ mod tests {
     #[test]
     fn settings_are_there_at_the_next_start() {
         let folder = tempfile::tempdir().unwrap();
-        let settings =
-            Settings { left_handed: true, comfort: Comfort::Outside, turning: Turning::Smooth, undo_budget: 64 };
+        let settings = Settings {
+            left_handed: true,
+            comfort: Comfort::Outside,
+            turning: Turning::Smooth,
+            undo_budget: 64,
+            quality: Quality::Low,
+        };
         assert_eq!(Profile::at(folder.path()).settings().unwrap(), Settings::default());
         Profile::at(folder.path()).keep_settings(&settings).unwrap();
         assert_eq!(Profile::at(folder.path()).settings().unwrap(), settings);

@@ -1,4 +1,4 @@
-//! Paint on the GPU. Only the tiles that changed are sent, each with its own large mipmaps; the small ones are made whole.
+//! Paint on the GPU. Only the tiles that changed are sent, each with its part of every mipmap.
 
 use std::sync::Arc;
 
@@ -9,12 +9,17 @@ use super::{Gpu, MeshDraw, PaintDraw, materials};
 use crate::material::Sampler;
 use crate::paint::{Padding, Raster, TILE};
 
+/// The first texel of a box, and the one just past its last.
+type Region = [[u32; 2]; 2];
+
 struct Canvas {
     texture: wgpu::Texture,
     view: wgpu::TextureView,
     sent: Arc<Raster>,
     /// The first mipmap that is padded, as it is before that.
     coarse: Level,
+    /// That one padded, and all that are smaller.
+    padded: Vec<Level>,
 }
 
 pub struct Paint {
@@ -58,10 +63,12 @@ impl Canvas {
         let mut descriptor = Gpu::plain_texture(size, wgpu::TextureFormat::Rgba8Unorm, usage);
         descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
         let texture = gpu.device.create_texture(&descriptor);
+        let sizes = (Padding::LEVEL..descriptor.mip_level_count).map(|level| size.map(|side| (side >> level).max(1)));
         Self {
             view: texture.create_view(&Default::default()),
             texture,
             sent: Arc::new(Raster::new(size)),
+            padded: sizes.map(Level::clear).collect(),
             coarse: Level::clear(size.map(|side| (side >> Padding::LEVEL).max(1))),
         }
     }
@@ -82,15 +89,33 @@ impl Canvas {
                 }
             }
         }
-        let texels = padding
-            .sources
-            .iter()
-            .map(|&source| self.coarse.texels.get(source as usize).copied().unwrap_or_default())
-            .collect();
-        for (level, index) in (Level { texels, ..self.coarse }).and_smaller().zip(Padding::LEVEL..) {
-            self.write(gpu, index, [0, 0], &level);
-        }
+        let reaches = changed.iter().filter_map(|&tile| padding.reaches.get(tile));
+        let join = |[first, end]: Region, [other_first, other_end]: Region| {
+            [[0, 1].map(|axis| first[axis].min(other_first[axis])), [0, 1].map(|axis| end[axis].max(other_end[axis]))]
+        };
+        reaches.copied().reduce(join).into_iter().for_each(|region| self.pad(gpu, region, padding));
         self.sent = raster.clone();
+    }
+
+    /// Makes and sends one region of the small mipmaps.
+    fn pad(&mut self, gpu: &Gpu, [mut first, mut end]: Region, padding: &Padding) {
+        for index in 0..self.padded.len() {
+            let whole = self.padded[index].size;
+            let size = [0, 1].map(|axis| end[axis].min(whole[axis]).saturating_sub(first[axis]));
+            let part = Level::from_fn(size, |x, y| match index.checked_sub(1) {
+                Some(larger) => self.padded[larger].mean(first[0] + x, first[1] + y),
+                None => {
+                    let source = padding.sources[((first[1] + y) * whole[0] + first[0] + x) as usize];
+                    self.coarse.texels.get(source as usize).copied().unwrap_or_default()
+                }
+            });
+            if part.texels.is_empty() {
+                return;
+            }
+            self.write(gpu, Padding::LEVEL + index as u32, first, &part);
+            self.padded[index].paste(&part, first);
+            (first, end) = (first.map(|at| at / 2), end.map(|at| at.div_ceil(2)));
+        }
     }
 
     /// What lies beyond the texture is left out.
@@ -149,20 +174,28 @@ impl Level {
         }
     }
 
+    fn from_fn(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
+        let mut texels = Vec::with_capacity((size[0] * size[1]) as usize);
+        (0..size[1]).for_each(|y| texels.extend((0..size[0]).map(|x| texel(x, y))));
+        Self { size, texels }
+    }
+
+    /// A texel of the next smaller level.
+    fn mean(&self, x: u32, y: u32) -> [u8; 4] {
+        let four = [
+            self.at(2 * x, 2 * y),
+            self.at(2 * x + 1, 2 * y),
+            self.at(2 * x, 2 * y + 1),
+            self.at(2 * x + 1, 2 * y + 1),
+        ];
+        std::array::from_fn(|part| ((four.iter().map(|texel| u32::from(texel[part])).sum::<u32>() + 2) / 4) as u8)
+    }
+
     /// Itself, then halved again and again down to one texel.
     fn and_smaller(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |larger| {
             let size = larger.size.map(|side| (side / 2).max(1));
-            let mean = |(x, y): (u32, u32)| {
-                let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| larger.at(2 * x + right, 2 * y + down));
-                std::array::from_fn(|part| {
-                    ((four.iter().map(|texel| u32::from(texel[part])).sum::<u32>() + 2) / 4) as u8
-                })
-            };
-            (size != larger.size).then(|| Self {
-                size,
-                texels: (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).map(mean).collect(),
-            })
+            (size != larger.size).then(|| Self::from_fn(size, |x, y| larger.mean(x, y)))
         })
     }
 }

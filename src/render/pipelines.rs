@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::Gpu;
 
-pub const SAMPLES: u32 = 4;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const BOTH_EYES: Option<std::num::NonZeroU32> = std::num::NonZeroU32::new(0b11);
 
@@ -124,22 +123,32 @@ pub struct Pipelines {
     pub layouts: Layouts,
     device: wgpu::Device,
     format: wgpu::TextureFormat,
+    pub samples: u32,
     modules: HashMap<(Shader, bool), wgpu::ShaderModule>,
-    made: HashMap<Recipe, wgpu::RenderPipeline>,
+    /// Without multisampling, and with it.
+    made: [HashMap<Recipe, wgpu::RenderPipeline>; 2],
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32) -> Self {
         let device = gpu.device.clone();
-        Self { layouts: Layouts::new(&device), device, format, modules: HashMap::new(), made: HashMap::new() }
+        Self {
+            layouts: Layouts::new(&device),
+            device,
+            format,
+            samples,
+            modules: HashMap::new(),
+            made: Default::default(),
+        }
     }
 
     pub fn get(&mut self, recipe: &Recipe) -> &wgpu::RenderPipeline {
-        if !self.made.contains_key(recipe) {
+        let kind = usize::from(self.samples > 1 && recipe.output != Output::Shadow);
+        if !self.made[kind].contains_key(recipe) {
             let pipeline = self.make(recipe);
-            self.made.insert(recipe.clone(), pipeline);
+            self.made[kind].insert(recipe.clone(), pipeline);
         }
-        &self.made[recipe]
+        &self.made[kind][recipe]
     }
 
     fn make(&mut self, recipe: &Recipe) -> wgpu::RenderPipeline {
@@ -185,7 +194,10 @@ impl Pipelines {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: if is_shadow { 1 } else { SAMPLES }, ..Default::default() },
+            multisample: wgpu::MultisampleState {
+                count: if is_shadow { 1 } else { self.samples },
+                ..Default::default()
+            },
             multiview_mask: BOTH_EYES.filter(|_| multiview),
             cache: None,
         })

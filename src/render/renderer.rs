@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::lights::{LightDraw, MOST_LIGHTS};
 use super::meshes::{Batch, Item, Meshes};
-use super::pipelines::{BOTH_EYES, DEPTH_FORMAT, Output, Pipelines, SAMPLES};
+use super::pipelines::{BOTH_EYES, DEPTH_FORMAT, Output, Pipelines};
 use super::shadows::{SUN, Shadows};
 use super::view::ViewUniform;
-use super::{Billboard, DrawList, Gpu, Veil, View, materials, overlay, screen};
+use super::{Billboard, DrawList, Gpu, Quality, Veil, View, materials, overlay, screen};
 use crate::geometry::Mat4;
 use crate::material::{Sampler, Wrap};
 
@@ -39,12 +39,15 @@ pub struct Target<'a> {
 /// The multisampled colour and depth that a pass draws into before it is resolved.
 struct Scratch {
     size: wgpu::Extent3d,
-    color: wgpu::TextureView,
+    /// With one sample, the pass draws straight into its target.
+    color: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
 }
 
 pub struct Renderer {
     gpu: Gpu,
+    format: wgpu::TextureFormat,
+    quality: Quality,
     pipelines: Pipelines,
     meshes: Meshes,
     shadows: Shadows,
@@ -60,17 +63,29 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let pipelines = Pipelines::new(gpu, format);
+        let quality = Quality::High;
+        let pipelines = Pipelines::new(gpu, format, quality.samples());
         Self {
             gpu: gpu.clone(),
+            format,
+            quality,
             meshes: Meshes::new(gpu),
             pipelines,
-            shadows: Shadows::new(gpu),
+            shadows: Shadows::new(gpu, quality.shadow_side()),
             scratch: None,
             patience: None,
             draw_calls: [0; 2],
             billboard_sampler: materials::sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
             multiview: gpu.device.features().contains(Gpu::BOTH_EYES_AT_ONCE),
+        }
+    }
+
+    /// It is high until this is called.
+    pub fn set_quality(&mut self, quality: Quality) {
+        let quality = quality.on(&self.gpu);
+        if std::mem::replace(&mut self.quality, quality) != quality {
+            self.pipelines.samples = quality.samples();
+            (self.shadows, self.scratch) = (Shadows::new(&self.gpu, quality.shadow_side()), None);
         }
     }
 
@@ -108,13 +123,15 @@ impl Renderer {
         let frame = self.bind_frame(list, target);
         let size = wgpu::Extent3d { depth_or_array_layers: target.views.len() as u32, ..target.texture.size() };
         self.scratch.take_if(|scratch| scratch.size != size);
-        let scratch = self.scratch.get_or_insert_with(|| Scratch::new(&self.gpu, size, target.texture.format()));
+        let scratch =
+            self.scratch.get_or_insert_with(|| Scratch::new(&self.gpu, size, self.format, self.quality.samples()));
+        let store = if scratch.color.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: &scratch.color,
+                view: scratch.color.as_ref().unwrap_or(resolved),
                 depth_slice: None,
-                resolve_target: Some(resolved),
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard },
+                resolve_target: scratch.color.as_ref().map(|_| resolved),
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
             })],
             depth_stencil_attachment: Some(depth_attachment(&scratch.depth, wgpu::StoreOp::Discard)),
             multiview_mask: BOTH_EYES.filter(|_| output == Output::BothEyes),
@@ -162,14 +179,14 @@ impl Renderer {
 }
 
 impl Scratch {
-    fn new(gpu: &Gpu, size: wgpu::Extent3d, format: wgpu::TextureFormat) -> Self {
-        let [color, depth] = [format, DEPTH_FORMAT].map(|format| {
+    fn new(gpu: &Gpu, size: wgpu::Extent3d, format: wgpu::TextureFormat, sample_count: u32) -> Self {
+        let make = |format| {
             let plain = Gpu::plain_texture([1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
             gpu.device
-                .create_texture(&wgpu::TextureDescriptor { size, sample_count: SAMPLES, ..plain })
+                .create_texture(&wgpu::TextureDescriptor { size, sample_count, ..plain })
                 .create_view(&Default::default())
-        });
-        Self { size, color, depth }
+        };
+        Self { size, color: (sample_count > 1).then(|| make(format)), depth: make(DEPTH_FORMAT) }
     }
 }
 

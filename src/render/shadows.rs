@@ -12,8 +12,6 @@ use super::renderer::{FrameUniform, depth_attachment};
 use super::{DrawList, Gpu};
 use crate::geometry::{Bounds, Mat4, Pose, Vec3, looking, vector};
 
-const SIDE: u32 = 2048;
-
 /// Towards the sun.
 pub const SUN: Vec3 = Vec3::new(0.48, 0.72, 0.501_199);
 
@@ -28,9 +26,9 @@ pub struct Shadows {
 }
 
 impl Shadows {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, side: u32) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let mut descriptor = Gpu::plain_texture([SIDE; 2], DEPTH_FORMAT, usage);
+        let mut descriptor = Gpu::plain_texture([side; 2], DEPTH_FORMAT, usage);
         descriptor.size.depth_or_array_layers = 2;
         let texture = gpu.device.create_texture(&descriptor);
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -75,7 +73,7 @@ impl Shadows {
             let squeeze = vector![1.0, 1.0, 0.5].component_div(&region.half_size());
             let from_middle = Mat4::new_translation(&-region.at(-Vec3::z())) * to_sun.matrix();
             self.matrices[cascade] = from_middle.append_nonuniform_scaling(&squeeze);
-            self.texels[cascade] = region.half_size().x * 2.0 / SIDE as f32;
+            self.texels[cascade] = region.half_size().x * 2.0 / self.texture.width() as f32;
             let mut digest = digest.clone();
             bytemuck::bytes_of(&self.matrices[cascade]).hash(&mut digest);
             if self.drawn[cascade].replace(digest.finish()) == Some(digest.finish()) {

@@ -307,6 +307,7 @@ pub struct ViewOptions {
     pub field: bool,
     /// The one type that the field view shows. Left out, all that move things.
     pub field_type: Option<String>,
+    pub frame_times: bool,
     /// The rest apply while painting. With this, all but the selection is hidden.
     pub isolate: bool,
     /// The selection shows its active channel alone, unlit.

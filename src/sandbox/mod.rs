@@ -11,6 +11,7 @@ mod dispatch;
 mod edits;
 mod field_view;
 mod figure;
+mod frame_times;
 mod handheld;
 mod layering;
 mod markers;
@@ -31,6 +32,7 @@ use anyhow::Result;
 pub use arranging::Toward;
 pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, Select, UvDrag, ViewOptions};
 pub use composites::Composites;
+pub use frame_times::FrameTimes;
 pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
 pub use notice::{Level, Notice, Request};
 pub use picture::scene_alone;
@@ -105,6 +107,7 @@ pub struct Sandbox {
     queue: VecDeque<(Command, Origin)>,
     tasks: Vec<(tasks::Task, Origin)>,
     frames: u64,
+    pub frame_times: FrameTimes,
     /// For the platform to take.
     pub answers: VecDeque<Result<Keys>>,
     pub notices: Vec<Notice>,
@@ -150,6 +153,7 @@ impl Sandbox {
             queue: VecDeque::new(),
             tasks: Vec::new(),
             frames: 0,
+            frame_times: FrameTimes::default(),
             answers: VecDeque::new(),
             notices: opened.warnings.into_iter().map(|warning| Notice::new(Level::Warning, warning)).collect(),
             requests: Vec::new(),

@@ -81,9 +81,9 @@ impl Sandbox {
         self.carry.cancel(bench!(self));
     }
 
-    /// Gives paint a quarter of a headset's frame, or half of a slow one.
+    /// Gives paint a seventh of a headset's frame, or half of a slow one.
     pub(super) fn lay_paint(&mut self, seconds: f32) {
-        let deadline = Instant::now() + Duration::from_secs_f32((seconds / 2.0 - 0.003).clamp(0.003, 0.1));
+        let deadline = Instant::now() + Duration::from_secs_f32((seconds / 2.0 - 0.004).clamp(0.0015, 0.1));
         let has_time = || seconds == 0.0 || Instant::now() < deadline;
         self.brush_tool.work(bench!(self), has_time);
         // Commands that waited for the last mark go first, or a long burst would shut them out.

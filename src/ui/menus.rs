@@ -6,6 +6,7 @@ use super::browser::Purpose;
 use super::{Desk, form};
 use crate::formats::EXAMPLES;
 use crate::profile::{Comfort, Settings, Turning};
+use crate::render::Quality;
 use crate::sandbox::{Command, ViewOptions};
 
 fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
@@ -153,4 +154,16 @@ pub fn headset(ui: &mut Ui, desk: &mut Desk) {
         settings.turning = if is_smooth { Turning::Smooth } else { Turning::Snap };
     };
     desk.change(&desk.sandbox.settings, form, Command::Settings);
+}
+
+pub fn quality(ui: &mut Ui, desk: &mut Desk) {
+    let form = |_: &mut Desk, settings: &mut Settings| {
+        ui.radio_value(&mut settings.quality, Quality::Auto, "Automatic quality");
+        ui.radio_value(&mut settings.quality, Quality::High, "High");
+        ui.radio_value(&mut settings.quality, Quality::Medium, "Medium: no smoothed edges");
+        ui.radio_value(&mut settings.quality, Quality::Low, "Low: fewer pixels, coarser shadows");
+    };
+    desk.change(&desk.sandbox.settings, form, Command::Settings);
+    let form = |_: &mut Desk, options: &mut ViewOptions| _ = ui.checkbox(&mut options.frame_times, "Show frame times");
+    desk.change(desk.sandbox.options(), form, Command::View);
 }

@@ -7,6 +7,7 @@ mod bars;
 mod browser;
 mod color;
 mod form;
+mod frame_times;
 mod help;
 mod inspector;
 mod menus;

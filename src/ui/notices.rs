@@ -31,6 +31,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.push_id("notices", |ui| {
         if desk.panels.is_on_wrist {
             super::tour::show(ui, desk);
+            if desk.sandbox.options().frame_times {
+                super::frame_times::show(ui, &desk.sandbox.frame_times);
+            }
         }
         cards(ui, desk)
     });

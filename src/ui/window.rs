@@ -62,6 +62,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             tour::show(ui, desk);
         });
     }
+    if desk.sandbox.options().frame_times {
+        let area = egui::Area::new(Id::unique("frame times")).pivot(Align2::LEFT_BOTTOM).interactable(false);
+        let place = free.left_bottom() + vec2(8.0, -8.0);
+        area.fixed_pos(place).show(ui.ctx(), |ui| super::frame_times::show(ui, &desk.sandbox.frame_times));
+    }
     dialogs(ui, desk);
 }
 
@@ -95,6 +100,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             ui.menu_button("View", |ui| {
                 menus::view(ui, desk);
                 ui.separator();
+                ui.menu_button("Quality", |ui| menus::quality(ui, desk));
                 ui.menu_button("Headset", |ui| menus::headset(ui, desk));
             });
             ui.menu_button("Help", |ui| {

@@ -118,6 +118,8 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
             ui.separator();
             menus::headset(ui, desk);
             ui.separator();
+            menus::quality(ui, desk);
+            ui.separator();
             menus::undo_budget(ui, desk);
             ui.separator();
             super::tour::offer(ui, desk);

@@ -30,7 +30,9 @@ fn play(app: &mut App, script: &str) -> Value {
 fn paint_pulls_from_straight_above_by_its_value_and_a_nearer_bare_floor_hides_nothing() {
     let folder = Folder::new();
     folder.write("corner.obj", "v -4 0 4\nv 4 0 4\nv 4 0 0\nv -4 0 0\nv 4 4 0\nv -4 4 0\nf 1 2 3 4\nf 4 3 5 6\n");
-    let mut app = App::open(&[folder.scene("[[object]]\nname = 'Corner'\nmodel = 'corner.obj'\nforce = [{ paint = 'sticky', strength = 10, range = 2 }]")]);
+    let mut app = App::open(&[folder.scene(
+        "[[object]]\nname = 'Corner'\nmodel = 'corner.obj'\nforce = [{ paint = 'sticky', strength = 10, range = 2 }]",
+    )]);
     assert_eq!(app.probe([0.0, 0.5, 1.5]), Vec3::zeros());
     app.mode("paint");
     app.step(json!({"do": "canvas", "object": "Corner", "channel": "sticky", "resolution": 256}));
@@ -128,7 +130,17 @@ fn a_script_plays_the_tour_to_its_end() {
         goals.push(app.act("report")["tour"].clone());
     }
     goals.dedup();
-    let wanted = json!(["walk_under", "fly_to_torus", "throw", "paint_statue", "paint_wall", "climb_wall", "resize_moon", "export", null]);
+    let wanted = json!([
+        "walk_under",
+        "fly_to_torus",
+        "throw",
+        "paint_statue",
+        "paint_wall",
+        "climb_wall",
+        "resize_moon",
+        "export",
+        null
+    ]);
     assert_eq!(json!(goals), wanted);
     for (action, goal) in [("start", json!("walk_under")), ("next", json!("fly_to_torus")), ("end", Value::Null)] {
         app.step(json!({"do": "tour", "action": action}));
@@ -152,7 +164,8 @@ fn is_marked(app: &mut App, eye: Vec3, point: Vec3) -> bool {
 
 #[test]
 fn a_ball_curves_round_a_planet_and_lands_where_the_arc_said() {
-    let mut app = App::of("[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 3 }\nforce = [{ range = 20 }]\n");
+    let mut app =
+        App::of("[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 3 }\nforce = [{ range = 20 }]\n");
     app.step(json!({"do": "brush", "color": "#ff0000", "size": 0.1, "hardness": 1}));
     let arc = shoot(&mut app, [0.0, 4.0, 0.0], [5.3, 1.6, 0.0]);
     let (landing, radius) = (vec3(&arc["landing"]), arc["radius"].as_f64().unwrap() as f32);
@@ -187,7 +200,10 @@ fn a_burst_is_one_step_what_is_locked_takes_no_mark_and_balls_expire() {
         shoot(&mut app, [pause / 2.0, 0.0, 3.0], [0.0, 0.0, -10.0]);
         app.wait(pause);
     }
-    assert_eq!([(); 3].map(|()| app.act("undo")["step"].clone()), [json!("Paintballs"), json!("Paintballs"), Value::Null]);
+    assert_eq!(
+        [(); 3].map(|()| app.act("undo")["step"].clone()),
+        [json!("Paintballs"), json!("Paintballs"), Value::Null]
+    );
 
     app.step(json!({"do": "canvas", "object": "Cube"}));
     for lock in [json!({"do": "set_layer", "locked": true}), json!({"do": "set", "object": "Cube", "locked": true})] {
@@ -203,7 +219,8 @@ fn a_burst_is_one_step_what_is_locked_takes_no_mark_and_balls_expire() {
     assert_eq!(app.act("report")["paintballs"], 0);
 }
 
-const CRATE: &str = "[[object]]\nname = 'Crate'\nshape = { kind = 'box', size = [0.6, 0.6, 0.6] }\nbody = 'dynamic'\nmass = 20\n";
+const CRATE: &str =
+    "[[object]]\nname = 'Crate'\nshape = { kind = 'box', size = [0.6, 0.6, 0.6] }\nbody = 'dynamic'\nmass = 20\n";
 
 #[test]
 fn what_is_held_follows_turns_and_still_collides() {
@@ -246,7 +263,9 @@ fn a_thrown_crate_goes_into_orbit() {
 
 #[test]
 fn the_brush_goes_along_on_foot() {
-    let mut app = App::of("[player]\nposition = [0, 3, 0]\n[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 3 }\nforce = [{}]\n");
+    let mut app = App::of(
+        "[player]\nposition = [0, 3, 0]\n[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 3 }\nforce = [{}]\n",
+    );
     app.mode("walk");
     app.mode("paint");
     app.step(json!({"do": "brush", "color": "#ff0000", "size": 0.4}));

@@ -63,7 +63,8 @@ impl Walker {
         let flight = &mut self.flight;
         flight.is_rising_from_jump &= is_held && rising > 0.0;
         flight.is_arriving = is_held && !is_pressed && (flight.is_arriving || pull.gravity.dot(&up) > 0.0);
-flight.is_thrusting = can_fly && is_held && !flight.is_rising_from_jump && !flight.is_arriving && flight.spent < 1.0;
+        flight.is_thrusting =
+            can_fly && is_held && !flight.is_rising_from_jump && !flight.is_arriving && flight.spent < 1.0;
         if flight.is_thrusting {
             flight.spent = (flight.spent + STEP / self.settings.fuel).min(1.0);
             self.velocity += up * (CLIMB * self.settings.height - rising) * STEP / SPOOL_UP;

@@ -23,6 +23,8 @@ use crate::ui::Panels;
 const MIRROR_PERIOD: Duration = Duration::from_millis(33);
 /// Where nothing else paces frames, as when the window is hidden.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// A picture that was drawn at a lower quality is drawn again once nothing has happened for this long.
+const SETTLING: Duration = Duration::from_millis(250);
 /// Quick script steps share a frame for this long.
 const SCRIPT_SLICE: Duration = Duration::from_millis(3);
 
@@ -42,6 +44,8 @@ pub struct Desktop {
     /// The start of the last frame, if time has been flowing since.
     last_frame: Option<Instant>,
     last_shown: Instant,
+    /// The last input, or the last frame in which something moved.
+    last_stir: Option<Instant>,
     pub has_quit: bool,
 }
 
@@ -65,6 +69,7 @@ impl Desktop {
             due: Some(Instant::now()),
             last_frame: None,
             last_shown: Instant::now(),
+            last_stir: None,
             has_quit: false,
         })
     }
@@ -130,6 +135,7 @@ impl Desktop {
         }
         self.panels.uses_gamepad &=
             !matches!(event, WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. });
+        self.last_stir = Some(Instant::now());
         let is_pointing = matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. });
         if let Some(display) = self.display.as_mut().filter(|_| !(is_pointing && self.panels.is_mouse_captured)) {
             _ = display.events.on_window_event(&self.window, event);
@@ -203,15 +209,24 @@ impl Desktop {
                 Ok(Pace::Idle)
             }
         };
+        if was_restless || input.is_stirring() {
+            self.last_stir = Some(Instant::now());
+        }
+        let mut worked = start.elapsed();
         if is_shown {
             if !matches!(pace, Ok(Pace::Drawn)) {
-                display.screen.draw_scene(&self.sandbox, size)?;
+                let settled = self.last_stir.map(|last| last + SETTLING).filter(|settled| start < *settled);
+                display.screen.draw_scene(&self.sandbox, size, settled.is_some())?;
+                self.due = self.due.into_iter().chain(settled.filter(|_| display.screen.is_rough)).min();
+                worked = start.elapsed();
             }
             self.last_shown = Instant::now();
             if !display.present(size) {
                 self.wake();
             }
         }
+        let waited = self.vr.as_ref().map_or(Duration::ZERO, |vr| vr.waited);
+        self.sandbox.frame_times.record(worked.saturating_sub(waited), start.elapsed());
         self.outlive(&pace)?;
         // The panels were laid out before the update, so they need one more frame to show what it did.
         let is_stirred = was_restless || is_script_busy || input.is_stirring() || !self.sandbox.notices.is_empty();
@@ -306,6 +321,9 @@ impl Desktop {
     fn screenshot(&mut self, path: &std::path::Path) -> Result<()> {
         let size = self.size();
         let display = self.display.as_mut().context("the window has no graphics")?;
+        if display.screen.is_rough {
+            display.screen.draw_scene(&self.sandbox, size, false)?;
+        }
         let mut input = display.events.take_egui_input(&self.window);
         // The user's own input is for the next frame.
         display.events.egui_input_mut().events = std::mem::take(&mut input.events);

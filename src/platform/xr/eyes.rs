@@ -14,7 +14,7 @@ const FORMATS: [(vk::Format, wgpu::TextureFormat); 2] = [
 ];
 
 pub struct Eyes {
-    renderer: Renderer,
+    pub renderer: Renderer,
     mirror: Copier,
     images: Vec<wgpu::Texture>,
     swapchain: xr::Swapchain<xr::Vulkan>,

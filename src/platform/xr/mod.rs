@@ -8,6 +8,8 @@ mod space;
 mod vulkan;
 mod wrist;
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result, bail};
 use life::{Life, Step};
 use openxr as xr;
@@ -48,6 +50,8 @@ pub struct Vr {
     /// The head stays where it was last seen while it is not tracked.
     headset: Option<Headset>,
     last_time: Option<xr::Time>,
+    /// How long the runtime held the last frame back.
+    pub waited: Duration,
 }
 
 /// Whether `PLANETOID_XR` lists this way round a runtime's or a driver's fault.
@@ -78,6 +82,7 @@ impl Vr {
             life: Life::default(),
             headset: None,
             last_time: None,
+            waited: Duration::ZERO,
         })
     }
 
@@ -130,7 +135,8 @@ impl Vr {
             });
             return Ok(Pace::Idle);
         }
-        let frame = self.waiter.wait()?;
+        let (before, frame) = (Instant::now(), self.waiter.wait()?);
+        self.waited = before.elapsed();
         self.stream.begin()?;
         let time = frame.predicted_display_time;
         input.seconds = space::seconds_between(self.last_time.replace(time), &frame);
@@ -149,6 +155,7 @@ impl Vr {
             ..eye
         });
         let mirror = mirror.map(|screen| screen.backdrop(self.eyes.size)).transpose()?;
+        self.eyes.renderer.set_quality(sandbox.settings.quality);
         self.eyes.draw(&sandbox.draw_list(), &eyes, self.wrist.billboard(&place).as_slice(), mirror.as_ref())?;
         let layer_views = [0, 1].map(|eye| self.eyes.layer_view(eye, &views[eye]));
         self.stream.end(

@@ -206,7 +206,12 @@ impl Gesture {
     }
 
     /// Lays queued paint into the scene for as long as `has_time` allows. Returns whether the gesture is over.
-    pub fn work(&mut self, scene: &mut Scene, targets: &mut Targets, has_time: impl Fn() -> bool) -> Result<bool> {
+    pub fn work(
+        &mut self,
+        scene: &mut Scene,
+        targets: &mut Targets,
+        has_time: impl Fn() -> bool + Sync,
+    ) -> Result<bool> {
         let (Stage::Painting { stroke, layer }, Some(target)) = (&mut self.stage, self.brief.target(targets)) else {
             return Ok(false);
         };

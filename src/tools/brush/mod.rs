@@ -273,7 +273,7 @@ impl BrushTool {
     }
 
     /// Lays queued paint for as long as `has_time` allows, and commits a stroke that has ended.
-    pub fn work(&mut self, bench: &mut Workbench, has_time: impl Fn() -> bool) {
+    pub fn work(&mut self, bench: &mut Workbench, has_time: impl Fn() -> bool + Sync) {
         let Some(gesture) = self.gesture.take() else { return };
         let scene = &mut bench.document.scene;
         let prepared = gesture.when_prepared(scene, &self.choices, &mut self.targets, &mut self.remarks);

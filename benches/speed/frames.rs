@@ -1,0 +1,147 @@
+//! What the frame's thread does without a driver: panels, update, draw list and autosave, at a headset's 90 Hz.
+//!
+//! Times are by the wall's clock, so they include waiting for the threads that paint, and being put off by jobs.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use planetoid::Session;
+use planetoid::internals::{
+    Cursor, Input, Origin, Panels, Sandbox, Steering, Vec2, Vec3, new_context, parse, sandbox_of,
+};
+use serde_json::{Value, json};
+
+use crate::common::*;
+
+const PERIOD: f32 = 1.0 / 90.0;
+
+struct Desk {
+    session: Session,
+    context: egui::Context,
+    panels: Panels,
+    /// In milliseconds.
+    times: Vec<f64>,
+    orders: Vec<Value>,
+}
+
+impl Desk {
+    fn new(files: &[PathBuf]) -> Result<Self> {
+        let mut desk = Self {
+            session: open(files)?,
+            context: new_context(13.0),
+            panels: Panels::default(),
+            times: Vec::new(),
+            orders: Vec::new(),
+        };
+        step(&mut desk.session, json!({"do": "wait", "seconds": 0.1}))?;
+        // Fonts are loaded before a window shows anything.
+        desk.frame(Input::default())?;
+        desk.times.clear();
+        Ok(desk)
+    }
+
+    fn sandbox(&mut self) -> &mut Sandbox {
+        sandbox_of(&mut self.session)
+    }
+
+    fn frame(&mut self, input: Input) -> Result<()> {
+        let (start, sandbox) = (Instant::now(), sandbox_of(&mut self.session));
+        for order in self.orders.drain(..) {
+            sandbox.send(parse(&order.to_string())?, Origin::Script);
+        }
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+        let mut output = self
+            .context
+            .run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| self.panels.show_in_window(ui, sandbox));
+        output.textures_delta.clear();
+        std::hint::black_box(self.context.tessellate(output.shapes, 1.0));
+        sandbox.update(&Input { seconds: PERIOD, ..input });
+        std::hint::black_box(sandbox.draw_list());
+        sandbox.autosave(start);
+        sandbox.notices.drain(..).for_each(|notice| self.panels.notify(notice));
+        self.times.push(start.elapsed().as_secs_f64() * 1e3);
+        std::thread::sleep(Duration::from_secs_f32(PERIOD).saturating_sub(start.elapsed()));
+        sandbox.answers.drain(..).try_for_each(|answer| answer.map(drop))
+    }
+
+    fn report(mut self) -> Value {
+        self.sandbox().forget_recovery_copy();
+        let slowest = (0..self.times.len()).max_by(|&a, &b| self.times[a].total_cmp(&self.times[b]));
+        let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| percentile(self.times.clone(), share));
+        json!({"frames": self.times.len(), "median_ms": median, "p99_ms": most, "worst_ms": worst, "worst_frame": slowest})
+    }
+}
+
+fn cursor(place: Vec2, is_pressed: bool) -> Vec<Cursor> {
+    vec![Cursor { place, is_pressed, pressure: 1.0 }]
+}
+
+/// Twenty seconds on foot with the brush: the first stroke, more strokes, an undo, an autosave and an export.
+fn stroll(files: &[PathBuf], subject: &str) -> Result<Value> {
+    let (mut desk, folder) = (Desk::new(files)?, tempfile::tempdir()?);
+    for order in [json!({"do": "mode", "mode": "walk"}), json!({"do": "walk", "look": -40, "seconds": 0.1})] {
+        step(&mut desk.session, order)?;
+    }
+    desk.orders = vec![
+        json!({"do": "mode", "mode": "paint"}),
+        json!({"do": "select", "object": subject}),
+        json!({"do": "brush", "size": 0.3}),
+    ];
+    let path = folder.path().join("paint.png");
+    for frame in 0..1800_u16 {
+        desk.orders.extend((frame == 1070).then(|| json!({"do": "undo"})));
+        desk.orders.extend((frame == 1430).then(|| json!({"do": "export", "path": path})));
+        let (time, steering) =
+            (f32::from(frame) * PERIOD, Steering { turn: Vec2::x() * 0.6 * PERIOD, ..Steering::default() });
+        let cursors = cursor(Vec2::new((time * 5.0).sin() * 0.3, -0.1), frame % 180 < 150);
+        desk.frame(Input { cursors, steering, movement: Vec3::z() * 0.6, ..Input::default() })?;
+    }
+    let is_painted = desk.sandbox().scene().find(subject)?.is_painted();
+    ensure!(is_painted && folder.path().read_dir()?.count() > 0, "{subject} was not painted and exported in time");
+    Ok(desk.report())
+}
+
+pub fn walking_and_painting() -> Result<Value> {
+    Ok(json!({"welcome": stroll(&[], "Home")?, "Zdm2Level": stroll(&[shared(LEVEL)], "zdm2")?}))
+}
+
+/// A million triangles are scaled by a corner of their frame, and let go.
+pub fn dragging() -> Result<Value> {
+    let mut desk = Desk::new(&[shared(SPHERES)])?;
+    step(&mut desk.session, json!({"do": "select", "object": "MetalRoughSpheresNoTextures"}))?;
+    let (view, scene) = (desk.sandbox().view(), desk.sandbox().scene());
+    let owner = scene.owners().next().context("there is no model")?;
+    let seen = view.pose.local_point(scene.own_bounds(owner.id).max);
+    let corner = (seen.xy() / -seen.z).component_div(&view.most);
+    for frame in 0..400_u16 {
+        let place = corner * (1.0 + f32::from(frame.saturating_sub(2)) * 0.001);
+        desk.frame(Input { cursors: cursor(place, (2..200).contains(&frame)), ..Input::default() })?;
+    }
+    ensure!(desk.sandbox().selected().is_some_and(|model| model.properties.scale.x > 1.05), "the drag missed");
+    Ok(desk.report())
+}
+
+/// The trigger is held for ten simulated minutes, while the walker goes round Home.
+pub fn shooting() -> Result<Value> {
+    let (mut session, mut minutes) = (open(&[])?, Vec::new());
+    for order in [
+        json!({"do": "mode", "mode": "walk"}),
+        json!({"do": "walk", "look": -30, "seconds": 0.1}),
+        json!({"do": "launcher", "on": true}),
+        json!({"do": "brush", "size": 0.4}),
+    ] {
+        step(&mut session, order)?;
+    }
+    let steering = Steering { turn: Vec2::x() * 0.2 * PERIOD, ..Steering::default() };
+    let input = Input { seconds: PERIOD, is_using: true, movement: Vec3::z(), steering, ..Input::default() };
+    for _ in 0..10 {
+        let (sandbox, mut balls) = (sandbox_of(&mut session), 0);
+        for _ in 0..60 * 90 {
+            sandbox.update(&input);
+            balls = sandbox.launcher().count().max(balls);
+        }
+        minutes.push(json!({"balls": balls, "rss_mib": mebibytes("VmRSS")?.round()}));
+    }
+    Ok(minutes.into())
+}

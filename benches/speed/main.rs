@@ -1,0 +1,36 @@
+//! Planetoid's side of `scripts/compare.py`: `cargo bench --features internals --bench speed -- CASE` prints JSON.
+
+mod common;
+mod frames;
+mod geometry;
+mod paint;
+mod render;
+mod scaling;
+mod spot;
+
+use anyhow::{Result, bail};
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let report = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["paint"] => paint::strokes()?,
+        ["layers"] => paint::among_layers()?,
+        ["export"] => paint::export()?,
+        ["bandwidth"] => paint::bandwidth(),
+        ["import"] => geometry::imports()?,
+        ["import", file] => geometry::import(file)?,
+        ["closest"] => geometry::closest()?,
+        ["unwrap"] => geometry::unwrap()?,
+        ["frames"] => frames::walking_and_painting()?,
+        ["drag"] => frames::dragging()?,
+        ["trigger"] => frames::shooting()?,
+        ["render"] => render::eyes()?,
+        ["scaling"] => scaling::all()?,
+        ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
+        _ => bail!(
+            "name a case: paint, layers, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
+        ),
+    };
+    println!("{report}");
+    Ok(())
+}

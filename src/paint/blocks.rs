@@ -1,0 +1,147 @@
+//! A tile's texels as a dab reads them: in squares of eight by eight, with an array for each coordinate.
+
+use nalgebra::Matrix3;
+
+use super::footprint::{Footprint, texels_of};
+use super::lanes::{max, min};
+use super::raster::{TILE, TILE_TEXELS};
+use super::surface_map::{Facet, Hull, SurfaceMap};
+use crate::geometry::uv::doubled_area;
+use crate::geometry::{Bounds, Vec3};
+
+pub(super) const SIDE: usize = 8;
+pub(super) const LANES: usize = SIDE * SIDE;
+pub(super) const SQUARES: usize = TILE_TEXELS / LANES;
+const ACROSS: usize = TILE as usize / SIDE;
+
+pub(super) type Lanes = [f32; LANES];
+
+/// In the model's own space. A lane with no surface has a size and a normal of zero, and so faces no dab.
+#[repr(C, align(64))]
+pub(super) struct Block {
+    pub positions: [Lanes; 3],
+    pub normals: [Lanes; 3],
+    pub sizes: Lanes,
+    pub hull: Hull,
+    /// Where UVs overlap, a square of the tile has several blocks.
+    pub square: usize,
+}
+
+/// A texel's square, and its lane there.
+#[inline]
+pub(super) fn square_of(texel: usize) -> (usize, usize) {
+    let (x, y) = (texel % TILE as usize, texel / TILE as usize);
+    (y / SIDE * ACROSS + x / SIDE, y % SIDE * SIDE + x % SIDE)
+}
+
+/// The first texel of one of a square's rows.
+#[inline(always)]
+pub(super) fn start_of(square: usize, row: usize) -> usize {
+    (square / ACROSS * SIDE + row) * TILE as usize + square % ACROSS * SIDE
+}
+
+impl Block {
+    fn new(square: usize) -> Self {
+        let hull = Hull { positions: Bounds::EMPTY, normals: Bounds::EMPTY, texel_size: 0.0 };
+        Self { positions: [[0.0; LANES]; 3], normals: [[0.0; LANES]; 3], sizes: [0.0; LANES], hull, square }
+    }
+
+    pub fn position(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.positions[0][lane], self.positions[1][lane], self.positions[2][lane])
+    }
+
+    fn measure(&mut self) {
+        let bounds = |axes: &[Lanes; 3]| Bounds {
+            min: Vec3::from_fn(|axis, _| self.fold(&axes[axis], f32::MAX, min)),
+            max: Vec3::from_fn(|axis, _| self.fold(&axes[axis], f32::MIN, max)),
+        };
+        let texel_size = self.fold(&self.sizes, 0.0, max);
+        self.hull = Hull { positions: bounds(&self.positions), normals: bounds(&self.normals), texel_size };
+    }
+
+    /// Over the lanes that have surface, a row at a time.
+    fn fold(&self, values: &Lanes, start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+        let mut row = [start; SIDE];
+        for (values, sizes) in values.as_chunks::<SIDE>().0.iter().zip(self.sizes.as_chunks::<SIDE>().0) {
+            for lane in 0..SIDE {
+                row[lane] = join(row[lane], if sizes[lane] > 0.0 { values[lane] } else { start });
+            }
+        }
+        row.into_iter().fold(start, join)
+    }
+}
+
+/// A tile's blocks, as they are filled.
+struct Stacks {
+    blocks: Vec<Block>,
+    /// For each square, its blocks; and for each texel, how many of those it is in.
+    stacks: [Vec<u32>; SQUARES],
+    depths: [u32; TILE_TEXELS],
+}
+
+impl Stacks {
+    #[inline]
+    fn put(&mut self, texel: usize, facet: &Facet, position: Vec3) {
+        let ((square, lane), depth) = (square_of(texel), self.depths[texel] as usize);
+        if self.stacks[square].len() == depth {
+            self.stacks[square].push(self.blocks.len() as u32);
+            self.blocks.push(Block::new(square));
+        }
+        let block = &mut self.blocks[self.stacks[square][depth] as usize];
+        for axis in 0..3 {
+            (block.positions[axis][lane], block.normals[axis][lane]) = (position[axis], facet.normal[axis]);
+        }
+        block.sizes[lane] = facet.texel_size;
+        self.depths[texel] += 1;
+    }
+
+    /// Whether the texel lies somewhere, but nowhere within `distance` of this position.
+    #[inline]
+    fn lies_far_from(&self, texel: usize, position: Vec3, distance: f32) -> bool {
+        let (square, lane) = square_of(texel);
+        let stack = &self.stacks[square][..self.depths[texel] as usize];
+        let is_far = |&block: &u32| (self.blocks[block as usize].position(lane) - position).norm() > distance;
+        !stack.is_empty() && stack.iter().all(is_far)
+    }
+
+    /// Adds the texels that filtering reads on a facet although they lie on a distant part of the surface.
+    ///
+    /// That happens on slivers thinner than a texel, and where islands touch. Without these a stroke has cracks there.
+    fn spill(&mut self, facet: &Facet, footprint: &Footprint) {
+        let edge = |from: usize, to: usize| {
+            ((footprint.corners[to] - footprint.corners[from]).norm(), (facet.corners[to] - facet.corners[from]).norm())
+        };
+        let longer = |a: (f32, f32), b: (f32, f32)| if b.0 > a.0 { b } else { a };
+        let (longest, length) = longer(longer(edge(0, 1), edge(1, 2)), edge(2, 0));
+        let is_thin = doubled_area(footprint.corners).abs() < 3.0 * longest;
+        let distant = (length / longest).min(facet.texel_size) * if is_thin { 2.0 } else { 8.0 };
+        // The most that a step of one texel moves on the facet.
+        let stride =
+            (Matrix3::from_columns(&facet.corners.map(|corner| corner - facet.corners[0])) * footprint.slopes).norm();
+        for y in footprint.rows(1.0) {
+            for (texel, centre) in texels_of(footprint.row(y, 1.0) & !footprint.row(y, 0.0), y) {
+                if self.lies_far_from(texel, facet.position(footprint.weights(centre)), distant - stride)
+                    && let (..1.0, weights) = footprint.nearest_edge_point(centre)
+                    && self.lies_far_from(texel, facet.position(weights), distant)
+                {
+                    self.put(texel, facet, facet.position(weights));
+                }
+            }
+        }
+    }
+}
+
+impl SurfaceMap {
+    pub(super) fn blocks(&self, tile: usize) -> Vec<Block> {
+        let blocks = Vec::with_capacity(SQUARES + SQUARES / 16);
+        let mut stacks = Stacks { blocks, stacks: [const { Vec::new() }; SQUARES], depths: [0; TILE_TEXELS] };
+        for sample in self.samples(tile) {
+            let facet = &self.facets[sample.facet as usize];
+            stacks.put(sample.texel.into(), facet, facet.position(sample.weights));
+        }
+        self.footprints(tile).for_each(|(facet, footprint)| stacks.spill(&self.facets[facet as usize], &footprint));
+        stacks.blocks.iter_mut().for_each(Block::measure);
+        stacks.blocks.shrink_to_fit();
+        stacks.blocks
+    }
+}
