@@ -32,7 +32,7 @@ pub use session::Session;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::forces::{Force, Producer};
-    pub use crate::formats::{open, write_glb};
+    pub use crate::formats::{open, parse_obj, save, write_glb};
     pub use crate::input::{Cursor, Hand, Headset, Input, Modifiers, Steering};
     pub use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Quality, Renderer, Target, View};
     pub use crate::sandbox::{Composites, Origin, Sandbox, scene_alone};

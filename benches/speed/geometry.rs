@@ -30,8 +30,12 @@ pub fn import(file: &str) -> Result<Value> {
         triangles = list.meshes.iter().map(|draw| draw.mesh.triangles.len()).sum();
         Ok((scene, list))
     })?;
+    let parse = || parse_obj(&std::fs::read_to_string(shared(file))?, &Progress::default());
+    let parsing = file.ends_with(".obj").then(|| seconds(parse)).transpose()?;
     let whole = seconds(|| common::open(&[shared(file)]))?;
-    Ok(json!({"seconds": time, "session_s": whole, "triangles": triangles, "peak_rss_mib": mebibytes("VmHWM")?}))
+    Ok(
+        json!({"seconds": time, "parse_s": parsing, "session_s": whole, "triangles": triangles, "peak_rss_mib": mebibytes("VmHWM")?}),
+    )
 }
 
 /// The peer's points: each is a place on one of Spot's own triangles, and an offset within a ball.
@@ -84,18 +88,23 @@ pub fn closest() -> Result<Value> {
 
 /// As the first stroke on each of its objects would, if it had no UVs.
 fn unwrapped(scene: &Scene) -> Result<Value> {
-    let (mut coverage, mut time) = (0.0, 0.0);
-    for (owner, slot) in scene.owners().flat_map(|owner| (0..owner.slots.len()).map(|slot| (owner.id, slot))) {
-        let pieces = scene.pieces(owner, slot);
-        let patches: Vec<_> =
-            pieces.iter().map(|piece| uv::Patch { mesh: &piece.mesh, placed: piece.placed, uvs: Vec::new() }).collect();
-        let mut meshes = Vec::new();
-        time += seconds(|| uv::unwrap(&patches, 2048, &Progress::default()).map(|made| meshes = made))?;
-        let triangles = meshes
-            .iter()
-            .flat_map(|mesh| mesh.triangles.iter().map(|corners| corners.map(|at| mesh.paint_uvs[at as usize])));
-        coverage = triangles.map(|corners| uv::doubled_area(corners).abs() / 2.0).sum();
-    }
+    let (mut scene, request) =
+        (scene.clone(), CanvasRequest { uv: Some(UvChoice::Unwrap), ..CanvasRequest::of("base_color") });
+    let owners: Vec<_> =
+        scene.owners().map(|owner| owner.id).filter(|&id| !scene.parts_within(id).is_empty()).collect();
+    let time = seconds(|| {
+        owners.iter().try_for_each(|&id| scene.adopt(&scene.prepare_canvas(id, &request, &Progress::default())?))
+    })?;
+    let meshes = scene
+        .objects()
+        .iter()
+        .flat_map(|object| &object.parts)
+        .map(|part| &part.mesh)
+        .filter(|mesh| !mesh.paint_uvs.is_empty());
+    let triangles =
+        meshes.flat_map(|mesh| mesh.triangles.iter().map(|corners| corners.map(|at| mesh.paint_uvs[at as usize])));
+    let squares = scene.owners().map(|owner| owner.slots.len()).sum::<usize>() as f32;
+    let coverage = triangles.map(|corners| uv::doubled_area(corners).abs() / 2.0).sum::<f32>() / squares;
     Ok(json!({"seconds": time, "coverage": coverage, "triangles": scene.triangle_count()}))
 }
 

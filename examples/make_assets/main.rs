@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use planetoid::internals::{
-    Affine, Factors, Material, Mesh, Model, Node, Part, Progress, Properties, Scene, uv, write_glb,
+    Affine, Factors, Material, Mesh, Model, Node, Part, Progress, Properties, Scene, unwrap, uv, write_glb,
 };
 
 fn main() -> Result<()> {
@@ -23,7 +23,7 @@ fn main() -> Result<()> {
 /// With sound UVs of its own, so that the first stroke on it has nothing to wait for.
 fn unwrapped(mesh: Mesh) -> Result<Mesh> {
     let patch = uv::Patch { mesh: &mesh, placed: Affine::default(), uvs: Vec::new() };
-    let mut mesh = uv::unwrap(&[patch], 2048, &Progress::default())?.remove(0);
+    let mut mesh = unwrap(&[patch], 2048, 0, &Progress::default())?.remove(0);
     mesh.uvs = [std::mem::take(&mut mesh.paint_uvs), Vec::new(), Vec::new()];
     Ok(mesh)
 }

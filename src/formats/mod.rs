@@ -18,6 +18,8 @@ use anyhow::{Context, Result, bail};
 pub use export::{Export, Exported, file_stem_for};
 pub use files::{EXAMPLES, example_path, plain, read_long_text, read_text, write};
 pub use images::{read_image, write_png};
+#[cfg(feature = "internals")]
+pub use obj::parse as parse_obj;
 use rayon::prelude::*;
 
 pub use self::gltf::write_glb;

@@ -9,6 +9,7 @@ mod shape;
 mod solid;
 mod surface;
 mod transform;
+mod unwrap;
 pub mod uv;
 mod volume;
 
@@ -20,4 +21,5 @@ pub use shape::Shape;
 pub use solid::{Nearest, Solid};
 pub use surface::{Hit, Surface, closest_on_segment, weights_on};
 pub use transform::{Affine, Placement, Pose, Transform};
+pub use unwrap::unwrap;
 pub use volume::Volume;

@@ -2,6 +2,8 @@
 
 use foldhash::{HashMap, HashMapExt};
 
+use rayon::prelude::*;
+
 use super::{Mesh, Vec3, unit};
 
 /// The corners at a cone's tip are not worth comparing pair by pair.
@@ -14,7 +16,7 @@ impl Mesh {
     }
 
     /// `smoothing` gives each triangle's group and crease. Only triangles of one group are smoothed together.
-    pub fn with_normals_by(&self, smoothing: impl Fn(usize) -> (u32, f32)) -> Self {
+    pub fn with_normals_by(&self, smoothing: impl Fn(usize) -> (u32, f32) + Sync) -> Self {
         let welded = Self::welded(self.positions.iter().copied());
         let weighted = |&triangle: &[u32; 3]| {
             let [a, b, c] = self.corners(triangle);
@@ -30,16 +32,26 @@ impl Mesh {
             starts[vertex] -= 1;
             around[starts[vertex]] = corner as u32 / 3;
         }
-        let normal_at = |triangle: usize, vertex: u32| {
+        let lengths: Vec<f32> = faces.iter().map(Vec3::norm).collect();
+        let normals_of = |(triangle, vertices): (usize, &[u32; 3])| {
             let (own, (group, crease)) = (unit(faces[triangle]).unwrap_or(Vec3::y()), smoothing(triangle));
-            let (vertex, least_cosine) = (welded[vertex as usize] as usize, crease.cos() - 1e-5);
-            let near =
-                around[starts[vertex]..starts[vertex + 1]].iter().take(MOST_NEIGHBOURS).map(|&other| other as usize);
-            let alike = near.filter(|&other| smoothing(other).0 == group).map(|other| faces[other]);
-            unit(alike.filter(|other| other.dot(&own) >= least_cosine * other.norm()).sum()).unwrap_or(own)
+            let (least_cosine, mut normals) = (crease.cos() - 1e-5, [own; 3]);
+            for (normal, vertex) in normals.iter_mut().zip(vertices.map(|vertex| welded[vertex as usize] as usize)) {
+                let mut sum = Vec3::zeros();
+                for other in
+                    around[starts[vertex]..starts[vertex + 1]].iter().take(MOST_NEIGHBOURS).map(|&other| other as usize)
+                {
+                    if faces[other].dot(&own) >= least_cosine * lengths[other] && smoothing(other).0 == group {
+                        sum += faces[other];
+                    }
+                }
+                *normal = unit(sum).unwrap_or(own);
+            }
+            normals
         };
-        let (mesh, normals) =
-            self.split_by(|triangle, corner| normal_at(triangle, self.triangles[triangle][corner]).into());
+        let normals: Vec<[Vec3; 3]> =
+            self.triangles.par_iter().enumerate().with_min_len(1024).map(normals_of).collect();
+        let (mesh, normals) = self.split_by(|triangle, corner| normals[triangle][corner].into());
         Self { normals: normals.into_iter().map(Vec3::from).collect(), ..mesh }
     }
 

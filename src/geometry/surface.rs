@@ -43,6 +43,7 @@ impl Surface {
         self.mesh.bvh().root_aabb().into()
     }
 
+    #[inline]
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
         self.mesh.indices()[triangle as usize].map(|vertex| self.mesh.vertices()[vertex as usize].into())
     }
@@ -108,7 +109,7 @@ impl Surface {
             let is_facing = nearest.outward.dot(&face_normal(corners)?) > -1e-3 || has_back(triangle) && is_in_sight();
             (is_facing && (matches!(feature, Feature::Face) || stands_out())).then_some((nearest, value))
         };
-        foothold(self.least(point, reach, |triangle| foothold(triangle).map(|(nearest, _)| nearest.distance))?)
+        foothold(self.least(point, reach, |triangle| foothold(triangle).map(|(nearest, _)| nearest.distance.powi(2)))?)
     }
 
     /// Does ahead of time what the first call of `nearest` would have to.
@@ -120,20 +121,25 @@ impl Surface {
         self.sides.get_or_init(|| Arc::new(Sides::new(self)))
     }
 
-    /// The triangle with the least `distance`, which must be no less than that of its bounds.
-    fn least(&self, point: Vec3, reach: f32, distance: impl Fn(u32) -> Option<f32>) -> Option<u32> {
-        let (query, tree) = (point.into(), self.mesh.bvh());
-        let found = tree.find_best(
-            reach.next_up(),
-            |node, _| node.aabb().distance_to_local_point(query, true),
-            |triangle, _| distance(triangle),
+    /// The triangle with the least `squared` distance, which must be no less than that of its bounds.
+    fn least(&self, point: Vec3, reach: f32, squared: impl Fn(u32) -> Option<f32>) -> Option<u32> {
+        let query: parry3d::math::Vector = point.into();
+        let found = self.mesh.bvh().find_best(
+            (reach * reach * 1.000_001).next_up().min(f32::MAX),
+            |node, _| (node.mins() - query).max(query - node.maxs()).max(parry3d::math::Vector::ZERO).length_squared(),
+            |triangle, _| squared(triangle),
         );
         found.map(|(triangle, _)| triangle)
     }
 
     fn closest_feature(&self, point: Vec3, reach: f32) -> Option<(Nearest, u32, Feature)> {
-        let distance = |triangle| closest_on_triangle(point, self.corners(triangle)).map(|(on, _)| (point - on).norm());
-        let triangle = self.least(point, reach, distance)?;
+        // parry's test is the quicker, and ours says more.
+        let squared = |triangle| {
+            let (shape, query) = (self.mesh.triangle(triangle), point.into());
+            let has_area = (1.1e-36..f32::INFINITY).contains(&shape.scaled_normal().length_squared());
+            has_area.then(|| shape.project_local_point(query, true).point.distance_squared(query))
+        };
+        let triangle = self.least(point, reach, squared)?;
         self.nearest_on(triangle, point).map(|(nearest, feature)| (nearest, triangle, feature))
     }
 
@@ -169,12 +175,14 @@ pub fn weights_on(point: Vec3, [a, b, c]: [Vec3; 3]) -> Vec3 {
 }
 
 /// How far from `from` to `to`, 0 to 1, the point of that segment lies that is closest to `point`.
+#[inline]
 pub fn closest_on_segment(point: Vec3, from: Vec3, to: Vec3) -> f32 {
     let along = to - from;
     ((point - from).dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
 /// `None` for a triangle without area: its neighbours have the same points.
+#[inline]
 fn closest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Option<(Vec3, Feature)> {
     let normal = face_normal(corners)?;
     let mut best: Option<(f32, Vec3, Feature)> = None;

@@ -1,9 +1,6 @@
-//! Judging whether UVs can hold paint, and making new ones where they cannot.
-
-use anyhow::{Context, Result, ensure};
+//! Judging whether UVs can hold paint.
 
 use super::{Affine, Mesh, Vec2, Vec3};
-use crate::jobs::Progress;
 
 /// A mesh, where it lies in its model, and the UVs in question (empty if it has none).
 pub struct Patch<'a> {
@@ -85,39 +82,6 @@ fn mean_layers(triangles: impl Iterator<Item = [Vec2; 3]>) -> f32 {
     layers.iter().sum::<u32>() as f32 / layers.iter().filter(|&&count| count > 0).count().max(1) as f32
 }
 
-/// Copies of the meshes whose `paint_uvs` share one square of `resolution` texels without overlap.
-pub fn unwrap(patches: &[Patch], resolution: u32, progress: &Progress) -> Result<Vec<Mesh>> {
-    let placed =
-        |patch: &Patch| patch.mesh.positions.iter().map(|&position| patch.placed.point(position).into()).collect();
-    let positions: Vec<Vec<[f32; 3]>> = patches.iter().map(placed).collect();
-    let inputs = patches.iter().zip(&positions);
-    let inputs: Vec<_> = inputs
-        .map(|(patch, positions)| uvunwrap::MeshInput::new(positions, patch.mesh.triangles.as_flattened()))
-        .collect();
-    // Nesting islands by their shape takes a minute on a level, where rows take seconds.
-    let is_large = patches.iter().map(|patch| patch.mesh.triangles.len()).sum::<usize>() > 8000;
-    let page_size = resolution.clamp(256, if is_large { 2048 } else { 1024 });
-    let options = uvunwrap::Options {
-        density: uvunwrap::Density::Auto { page_size },
-        packing: if is_large { uvunwrap::Packing::Fast } else { uvunwrap::Packing::Shape },
-        ..uvunwrap::Options::default()
-    };
-    let goes_on = |stage: uvunwrap::Progress| {
-        progress.reach(stage.total.map_or(0.9, |total| 0.9 * stage.done as f32 / total.max(1) as f32)).is_ok()
-    };
-    let atlas = uvunwrap::generate_with_progress(&inputs, &options, goes_on).context("cannot make UVs")?;
-    ensure!(atlas.page_count <= 1, "its islands do not fit in {resolution} texels; choose a higher resolution");
-    // The page is not square, and stretching it to fit would stretch the texels.
-    let page = Vec2::new(atlas.width as f32, atlas.height as f32) / atlas.width.max(atlas.height).max(1) as f32;
-    let unwrapped = |(patch, output): (&Patch, &uvunwrap::OutputMesh)| {
-        let sources: Vec<u32> = output.vertices.iter().map(|vertex| vertex.xref).collect();
-        let mut mesh = patch.mesh.reindexed(&sources, output.indices.as_chunks().0.to_vec());
-        mesh.paint_uvs = output.vertices.iter().map(|vertex| page.component_mul(&Vec2::from(vertex.uv))).collect();
-        mesh
-    };
-    Ok(patches.iter().zip(&atlas.meshes).map(unwrapped).collect())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -142,50 +106,5 @@ mod tests {
         assert_eq!(verdict(&cube, |uv| Vec2::new(0.3, uv.y)), Verdict::Collapsed);
         assert_eq!(verdict(&cube, |uv| uv * 8.0), Verdict::Tiling);
         assert_eq!(verdict(&Mesh::new(cube.positions, cube.triangles), |uv| *uv), Verdict::Missing);
-    }
-
-    #[test]
-    fn islands_never_overlap_have_even_density_and_keep_a_gap() {
-        for shape in [Shape::ALL[0], Shape::Box { size: [1.0, 2.0, 5.0] }, Shape::ALL[2], Shape::ALL[4]] {
-            let mesh = shape.mesh();
-            let patch = Patch { mesh: &mesh, placed: Affine::default(), uvs: Vec::new() };
-            let mesh = unwrap(&[patch], 512, &Progress::default()).unwrap().remove(0);
-            assert_eq!(verdict(&mesh, |uv| *uv), Verdict::Sound);
-            let (mut places, mut densities) = (std::collections::HashMap::new(), Vec::new());
-            for &triangle in &mesh.triangles {
-                let (corners, uvs) =
-                    (mesh.corners(triangle), triangle.map(|vertex| mesh.paint_uvs[vertex as usize] * 512.0));
-                let area = (corners[1] - corners[0]).cross(&(corners[2] - corners[0])).norm();
-                densities.extend((area > 1e-5).then(|| (doubled_area(uvs).abs() / area).sqrt()));
-                let span = |axis: usize| {
-                    uvs.iter().map(|uv| uv[axis] as i32).min().unwrap()
-                        ..=uvs.iter().map(|uv| uv[axis] as i32).max().unwrap()
-                };
-                for (x, y) in span(0).flat_map(|x| span(1).map(move |y| (x, y))) {
-                    let weights = barycentric(Vec2::new(x as f32 + 0.5, y as f32 + 0.5), uvs);
-                    if weights.min() > 1e-3 {
-                        assert!(
-                            places
-                                .insert(
-                                    (x, y),
-                                    corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z
-                                )
-                                .is_none(),
-                            "{shape:?}"
-                        );
-                    }
-                }
-            }
-            densities.sort_by(f32::total_cmp);
-            let [low, middle, high] = [1, 50, 99].map(|percent| densities[densities.len() * percent / 100]);
-            assert!(high / low < 1.6, "{shape:?}: from {low} to {high} texels a metre");
-            // Texels that nearly touch are neighbours on the surface too.
-            for ((x, y), place) in &places {
-                let mut near = [(2, 0), (0, 2), (1, 1), (1, -1)]
-                    .into_iter()
-                    .filter_map(|(right, down)| places.get(&(x + right, y + down)));
-                assert!(near.all(|other: &Vec3| (other - place).norm() * middle < 8.0), "{shape:?} at {x}, {y}");
-            }
-        }
     }
 }

@@ -138,7 +138,7 @@ impl Target {
         if std::mem::take(self.cached_bytes.get_mut()) > 0 {
             let forgotten: Vec<_> = self.blocks.iter_mut().flatten().filter_map(OnceLock::take).collect();
             // Giving this much back to the system takes longer than a frame.
-            rayon::spawn(|| drop(forgotten));
+            std::thread::spawn(|| drop(forgotten));
         }
     }
 

@@ -187,7 +187,11 @@ impl Solids {
     }
 
     pub fn end(&mut self) {
-        self.earlier.clear();
+        // Giving a large one's memory back takes longer than a frame.
+        let unwanted = std::mem::take(&mut self.earlier);
+        if unwanted.values().flatten().any(|made| made.recipe.is_large()) {
+            std::thread::spawn(|| drop(unwanted));
+        }
         let missing = std::mem::take(&mut self.missing);
         if self.job.is_none() && !missing.is_empty() {
             let make = |(owner, recipe, needs_sides): (ObjectId, Recipe, bool)| {

@@ -143,6 +143,9 @@ mod tests {
         Profile::at(folder.path()).keep_settings(&settings).unwrap();
         assert_eq!(Profile::at(folder.path()).settings().unwrap(), settings);
         let stored = std::fs::read_to_string(folder.path().join("settings.toml")).unwrap();
-        assert_eq!(stored, "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\nundo_budget = 64\n");
+        assert_eq!(
+            stored,
+            "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\nundo_budget = 64\nquality = \"low\"\n"
+        );
     }
 }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Object, ObjectId, Scene, Slot};
-use crate::geometry::Mesh;
 use crate::geometry::uv::{self, Patch, Verdict};
+use crate::geometry::{Mesh, unwrap};
 use crate::jobs::Progress;
 use crate::material::MapKind;
 use crate::paint::{self, Channel, Content, Layer, Look, MAX_RESOLUTION, Piece, Role, Sheet, Underlay};
@@ -106,10 +107,19 @@ impl Scene {
             verdicts: Vec::new(),
         };
         let (mut channels, mut sizes) = (root.channels.clone(), Vec::new());
-        for (index, slot) in root.slots.iter().enumerate() {
-            progress.reach(index as f32 / root.slots.len() as f32)?;
-            let pieces = self.pieces(owner, index);
-            let relaid = lay_out(root, slot, &pieces, request, progress).with_context(|| root.name().to_owned())?;
+        let (parts, mut all_pieces) = (self.parts_within(owner), vec![Vec::new(); root.slots.len()]);
+        let triangles = parts.iter().map(|(_, part, _)| part.mesh.triangles.len()).sum();
+        parts
+            .into_iter()
+            .for_each(|(_, part, placed)| all_pieces[part.slot].push(Piece { mesh: part.mesh.clone(), placed }));
+        let laid_out = root
+            .slots
+            .par_iter()
+            .zip(&all_pieces)
+            .map(|(slot, pieces)| lay_out(root, slot, pieces, triangles, request, progress));
+        let laid_out: Vec<_> = laid_out.collect::<Result<_>>().with_context(|| root.name().to_owned())?;
+        for (index, ((slot, pieces), relaid)) in root.slots.iter().zip(all_pieces).zip(laid_out).enumerate() {
+            progress.reach(0.9)?;
             if let Some((verdict, uvs, moved)) = &relaid {
                 prepared.verdicts.push((*verdict, *uvs == PaintUvs::New));
                 let parts = prepared
@@ -182,6 +192,7 @@ fn lay_out(
     root: &Object,
     slot: &Slot,
     pieces: &[Piece],
+    model_triangles: usize,
     request: &CanvasRequest,
     progress: &Progress,
 ) -> Result<Option<(Verdict, PaintUvs, Vec<Piece>)>> {
@@ -208,9 +219,10 @@ fn lay_out(
     }
     let meshes: Vec<Arc<Mesh>> = match uvs {
         PaintUvs::Own => on_own_uvs(patches),
-        PaintUvs::New => {
-            uv::unwrap(&patches, request.size_for(slot, uvs)[0], progress)?.into_iter().map(Arc::new).collect()
-        }
+        PaintUvs::New => unwrap(&patches, request.size_for(slot, uvs)[0], model_triangles, progress)?
+            .into_iter()
+            .map(Arc::new)
+            .collect(),
     };
     meshes.iter().for_each(|mesh| _ = mesh.surface());
     Ok(Some((

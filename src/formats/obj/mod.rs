@@ -8,7 +8,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use parse::{Corner, Parsed, Run, parse};
+pub use parse::parse;
+use parse::{Corner, Parsed, Run};
 use rayon::prelude::*;
 
 use super::files;

@@ -52,7 +52,7 @@ struct Parser {
 
 pub fn parse(text: &str, progress: &Progress) -> Result<Parsed> {
     let (mut parser, mut continued) = (Parser::default(), String::new());
-    for (line, number) in text.lines().flat_map(|line| line.split('\r')).chain([""]).zip(1_u64..) {
+    for (line, number) in text.lines().flat_map(|line| line.split(['\r'])).chain([""]).zip(1_u64..) {
         if number % 65_536 == 0 {
             progress.reach(
                 0.6 * (line.as_ptr().addr().saturating_sub(text.as_ptr().addr()) as f32 / text.len() as f32).min(1.0),
@@ -92,7 +92,7 @@ impl Parser {
         // A name may hold a `#`, so there a comment needs a space before it.
         let (name, words) = (
             || rest.split(" #").next().unwrap_or_default().trim().to_owned(),
-            rest.split('#').next().unwrap_or_default(),
+            rest.split(['#']).next().unwrap_or_default(),
         );
         match kind {
             "v" => {
@@ -131,7 +131,7 @@ impl Parser {
             let mut corner = [0; 3];
             // Some exporters write indices of UVs or normals that they then leave out altogether.
             for (list, index) in word
-                .split('/')
+                .split(['/'])
                 .take(3)
                 .enumerate()
                 .filter(|(list, index)| *list == 0 || !index.is_empty() && counts[*list] > 0)

@@ -25,8 +25,8 @@ pub struct Flight {
     was_held: bool,
     /// The press that began a jump lights the jetpack only at the top, so that a tap is a plain jump.
     is_rising_from_jump: bool,
-    /// Another world has taken over from overhead. The jetpack rests until the next press, or it would push back off.
-    is_arriving: bool,
+    /// Up, as it was at the press. Once another world has turned that over, the jetpack would only push back off.
+    launch: Vec3,
     grace: f32,
     adrift: f32,
 }
@@ -62,9 +62,9 @@ impl Walker {
         let (rising, can_fly) = (self.velocity.dot(&up), self.settings.jetpack && !self.is_grounded());
         let flight = &mut self.flight;
         flight.is_rising_from_jump &= is_held && rising > 0.0;
-        flight.is_arriving = is_held && !is_pressed && (flight.is_arriving || pull.gravity.dot(&up) > 0.0);
+        flight.launch = if is_pressed { up } else { flight.launch };
         flight.is_thrusting =
-            can_fly && is_held && !flight.is_rising_from_jump && !flight.is_arriving && flight.spent < 1.0;
+            can_fly && is_held && !flight.is_rising_from_jump && flight.launch.dot(&up) > 0.0 && flight.spent < 1.0;
         if flight.is_thrusting {
             flight.spent = (flight.spent + STEP / self.settings.fuel).min(1.0);
             self.velocity += up * (CLIMB * self.settings.height - rising) * STEP / SPOOL_UP;
