@@ -34,6 +34,7 @@ pub mod internals {
     pub use crate::forces::{Force, Producer};
     pub use crate::formats::{open, parse_obj, save, write_glb};
     pub use crate::input::{Cursor, Hand, Headset, Input, Modifiers, Steering};
+    pub use crate::profile::read_preset;
     pub use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Quality, Renderer, Target, View};
     pub use crate::sandbox::{Composites, Origin, Sandbox, scene_alone};
     pub use crate::script::parse;

@@ -21,7 +21,7 @@ impl Session {
     /// Opens models and scenes as the command line would. With none, the welcome scene opens.
     pub fn open<P: AsRef<Path>>(files: &[P]) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let files: Vec<PathBuf> = files.iter().map(|file| file.as_ref().to_owned()).collect();
-        Ok(Self(Headless::new(cli::open_sandbox(&files).map_err(|error| format!("{error:#}"))?)))
+        Ok(Self(Headless::new(cli::open_sandbox(&files, &Default::default()).map_err(|error| format!("{error:#}"))?)))
     }
 
     /// Carries out one step, given as JSON, and returns its answer as JSON once its work is complete.

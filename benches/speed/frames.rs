@@ -67,7 +67,13 @@ impl Desk {
 
     fn report(mut self) -> Value {
         self.sandbox().forget_recovery_copy();
-        let late: Vec<_> = self.times.iter().enumerate().filter(|(_, time)| **time > 6.0).map(|(frame, time)| [frame, *time as usize]).collect();
+        let late: Vec<_> = self
+            .times
+            .iter()
+            .enumerate()
+            .filter(|(_, time)| **time > 6.0)
+            .map(|(frame, time)| [frame, *time as usize])
+            .collect();
         let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| percentile(self.times.clone(), share));
         json!({"frames": self.times.len(), "median_ms": median, "p99_ms": most, "worst_ms": worst, "over_6_ms": late})
     }
@@ -89,7 +95,12 @@ fn stroll(files: &[PathBuf], subject: &str) -> Result<Value> {
         json!({"do": "brush", "size": 0.3}),
     ];
     let path = folder.path().join("paint.png");
-    let is_exported = || folder.path().read_dir().is_ok_and(|mut files| files.any(|file| file.is_ok_and(|file| file.path().extension() == path.extension())));
+    let is_exported = || {
+        folder
+            .path()
+            .read_dir()
+            .is_ok_and(|mut files| files.any(|file| file.is_ok_and(|file| file.path().extension() == path.extension())))
+    };
     for frame in (0..9000_u16).take_while(|&frame| frame < 1800 || !is_exported()) {
         desk.orders.extend((frame == 1070).then(|| json!({"do": "undo"})));
         desk.orders.extend((frame == 1430).then(|| json!({"do": "export", "path": path})));
@@ -100,7 +111,7 @@ fn stroll(files: &[PathBuf], subject: &str) -> Result<Value> {
     }
     let is_painted = desk.sandbox().scene().find(subject)?.is_painted();
     ensure!(is_painted, "{subject} was not painted");
-ensure!(is_exported(), "{subject} was not exported");
+    ensure!(is_exported(), "{subject} was not exported");
     Ok(desk.report())
 }
 

@@ -1,5 +1,7 @@
 //! Arguments and subcommands.
 
+mod bar;
+mod doctor;
 mod subcommands;
 
 use std::path::PathBuf;
@@ -51,9 +53,9 @@ pub fn run() -> ExitCode {
 }
 
 /// With no files, the welcome scene.
-pub fn open_sandbox(files: &[PathBuf]) -> Result<Sandbox> {
+pub fn open_sandbox(files: &[PathBuf], progress: &Progress) -> Result<Sandbox> {
     let welcome = [formats::example_path("welcome")];
-    let opened = formats::open(if files.is_empty() { &welcome } else { files }, &Progress::default())?;
+    let opened = formats::open(if files.is_empty() { &welcome } else { files }, progress)?;
     formats::prepare_picking(&opened.scene);
     let mut sandbox = Sandbox::new(opened);
     if let [file] = files {
@@ -69,7 +71,7 @@ impl Arguments {
         if let Some(subcommand) = self.subcommand {
             return subcommand.carry_out().map(|()| true);
         }
-        let sandbox = open_sandbox(&self.files)?;
+        let sandbox = bar::with_bar("Opening", |progress| open_sandbox(&self.files, progress))?;
         if !self.headless {
             return desktop::run(sandbox, self.script.as_deref(), self.vr, self.files.is_empty());
         }

@@ -1,4 +1,4 @@
-//! `inspect`, `render` and `export`.
+//! The commands that need no window.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::bar::with_bar;
 use crate::checked::{LARGEST, json_numbers};
 use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
-use crate::jobs::Progress;
 use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Renderer, Target};
 use crate::sandbox::{Composites, scene_alone};
 use crate::scene::{Layout, Scene};
@@ -44,6 +44,8 @@ pub enum Subcommand {
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
     },
+    /// Report the graphics adapter, the OpenXR runtime and the headset, and what to do about whatever is missing
+    Doctor,
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -63,7 +65,7 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
 
 /// Warnings go to standard error as well.
 fn open(file: PathBuf) -> Result<Opened> {
-    formats::open(&[file], &Progress::default()).inspect(|opened| warn(&opened.warnings))
+    with_bar("Opening", |progress| formats::open(&[file], progress)).inspect(|opened| warn(&opened.warnings))
 }
 
 fn warn(warnings: &[String]) {
@@ -73,13 +75,15 @@ fn warn(warnings: &[String]) {
 impl Subcommand {
     pub fn carry_out(self) -> Result<()> {
         let lines = match self {
+            Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
             Self::Render { file, output, size, eye, target } => {
                 return render(&open(file)?.scene, &output, size, eye, target);
             }
             Self::Export { file, output } => {
-                let exported = Export { path: output, active: None, pack: false, only: Vec::new() }
-                    .write(&open(file)?.scene, &Progress::default())?;
+                let (export, scene) =
+                    (Export { path: output, active: None, pack: false, only: Vec::new() }, open(file)?.scene);
+                let exported = with_bar("Exporting", |progress| export.write(&scene, progress))?;
                 warn(&exported.warnings);
                 exported.paths.iter().map(|path| path.display().to_string()).collect()
             }

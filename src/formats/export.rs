@@ -1,6 +1,5 @@
 //! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, or a GLB.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::baked::{PACKED_ROLES, baked, packed};
 use super::ora::write_ora;
 use super::{extension_of, files, images, write_glb};
+use crate::checked::Names;
 use crate::jobs::Progress;
 use crate::paint::Channel;
 use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene};
@@ -65,7 +65,7 @@ impl Export {
         scene.adopt(&scene.prepare_canvas(id, &CanvasRequest::of(&channel), progress)?)?;
         let owner = scene.get(id).context("the object is gone")?;
         let channel = owner.channel(&channel).context("the channel is gone")?;
-        let (stem, mut taken) = (self.path.file_stem().unwrap_or_default().to_string_lossy(), Stems::default());
+        let (stem, mut taken) = (self.path.file_stem().unwrap_or_default().to_string_lossy(), Names::of_files());
         for (index, slot) in owner.slots.iter().enumerate() {
             progress.reach(index as f32 / owner.slots.len() as f32)?;
             let bytes = if extension == "ora" {
@@ -76,7 +76,7 @@ impl Export {
                 images::encode_png(&together.flatten().unwrap_or_else(|| baked(&scene, owner, channel, index)))?
             };
             let own_name =
-                format!("{}.{extension}", taken.claim(format!("{stem}-{}", file_stem_for(&slot.material.name))));
+                format!("{}.{extension}", taken.claim(&format!("{stem}-{}", file_stem_for(&slot.material.name))));
             exported.put(
                 if owner.slots.len() == 1 { self.path.clone() } else { self.path.with_file_name(own_name) },
                 &bytes,
@@ -98,12 +98,12 @@ impl Export {
             "{}: nothing is painted, so there is nothing to put in a folder",
             self.path.display()
         );
-        let mut taken = Stems::default();
+        let mut taken = Names::of_files();
         for (done, owner) in painted.iter().enumerate() {
             for (index, slot) in owner.slots.iter().enumerate() {
                 let mut path_for = |channel: &str| {
                     let stem = [owner.name(), &slot.material.name, channel].map(file_stem_for).join("_");
-                    self.path.join(taken.claim(stem) + ".png")
+                    self.path.join(taken.claim(&stem) + ".png")
                 };
                 for channel in &owner.channels {
                     progress.reach(done as f32 / painted.len() as f32)?;
@@ -152,18 +152,4 @@ pub fn file_stem_for(name: &str) -> String {
         b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
     );
     if safe.is_empty() || is_device { format!("_{safe}") } else { safe.into() }
-}
-
-/// File names that differ even where letter case does not count.
-#[derive(Default)]
-struct Stems(HashSet<String>);
-
-impl Stems {
-    fn claim(&mut self, wanted: String) -> String {
-        let numbered = (2..).map(|number| format!("{wanted}-{number}"));
-        std::iter::once(wanted.clone())
-            .chain(numbered)
-            .find(|stem| self.0.insert(stem.to_lowercase()))
-            .unwrap_or_default()
-    }
 }

@@ -98,9 +98,22 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read_within(path, &limits::TEXT_BYTES)?).0.into_owned())
 }
 
+/// An error names its line.
+pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = read_text(path)?;
+    toml::from_str(&text).map_err(|error| {
+        let line = line_at(&text, error.span().unwrap_or_default().start);
+        anyhow!("line {line}: {}", crate::checked::with_suggestion(error.message()))
+    })
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// Where a file is that `holder` names, with either kind of slash.
 pub fn beside(holder: &Path, name: &str) -> PathBuf {
-    let name = PathBuf::from(name.replace('\\', "/"));
+    let name = crate::checked::typed_path(name);
     if is_built_in(&name) { name } else { holder.with_file_name(name) }
 }
 

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 pub use export::{Export, Exported, file_stem_for};
-pub use files::{EXAMPLES, example_path, plain, read_long_text, read_text, write};
+pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml, write};
 pub use images::{read_image, write_png};
 #[cfg(feature = "internals")]
 pub use obj::parse as parse_obj;

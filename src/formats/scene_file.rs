@@ -49,7 +49,7 @@ pub fn parse(path: &Path, text: &str, load: &mut dyn FnMut(&str) -> Result<Arc<M
 
 impl<'a> Reader<'a> {
     fn error(&self, span: Range<usize>, subject: &str, cause: impl std::fmt::Display) -> Error {
-        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let line = files::line_at(self.text, span.start);
         anyhow!("{}, line {line}: {subject}{cause:#}", self.path.display())
     }
 

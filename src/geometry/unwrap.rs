@@ -11,7 +11,7 @@ use super::{Bounds, Mesh, Vec2, Vec3};
 use crate::jobs::Progress;
 
 /// A model with more triangles than this is large.
-const MOST_NESTED: usize = 12_000;
+const MOST_NESTED: usize = 8000;
 /// Texels between two islands, as the crate leaves them too.
 const GAP: f32 = 4.0;
 
@@ -28,10 +28,12 @@ pub fn unwrap(patches: &[Patch], resolution: u32, model_triangles: usize, progre
     let options = if is_large {
         // The crate always packs, which at this scale takes no time.
         let areas = placed().flat_map(|(triangles, positions)| {
-            let corners = triangles.iter().map(|triangle| triangle.map(|vertex| Vec3::from(positions[vertex as usize])));
+            let corners =
+                triangles.iter().map(|triangle| triangle.map(|vertex| Vec3::from(positions[vertex as usize])));
             corners.map(|[a, b, c]| f64::from((b - a).cross(&(c - a)).norm()) / 2.0)
         });
-        let texels_per_unit = Some((32.0 / areas.sum::<f64>().sqrt()) as f32).filter(|scale| scale.is_normal()).unwrap_or(1.0);
+        let texels_per_unit =
+            Some((32.0 / areas.sum::<f64>().sqrt()) as f32).filter(|scale| scale.is_normal()).unwrap_or(1.0);
         let density = Density::Fixed { texels_per_unit, page_size: None };
         Options { density, padding: 0, packing: Packing::Fast, ..Options::default() }
     } else {
@@ -44,8 +46,9 @@ pub fn unwrap(patches: &[Patch], resolution: u32, model_triangles: usize, progre
     // The page is not square, and stretching it to fit would stretch the texels.
     let page = Vec2::new(atlas.width as f32, atlas.height as f32) / atlas.width.max(atlas.height).max(1) as f32;
     let mut vertices: Vec<_> = atlas.meshes.iter_mut().flat_map(|mesh| &mut mesh.vertices).collect();
-    vertices.iter_mut().for_each(|vertex| vertex.uv = page.component_mul(&vertex.uv.into()).into());
-    let fits = if is_large { repack(&mut vertices, GAP / resolution.clamp(256, 2048) as f32) } else { atlas.page_count <= 1 };
+    vertices.iter_mut().for_each(|vertex| vertex.uv = page.component_mul(&Vec2::from(vertex.uv)).into());
+    let fits =
+        if is_large { repack(&mut vertices, GAP / resolution.clamp(256, 2048) as f32) } else { atlas.page_count <= 1 };
     ensure!(fits, "its islands do not fit in {resolution} texels; choose a higher resolution");
     let unwrapped = |(patch, output): (&Patch, &uvunwrap::OutputMesh)| {
         let sources: Vec<u32> = output.vertices.iter().map(|vertex| vertex.xref).collect();

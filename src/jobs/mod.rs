@@ -14,6 +14,10 @@ pub struct Progress {
 }
 
 impl Progress {
+    pub fn share_done(&self) -> f32 {
+        f32::from_bits(self.share.load(Ordering::Relaxed))
+    }
+
     /// Records the share of the work that is done. Fails once the job is cancelled, so that `?` ends it.
     pub fn reach(&self, share: f32) -> Result<()> {
         self.share.store(share.to_bits(), Ordering::Relaxed);
@@ -46,7 +50,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     pub fn share_done(&self) -> f32 {
-        f32::from_bits(self.progress.0.share.load(Ordering::Relaxed))
+        self.progress.0.share_done()
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,13 +1,10 @@
 //! Finding, adding, moving and removing the layers of a channel.
 
-use std::collections::HashSet;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Channel, Content, Layer, LayerId};
-
-const MOST_LAYERS: usize = 1024;
-const DEEPEST: usize = 16;
+use crate::checked::{Names, without_number};
+use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -62,14 +59,12 @@ impl Channel {
 
     /// Names are made unique in the channel, because steps name layers.
     pub fn insert(&mut self, mut layer: Layer, place: Place) -> Result<()> {
-        let mut names: HashSet<String> = self.all().map(|layer| layer.name().into()).collect();
+        let mut names = Names::of(self.all().map(Layer::name));
         Layer::visit_mut(std::slice::from_mut(&mut layer), &mut |layer| {
-            let wanted = layer.name().to_owned();
-            let stem = crate::checked::without_number(&wanted).unwrap_or(&wanted);
-            let mut tries = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{stem} {number}")));
-            layer.settings.name = tries.find(|name| names.insert(name.clone())).unwrap_or_default();
+            let stem = without_number(layer.name()).filter(|_| names.has(layer.name()));
+            layer.settings.name = names.claim(stem.unwrap_or(layer.name()));
         });
-        ensure!(names.len() <= MOST_LAYERS, "a channel can have at most {MOST_LAYERS} layers");
+        limits::LAYERS.check(names.count())?;
         let holder = match place {
             Place::Top => None,
             Place::Above(id) | Place::Below(id) => self.lineage(id).into_iter().rev().nth(1).map(|folder| folder.id),
@@ -85,8 +80,7 @@ impl Channel {
                 other => bail!("{} is not a folder", other.name()),
             },
         }
-        ensure!(Layer::walk(&self.layers).all(|(_, depth)| depth <= DEEPEST), "folders can be at most {DEEPEST} deep");
-        Ok(())
+        Layer::walk(&self.layers).try_for_each(|(_, depth)| limits::FOLDERS.check(depth))
     }
 
     /// Takes a layer out, unless it or anything in it is locked.

@@ -7,6 +7,7 @@ mod screen;
 mod xr;
 
 pub use headless::Headless;
+pub use xr::describe_headset;
 
 /// In points.
 const WINDOW_SIZE: [u32; 2] = [1280, 720];

@@ -5,7 +5,9 @@ mod recovery;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
+#[cfg(feature = "internals")]
+pub use presets::read_preset;
 pub use presets::read_tip;
 pub use recovery::RecoveryCopy;
 use serde::de::DeserializeOwned;
@@ -97,6 +99,10 @@ impl Profile {
         Self { folder: folder.to_owned() }
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn settings(&self) -> Result<Settings> {
         self.read("settings.toml")
     }
@@ -114,10 +120,7 @@ impl Profile {
         if !path.exists() {
             return Ok(T::default());
         }
-        let parse = |text: String| {
-            toml::from_str(&text).map_err(|error| anyhow!(crate::checked::with_suggestion(error.message())))
-        };
-        formats::read_text(&path).and_then(parse).with_context(|| path.display().to_string())
+        formats::read_toml(&path).with_context(|| path.display().to_string())
     }
 
     pub fn keep_settings(&self, settings: &Settings) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Profile;
@@ -23,17 +23,15 @@ struct PresetFile {
 
 /// A built-in tip by its name, or an image by its path.
 pub fn read_tip(name: &str) -> Result<Arc<Tip>> {
-    let of_file = || formats::read_image(Path::new(name)).map(|image| Tip::of_image(&image));
+    let of_file = || formats::read_image(&crate::checked::typed_path(name)).map(|image| Tip::of_image(&image));
     Tip::built_in(name)
         .map_or_else(of_file, Ok)
         .map(Arc::new)
         .with_context(|| format!("a tip is an image, or one of {}", BUILT_IN_TIPS.join(", ")))
 }
 
-fn read(path: &Path) -> Result<Preset> {
-    let text = formats::read_text(path)?;
-    let PresetFile { version, name, mut brush } =
-        toml::from_str(&text).map_err(|error| anyhow!(crate::checked::with_suggestion(error.message())))?;
+pub fn read_preset(path: &Path) -> Result<Preset> {
+    let PresetFile { version, name, mut brush } = formats::read_toml(path)?;
     ensure!(version == VERSION, "this is version {version}, and this Planetoid reads version {VERSION}");
     brush
         .tip
@@ -53,14 +51,14 @@ impl Profile {
     }
 
     fn file_of(&self, name: &str) -> Option<PathBuf> {
-        self.preset_files().into_iter().find(|path| read(path).is_ok_and(|preset| preset.name == name))
+        self.preset_files().into_iter().find(|path| read_preset(path).is_ok_and(|preset| preset.name == name))
     }
 
     /// Each preset, or what is wrong with its file. A broken file is left as it is.
     pub fn presets(&self) -> Vec<Result<Preset>> {
         self.preset_files()
             .iter()
-            .map(|path| read(path).with_context(|| format!("the preset {} was skipped", path.display())))
+            .map(|path| read_preset(path).with_context(|| format!("the preset {} was skipped", path.display())))
             .collect()
     }
 
@@ -88,7 +86,7 @@ impl Profile {
             &path,
             toml::to_string(&PresetFile { version: VERSION, name: preset.name.clone(), brush })?.as_bytes(),
         )?;
-        read(&path)
+        read_preset(&path)
     }
 
     /// Its tip's image stays, because a brush may still be using it.

@@ -76,6 +76,8 @@ impl Gpu {
     }
 
     pub fn is_lost(&self) -> bool {
+        // wgpu says so only when it is asked to look.
+        _ = self.device.poll(wgpu::PollType::Poll);
         self.lost.load(Ordering::Relaxed)
     }
 
@@ -173,6 +175,12 @@ impl Gpu {
     pub fn read(&self, picture: &wgpu::Texture, layer: u32) -> Result<RgbaImage> {
         let (width, height) = (picture.width(), picture.height());
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let most = self.device.limits().max_buffer_size;
+        ensure!(
+            u64::from(stride) * u64::from(height) <= most,
+            "this adapter cannot read back a picture of over {} MiB",
+            most >> 20
+        );
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: u64::from(stride) * u64::from(height),

@@ -1,5 +1,6 @@
 //! Meshes: their buffers, the order to draw them in, and the pipeline that each needs.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytemuck::{Pod, Zeroable};
@@ -53,6 +54,26 @@ struct Geometry {
 }
 
 impl Geometry {
+    /// One, unless the mesh is more than a buffer can hold. wgpu promises only 256 MiB.
+    fn pieces(gpu: &Gpu, mesh: &Mesh) -> Vec<Self> {
+        let most = usize::try_from(gpu.device.limits().max_buffer_size).unwrap_or(usize::MAX);
+        if mesh.positions.len() * size_of::<Vertex>() <= most && size_of_val(mesh.triangles.as_slice()) <= most {
+            return vec![Self::new(gpu, mesh)];
+        }
+        let piece = |triangles: &[[u32; 3]]| {
+            let (mut sources, mut places) = (Vec::new(), foldhash::HashMap::default());
+            let mut place = |vertex: u32| {
+                *places.entry(vertex).or_insert_with(|| {
+                    sources.push(vertex);
+                    sources.len() as u32 - 1
+                })
+            };
+            let triangles = triangles.iter().map(|triangle| triangle.map(&mut place)).collect();
+            Self::new(gpu, &mesh.reindexed(&sources, triangles))
+        };
+        mesh.triangles.chunks(most / size_of::<[Vertex; 3]>()).map(piece).collect()
+    }
+
     fn new(gpu: &Gpu, mesh: &Mesh) -> Self {
         let vertex = |(index, &position): (usize, &Vec3)| Vertex {
             position,
@@ -131,7 +152,7 @@ impl Variant {
 /// One mesh, ready to draw.
 pub struct Item {
     variant: Variant,
-    geometry: Geometry,
+    geometry: Arc<[Geometry]>,
     material: wgpu::BindGroup,
     paint: wgpu::BindGroup,
     instance: u32,
@@ -158,7 +179,7 @@ pub struct Batch {
 }
 
 pub struct Meshes {
-    geometry: Cache<Identity<Mesh>, Geometry>,
+    geometry: Cache<Identity<Mesh>, Arc<[Geometry]>>,
     materials: Materials,
     paint: Paint,
 }
@@ -188,7 +209,10 @@ impl Meshes {
             }
             Some(Item {
                 variant: Variant::of(draw),
-                geometry: self.geometry.get(Identity(draw.mesh.clone()), || Geometry::new(gpu, &draw.mesh)).clone(),
+                geometry: self
+                    .geometry
+                    .get(Identity(draw.mesh.clone()), || Geometry::pieces(gpu, &draw.mesh).into())
+                    .clone(),
                 material: self.materials.bind(gpu, &layouts.material, &draw.material),
                 paint: self.paint.bind(gpu, &layouts.paint, draw),
                 instance,
@@ -250,20 +274,18 @@ impl Batch {
             (self.items.iter().filter(|item| wanted(item)).collect(), None, 0);
         for run in items.chunk_by(|item, next| item.is_repeated_by(next)) {
             let item = run[0];
-            calls += 1;
+            calls += item.geometry.len();
             if bound.replace(item.variant) != Some(item.variant) {
                 pass.set_pipeline(pipelines.get(&item.variant.recipe(output)));
                 pass.set_vertex_buffer(1, self.instances.slice(..));
             }
             pass.set_bind_group(1, &item.material, &[]);
             pass.set_bind_group(2, &item.paint, &[]);
-            pass.set_vertex_buffer(0, item.geometry.vertices.slice(..));
-            pass.set_index_buffer(item.geometry.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(
-                0..(item.geometry.indices.size() / 4) as u32,
-                0,
-                item.instance..item.instance + run.len() as u32,
-            );
+            for Geometry { vertices, indices } in item.geometry.iter() {
+                pass.set_vertex_buffer(0, vertices.slice(..));
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, item.instance..item.instance + run.len() as u32);
+            }
         }
         calls
     }

@@ -109,3 +109,35 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
     });
     assert_eq!(calls, [1, 2, 2, 2]);
 }
+
+#[test]
+fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
+    let roomy = Gpu::open(Gpu::new_instance(), None).unwrap();
+    let limits = wgpu::Limits { max_buffer_size: 1 << 16, ..wgpu::Limits::default() };
+    let (device, queue) =
+        pollster::block_on(roomy.adapter.request_device(&Gpu::wishes(wgpu::Features::empty(), limits))).unwrap();
+    let least = Gpu::adopt(roomy.instance.clone(), roomy.adapter.clone(), device, queue);
+    let material = Arc::new(Material::default());
+    let ball = MeshDraw {
+        mesh: Arc::new(Shape::Sphere { radius: 1.0 }.mesh()),
+        placed: Affine { translation: vector![0.0, 0.0, -3.0], ..Affine::default() },
+        factors: material.factors,
+        material,
+        paint: Default::default(),
+        glow: None,
+        casts_shadow: true,
+    };
+    let (list, views) =
+        (DrawList { meshes: vec![ball], ..DrawList::default() }, &[View::symmetric(Pose::default(), 1.0, 1.0, 0.1)]);
+    let [whole, cut, rough] =
+        [(&roomy, Quality::High), (&least, Quality::High), (&roomy, Quality::Auto)].map(|(gpu, quality)| {
+            let (mut renderer, texture) =
+                (Renderer::new(gpu, PICTURE_FORMAT), gpu.picture([64, 64], 1, PICTURE_FORMAT).unwrap());
+            renderer.set_quality(quality);
+            renderer.draw(&list, &Target { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+            (gpu.read(&texture, 0).unwrap(), renderer.draw_calls[1])
+        });
+    assert!(whole.1 == 1 && cut.1 > 1 && whole.0 == cut.0);
+    let differing = whole.0.pixels().zip(rough.0.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 20).count();
+    assert!(if roomy.is_software() { (10..300).contains(&differing) } else { differing == 0 }, "{differing}");
+}

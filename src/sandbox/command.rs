@@ -162,10 +162,12 @@ pub enum Command {
     Report {},
 
     Open {
+        #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
     },
     New {},
     Save {
+        #[serde(default, deserialize_with = "checked::optional_path")]
         path: Option<PathBuf>,
         /// Done only if the save works.
         #[serde(skip)]
@@ -177,6 +179,7 @@ pub enum Command {
         discard: bool,
     },
     Import {
+        #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
     },
     Reload {
@@ -186,6 +189,7 @@ pub enum Command {
         name: String,
     },
     Export {
+        #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
         #[serde(default)]
         pack: bool,
@@ -194,6 +198,7 @@ pub enum Command {
     },
     ExportAgain {},
     Screenshot {
+        #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
     },
     Quit {},

@@ -35,6 +35,7 @@ pub struct NewLayer {
     #[serde(default)]
     pub folder: bool,
     /// It is stretched over the image of one material.
+    #[serde(default, deserialize_with = "crate::checked::optional_path")]
     pub image: Option<PathBuf>,
     #[serde(default)]
     pub material: usize,

@@ -320,3 +320,14 @@ impl Sandbox {
         self.tasks.iter().find_map(of_task).or_else(stroke).map(|(words, share)| Busy { words, share })
     }
 }
+
+#[cfg(feature = "internals")]
+impl Sandbox {
+    pub fn is_waiting_for_job(&self) -> bool {
+        self.busy().is_some() || !self.world.is_ready()
+    }
+
+    pub fn has_commands(&self) -> bool {
+        !self.queue.is_empty() || !self.tasks.is_empty()
+    }
+}

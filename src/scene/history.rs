@@ -76,6 +76,12 @@ impl Document {
         self.past.iter().map(|step| step.bytes).sum()
     }
 
+    /// What the budget binds, since the last step is always kept.
+    #[cfg(feature = "internals")]
+    pub fn bytes_before_last_step(&self) -> usize {
+        self.past.iter().rev().skip(1).map(|step| step.bytes).sum()
+    }
+
     pub fn undo_label(&self) -> Option<&'static str> {
         self.past.back().map(|step| step.label)
     }

@@ -27,6 +27,7 @@ pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, Sid
 pub use player::{Player, Shot};
 
 use crate::checked;
+use crate::checked::Names;
 use crate::forces::{Force, ForceKind, ForceTypes};
 use crate::geometry::Vec3;
 
@@ -109,7 +110,7 @@ impl Scene {
     }
 
     fn names(&self) -> Names {
-        Names(self.objects.iter().map(|object| object.name().to_owned()).collect())
+        Names::of(self.objects.iter().map(|object| object.name()))
     }
 
     /// Adds objects that a file names together, so that no node takes a name that a later object has.
@@ -133,8 +134,8 @@ impl Scene {
             (copy.id, copy.parent, copy.model) = (copied(copy.id), copy.parent.map(copied), copy.model.map(copied));
             copy.link = copy.link.map(|link| *links.entry(link).or_insert_with(ObjectId::fresh));
             // A copy of `Tree 2` is `Tree 3`, not `Tree 2 2`.
-            let stem = checked::without_number(original.name())
-                .filter(|stem| names.0.contains(*stem) && names.0.contains(original.name()));
+            let stem =
+                checked::without_number(original.name()).filter(|stem| names.has(stem) && names.has(original.name()));
             copy.properties.name = names.claim(stem.unwrap_or(original.name()));
             self.objects.push(Arc::new(copy));
         }
@@ -266,25 +267,5 @@ impl Scene {
     /// Counts every instance.
     pub fn triangle_count(&self) -> usize {
         self.objects.iter().flat_map(|object| &object.parts).map(|part| part.mesh.triangles.len()).sum()
-    }
-}
-
-struct Names(HashSet<String>);
-
-impl Names {
-    /// `wanted`, or `wanted 2` and so on if that is taken.
-    fn claim(&mut self, wanted: &str) -> String {
-        let numbered = |number: usize| if number == 1 { wanted.to_owned() } else { format!("{wanted} {number}") };
-        // Doubling, then halving, keeps ten thousand nodes of one name from taking a hundred million tries.
-        let (mut taken, mut free) = (0, 1);
-        while self.0.contains(&numbered(free)) {
-            (taken, free) = (free, free * 2);
-        }
-        while free - taken > 1 {
-            let middle = taken.midpoint(free);
-            *(if self.0.contains(&numbered(middle)) { &mut taken } else { &mut free }) = middle;
-        }
-        self.0.insert(numbered(free));
-        numbered(free)
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Light, Names, Object, ObjectId, Part, Player, Properties, Scene, Slot};
+use super::{Light, Object, ObjectId, Part, Player, Properties, Scene, Slot};
+use crate::checked::Names;
 use crate::forces::{Force, ForceType};
 use crate::geometry::{Mesh, Placement, Transform, Volume};
 use crate::material::Material;

@@ -116,3 +116,37 @@ fn the_tour_plays_off_screen() {
     assert!(count(&read_png(folder.path("statue.png")), is_red) > 5000);
     assert!(count(&read_png(folder.path("2-paint.png")), is_red) > 2000);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_doctor_says_what_there_is_and_what_to_do_about_the_rest() {
+    let (with, without) = (planetoid(&[&"doctor"], true), planetoid(&[&"doctor"], false));
+    assert!(
+        with.status == 0 && with.out.contains("pixels on a side") && with.out.contains("\nruntime "),
+        "{}",
+        with.out
+    );
+    assert!(
+        without.out.contains("mesa-vulkan-drivers") && without.out.contains("display    missing"),
+        "{}",
+        without.out
+    );
+}
+
+#[test]
+fn a_steps_path_may_have_backslashes_spaces_and_any_alphabet() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("Мои модели")).unwrap();
+    folder.write("Мои модели/三角.OBJ", "\u{feff}v 0 0 0\r\nv 1 0 0\r\n\r\nv 0 1 0\r\nf 1 2 3");
+    let mut app = App::of("");
+    app.step(json!({"do": "import", "path": folder.path("Мои модели\\三角.OBJ")}));
+    app.step(json!({"do": "save", "path": folder.path("Мои модели\\Scène 1.TOML")}));
+    assert_eq!(inspect(&folder.path("Мои модели/Scène 1.TOML"))["triangles"], 1);
+}
+
+#[test]
+fn a_model_that_needs_a_later_gltf_is_refused() {
+    let folder = Folder::new();
+    let later = folder.write("later.gltf", r#"{"asset": {"version": "2.1", "minVersion": "2.1"}}"#);
+    assert!(planetoid(&[&"inspect", &later], false).errors.contains("needs a reader of glTF 2.1"));
+}

@@ -9,6 +9,8 @@ mod forces;
 mod frame;
 mod headset;
 mod layers;
+mod layout;
+mod limits;
 mod live;
 mod models;
 mod monado;

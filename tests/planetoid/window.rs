@@ -107,3 +107,50 @@ fn without_a_runtime_vr_says_so_and_the_window_carries_on() {
         window.app.log()
     );
 }
+
+#[test]
+fn the_window_outlives_being_hidden_shrunk_and_losing_focus_or_its_device() {
+    let _turn = take_turn();
+    let Some(mut window) = Window::open(&format!("{CUBE}{FLOOR}[player]\nposition = [9, 0, 9]"), |_| {}) else {
+        return;
+    };
+    window.app.mode("paint");
+    window.app.step(json!({"do": "brush", "color": "#ff0000", "size": 0.4}));
+    window.point_at([-0.5, 0.5, 1.0]);
+    window.user("mousedown 1");
+    window.point_at([0.5, 0.5, 1.0]);
+    window.user("search --name Planetoid windowunmap --sync");
+    window.app.until("the end of the stroke", |report| report["undo"] == "Paint");
+    window.user("mouseup 1 search --name Planetoid windowmap --sync windowfocus --sync");
+    window.user("search --name Planetoid windowsize 1 1");
+    window.user("key 1 key 3 key u key F1");
+    window.user("key Escape search --name Planetoid windowsize 1280 720");
+    window.app.step(json!({"do": "view", "uv": false}));
+    if cfg!(feature = "internals") {
+        window.user("key F12");
+        assert!(window.app.log().contains("a copy of the unsaved work"), "{}", window.app.log());
+    }
+    let (x, y) = project(EYE, [0.0; 3], [0.0, 0.5, 1.0]);
+    assert!(is_red(&window.app.screenshot()[(x, y)]));
+
+    window.user("key 2 keydown w");
+    window.app.until("a walk", |report| vec3(&report["player"]["position"]).z < 8.0);
+    window.user("search --name Planetoid windowunmap --sync");
+    let stopped = window.app.wait(0.5).feet;
+    assert_near(window.app.wait(0.5).feet, stopped, 0.01);
+    assert_eq!(window.app.quit().0, Some(0));
+}
+
+#[test]
+fn typing_in_a_field_neither_walks_nor_switches_mode() {
+    let _turn = take_turn();
+    let Some(mut window) = Window::open(&format!("{AT_ORIGIN}{FLOOR}"), |_| {}) else { return };
+    window.app.mode("walk");
+    window.app.mode("paint");
+    let feet = window.app.wait(0.5).feet;
+    window.user("mousemove 100 80 click 1");
+    window.user("keydown w key 1 key 2 key space key e");
+    let report = window.app.act("report");
+    assert!(report["mode"] == "paint" && report["brush"]["tool"] == "brush", "{report}");
+    assert_near(window.app.wait(0.3).feet, feet, 0.01);
+}

@@ -51,6 +51,7 @@ struct Parser {
 }
 
 pub fn parse(text: &str, progress: &Progress) -> Result<Parsed> {
+    check_size(text)?;
     let (mut parser, mut continued) = (Parser::default(), String::new());
     for (line, number) in text.lines().flat_map(|line| line.split(['\r'])).chain([""]).zip(1_u64..) {
         if number % 65_536 == 0 {
@@ -69,6 +70,22 @@ pub fn parse(text: &str, progress: &Progress) -> Result<Parsed> {
     }
     parser.end_run();
     Ok(parser.parsed)
+}
+
+/// Counts a text that is long enough to be past a limit, before any memory is spent on it.
+fn check_size(text: &str) -> Result<()> {
+    let (mut vertices, mut triangles) = (0_usize, 0_usize);
+    if text.len() as u64 > 2 * limits::TRIANGLES.most {
+        for line in text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r')) {
+            let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+            match words.next() {
+                Some(b"v") => vertices += 1,
+                Some(b"f") => triangles += words.take_while(|word| word[0] != b'#').count().saturating_sub(2),
+                _ => {}
+            }
+        }
+    }
+    limits::VERTICES.check(vertices).and(limits::TRIANGLES.check(triangles))
 }
 
 /// As many numbers as there are at the start, and how many that is.

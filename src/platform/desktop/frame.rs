@@ -172,12 +172,17 @@ impl Desktop {
     }
 
     fn size(&self) -> [u32; 2] {
-        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.max(1))
+        let largest =
+            self.display.as_ref().map_or(1, |display| display.screen.gpu.device.limits().max_texture_dimension_2d);
+        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.clamp(1, largest))
     }
 
-    /// A panic in it saves a recovery copy before it goes on.
+    /// A panic in it saves a recovery copy before it goes on. wgpu may panic in the frame that loses its device.
     pub fn frame_if_due(&mut self) -> Result<()> {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.frame())).unwrap_or_else(|panic| {
+            if self.is_device_lost() {
+                return self.outlive(&Ok(Pace::Idle));
+            }
             self.sandbox.rescue();
             std::panic::resume_unwind(panic)
         });
@@ -193,6 +198,7 @@ impl Desktop {
             return Ok(());
         }
         self.due = None;
+        self.outlive(&Ok(Pace::Idle))?;
         self.serve()?;
         let seconds = self.last_frame.map_or(1.0 / 60.0, |last| (start - last).as_secs_f32().clamp(1e-4, 0.25));
         let is_shown = self.vr.is_none() || self.last_shown.elapsed() >= MIRROR_PERIOD;
@@ -254,6 +260,10 @@ impl Desktop {
         display.events.handle_platform_output(&self.window, output);
         let context = &display.screen.painter.context;
         let input = self.controls.read(context, &self.panels, &self.sandbox);
+        // No driver loses its device on request, so the tests have a key for that.
+        if cfg!(feature = "internals") && context.input(|input| input.key_pressed(egui::Key::F12)) {
+            display.screen.gpu.device.destroy();
+        }
         let is_escaping = context.input(|input| input.key_pressed(egui::Key::Escape));
         let is_wanted =
             self.panels.is_mouse_captured || mode != Mode::Walk || input.cursors.iter().any(|cursor| cursor.is_pressed);
@@ -350,9 +360,13 @@ impl Desktop {
         Ok(())
     }
 
+    fn is_device_lost(&self) -> bool {
+        self.display.as_ref().is_some_and(|display| display.screen.gpu.is_lost())
+    }
+
     /// Whatever became of the runtime or the device, the work is in the sandbox, and goes on in the window.
     fn outlive(&mut self, pace: &Result<Pace>) -> Result<()> {
-        let is_lost = self.display.as_ref().is_some_and(|display| display.screen.gpu.is_lost());
+        let is_lost = self.is_device_lost();
         if let Err(error) = pace {
             let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
             self.sandbox.notices.push(Notice::new(Level::Warning, text));

@@ -83,6 +83,10 @@ impl ApplicationHandler for App {
             .with_inner_size(size)
             .with_maximized(workplace.maximized)
             .with_min_inner_size(winit::dpi::LogicalSize::new(880, 480));
+        // This ties the window to its desktop entry, and so to its icon.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "planetoid", "planetoid");
         let window = events.create_window(attributes).context("the window cannot be opened");
         let result = window
             .and_then(|window| Desktop::new(Arc::new(window), sandbox, script, profile))

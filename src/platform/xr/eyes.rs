@@ -22,14 +22,18 @@ pub struct Eyes {
     pub size: [u32; 2],
 }
 
+/// The eyes share a swapchain, and a runtime need not want the same size for both.
+pub fn recommended_size(instance: &xr::Instance, system: xr::SystemId) -> Result<[u32; 2]> {
+    let views = instance.enumerate_view_configuration_views(system, VIEW_TYPE)?;
+    let sizes = views.iter().map(|view| [view.recommended_image_rect_width, view.recommended_image_rect_height]);
+    sizes.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]).context("the headset has no views")
+}
+
 impl Eyes {
     pub fn new(gpu: &Gpu, session: &xr::Session<xr::Vulkan>, system: xr::SystemId, each_in_turn: bool) -> Result<Self> {
-        let views = session.instance().enumerate_view_configuration_views(system, VIEW_TYPE)?;
-        let view = views.first().context("the headset has no views")?;
-        let (size, offered) = (
-            [view.recommended_image_rect_width, view.recommended_image_rect_height],
-            session.enumerate_swapchain_formats()?,
-        );
+        let largest = gpu.device.limits().max_texture_dimension_2d;
+        let size = recommended_size(session.instance(), system)?.map(|side| side.min(largest));
+        let offered = session.enumerate_swapchain_formats()?;
         let (raw_format, format) = FORMATS
             .into_iter()
             .find(|(raw, _)| offered.contains(&(raw.as_raw() as u32)))

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use life::{Life, Step};
 use openxr as xr;
+pub use runtime::describe_headset;
 
 use super::screen::Screen;
 use crate::geometry::Transform;

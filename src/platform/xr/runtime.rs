@@ -12,6 +12,25 @@ const NO_RUNTIME: &str =
     "no OpenXR runtime is running. Start SteamVR, Quest Link or Monado, and make it the active runtime";
 
 pub fn connect() -> Result<(xr::Instance, xr::SystemId)> {
+    let instance = start()?;
+    headset_of(&instance).map(|system| (instance, system))
+}
+
+/// The runtime, and then its headset if there is one to ask.
+pub fn describe_headset() -> Vec<(&'static str, Result<String>)> {
+    let instance = match start() {
+        Ok(instance) => instance,
+        Err(error) => return vec![("runtime", Err(error))],
+    };
+    let runtime = instance.properties().map(|own| format!("{} {}", own.runtime_name, own.runtime_version));
+    let headset = headset_of(&instance).and_then(|system| {
+        let [width, height] = super::eyes::recommended_size(&instance, system)?;
+        Ok(format!("{}, {width} by {height} for each eye", instance.system_properties(system)?.system_name))
+    });
+    vec![("runtime", runtime.map_err(Into::into)), ("headset", headset)]
+}
+
+fn start() -> Result<xr::Instance> {
     let entry = load().ok_or_else(|| anyhow!(NO_LOADER))?;
     let offered = entry.enumerate_extensions().map_err(|_| anyhow!(NO_RUNTIME))?;
     ensure!(offered.khr_vulkan_enable2, "the OpenXR runtime cannot take Vulkan pictures (XR_KHR_vulkan_enable2)");
@@ -22,12 +41,14 @@ pub fn connect() -> Result<(xr::Instance, xr::SystemId)> {
         api_version: xr::Version::new(1, 0, 0),
         ..Default::default()
     };
-    let instance = entry.create_instance(&application, &extensions, &[], &()).map_err(|error| {
+    entry.create_instance(&application, &extensions, &[], &()).map_err(|error| {
         log::info!("xrCreateInstance: {error}");
         anyhow!(NO_RUNTIME)
-    })?;
-    let system = instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).map_err(explain_system)?;
-    Ok((instance, system))
+    })
+}
+
+fn headset_of(instance: &xr::Instance) -> Result<xr::SystemId> {
+    instance.system(xr::FormFactor::HEAD_MOUNTED_DISPLAY).map_err(explain_system)
 }
 
 fn explain_system(error: xr::sys::Result) -> anyhow::Error {

@@ -13,8 +13,9 @@ pub fn start_session(
     system: xr::SystemId,
 ) -> Result<(Gpu, xr::Session<xr::Vulkan>, xr::FrameWaiter, xr::FrameStream<xr::Vulkan>)> {
     // The runtime refuses a session unless it has been asked this.
-    runtime.graphics_requirements::<xr::Vulkan>(system)?;
-    let instance = create_instance(runtime, system)?;
+    let least = runtime.graphics_requirements::<xr::Vulkan>(system)?.min_api_version_supported;
+    let least = vk::make_api_version(0, least.major().into(), least.minor().into(), 0).max(vk::API_VERSION_1_1);
+    let instance = create_instance(runtime, system, least)?;
     let raw_instance = instance.shared_instance().raw_instance().clone();
     // SAFETY: the instance was made by this runtime for this system.
     let physical = unsafe { runtime.vulkan_graphics_device(system, raw_instance.handle().as_raw() as _) }?;
@@ -56,14 +57,14 @@ fn address_finder(entry: &ash::Entry) -> xr::sys::platform::VkGetInstanceProcAdd
     unsafe { std::mem::transmute::<vk::PFN_vkGetInstanceProcAddr, _>(entry.static_fn().get_instance_proc_addr) }
 }
 
-fn create_instance(runtime: &xr::Instance, system: xr::SystemId) -> Result<hal::vulkan::Instance> {
+fn create_instance(runtime: &xr::Instance, system: xr::SystemId, least: u32) -> Result<hal::vulkan::Instance> {
     // SAFETY: loading the system's Vulkan loader runs nothing but its own start-up code.
     let entry = unsafe { ash::Entry::load() }.context("Vulkan is not installed")?;
     // SAFETY: the call has no preconditions.
     let offered = unsafe { entry.try_enumerate_instance_version() }?.unwrap_or(vk::API_VERSION_1_0);
-    ensure!(offered >= vk::API_VERSION_1_1, "a headset needs Vulkan 1.1 or newer");
+    ensure!(offered >= least, "this headset needs Vulkan 1.{} or newer", vk::api_version_minor(least));
     // wgpu writes shaders for the device's version, which an older instance would make invalid.
-    let (version, flags) = (offered.min(vk::API_VERSION_1_3), wgpu::InstanceFlags::empty());
+    let (version, flags) = (offered.min(least.max(vk::API_VERSION_1_3)), wgpu::InstanceFlags::empty());
     let extensions = hal::vulkan::Instance::desired_extensions(&entry, version, flags)?;
     let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
     let application = vk::ApplicationInfo::default().application_name(c"Planetoid").api_version(version);

@@ -89,11 +89,14 @@ fn numbers<const N: usize>(value: &Value, default: f32) -> [f32; N] {
 pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Model> {
     let bytes = files::read(path)?;
     let (text, mut binary) = split(&bytes)?;
+    crate::limits::JSON_VALUES.check(text.iter().filter(|&&byte| byte == b',').count())?;
     let text = encoding_rs::UTF_8.decode(&text).0;
     let mut json: Value = serde_json::from_str(text.trim_end_matches('\0')).context("it is not valid glTF")?;
     let version =
         json["asset"]["version"].as_str().context("it is not valid glTF: it has no `asset` with a `version`")?;
-    ensure!(version.starts_with('2'), "it is glTF {version}, and only glTF 2 can be read");
+    ensure!(version.split('.').next() == Some("2"), "it is glTF {version}, and only glTF 2 can be read");
+    let least = json["asset"]["minVersion"].as_str().unwrap_or("2.0");
+    ensure!(least == "2.0", "it needs a reader of glTF {least}, and Planetoid reads glTF 2.0");
     check_extensions(&json, warnings)?;
     // The crate insists on a list that the specification lets an empty scene leave out.
     for scene in

@@ -1,9 +1,8 @@
 //! Serde helpers that refuse bad numbers as they are read, so scene files and script steps share one set of checks.
 
 use nalgebra::{Quaternion, SVector};
-use serde::de::{DeserializeOwned, Error};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value;
 
 /// Beyond this, `f32` cannot tell centimetres apart by a wide margin, and squares of products overflow.
 pub const LARGEST: f32 = 1e9;
@@ -130,79 +129,5 @@ pub mod rotation {
             return Ok(UnitQuaternion::new_unchecked(quaternion));
         }
         UnitQuaternion::try_new(quaternion, 1e-12).ok_or_else(|| Error::custom("a rotation cannot be all zeros"))
-    }
-}
-
-/// Some of the keys of a struct, with new values. `null` puts a key back to its default.
-pub type Keys = serde_json::Map<String, Value>;
-
-/// The keys of a `json!({..})`.
-pub fn keys(object: Value) -> Keys {
-    if let Value::Object(keys) = object { keys } else { Keys::new() }
-}
-
-/// With the few digits that tell an `f32` from its neighbours, rather than all those of the `f64` that JSON makes of it.
-pub fn json_number(value: f32) -> Value {
-    (value + 0.0).to_string().parse::<f64>().map_or(Value::Null, Value::from)
-}
-
-pub fn json_numbers<'a>(values: impl IntoIterator<Item = &'a f32>) -> Value {
-    values.into_iter().copied().map(json_number).collect()
-}
-
-fn keys_of(value: &impl Serialize) -> Keys {
-    serde_json::to_value(value).and_then(serde_json::from_value).unwrap_or_default()
-}
-
-pub fn key_names<T: Serialize + Default>() -> impl Iterator<Item = String> {
-    keys_of(&T::default()).into_iter().map(|(key, _)| key)
-}
-
-/// `value` with these keys changed, and checked as if it had been read from a file.
-pub fn patched<T: Serialize + DeserializeOwned>(value: &T, changes: &Keys) -> anyhow::Result<T> {
-    let mut keys = keys_of(value);
-    keys.extend(changes.clone());
-    keys.retain(|_, value| !value.is_null());
-    serde_path_to_error::deserialize(Value::Object(keys)).map_err(|error| {
-        let (key, message) = (error.path().to_string(), with_suggestion(&error.inner().to_string()));
-        anyhow::anyhow!(if message.starts_with("unknown key") { message } else { format!("{key}: {message}") })
-    })
-}
-
-/// The keys that turn `before` into `after`.
-pub fn difference<T: Serialize>(before: &T, after: &T) -> Keys {
-    let (before, mut after) = (keys_of(before), keys_of(after));
-    before.keys().for_each(|key| _ = after.entry(key).or_insert(Value::Null));
-    after.retain(|key, value| before.get(key) != Some(value));
-    after
-}
-
-/// `Tree` for `Tree 2`, and `None` for a name that does not end in a number.
-pub fn without_number(name: &str) -> Option<&str> {
-    name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|(stem, _)| stem)
-}
-
-/// A message about a name that is not known, with the nearest one that is.
-pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 12;
-    let known: Vec<&str> = known.into_iter().collect();
-    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.5 => format!("unknown {what} `{name}`; did you mean `{nearest}`?"),
-        Some(_) if known.len() <= MOST_LISTED => {
-            format!("unknown {what} `{name}`; expected one of {}", known.join(", "))
-        }
-        Some(nearest) => format!("unknown {what} `{name}`; the nearest is `{nearest}`"),
-        None => format!("unknown {what} `{name}`"),
-    }
-}
-
-/// Rewords serde's list of all that it expected as the one name that was probably meant.
-pub fn with_suggestion(message: &str) -> String {
-    let mut names = message.split('`').skip(1).step_by(2);
-    let kinds = [("unknown field", "key"), ("unknown variant", "name")];
-    match (kinds.iter().find(|(start, _)| message.starts_with(start)), names.next()) {
-        (Some((_, what)), Some(name)) => unknown(what, name, names),
-        _ => message.replace("missing field", "missing key").replace("expected f32", "expected a number"),
     }
 }

@@ -1,0 +1,257 @@
+//! A seeded monkey: random commands, mouse input and headset input, in every mode.
+//!
+//! It runs in rounds of 500 steps, each from an example, and each ends by saving and reopening. `MONKEY_STEPS` sets how
+//! many steps there are in all, and `MONKEY_SEED` the first round.
+
+use fastrand::Rng;
+use planetoid::Session;
+use planetoid::internals::{
+    Cursor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Sandbox, Steering, Vec2, Vec3, parse, sandbox_of,
+};
+use serde_json::{Value, json};
+
+const ROUND: u64 = 500;
+const UNDO_BUDGET: usize = 2;
+
+struct Monkey {
+    random: Rng,
+    input: Input,
+}
+
+impl Monkey {
+    fn number(&mut self, most: f32) -> f32 {
+        (self.random.f32() * 2.0 - 1.0)
+            * most
+            * if self.random.u8(..60) == 0 { self.pick(&[0.0, 1e-4, 300.0]) } else { 1.0 }
+    }
+
+    fn point(&mut self, most: f32) -> [f32; 3] {
+        [(); 3].map(|()| self.number(most))
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.random.usize(..choices.len())].clone()
+    }
+
+    fn command(&mut self, sandbox: &Sandbox) -> Value {
+        let names: Vec<&str> =
+            sandbox.scene().objects().iter().map(|object| object.name()).chain(["Nothing"]).collect();
+        let (object, other, on) = (self.pick(&names), self.pick(&names), self.random.bool());
+        let (point, way, share) = (self.point(8.0), self.point(1.0), self.random.f32());
+        let (eye, channel) =
+            (sandbox.view().pose, self.pick(&["base_color", "gravity", "normal", "roughness", "mask"]));
+        let ray =
+            |aside: [f32; 3]| [eye.position, eye.forward() + Vec3::from(aside) * 0.3].map(<[f32; 3]>::from).concat();
+        let shapes = [
+            json!({"kind": "box", "size": way.map(f32::abs)}),
+            json!({"kind": "sphere", "radius": share}),
+            json!({"kind": "plane", "size": [3, 3]}),
+            Value::Null,
+        ];
+        let (shape, body) = (self.pick(&shapes), self.pick(&["fixed", "dynamic", "kinematic", "none"]));
+        let kind = self.pick(&["surface", "collider", "zone", "point", "global"]);
+        let plain = [
+            "undo",
+            "undo",
+            "redo",
+            "cancel",
+            "frame",
+            "delete",
+            "make_unique",
+            "reset",
+            "keep",
+            "restart",
+            "play_from_here",
+            "reverse_gravity",
+            "pick_up",
+            "throw",
+            "put_down",
+            "duplicate_layer",
+            "delete_layer",
+            "merge_down",
+            "delete_channel",
+            "report",
+        ];
+        match self.random.u8(..34) {
+            0..3 => json!({"do": "mode", "mode": self.pick(&["edit", "walk", "paint", "paint"])}),
+            3..5 => json!({"do": "select", "object": object, "toggle": share < 0.2}),
+            5..11 => json!({"do": self.pick(&plain)}),
+            11 => {
+                json!({"do": "add", "shape": shape, "position": point, "body": body, "spin": way, "start": share < 0.1})
+            }
+            12 => {
+                json!({"do": "set", "object": object, "position": point, "scale": self.point(2.0), "rotation": [way[0], way[1], way[2], share]})
+            }
+            13 => {
+                json!({"do": "set", "object": object, "body": body, "visible": share < 0.8, "locked": share < 0.1, "collider": self.pick(&["auto", "hull", "box", "sphere", "capsule"])})
+            }
+            14 => json!({"do": "duplicate", "linked": on}),
+            15 => json!({"do": "reparent", "object": object, "parent": on.then_some(other)}),
+            16 => {
+                json!({"do": "add_force", "object": object, "kind": kind, "strength": self.number(20.0), "direction": way, "additive": on, "falloff": share})
+            }
+            17 => json!({"do": self.pick(&["flip", "remove_force", "make_planet"]), "object": object}),
+            18 => json!({"do": "canvas", "object": object, "channel": channel, "resolution": self.random.u32(1..128)}),
+            19 => {
+                json!({"do": "add_layer", "folder": share < 0.3, "blend": self.pick(&["normal", "normal", "multiply", "overlay"])})
+            }
+            20 => json!({"do": "set_layer", "opacity": share, "alpha_lock": share < 0.1, "visible": share < 0.9}),
+            21 => json!({"do": "move_layer", "to": self.pick(&["up", "down", "out"])}),
+            22 => {
+                json!({"do": "brush", "tool": self.pick(&["brush", "brush", "eraser", "fill", "eyedropper"]), "size": share * 2.0 + 0.05, "hardness": share})
+            }
+            23 => json!({"do": "preset", "name": self.pick(&["Round", "Gravity", "Chisel", "Spatter"])}),
+            24 | 25 => json!({"do": "drag", "rays": [ray(way), ray(self.point(1.0))], "snap": share < 0.2}),
+            26 => json!({"do": "uv_drag", "points": [[share, way[0]], [way[1], way[2]]]}),
+            27 => json!({"do": self.pick(&["simulate", "launcher"]), "on": on}),
+            28 => json!({"do": "shoot", "from": point, "velocity": self.point(10.0)}),
+            29 => json!({"do": "push", "object": object, "vector": point}),
+            30 => {
+                json!({"do": "view", "third_person": on, "field": share < 0.05, "isolate": share > 0.9, "flat": on, "uv": share < 0.3})
+            }
+            31 => {
+                json!({"do": "frame_options", "snap": on, "drop": share < 0.3, "pivot": self.pick(&["opposite", "centre", "origin"])})
+            }
+            32 => json!({"do": "player", "height": share * 3.0 + 0.2, "jetpack": on}),
+            _ => json!({"do": "camera", "eye": self.point(20.0), "target": way}),
+        }
+    }
+
+    fn pose(&mut self, reach: f32) -> Pose {
+        Pose::new(Vec3::from(self.point(reach)) + Vec3::y() * 1.4, Quat::from_scaled_axis(Vec3::from(self.point(0.8))))
+    }
+
+    fn hand(&mut self) -> Option<Hand> {
+        let [pulls, grip, stick_click, lower, upper, is_lost] =
+            [2, 4, 12, 12, 12, 20].map(|odds| self.random.u8(..odds) == 0);
+        let (aim, stick) = (self.pose(0.5), Vec3::from(self.point(1.0)).xy().map(|part| part.clamp(-1.0, 1.0)));
+        (!is_lost).then_some(Hand { aim, trigger: f32::from(pulls), grip, stick, stick_click, lower, upper })
+    }
+
+    /// Buttons stay as they are for a few frames, or nothing would ever be dragged.
+    fn frame(&mut self, in_headset: bool) -> &Input {
+        if self.random.u8(..6) == 0 {
+            let [run, jump, is_using, is_pressed, from_centre, snap, straight] =
+                [3, 5, 4, 2, 8, 8, 8].map(|odds| self.random.u8(..odds) == 0);
+            let headset = Headset { head: self.pose(0.2), hands: [self.hand(), self.hand()], ..Headset::default() };
+            self.input = Input {
+                seconds: self.pick(&[0.011, 0.011, 0.004, 0.05]),
+                cursors: vec![Cursor {
+                    place: Vec2::new(self.random.f32(), self.random.f32()).add_scalar(-0.5),
+                    is_pressed,
+                    pressure: self.random.f32(),
+                }],
+                steering: Steering {
+                    turn: Vec3::from(self.point(0.03)).xy(),
+                    zoom: self.number(0.02).clamp(-1.0, 1.0),
+                    is_turning: snap,
+                    ..Steering::default()
+                },
+                movement: Vec3::from(self.point(1.0)).map(|part| part.clamp(-1.0, 1.0)),
+                modifiers: Modifiers { from_centre, snap, straight },
+                headset: in_headset.then_some(headset),
+                run,
+                jump,
+                is_using,
+            };
+        }
+        let nudge = Vec3::from(self.point(0.02));
+        self.input.cursors.iter_mut().for_each(|cursor| cursor.place += nudge.xy());
+        self.input
+            .headset
+            .iter_mut()
+            .flat_map(|headset| &mut headset.hands)
+            .flatten()
+            .for_each(|hand| hand.aim.position += nudge);
+        &self.input
+    }
+}
+
+fn take(session: &mut Session, step: Value) -> Value {
+    let answer: Value = serde_json::from_str(&session.step(&step.to_string())).unwrap();
+    assert_eq!(answer["ok"], true, "{step} gave {answer}");
+    answer
+}
+
+fn check(sandbox: &Sandbox) {
+    let (view, list) = (sandbox.view().pose, sandbox.draw_list());
+    assert!(view.affine().matrix().iter().all(|value| value.is_finite()), "the view is {view:?}");
+    assert!(
+        sandbox.walker().is_none_or(|walker| (walker.feet() + walker.up()).norm().is_finite()),
+        "the walker is lost"
+    );
+    assert!(
+        list.meshes.iter().all(|draw| draw.placed.matrix().iter().all(|value| value.is_finite())),
+        "a mesh is nowhere"
+    );
+    assert!(sandbox.document().bytes_before_last_step() <= UNDO_BUDGET << 20 && sandbox.launcher().count() <= 128);
+}
+
+/// Returns how many commands were carried out.
+fn round(seed: u64, folder: &std::path::Path) -> usize {
+    let mut monkey = Monkey { random: Rng::with_seed(seed), input: Input::default() };
+    let mut session = Session::open::<&str>(&[]).unwrap();
+    take(
+        &mut session,
+        json!({"do": "example", "name": monkey.pick(&["welcome", "gallery", "side-on", "orbits", "room"])}),
+    );
+    take(
+        &mut session,
+        json!({"do": "settings", "undo_budget": UNDO_BUDGET, "comfort": monkey.pick(&["blink", "smooth", "outside"])}),
+    );
+    let (sandbox, mut done) = (sandbox_of(&mut session), 0);
+    sandbox.limit_textures(128);
+    for step in 0..ROUND {
+        if monkey.random.u8(..3) == 0 {
+            _ = parse(&monkey.command(sandbox).to_string()).map(|command| sandbox.send(command, Origin::Script));
+        } else {
+            sandbox.update(monkey.frame((seed + step / 200).is_multiple_of(3)));
+        }
+        // A job is waited for, so that a seed is the same run on any machine but for how paint is spread over frames.
+        while sandbox.is_waiting_for_job() {
+            std::thread::yield_now();
+            sandbox.update(&Input { seconds: 0.0, ..monkey.input.clone() });
+        }
+        check(sandbox);
+        for answer in sandbox.answers.drain(..) {
+            assert!(!format!("{answer:?}").contains("internal error"), "{answer:?}");
+            done += usize::from(answer.is_ok());
+        }
+        assert!(sandbox.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
+        sandbox.requests.clear();
+    }
+    while sandbox.is_gesturing() || sandbox.is_splashing() || sandbox.has_commands() {
+        sandbox.update(&Input::default());
+    }
+    sandbox.answers.clear();
+
+    let [first, second] = ["first.planetoid", "second.planetoid"].map(|name| folder.join(name));
+    take(&mut session, json!({"do": "save", "path": first}));
+    let mut reopened = Session::open(&[&first]).unwrap();
+    take(&mut reopened, json!({"do": "save", "path": second}));
+    assert!(std::fs::read(&first).unwrap() == std::fs::read(&second).unwrap(), "it reopened as another project");
+    let describe = |session: &mut Session| {
+        let objects = sandbox_of(session).scene().objects().iter();
+        let mut all: Vec<_> =
+            objects.map(|object| (object.name().to_owned(), object.properties.position, object.is_painted())).collect();
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all
+    };
+    assert_eq!(describe(&mut session), describe(&mut reopened));
+    done
+}
+
+#[test]
+fn a_monkey_breaks_nothing() {
+    let setting = |name: &str, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (first, rounds, folder) =
+        (setting("MONKEY_SEED", 0), setting("MONKEY_STEPS", 5000) / ROUND, tempfile::tempdir().unwrap());
+    let results: Vec<_> = (first..first + rounds)
+        .map(|seed| std::panic::catch_unwind(|| round(seed, folder.path())).map_err(|_| seed))
+        .collect();
+    let (done, failed): (usize, Vec<_>) =
+        (results.iter().flatten().sum(), results.iter().filter_map(|result| result.err()).collect());
+    assert!(failed.is_empty(), "these seeds failed: {failed:?}");
+    assert!(done as u64 > rounds * ROUND / 8, "only {done} commands worked");
+    println!("{} steps, of which {done} were commands that worked", rounds * ROUND);
+}
