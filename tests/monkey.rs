@@ -187,6 +187,16 @@ fn check(sandbox: &Sandbox) {
     assert!(sandbox.document().bytes_before_last_step() <= UNDO_BUDGET << 20 && sandbox.launcher().count() <= 128);
 }
 
+#[track_caller]
+fn wait(sandbox: &mut Sandbox, input: &Input, is_busy: impl Fn(&Sandbox) -> bool) {
+    let start = std::time::Instant::now();
+    while is_busy(sandbox) {
+        assert!(start.elapsed().as_secs() < 120, "it is stuck");
+        sandbox.update(input);
+        std::thread::sleep(std::time::Duration::from_micros(200));
+    }
+}
+
 /// Returns how many commands were carried out.
 fn round(seed: u64, folder: &std::path::Path) -> usize {
     let mut monkey = Monkey { random: Rng::with_seed(seed), input: Input::default() };
@@ -208,10 +218,8 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
             sandbox.update(monkey.frame((seed + step / 200).is_multiple_of(3)));
         }
         // A job is waited for, so that a seed is the same run on any machine but for how paint is spread over frames.
-        while sandbox.is_waiting_for_job() {
-            std::thread::yield_now();
-            sandbox.update(&Input { seconds: 0.0, ..monkey.input.clone() });
-        }
+        let headset = monkey.input.headset.map(|headset| Headset { head: headset.head, ..Headset::default() });
+        wait(sandbox, &Input { headset, ..Input::default() }, Sandbox::is_waiting_for_job);
         check(sandbox);
         for answer in sandbox.answers.drain(..) {
             assert!(!format!("{answer:?}").contains("internal error"), "{answer:?}");
@@ -220,9 +228,9 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
         assert!(sandbox.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
         sandbox.requests.clear();
     }
-    while sandbox.is_gesturing() || sandbox.is_splashing() || sandbox.has_commands() {
-        sandbox.update(&Input::default());
-    }
+    wait(sandbox, &Input::default(), |sandbox| {
+        sandbox.is_gesturing() || sandbox.is_splashing() || sandbox.has_commands()
+    });
     sandbox.answers.clear();
 
     let [first, second] = ["first.planetoid", "second.planetoid"].map(|name| folder.join(name));

@@ -32,10 +32,10 @@ pub fn unwrap(patches: &[Patch], resolution: u32, model_triangles: usize, progre
                 triangles.iter().map(|triangle| triangle.map(|vertex| Vec3::from(positions[vertex as usize])));
             corners.map(|[a, b, c]| f64::from((b - a).cross(&(c - a)).norm()) / 2.0)
         });
-        let texels_per_unit =
-            Some((32.0 / areas.sum::<f64>().sqrt()) as f32).filter(|scale| scale.is_normal()).unwrap_or(1.0);
-        let density = Density::Fixed { texels_per_unit, page_size: None };
-        Options { density, padding: 0, packing: Packing::Fast, ..Options::default() }
+        let area = Some(areas.sum::<f64>() as f32).filter(|area| area.is_normal()).unwrap_or(1.0);
+        let density = Density::Fixed { texels_per_unit: 32.0 / area.sqrt(), page_size: None };
+        // Smaller islands are quicker to flatten, and fill rows better.
+        Options { density, max_chart_area: area / 32.0, padding: 0, packing: Packing::Fast, ..Options::default() }
     } else {
         Options { density: Density::Auto { page_size }, packing: Packing::Shape, ..Options::default() }
     };

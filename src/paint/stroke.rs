@@ -85,7 +85,7 @@ impl Stroke {
         self.region = (extent != Extent::Object).then(|| (start.piece, fill::flood(mesh, start.index, extent)));
         let maps =
             target.maps.iter().enumerate().filter(|(sheet, _)| extent == Extent::Object || *sheet == start.sheet);
-        let tiles = maps.flat_map(|(sheet, map)| map.tiles_where(|_| true).map(move |tile| TileId { sheet, tile }));
+        let tiles = maps.flat_map(|(sheet, map)| map.used_tiles().map(move |tile| TileId { sheet, tile }));
         self.pending = tiles.map(|id| (id, Vec::new())).collect();
     }
 
@@ -196,9 +196,10 @@ impl Stroke {
 }
 
 fn tiles_under(dab: &Dab, target: &Target) -> Vec<TileId> {
-    let near = target.maps.iter().enumerate().flat_map(|(sheet, map)| {
+    let of_sheet = |(sheet, map): (usize, &super::SurfaceMap)| {
         // An antialiased rim is at most half a radius wide.
-        map.tiles_where(|bounds| dab.may_touch(bounds, 0.5)).map(move |tile| TileId { sheet, tile })
-    });
-    near.filter(|id| dab.may_paint(&target.maps[id.sheet].hulls[id.tile])).collect()
+        let tiles = map.tiles_where(|bounds| dab.may_touch(bounds, 0.5), |hull| dab.may_paint(hull));
+        tiles.into_iter().map(move |tile| TileId { sheet, tile })
+    };
+    target.maps.iter().enumerate().flat_map(of_sheet).collect()
 }

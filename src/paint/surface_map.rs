@@ -49,7 +49,10 @@ pub(super) struct Hull {
 }
 
 impl Hull {
-    const EMPTY: Self = Self { positions: Bounds::EMPTY, normals: Bounds::EMPTY, texel_size: 0.0 };
+    fn union(self, other: Self) -> Self {
+        let (positions, normals) = (self.positions.union(other.positions), self.normals.union(other.normals));
+        Self { positions, normals, texel_size: self.texel_size.max(other.texel_size) }
+    }
 }
 
 pub struct SurfaceMap {
@@ -57,7 +60,10 @@ pub struct SurfaceMap {
     pub(super) facets: Vec<Facet>,
     /// For each tile, the facets that touch it, with their corners in that tile's texels.
     tiles: Vec<Vec<(u32, [Vec2; 3])>>,
-    pub(super) hulls: Vec<Hull>,
+    /// Facets of one tile that lie close together, with that tile. A tile of a level holds islands from all over it, and
+    /// one box around those would meet every dab.
+    clusters: Vec<(usize, Hull)>,
+    /// Of the clusters.
     tree: Bvh,
     /// Triangles whose UVs are not finite or have no area.
     pub unusable: usize,
@@ -67,8 +73,8 @@ impl SurfaceMap {
     pub fn new(pieces: &[Piece], size: [u32; 2]) -> Self {
         let [across, down] = tile_grid(size);
         let tiles = vec![Vec::new(); (across * down) as usize];
-        let hulls = vec![Hull::EMPTY; tiles.len()];
-        let mut map = Self { size, facets: Vec::new(), tiles, hulls, tree: Bvh::new(), unusable: 0 };
+        let mut last_clusters = vec![None; tiles.len()];
+        let mut map = Self { size, facets: Vec::new(), tiles, clusters: Vec::new(), tree: Bvh::new(), unusable: 0 };
         let texels = Vec2::new(size[0] as f32, size[1] as f32);
         for (Piece { mesh, placed }, piece) in
             pieces.iter().zip(0..).filter(|(piece, _)| !piece.mesh.paint_uvs.is_empty())
@@ -82,22 +88,19 @@ impl SurfaceMap {
                 let uvs = uvs.map(|uv| (uv - uvs[0].map(f32::floor)).component_mul(&texels));
                 let texel_size = (cross.norm() / doubled_area(uvs).abs()).sqrt();
                 if texel_size.is_normal() {
-                    map.file(Facet { piece, triangle, corners, normal, texel_size }, uvs);
+                    map.file(Facet { piece, triangle, corners, normal, texel_size }, uvs, &mut last_clusters);
                 } else {
                     map.unusable += 1;
                 }
             }
         }
-        // The tree cannot hold empty bounds, so unused tiles lie at some used tile's corner, where they are harmless.
-        let bounds = || map.hulls.iter().map(|hull| hull.positions);
-        let spare = Bounds::of([bounds().find(|bounds| !bounds.is_empty()).map_or(Vec3::zeros(), |bounds| bounds.min)]);
-        let leaves: Vec<_> = bounds().map(|bounds| if bounds.is_empty() { spare } else { bounds }.into()).collect();
+        let leaves: Vec<_> = map.clusters.iter().map(|(_, hull)| hull.positions.into()).collect();
         map.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         map
     }
 
     /// Lists the facet in every tile that it or its gutter touches, wrapping around the texture's sides.
-    fn file(&mut self, facet: Facet, uvs: [Vec2; 3]) {
+    fn file(&mut self, facet: Facet, uvs: [Vec2; 3], last_clusters: &mut [Option<usize>]) {
         let (low, high) = reach(uvs, GUTTER);
         let crossed = |axis: usize| {
             let side = self.size[axis] as f32;
@@ -122,10 +125,19 @@ impl SurfaceMap {
             let tile = (row * tile_grid(self.size)[0] + column) as usize;
             let spanned = Bounds::of(weights.map(|weights| facet.position(weights)));
             let within = |point: Vec3| point.sup(&whole.min).inf(&whole.max);
-            let hull = &mut self.hulls[tile];
-            hull.positions = hull.positions.union(Bounds { min: within(spanned.min), max: within(spanned.max) });
-            hull.normals = hull.normals.union(Bounds { min: facet.normal, max: facet.normal });
-            hull.texel_size = hull.texel_size.max(facet.texel_size);
+            let hull = Hull {
+                positions: Bounds { min: within(spanned.min), max: within(spanned.max) },
+                normals: Bounds { min: facet.normal, max: facet.normal },
+                texel_size: facet.texel_size,
+            };
+            let joined = last_clusters[tile].map(|last| (last, self.clusters[last].1.union(hull)));
+            match joined.filter(|(_, joined)| joined.positions.radius() <= TILE as f32 * facet.texel_size) {
+                Some((last, joined)) => self.clusters[last].1 = joined,
+                None => {
+                    last_clusters[tile] = Some(self.clusters.len());
+                    self.clusters.push((tile, hull));
+                }
+            }
             self.tiles[tile].push((self.facets.len() as u32, local));
         }
         self.facets.push(facet);
@@ -135,10 +147,17 @@ impl SurfaceMap {
         self.tiles.len()
     }
 
-    /// The used tiles whose 3D bounds pass `test`.
-    pub(super) fn tiles_where(&self, test: impl Fn(Bounds) -> bool) -> impl Iterator<Item = usize> {
-        let found = self.tree.leaves(move |node| test(node.aabb().into())).map(|tile| tile as usize);
-        found.filter(|&tile| !self.tiles[tile].is_empty())
+    pub(super) fn used_tiles(&self) -> impl Iterator<Item = usize> {
+        (0..self.tiles.len()).filter(|&tile| !self.tiles[tile].is_empty())
+    }
+
+    /// The tiles with texels that pass `test`. All bounds around those must pass `is_near`.
+    pub(super) fn tiles_where(&self, is_near: impl Fn(Bounds) -> bool, test: impl Fn(&Hull) -> bool) -> Vec<usize> {
+        let near = self.tree.leaves(move |node| is_near(node.aabb().into())).map(|leaf| &self.clusters[leaf as usize]);
+        let mut tiles: Vec<usize> = near.filter(|(_, hull)| test(hull)).map(|(tile, _)| *tile).collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
     }
 
     pub(super) fn footprints(&self, tile: usize) -> impl Iterator<Item = (u32, Footprint)> {

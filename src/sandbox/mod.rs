@@ -47,7 +47,7 @@ use crate::physics::{Intent, Walker, World};
 use crate::profile::{Profile, Settings};
 use crate::render::View;
 use crate::scene::{Document, Gesture, Layout, Object, Scene};
-use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool, Hands, Launcher, Selection};
+use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool, Hands, Launcher, Selection, Workbench};
 use crate::viewpoint::{FootCamera, FreeCamera, Rig};
 
 pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff);
@@ -226,7 +226,10 @@ impl Sandbox {
     }
 
     fn move_on_desktop(&mut self, input: &Input) {
-        self.handheld = None;
+        if self.handheld.take().is_some() {
+            self.carry.cancel(tooling::bench!(self));
+            self.drop_all();
+        }
         if !self.run.is_on_foot {
             self.camera.steer(input);
         } else if input.steering.is_turning && self.hands.held(0).is_some() {
