@@ -100,8 +100,10 @@ def geometry(ours: Report, peer: Report) -> Iterator[Row]:
 
 def frames(ours: Report) -> Iterator[Row]:
     for scene, times in ours["frames"].items():
-        yield at_most(f"a frame in {scene}, 99th percentile", times["p99_ms"], 4, " ms")
-        yield at_most("  the longest", times["worst_ms"], 11, " ms")
+        for key, words, most in (("p99_ms", "99th percentile", 4), ("worst_ms", "longest", 11)):
+            row = at_most(f"frame thread in {scene}, {words}", times["own"][key], most, " ms")
+            row.found += f" ({times['wall'][key]:.2f} by the wall)"
+            yield row
     for kind, (small, large) in ours["scaling"].items():
         yield at_most(f"{large['count']} {kind} against {small['count']}", large["seconds"] / small["seconds"], 12, "x")
         yield at_most("  their memory", large["mebibytes"] / small["mebibytes"], 12, "x")

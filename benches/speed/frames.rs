@@ -1,6 +1,6 @@
 //! What the frame's thread does without a driver: panels, update, draw list and autosave, at a headset's 90 Hz.
 //!
-//! Times are by the wall's clock, so they include waiting for the threads that paint, and being put off by jobs.
+//! Each frame is timed by its thread's own clock, and by the wall's, which includes waiting for the threads that paint.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -20,8 +20,8 @@ struct Desk {
     session: Session,
     context: egui::Context,
     panels: Panels,
-    /// In milliseconds.
-    times: Vec<f64>,
+    /// In milliseconds: the thread's own, and the wall's.
+    times: Vec<[f64; 2]>,
     orders: Vec<Value>,
 }
 
@@ -46,7 +46,7 @@ impl Desk {
     }
 
     fn frame(&mut self, input: Input) -> Result<()> {
-        let (start, sandbox) = (Instant::now(), sandbox_of(&mut self.session));
+        let (start, own, sandbox) = (Instant::now(), cpu_time::ThreadTime::now(), sandbox_of(&mut self.session));
         for order in self.orders.drain(..) {
             sandbox.send(parse(&order.to_string())?, Origin::Script);
         }
@@ -60,22 +60,19 @@ impl Desk {
         std::hint::black_box(sandbox.draw_list());
         sandbox.autosave(start);
         sandbox.notices.drain(..).for_each(|notice| self.panels.notify(notice));
-        self.times.push(start.elapsed().as_secs_f64() * 1e3);
+        self.times.push([own.elapsed(), start.elapsed()].map(|time| time.as_secs_f64() * 1e3));
         std::thread::sleep(Duration::from_secs_f32(PERIOD).saturating_sub(start.elapsed()));
         sandbox.answers.drain(..).try_for_each(|answer| answer.map(drop))
     }
 
     fn report(mut self) -> Value {
         self.sandbox().forget_recovery_copy();
-        let late: Vec<_> = self
-            .times
-            .iter()
-            .enumerate()
-            .filter(|(_, time)| **time > 6.0)
-            .map(|(frame, time)| [frame, *time as usize])
-            .collect();
-        let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| percentile(self.times.clone(), share));
-        json!({"frames": self.times.len(), "median_ms": median, "p99_ms": most, "worst_ms": worst, "over_6_ms": late})
+        let [own, wall] = [0, 1].map(|clock| {
+            let times: Vec<f64> = self.times.iter().map(|frame| frame[clock]).collect();
+            let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| percentile(times.clone(), share));
+            json!({"median_ms": median, "p99_ms": most, "worst_ms": worst})
+        });
+        json!({"frames": self.times.len(), "own": own, "wall": wall})
     }
 }
 

@@ -4,9 +4,9 @@
 //! angle-weighted normal (Bærentzen and Aanæs, 2005). Counting ray crossings was rejected: it calls the air of a room
 //! solid. Each connected piece is closed or open by itself, so a loose quad does not hollow out a planet.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::{HashMap, HashMapExt};
 use parry3d::query::PointQuery;
 use parry3d::shape::{SharedShape, TriMesh};
 
@@ -115,6 +115,10 @@ impl Surface {
     /// Does ahead of time what the first call of `nearest` would have to.
     pub fn prepare_sides(&self) {
         self.sides();
+    }
+
+    pub fn has_sides(&self) -> bool {
+        self.sides.get().is_some()
     }
 
     fn sides(&self) -> &Sides {

@@ -12,6 +12,8 @@ use crate::jobs::Progress;
 
 /// A model with more triangles than this is large.
 const MOST_NESTED: usize = 8000;
+/// One with more than this gets more seams.
+const MOST_CURVED: usize = 300_000;
 /// Texels between two islands, as the crate leaves them too.
 const GAP: f32 = 4.0;
 
@@ -34,8 +36,9 @@ pub fn unwrap(patches: &[Patch], resolution: u32, model_triangles: usize, progre
         });
         let area = Some(areas.sum::<f64>() as f32).filter(|area| area.is_normal()).unwrap_or(1.0);
         let density = Density::Fixed { texels_per_unit: 32.0 / area.sqrt(), page_size: None };
-        // Smaller islands are quicker to flatten, and fill rows better.
-        Options { density, max_chart_area: area / 32.0, padding: 0, packing: Packing::Fast, ..Options::default() }
+        // Flatter islands are quicker to flatten.
+        let max_chart_angle = if model_triangles > MOST_CURVED { 30.0 } else { Options::default().max_chart_angle };
+        Options { density, max_chart_angle, padding: 0, packing: Packing::Fast, ..Options::default() }
     } else {
         Options { density: Density::Auto { page_size }, packing: Packing::Shape, ..Options::default() }
     };

@@ -30,14 +30,13 @@ impl Padding {
         for mesh in pieces.iter().map(|piece| &piece.mesh).filter(|mesh| !mesh.paint_uvs.is_empty()) {
             for triangle in &mesh.triangles {
                 let uvs = triangle.map(|vertex| mesh.paint_uvs[vertex as usize]);
-                let [a, b, c] =
-                    uvs.map(|uv| (uv - uvs[0].map(f32::floor)).component_mul(&Vec2::new(width as f32, height as f32)));
+                let repeat = Vec2::new(floor(uvs[0].x) as f32, floor(uvs[0].y) as f32);
+                let [a, b, c] = uvs.map(|uv| (uv - repeat).component_mul(&Vec2::new(width as f32, height as f32)));
                 // An island that is smaller than a texel here still needs one of its own.
                 let (middle, low, high) = ((a + b + c) / 3.0, a.inf(&b).inf(&c), a.sup(&b).sup(&c));
-                cover(middle.x.floor() as i32, middle.y.floor() as i32);
-                let span = |axis: usize, side: i32| {
-                    (low[axis].floor() as i32..high[axis].ceil() as i32).take(side as usize + 1)
-                };
+                cover(floor(middle.x), floor(middle.y));
+                let span =
+                    |axis: usize, side: i32| (floor(low[axis] + 0.5)..floor(high[axis] + 0.5)).take(side as usize + 1);
                 for (x, y) in span(1, height).flat_map(|y| span(0, width).map(move |x| (x, y))) {
                     if barycentric(Vec2::new(x as f32 + 0.5, y as f32 + 0.5), [a, b, c]).min() >= 0.0 {
                         cover(x, y);
@@ -66,4 +65,9 @@ impl Padding {
         let middle = |cell: u32, axis: usize| (2 * cell + 1) * self.size[axis] / (2 * sides[axis]);
         Some([middle(source % sides[0], 0), middle(source / sides[0], 1)])
     }
+}
+
+/// `f32::floor` is a call into the C library on the oldest x86-64.
+fn floor(value: f32) -> i32 {
+    (value as i32).saturating_sub((value < value as i32 as f32).into())
 }

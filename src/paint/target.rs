@@ -65,7 +65,8 @@ impl Target {
         let double_sided = pieces()
             .flat_map(|(sheet, piece)| std::iter::repeat_n(sheet.double_sided, piece.mesh.triangles.len()))
             .collect();
-        let maps: Vec<_> = sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
+        let map_all = || sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
+        let (maps, ()): (Vec<_>, _) = rayon::join(map_all, || surface.prepare_sides());
         let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
         Some(Self { sheets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
     }

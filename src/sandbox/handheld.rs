@@ -3,11 +3,12 @@
 use super::throwing::Grip;
 use super::tooling::{REACH, bench};
 use super::{Command, Mode, Origin, Request, Sandbox};
-use crate::geometry::{Pose, Ray};
+use crate::geometry::{Pose, Ray, Surface};
 use crate::input::{Grasp, Hand, Headset, Modifiers, Pointer};
+use crate::jobs::Job;
 use crate::paint::BrushKind;
 use crate::physics::Intent;
-use crate::scene::ObjectId;
+use crate::scene::{ObjectId, Scene};
 use crate::tools::{Workbench, under_pointer};
 use crate::viewpoint::{Rig, Stick, StickUse, TeleportArc};
 
@@ -24,6 +25,7 @@ pub struct Handheld {
     arrival: Option<Arrival>,
     grips_world: bool,
     was_feeling: bool,
+    preparing: Option<Job<()>>,
 }
 
 /// Why the play space has yet to be put in its place.
@@ -36,6 +38,20 @@ enum Arrival {
 impl Handheld {
     pub fn arrive(&mut self) {
         self.arrival = Some(Arrival::IntoScene);
+    }
+
+    /// A hand's touch asks which side of a mesh it is on, and the first answer takes longer than a frame.
+    fn prepare_touch(&mut self, scene: &Scene) {
+        self.preparing.take_if(|job| job.is_finished());
+        let meshes = scene.shown().flat_map(|object| &object.parts).map(|part| &part.mesh);
+        let mut waiting = meshes.filter(|mesh| mesh.surface().is_some_and(|surface| !surface.has_sides())).peekable();
+        if self.preparing.is_none() && waiting.peek().is_some() {
+            let waiting: Vec<_> = waiting.cloned().collect();
+            self.preparing = Some(Job::spawn(move |_| {
+                waiting.iter().filter_map(|mesh| mesh.surface()).for_each(Surface::prepare_sides);
+                Ok(())
+            }));
+        }
     }
 
     fn is_new_press(&self, hand: usize, button: fn(&Hand) -> bool) -> bool {
@@ -93,11 +109,13 @@ impl Sandbox {
             arrival: Some(Arrival::IntoVr),
             grips_world: false,
             was_feeling: false,
+            preparing: None,
         })
     }
 
     pub(super) fn move_in_headset(&mut self, headset: &Headset, seconds: f32, intent: &mut Intent) {
         let mut held = self.take_handheld();
+        held.prepare_touch(self.scene());
         held.earlier = std::mem::replace(&mut held.headset, *headset).hands;
         if let Some(arrival) = held.arrival.take_if(|_| self.world.is_ready()) {
             self.settle_walker();

@@ -73,7 +73,7 @@ impl Sandbox {
     }
 
     fn perch_at(&self, layout: &Layout, point: Vec3) -> Option<Perch> {
-        let object = layout.touch(self.scene(), point, self.scene().player.radius(), false, |_| true)?.object;
+        let object = layout.nearest_object(self.scene(), point, self.scene().player.radius())?;
         let was = layout.placement(object);
         Some(Perch { object, local: was.affine().inverse()?.point(point), was })
     }

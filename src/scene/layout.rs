@@ -84,6 +84,18 @@ impl Layout {
         nearest
     }
 
+    /// The object whose drawn surface is nearest, within `reach`. It never has to find out what is inside.
+    pub fn nearest_object(&self, scene: &Scene, point: Vec3, reach: f32) -> Option<ObjectId> {
+        let gap = |object: &Object, part: &Part| {
+            let placed = self.placement(object.id).affine();
+            part.mesh.bounds().transformed(&placed).grown(reach).contains(point).then_some(())?;
+            let nearest = part.mesh.surface()?.closest(placed.inverse()?.point(point), f32::MAX)?;
+            Some(((placed.point(nearest.point) - point).norm(), object.id))
+        };
+        let gaps = scene.shown().flat_map(|object| object.parts.iter().filter_map(move |part| gap(object, part)));
+        gaps.filter(|(gap, _)| *gap <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
     /// The nearest drawn surface within `reach` of a point. With `solid`, being inside an object counts as touching it.
     pub fn touch(
         &self,

@@ -197,7 +197,14 @@ impl Scene {
         }
         let doomed: HashSet<ObjectId> =
             self.objects.iter().map(|object| object.id).filter(|&other| self.is_within(other, id)).collect();
+        let owner = self.get(id).map(Object::owner);
         self.objects.retain(|object| !doomed.contains(&object.id));
+        // A model's last mesh takes along the forces that had its shape, since no file can hold those.
+        if let Some(owner) = owner.and_then(|owner| self.get(owner)) {
+            let (id, mut forces) = (owner.id, owner.properties.forces.clone());
+            forces.retain(|force| self.check_force(id, force).is_ok());
+            self.edit(id).into_iter().for_each(|owner| owner.properties.forces.clone_from(&forces));
+        }
     }
 
     pub fn set_parent(&mut self, id: ObjectId, parent: Option<ObjectId>) -> Result<()> {

@@ -92,9 +92,12 @@ fn a_step_past_a_limit_is_refused_and_the_script_goes_on() {
         json!({"do": "canvas", "object": "Cube", "resolution": 8193}),
         json!({"do": "canvas", "object": "Cube", "resolution": 64}),
     ];
-    steps.extend(vec![json!({"do": "add_layer", "folder": true}); 18]);
+    for depth in 0..18 {
+        steps.push(json!({"do": "add_layer", "folder": true, "name": depth.to_string()}));
+        steps.extend((depth > 0).then(|| json!({"do": "move_layer", "to": "into", "target": (depth - 1).to_string()})));
+    }
     steps.push(json!({"do": "select_layer", "layer": "Layer"}));
-    steps.extend(vec![json!({"do": "add_layer"}); 1006]);
+    steps.extend(vec![json!({"do": "add_layer"}); 1005]);
     let script = folder.write("steps.jsonl", steps.iter().map(|step| format!("{step}\n")).collect::<String>());
     let errors = capped(&[&folder.scene(CUBE), &"--headless", &"--script", &script]);
     let limits =

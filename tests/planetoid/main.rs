@@ -6,6 +6,7 @@ mod command_line;
 mod common;
 mod editing;
 mod forces;
+mod found;
 mod frame;
 mod headset;
 mod layers;

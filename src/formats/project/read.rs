@@ -20,6 +20,8 @@ struct Reader<'a> {
     archive: zip::ZipArchive<Cursor<&'a [u8]>>,
     meshes: HashMap<String, Arc<Mesh>>,
     images: HashMap<String, Arc<Image>>,
+    /// Duplicates share their paint until it changes. By image, tiles and size.
+    rasters: HashMap<(String, Vec<usize>, [u32; 2]), Arc<Raster>>,
     progress: &'a Progress,
     entries_read: usize,
     unpacked: u64,
@@ -34,8 +36,8 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Scene> {
                 .filter_map(|index| Some(u128::from(archive.by_index_raw(index).ok()?.size())))
                 .sum::<u128>(),
         )?;
-        Reader { archive, meshes: HashMap::new(), images: HashMap::new(), progress, entries_read: 0, unpacked: 0 }
-            .scene()
+        let (meshes, images, rasters) = Default::default();
+        Reader { archive, meshes, images, rasters, progress, entries_read: 0, unpacked: 0 }.scene()
     };
     read().with_context(|| path.display().to_string())
 }
@@ -186,7 +188,7 @@ impl Reader<'_> {
                         rasters
                             .into_iter()
                             .zip(sizes)
-                            .map(|(raster, &size)| self.raster(raster, size).map(Arc::new))
+                            .map(|(raster, &size)| self.raster(raster, size))
                             .collect::<Result<_>>()?,
                     )
                 }
@@ -196,9 +198,13 @@ impl Reader<'_> {
         records.into_iter().map(layer).collect()
     }
 
-    fn raster(&mut self, record: Option<RasterRecord>, size: [u32; 2]) -> Result<Raster> {
+    fn raster(&mut self, record: Option<RasterRecord>, size: [u32; 2]) -> Result<Arc<Raster>> {
         let mut raster = Raster::new(size);
-        let Some(RasterRecord { image, tiles }) = record else { return Ok(raster) };
+        let Some(RasterRecord { image, tiles }) = record else { return Ok(Arc::new(raster)) };
+        let key = (image.clone(), tiles.clone(), size);
+        if let Some(shared) = self.rasters.get(&key) {
+            return Ok(shared.clone());
+        }
         let (bytes, size) = (self.entry(&image)?, (tiles.len() * size_of::<Tile>()) as u64);
         self.unpacked += size;
         limits::UNPACKED_BYTES.check(self.unpacked)?;
@@ -211,7 +217,7 @@ impl Reader<'_> {
         for (index, texels) in tiles.into_iter().zip(strip.chunks(size_of::<Tile>())) {
             raster.set_tile(index, Arc::new(bytemuck::pod_read_unaligned(texels)));
         }
-        Ok(raster)
+        Ok(self.rasters.entry(key).or_insert(Arc::new(raster)).clone())
     }
 }
 

@@ -1,0 +1,55 @@
+//! Faults that the monkey or the fuzzer found, each with the right result.
+
+use crate::common::*;
+
+fn saved(app: &mut App, name: &str) -> std::path::PathBuf {
+    let path = app.folder().path(name);
+    app.step(json!({"do": "save", "path": path}));
+    path
+}
+
+#[test]
+fn a_project_opens_after_the_last_mesh_of_a_planet_was_deleted() {
+    let folder = Folder::new();
+    folder.write("card.obj", "o Face\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    let mut app =
+        App::open(&[folder.scene("[[object]]\nname = 'Card'\nmodel = 'card.obj'\nforce = [{}, { kind = 'global' }]")]);
+    app.step(json!({"do": "delete", "object": "Face"}));
+    assert_near(App::open(&[saved(&mut app, "card.planetoid")]).probe([0.2, 0.2, 1.0]), [0.0, -9.81, 0.0], 1e-4);
+    app.act("undo");
+    assert_near(app.probe([0.2, 0.2, 1.0]), [0.0, 0.0, -9.81], 1e-4);
+}
+
+#[test]
+fn duplicated_layers_still_share_their_paint_once_reopened() {
+    let mut app = App::of(CUBE);
+    app.mode("paint");
+    app.drag_from([0.0, 0.0, 5.0], &[[0.0, 0.0, 1.0]]);
+    app.act("duplicate_layer");
+    let first = saved(&mut app, "first.planetoid");
+    let mut reopened = App::open(std::slice::from_ref(&first));
+    assert!(std::fs::read(first).unwrap() == std::fs::read(saved(&mut reopened, "second.planetoid")).unwrap());
+}
+
+#[test]
+#[cfg(feature = "internals")]
+fn leaving_the_headset_in_the_middle_of_a_carry_puts_the_object_back() {
+    use planetoid::internals::{Hand, Headset, Input, Pose, sandbox_of};
+
+    let folder = Folder::new();
+    let scene = folder.scene(&format!("{AT_ORIGIN}{FLOOR}{CUBE}position = [0, 1, -1.5]"));
+    let mut session = planetoid::Session::open(&[scene]).unwrap();
+    let sandbox = sandbox_of(&mut session);
+    for (x, grip) in [(0.0, false), (0.0, false), (0.0, true), (0.3, true)] {
+        let hand = Hand { aim: Pose::new(vector![x, 1.0, -0.52], Quat::identity()), grip, ..Hand::default() };
+        let headset = Headset {
+            head: Pose::new(Vec3::y() * 1.6, Quat::identity()),
+            hands: [Some(hand), None],
+            ..Headset::default()
+        };
+        sandbox.update(&Input { seconds: 0.01, headset: Some(headset), ..Input::default() });
+    }
+    assert!(sandbox.is_gesturing());
+    sandbox.update(&Input::default());
+    assert!(!sandbox.is_gesturing() && !sandbox.is_unsaved());
+}
