@@ -228,6 +228,8 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
         assert!(sandbox.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
         sandbox.requests.clear();
     }
+    // Every button is let go, which lays a straight line that was being aimed.
+    sandbox.update(&Input::default());
     wait(sandbox, &Input::default(), |sandbox| {
         sandbox.is_gesturing() || sandbox.is_splashing() || sandbox.has_commands()
     });

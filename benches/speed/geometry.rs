@@ -21,7 +21,7 @@ pub fn imports() -> Result<Value> {
     files.into_iter().map(|(name, file)| Ok((name, afresh(&["import", file], RUNS)?))).collect()
 }
 
-/// `seconds` ends with the list of what to draw. `session_s` is all of starting up, with the trees for picking.
+/// `seconds` ends with the list of what to draw. `session_s` is all of starting up, until it can be picked and walked on.
 pub fn import(file: &str) -> Result<Value> {
     let mut triangles = 0;
     let time = seconds(|| {
@@ -30,11 +30,12 @@ pub fn import(file: &str) -> Result<Value> {
         triangles = list.meshes.iter().map(|draw| draw.mesh.triangles.len()).sum();
         Ok((scene, list))
     })?;
+    let peak = mebibytes("VmHWM")?;
     let parse = || parse_obj(&std::fs::read_to_string(shared(file))?, &Progress::default());
     let parsing = file.ends_with(".obj").then(|| seconds(parse)).transpose()?;
-    let whole = seconds(|| common::open(&[shared(file)]))?;
+    let whole = seconds(|| step(&mut common::open(&[shared(file)])?, json!({"do": "report"})))?;
     Ok(
-        json!({"seconds": time, "parse_s": parsing, "session_s": whole, "triangles": triangles, "peak_rss_mib": mebibytes("VmHWM")?}),
+        json!({"seconds": time, "parse_s": parsing, "session_s": whole, "triangles": triangles, "peak_rss_mib": peak, "session_peak_mib": mebibytes("VmHWM")?}),
     )
 }
 

@@ -1,6 +1,6 @@
 //! Named brushes: those that are built in, and the picture of a stroke that shows each.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{Brush, BrushKind, Ink, Raster, Stroke, Target, Tip};
 use crate::geometry::{Affine, Vec2};
@@ -18,6 +18,11 @@ pub struct Preset {
 
 impl Preset {
     pub fn built_in() -> Vec<Self> {
+        static ALL: LazyLock<Vec<Preset>> = LazyLock::new(Preset::make_built_in);
+        ALL.clone()
+    }
+
+    fn make_built_in() -> Vec<Self> {
         let round = Brush::default;
         let tipped = |tip: &str| Brush { tip: Some(tip.into()), ..round() };
         let brushes = [

@@ -146,8 +146,7 @@ struct Made {
 pub struct Solids {
     kept: BTreeMap<ObjectId, Vec<Made>>,
     earlier: BTreeMap<ObjectId, Vec<Made>>,
-    /// Each with whether it will be asked about inside and outside.
-    missing: Vec<(ObjectId, Recipe, bool)>,
+    missing: Vec<(ObjectId, Recipe)>,
     job: Option<Job<Vec<Made>>>,
 }
 
@@ -168,7 +167,7 @@ impl Solids {
     }
 
     /// `None` if there is nothing to make it of, or while it is being built.
-    pub fn get(&mut self, owner: ObjectId, recipe: Recipe, needs_sides: bool) -> Option<Arc<Solid>> {
+    pub fn get(&mut self, owner: ObjectId, recipe: Recipe) -> Option<Arc<Solid>> {
         let find = |shelf: &BTreeMap<ObjectId, Vec<Made>>| {
             shelf.get(&owner)?.iter().find(|made| made.recipe.is_same(&recipe)).map(|made| made.solid.clone())
         };
@@ -176,9 +175,8 @@ impl Solids {
             return solid;
         }
         let Some(solid) = find(&self.earlier).or_else(|| (!recipe.is_large()).then(|| recipe.build())) else {
-            match self.missing.iter_mut().find(|(other, known, _)| *other == owner && known.is_same(&recipe)) {
-                Some((.., sides)) => *sides |= needs_sides,
-                None => self.missing.push((owner, recipe, needs_sides)),
+            if !self.missing.iter().any(|(other, known)| *other == owner && known.is_same(&recipe)) {
+                self.missing.push((owner, recipe));
             }
             return None;
         };
@@ -194,11 +192,11 @@ impl Solids {
         }
         let missing = std::mem::take(&mut self.missing);
         if self.job.is_none() && !missing.is_empty() {
-            let make = |(owner, recipe, needs_sides): (ObjectId, Recipe, bool)| {
+            let make = |(owner, recipe): (ObjectId, Recipe)| {
                 // Whatever goes wrong with one mesh, the world must not wait for it for ever.
                 let solid = Job::spawn({
                     let recipe = recipe.clone();
-                    move |_| Ok(recipe.build().inspect(|solid| _ = needs_sides.then(|| solid.prepare())))
+                    move |_| Ok(recipe.build().inspect(|solid| solid.prepare()))
                 });
                 Made { owner, recipe, solid: solid.wait().ok().flatten() }
             };

@@ -102,7 +102,7 @@ impl World {
         earlier.retain(|_, obstacle| obstacle.mount.carrier.is_none_or(|carrier| !restarted.contains(&carrier)));
         for owner in scene.owners().filter(|owner| owner.properties.body != BodyKind::None) {
             let recipe = Recipe::of_collider(scene, owner, set.placement(owner.id).stretch);
-            let (solid, mount) = (self.solids.get(owner.id, recipe, false), self.mounts[&owner.id]);
+            let (solid, mount) = (self.solids.get(owner.id, recipe), self.mounts[&owner.id]);
             let body = mount.carrier.and_then(|id| self.mover(id)).map(|mover| mover.handle);
             if let Some(handle) = body.filter(|_| owner.properties.body == BodyKind::Dynamic) {
                 let mass = mass_properties(solid.as_deref(), owner.properties.mass);
@@ -138,17 +138,15 @@ impl World {
             for force in &owner.properties.forces {
                 let Ok(force_type) = scene.force_types.index_of(&force.type_name) else { continue };
                 let recipe = recipe_of(scene, owner, force, placement.stretch);
-                let solid = recipe.and_then(|recipe| self.solids.get(owner.id, recipe, force.paint.is_none()));
+                let solid = recipe.and_then(|recipe| self.solids.get(owner.id, recipe));
                 let (pose, scale) = (self.pose_of(owner.id), placement.scale().amax());
                 let mut producer = Producer::new(force.clone(), force_type, solid, pose, scale);
                 (producer.owner, producer.carrier) = (owner.id.0, self.mounts[&owner.id].carrier.map(|id| id.0));
                 producer.coat = force.paint.as_ref().map(|_| coat_of(scene, owner, placement.stretch));
                 if !force.within.is_empty() {
-                    producer.keep_within(self.solids.get(
-                        owner.id,
-                        Recipe::of_volumes(scene, &force.within, placement.stretch),
-                        true,
-                    ));
+                    producer.keep_within(
+                        self.solids.get(owner.id, Recipe::of_volumes(scene, &force.within, placement.stretch)),
+                    );
                 }
                 producers.push(producer);
             }
