@@ -146,6 +146,7 @@ impl Sandbox {
             Command::Open { path } => return Ok(Outcome::Started(Task::open(&path, Arrival::Replacing))),
             Command::New {} => {
                 self.replace_scene(Scene::default());
+                self.set_mode(Mode::Edit);
                 self.saving.start_over(Some(&self.document.scene), None);
             }
             Command::Save { path, then } => return self.start_save(path, then).map(Outcome::Started),

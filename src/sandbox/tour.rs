@@ -100,7 +100,7 @@ impl Sandbox {
             Goal::FlyToTorus => stands_on("Torus"),
             Goal::PaintStatue => named("Statue").is_some_and(|statue| statue.is_painted()),
             Goal::PaintWall => {
-                scene.owners().any(|owner| owner.pulling_channels().any(|name| owner.channel(name).is_some()))
+                named("Tower").is_some_and(|tower| tower.is_painted() && tower.pulling_channels().count() > 0)
             }
             Goal::ClimbWall => standing.is_some_and(|walker| walker.is_held_by_paint()),
             Goal::ResizeMoon => named("Moon").is_some_and(|moon| moon.properties.scale != Vec3::repeat(1.0)),

@@ -117,14 +117,18 @@ impl Browser {
             Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name: String::new(), is_new: true };
         browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
         if let Some(extension) = browser.purpose.writes() {
-            let subject = sandbox.selected_owner().or_else(|| sandbox.scene().owners().next().map(|owner| &**owner));
+            let is_whole = matches!(extension, "toml" | formats::PROJECT);
+            let subject = sandbox
+                .selected_owner()
+                .filter(|_| !is_whole)
+                .or_else(|| sandbox.scene().owners().next().map(|owner| &**owner));
             let channel = sandbox
                 .active_channel()
                 .map(|(_, channel)| channel.name.as_str())
                 .filter(|name| *name != "base_color" && matches!(extension, "png" | "ora"));
             let stem = [
                 subject.map_or("scene", |owner| owner.name()),
-                channel.unwrap_or(if matches!(extension, "toml" | formats::PROJECT) { "scene" } else { "painted" }),
+                channel.unwrap_or(if is_whole { "scene" } else { "painted" }),
             ]
             .map(formats::file_stem_for)
             .join("-");

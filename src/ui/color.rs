@@ -34,8 +34,9 @@ pub fn picker(ui: &mut Ui, color: &mut Srgb, recent: &[Srgb]) {
     }
     ui.data_mut(|data| data.insert_temp(id, hsv));
     swatches(ui, color, &SWATCHES.map(Srgb::hex));
+    let recent: Vec<Srgb> = recent.iter().copied().filter(|own| !SWATCHES.map(Srgb::hex).contains(own)).collect();
     if !recent.is_empty() {
-        ui.push_id("recent", |ui| swatches(ui, color, recent)).response.on_hover_text("Recent colours");
+        ui.push_id("recent", |ui| swatches(ui, color, &recent)).response.on_hover_text("Recent colours");
     }
     if let Some(typed) = form::text(ui, "Hex", &String::from(*color)) {
         *color = Srgb::try_from(typed).unwrap_or(*color);

@@ -63,8 +63,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         });
     }
     if desk.sandbox.options().frame_times {
-        let area = egui::Area::new(Id::unique("frame times")).pivot(Align2::LEFT_BOTTOM).interactable(false);
-        let place = free.left_bottom() + vec2(8.0, -8.0);
+        let area = egui::Area::new(Id::unique("frame times")).pivot(Align2::LEFT_CENTER).interactable(false);
+        let place = free.left_center() + vec2(8.0, 0.0);
         area.fixed_pos(place).show(ui.ctx(), |ui| super::frame_times::show(ui, &desk.sandbox.frame_times));
     }
     dialogs(ui, desk);

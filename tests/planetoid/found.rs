@@ -53,3 +53,13 @@ fn leaving_the_headset_in_the_middle_of_a_carry_puts_the_object_back() {
     sandbox.update(&Input::default());
     assert!(!sandbox.is_gesturing() && !sandbox.is_unsaved());
 }
+
+#[test]
+fn a_materials_colour_may_be_one_number_and_is_left_out_with_none_or_two() {
+    let folder = Folder::new();
+    folder.write("card.mtl", "newmtl grey\nKa\nKs 1 0\nKd 0.2\n");
+    let mut app =
+        App::open(&[folder.write("card.obj", "mtllib card.mtl\nusemtl grey\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")]);
+    app.step(json!({"do": "canvas", "object": "card", "resolution": 256}));
+    assert_eq!(app.export()[(9, 9)].0, [124, 124, 124, 255]);
+}

@@ -274,3 +274,24 @@ fn the_brush_goes_along_on_foot() {
     app.drag_from((under.feet * 1.5).into(), &[under.feet.into()]);
     assert!(is_marked(&mut app, under.feet * 1.5, under.feet) && app.player().is_grounded);
 }
+
+#[test]
+fn one_stroke_of_gravity_goes_from_the_floor_onto_the_wall_as_one_step() {
+    let mut app = hall();
+    let path = [[0.0, 0.0, -1.0], [0.0, 0.0, -3.0], [0.0, 1.0, -4.0], [0.0, 3.0, -4.0], [0.0, 7.0, -4.0]];
+    paint_path(&mut app, [0.0, 4.0, 4.0], &path);
+    for height in [2.0, 6.0] {
+        assert_near(app.probe([0.0, height, -3.0]), [0.0, 0.0, -9.81], 1e-3);
+    }
+    assert_eq!([(); 2].map(|()| app.act("undo")["step"].clone()), [json!("Paint"), Value::Null]);
+}
+
+#[test]
+fn with_several_objects_selected_a_stroke_paints_the_one_that_it_hits() {
+    let mut app = hall();
+    app.step(json!({"do": "select", "objects": ["Wall", "Floor"]}));
+    app.mode("paint");
+    app.drag_from([0.0, 3.0, 4.0], &[[0.0, 3.0, -4.0]]);
+    let report = app.act("report");
+    assert!(report["selected"] == json!(["Wall"]) && report["undo"] == "Paint", "{report}");
+}

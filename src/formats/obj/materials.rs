@@ -30,9 +30,17 @@ impl<'a> Library<'a> {
     }
 
     fn read(&mut self, path: PathBuf) -> anyhow::Result<()> {
-        let uncommented = |line: &str| line.split(" #").next().unwrap_or_default().to_owned() + "\n";
+        // A colour may be one number, for a grey, and tobj panics on any but three.
+        let plain = |line: &str| {
+            let line = line.split(" #").next().unwrap_or_default();
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                [key @ ("Ka" | "Kd" | "Ks" | "Ke"), grey] => format!("{key} {grey} {grey} {grey}\n"),
+                ["Ka" | "Kd" | "Ks" | "Ke"] | ["Ka" | "Kd" | "Ks" | "Ke", _, _] => String::new(),
+                _ => format!("{line}\n"),
+            }
+        };
         let (materials, _) = tobj::load_mtl_buf(
-            &mut files::read_text(&path)?.split(['\n', '\r']).map(uncommented).collect::<String>().as_bytes(),
+            &mut files::read_text(&path)?.split(['\n', '\r']).map(plain).collect::<String>().as_bytes(),
         )?;
         self.materials.extend(materials.into_iter().map(|material| (material.name.clone(), (material, path.clone()))));
         Ok(())

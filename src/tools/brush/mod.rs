@@ -58,6 +58,8 @@ pub struct BrushTool {
     waiting: Vec<Pointer>,
     /// The pointer in the last update, if it was pressed.
     pressed: Option<Pointer>,
+    /// What makes one undo step of the strokes of one press, as a path goes from object to object.
+    press: Option<crate::scene::Gesture>,
     /// The rest of this press does nothing.
     is_spent: bool,
     /// While a straight line is being aimed: its start.
@@ -85,10 +87,12 @@ impl BrushTool {
         Ink { brush, kind: self.kind, tip: self.tips[self.kind.settings_index()].clone(), alpha_lock: false }
     }
 
-    /// The one object that takes paint, if there is one. A path goes wherever it is pointed.
+    /// The one object that takes paint, if there is one. A path goes wherever it is pointed, and so does the first
+    /// stroke while several objects are selected.
     fn only(&self, bench: &Workbench) -> Option<ObjectId> {
         let painting = self.gesture.as_ref().map(|gesture| gesture.brief.owner);
-        if self.is_gravity() && !self.is_isolated { painting } else { bench.selected_owner() }
+        let is_free = self.is_gravity() || bench.selection.all().len() > 1;
+        if is_free && !self.is_isolated { painting } else { bench.selected_owner() }
     }
 
     pub fn request(&self, channel: &str) -> CanvasRequest {
@@ -132,6 +136,9 @@ impl BrushTool {
             return;
         }
         let earlier = std::mem::replace(&mut self.pressed, pressed);
+        if earlier.is_none() && pressed.is_some() {
+            self.press = Some(crate::scene::Gesture::fresh());
+        }
         match pressed {
             None => self.release(bench, earlier),
             Some(pointer) if is_dropping && self.line.is_none() => {
@@ -177,7 +184,12 @@ impl BrushTool {
                 .into_iter()
                 .flat_map(|from| rays_between(&from, &to))
                 .find_map(|ray| bench.layout.pick(scene, &ray, is_wanted));
-            let Some(owner) = crossed.or(met).and_then(|picked| scene.get(picked.object)).map(|object| object.owner())
+            let Some(owner) = met
+                .filter(|_| self.is_gravity())
+                .or(crossed)
+                .or(met)
+                .and_then(|picked| scene.get(picked.object))
+                .map(|object| object.owner())
             else {
                 return;
             };
@@ -197,6 +209,21 @@ impl BrushTool {
                 ..pointer
             };
             gesture.take(Sample::OnModel(moved), &mut self.targets);
+        }
+        // A path that has come to another object ends on this one, and takes up the same pointer again there.
+        let scene = &bench.document.scene;
+        let is_other =
+            |object: &crate::scene::Object| object.owner() != gesture.brief.owner && !scene.is_locked(object.id);
+        let front =
+            || under_pointer(scene, bench.layout, &to, false, |_| true).and_then(|picked| scene.get(picked.object));
+        if gesture.brief.ink.brush.gravity
+            && !self.is_isolated
+            && self.pressed.is_some()
+            && front().is_some_and(is_other)
+        {
+            gesture.is_held = false;
+            self.pressed = from.or(self.pressed);
+            self.waiting.push(to);
         }
     }
 
@@ -286,7 +313,8 @@ impl BrushTool {
                     BrushKind::Fill => "Fill",
                     BrushKind::Brush | BrushKind::Eyedropper => "Paint",
                 };
-                bench.document.commit(label, gesture.brief.burst);
+                let press = self.press.filter(|_| gesture.brief.sheet.is_none());
+                bench.document.commit(label, gesture.brief.burst.or(press));
                 std::mem::take(&mut self.waiting).iter().for_each(|pointer| self.update(bench, Some(pointer)));
             }
             Err(error) => {

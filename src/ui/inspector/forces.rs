@@ -55,7 +55,8 @@ impl Card<'_, '_> {
                 if form::icon_button(ui, Icon::X, "Remove this force", true) {
                     self.desk.send(Command::RemoveForce { object: object.clone(), index });
                 }
-                if ui.button(worded(Icon::ArrowUpDown, "Flip")).on_hover_text("Reverse its direction").clicked() {
+                let flip = egui::Button::new(worded(Icon::ArrowUpDown, "Flip")).selected(force.invert);
+                if ui.add(flip).on_hover_text("Reverse its direction").clicked() {
                     self.desk.send(Command::Flip { object, index });
                 }
             });
@@ -97,7 +98,7 @@ impl Card<'_, '_> {
                 .into_iter()
                 .chain(names.into_iter().map(|name| (Some(name.to_owned()), name)))
                 .collect();
-            form::choice(ui, "Where painted", &mut force.paint, &options);
+            form::choice(ui, "Only on", &mut force.paint, &options);
         } else {
             force.paint = None;
         }

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let list = egui::ComboBox::from_id_salt("presets")
             .selected_text(in_hand.map_or("Changed", |preset| &preset.name))
             .width(ui.available_width());
-        let list = list.height(400.0).truncate().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+        let list = list.height(430.0).truncate().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let shown = list.show_ui(ui, |ui| {
             ui.set_width(262.0);
             ui.spacing_mut().item_spacing.y = 2.0;
