@@ -19,7 +19,7 @@ pub use mesh::{Mesh, UV_SETS};
 pub use outline::circle;
 pub use shape::Shape;
 pub use solid::{Nearest, Solid};
-pub use surface::{Hit, Surface, closest_on_segment, weights_on};
+pub use surface::{Hit, Surface, weights_on};
 pub use transform::{Affine, Placement, Pose, Transform};
 pub use unwrap::unwrap;
 pub use volume::Volume;
