@@ -19,6 +19,8 @@ pub use mesh::{Mesh, UV_SETS};
 pub use outline::circle;
 pub use shape::Shape;
 pub use solid::{Nearest, Solid};
+#[cfg(feature = "internals")]
+pub use surface::closest_on_segment;
 pub use surface::{Hit, Surface, weights_on};
 pub use transform::{Affine, Placement, Pose, Transform};
 pub use unwrap::unwrap;

@@ -180,7 +180,7 @@ pub fn weights_on(point: Vec3, [a, b, c]: [Vec3; 3]) -> Vec3 {
 
 /// How far from `from` to `to`, 0 to 1, the point of that segment lies that is closest to `point`.
 #[inline]
-fn closest_on_segment(point: Vec3, from: Vec3, to: Vec3) -> f32 {
+pub fn closest_on_segment(point: Vec3, from: Vec3, to: Vec3) -> f32 {
     let along = to - from;
     ((point - from).dot(&along) / along.norm_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
