@@ -66,7 +66,8 @@ fn every_sample_opens_takes_a_stroke_and_comes_back_from_a_glb() {
             }
             // A few slivers far apart lie between any rays, but not out of a hand's reach.
             app.step(json!({"do": "brush", "color": "#0000ff", "size": size / 4.0}));
-            app.step(json!({"do": "drag", "points": [min.as_slice(), max.as_slice()]}));
+            let corners = (0..8).map(|corner: usize| [0, 1, 2].map(|axis| [min, max][corner >> axis & 1][axis]));
+            app.step(json!({"do": "drag", "points": corners.collect::<Vec<_>>()}));
             assert_eq!(app.act("report")["undo"], "Paint", "{path:?}");
         }
         let out = std::env::var_os("KEEP_EXPORTS")
