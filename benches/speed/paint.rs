@@ -40,6 +40,8 @@ impl Easel {
             easel.lay(1)
         })?;
         easel.undo()?;
+        // This waits for the collider, which is being built on another thread.
+        easel.step(json!({"do": "report"}))?;
         easel.take(brush).map(|()| easel)
     }
 

@@ -64,10 +64,20 @@ fn every_sample_opens_takes_a_stroke_and_comes_back_from_a_glb() {
                     &[0, 1, 2, 3, 4, 5, 6, 7, 8].map(|step| place(step).into()),
                 );
             }
-            // A few slivers far apart lie between any rays, but not out of a hand's reach.
-            app.step(json!({"do": "brush", "color": "#0000ff", "size": size / 4.0}));
-            let corners = (0..8).map(|corner: usize| [0, 1, 2].map(|axis| [min, max][corner >> axis & 1][axis]));
-            app.step(json!({"do": "drag", "points": corners.collect::<Vec<_>>()}));
+            // A few slivers far apart can lie between those rays, and show their faces only along an axis.
+            if app.act("report")["undo"] != "Paint" {
+                let ray = |step: u8| {
+                    [
+                        min.x + (max.x - min.x) * f32::from(step) / 8.0,
+                        [min.y, max.y][usize::from(step % 2)],
+                        max.z + size,
+                        0.0,
+                        0.0,
+                        -1.0,
+                    ]
+                };
+                app.step(json!({"do": "drag", "rays": (0..9).map(ray).collect::<Vec<_>>()}));
+            }
             assert_eq!(app.act("report")["undo"], "Paint", "{path:?}");
         }
         let out = std::env::var_os("KEEP_EXPORTS")
