@@ -18,6 +18,7 @@ pub const FACE_CORNERS: Limit = Limit { most: 100_000, what: "corners on one fac
 pub const NODES: Limit = Limit { most: 200_000, what: "nodes" };
 pub const NESTING: Limit = Limit { most: 1000, what: "levels of nesting" };
 pub const IMAGE_SIDE: Limit = Limit { most: 16_384, what: "pixels on a side" };
+pub const PIXELS: Limit = Limit { most: 4 << 30, what: "pixels in all of a file's images" };
 pub const JSON_VALUES: Limit = Limit { most: 8_000_000, what: "values in a glTF file's JSON" };
 pub const LAYERS: Limit = Limit { most: 1024, what: "layers in a channel" };
 pub const FOLDERS: Limit = Limit { most: 16, what: "folders around a layer" };

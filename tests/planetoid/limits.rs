@@ -44,6 +44,18 @@ fn a_file_past_a_limit_is_refused() {
     image::GrayImage::new(16_385, 1).write_to(&mut wide, image::ImageFormat::Png).unwrap();
     folder.write("wide.png", wide.into_inner());
     folder.write("wide.mtl", "newmtl skin\nmap_Kd wide.png");
+    let mut large = std::io::Cursor::new(Vec::new());
+    image::GrayImage::new(4096, 4096).write_to(&mut large, image::ImageFormat::Png).unwrap();
+    folder.write("large.png", large.into_inner());
+    let each = |item: &dyn Fn(usize) -> Value| (0..257).map(item).collect::<Vec<_>>();
+    let album = gltf(json!({
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": each(&|index| json!({"attributes": {"POSITION": 0}, "material": index}))}],
+        "accessors": [{"count": 3, "type": "VEC3", "componentType": 5126}],
+        "materials": each(&|index| json!({"emissiveTexture": {"index": index}})),
+        "textures": each(&|index| json!({"source": index})),
+        "images": each(&|_| json!({"uri": "large.png"})),
+    }));
     let fan = format!("f{}\n", " 1".repeat(50_002));
     let objects: String = (0..200_001).map(|index| format!("[[object]]\nname='{index}'\n")).collect();
     for (path, limit) in [
@@ -58,6 +70,7 @@ fn a_file_past_a_limit_is_refused() {
         (folder.write("deep.gltf", gltf(json!({"nodes": chain}))), "1000 levels of nesting"),
         (folder.write("values.gltf", format!("[{}0]", "0,".repeat(8_000_001))), "8000000 values"),
         (folder.write("wide.obj", "mtllib wide.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"), "16384 pixels"),
+        (folder.write("album.gltf", album), "4294967296 pixels in all"),
         (folder.write("bomb.planetoid", archive_stating(3, 0xf000_0000)), "8589934592 bytes once unpacked"),
         (folder.write("entry.planetoid", archive_stating(1, 0x1000_0001)), "268435456 bytes in a project's"),
     ] {

@@ -28,6 +28,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Res
     warnings.extend(parsed.has_lines.then(|| "points and lines are not shown".into()));
     let mut library = materials::Library::new(warnings);
     parsed.libraries.iter().for_each(|names| library.load(path, names));
+    library.read_images(runs.iter().filter_map(|run| run.material.as_deref()), progress)?;
     let (mut model, mut slots, mut nodes) = (Model::default(), HashMap::new(), HashMap::new());
     for run in &runs {
         slots.entry(&run.material).or_insert_with(|| {

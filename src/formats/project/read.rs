@@ -1,6 +1,6 @@
 //! A project's bytes into a scene. Every index and length in it is checked before anything relies on it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -68,6 +68,7 @@ impl Reader<'_> {
         let Versioned { version } = serde_json::from_slice(&described).context(super::CONTENTS)?;
         ensure!(version == VERSION, "this is version {version}, and this Planetoid reads version {VERSION}");
         let Contents { models, stand_ins, paint, .. } = serde_json::from_slice(&described).context(super::CONTENTS)?;
+        self.read_images(&models)?;
         let mut model = |name: &str| match stand_ins.get(name) {
             Some(mesh) => Ok(Model {
                 nodes: vec![Node { parts: vec![Part { mesh: self.mesh(mesh)?, slot: 0 }], ..Node::default() }],
@@ -100,12 +101,14 @@ impl Reader<'_> {
         Ok(self.meshes[name].clone())
     }
 
-    fn image(&mut self, name: &str) -> Result<Arc<Image>> {
-        if !self.images.contains_key(name) {
-            let image = images::decode_image(&self.entry(name)?).with_context(|| name.to_owned())?;
-            self.images.insert(name.into(), Arc::new(image));
+    fn read_images(&mut self, models: &BTreeMap<String, ModelRecord>) -> Result<()> {
+        let maps = models.values().flat_map(|model| &model.materials).flat_map(|material| &material.maps).flatten();
+        let (names, progress) = (maps.map(|map| &map.image).collect::<BTreeSet<_>>(), self.progress);
+        let decoded = images::decode_all(names.iter().map(|name| self.entry(name)), progress)?;
+        for (name, image) in names.into_iter().zip(decoded) {
+            self.images.insert(name.clone(), image.with_context(|| name.clone())?);
         }
-        Ok(self.images[name].clone())
+        Ok(())
     }
 
     fn model(&mut self, record: &ModelRecord) -> Result<Model> {
@@ -137,7 +140,7 @@ impl Reader<'_> {
         Ok(Model { nodes, materials, source, is_rigged: record.rigged, ..Model::default() })
     }
 
-    fn material(&mut self, record: &MaterialRecord) -> Result<Material> {
+    fn material(&self, record: &MaterialRecord) -> Result<Material> {
         let MaterialRecord {
             ref name, factors, emissive, normal_scale, occlusion_strength, double_sided, unlit, ..
         } = *record;
@@ -146,7 +149,7 @@ impl Reader<'_> {
             if let Some(MapRecord { ref image, sampler, uv_set, offset, rotation, scale }) = *record {
                 ensure!(uv_set < UV_SETS, "the material {name} names a UV set that cannot exist");
                 *map = Some(Map {
-                    image: self.image(image)?,
+                    image: self.images[image].clone(),
                     sampler,
                     uv_set,
                     offset: offset.vector(),
@@ -209,11 +212,12 @@ impl Reader<'_> {
         self.unpacked += size;
         limits::UNPACKED_BYTES.check(self.unpacked)?;
         let has_room = tiles.len() <= raster.tiles().len() && tiles.iter().all(|tile| *tile < raster.tiles().len());
-        let fits = |width: u32, height: u32| {
-            ensure!(has_room && u64::from(width) * u64::from(height) == size / 4, "it does not fit its layer");
-            Ok(())
+        let decode = |strip: images::Encoded| {
+            ensure!(has_room && strip.pixel_count() == size / 4, "it does not fit its layer");
+            strip.decode()
         };
-        let strip = images::decode(&bytes, fits).with_context(|| format!("it is damaged: {image}"))?.pixels;
+        let strip =
+            images::Encoded::new(&bytes).and_then(decode).with_context(|| format!("it is damaged: {image}"))?.pixels;
         for (index, texels) in tiles.into_iter().zip(strip.chunks(size_of::<Tile>())) {
             raster.set_tile(index, Arc::new(bytemuck::pod_read_unaligned(texels)));
         }

@@ -1,5 +1,6 @@
 //! Materials and their images.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -7,7 +8,6 @@ use ::gltf::json;
 use ::gltf::json::texture::{MagFilter, WrappingMode};
 use ::gltf::json::validation::Checked;
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::glossy::{self, Input};
@@ -50,11 +50,11 @@ impl Asset<'_> {
             .flat_map(|&slot| all_infos(json(slot)))
             .filter_map(|info| Some(self.texture(info)?.1))
             .collect();
-        let decode = |index: usize| progress.reach(0.7).map(|()| (index, self.image(index)));
+        let decoded = images::decode_all(wanted.iter().map(|&index| self.image_file(index)), progress)?;
         let mut images = Images::new();
-        for (index, image) in wanted.into_par_iter().map(decode).collect::<Result<Vec<_>>>()? {
-            match image {
-                Ok(image) => _ = images.insert(index, Arc::new(image)),
+        for (index, image) in wanted.into_iter().zip(decoded) {
+            match image.with_context(|| self.image_name(index)) {
+                Ok(image) => _ = images.insert(index, image),
                 Err(error) => warnings.push(format!("a texture is left out: {error:#}")),
             }
         }
@@ -75,14 +75,20 @@ impl Asset<'_> {
         ))
     }
 
-    fn image(&self, index: usize) -> Result<Image> {
+    fn image_file(&self, index: usize) -> Result<Cow<'_, [u8]>> {
         let image = self.root.images.get(index).context("it has no image in a format that can be read")?;
-        let bytes = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => fetch(self.path, uri)?,
-            (None, view) => self.view(view.context("its image has no data")?)?.into(),
-        };
-        let file_name = image.uri.clone().filter(|uri| !uri.starts_with("data:"));
-        images::decode_image(&bytes).with_context(|| file_name.unwrap_or_else(|| format!("image {index}")))
+        match (&image.uri, image.buffer_view) {
+            (Some(uri), _) => fetch(self.path, uri),
+            (None, view) => self.view(view.context("it has no data")?).map(Into::into),
+        }
+    }
+
+    fn image_name(&self, index: usize) -> String {
+        match self.root.images.get(index).map(|image| image.uri.as_deref().filter(|uri| !uri.starts_with("data:"))) {
+            Some(Some(file)) => file.into(),
+            Some(None) => format!("image {index}"),
+            None => "a texture's source".into(),
+        }
     }
 
     fn material(&self, json: &Value, images: &Images) -> Material {
