@@ -42,6 +42,31 @@ impl<'a> Spot<'a> {
         }
     }
 
+    /// Whether anything of a layer shows here. The look is not asked, since it would have to be baked.
+    fn shows(self, layer: &'a Layer) -> bool {
+        layer.settings.visible
+            && match &layer.content {
+                Content::Look => true,
+                Content::Pixels(_) => self.texels(layer).is_some(),
+                Content::Folder(children) => children.iter().any(|child| self.shows(child)),
+            }
+    }
+
+    /// Whether two stacks lay the same tiles here, in the same way.
+    fn lays_alike(self, these: &'a [Layer], those: &'a [Layer]) -> bool {
+        let [mut these, mut those] = [these, those].map(|layers| layers.iter().filter(move |layer| self.shows(layer)));
+        let is_alike = |a: &'a Layer, b: &'a Layer| {
+            (a.settings.blend, a.settings.opacity) == (b.settings.blend, b.settings.opacity)
+                && match (&a.content, &b.content) {
+                    (Content::Look, Content::Look) => true,
+                    (Content::Pixels(a), Content::Pixels(b)) => a[self.sheet].shares_tile(&b[self.sheet], self.tile),
+                    (Content::Folder(a), Content::Folder(b)) => self.lays_alike(a, b),
+                    _ => false,
+                }
+        };
+        these.all(|a| those.next().is_some_and(|b| is_alike(a, b))) && those.next().is_none()
+    }
+
     fn lay(self, layers: &[Layer], glaze: &mut Glaze) {
         for layer in layers.iter().rev().filter(|layer| layer.settings.visible) {
             let LayerSettings { blend, opacity, .. } = layer.settings;
@@ -167,8 +192,14 @@ impl Composite {
         let differs = |tile: usize, [before, now]: &[&Layer; 2]| {
             !before.rasters()[self.sheet].shares_tile(&now.rasters()[self.sheet], tile)
         };
-        let has_changed =
-            |&tile: &usize| repainted.as_ref().is_none_or(|pairs| pairs.iter().any(|pair| differs(tile, pair)));
+        let spot = |tile: usize| Spot { look: &self.look, sheet: self.sheet, tile };
+        let has_changed = |&tile: &usize| match (&repainted, &before) {
+            (Some(pairs), _) => pairs.iter().any(|pair| differs(tile, pair)),
+            (None, Some(before)) if before.lies_on_look() == channel.lies_on_look() => {
+                !spot(tile).lays_alike(&before.layers, &channel.layers)
+            }
+            (None, _) => true,
+        };
         let changed: Vec<usize> = (0..count).filter(has_changed).collect();
         let filling = match repainted.as_deref() {
             Some([]) => return,
@@ -179,12 +210,9 @@ impl Composite {
             let kept = self.sandwich.take().filter(|kept| kept.filling == filling.id);
             kept.or_else(|| Sandwich::around(filling.id, channel, onto_look, count))
         });
-        remake(Arc::make_mut(&mut self.raster), changed, |tile| {
-            let spot = Spot { look: &self.look, sheet: self.sheet, tile };
-            match self.sandwich.as_ref().zip(filling) {
-                Some((sandwich, filling)) => sandwich.composite(spot, filling),
-                None => spot.composite(&channel.layers, onto_look),
-            }
+        remake(Arc::make_mut(&mut self.raster), changed, |tile| match self.sandwich.as_ref().zip(filling) {
+            Some((sandwich, filling)) => sandwich.composite(spot(tile), filling),
+            None => spot(tile).composite(&channel.layers, onto_look),
         });
     }
 

@@ -127,11 +127,21 @@ impl Target {
 
     /// A short ray straight onto the surface, if a brush tip at `point` is within `reach` of it.
     pub fn ray_from_touch(&self, to_world: &Affine, point: Vec3, reach: f32) -> Option<Ray> {
-        let nearest = self.surface.nearest(to_world.inverse()?.point(point), f32::MAX)?;
-        let (on, outward) = (to_world.point(nearest.point), unit(to_world.normal_matrix() * nearest.outward)?);
+        let to_model = to_world.inverse()?;
+        let nearest = self.surface.nearest(to_model.point(point), f32::MAX)?;
+        let on = to_world.point(nearest.point);
         // A real hand meets no resistance, so it may sink well below the surface.
         let reach_here = if nearest.distance < 0.0 { reach * 3.0 } else { reach };
-        ((on - point).norm() <= reach_here).then(|| Ray::new(on + outward * reach, -outward))
+        ((on - point).norm() <= reach_here).then_some(())?;
+        let against = |outward: Vec3| {
+            let outward = unit(to_world.normal_matrix() * outward)?;
+            Some(Ray::new(on + outward * reach, -outward)).filter(|ray| self.hit(&to_model, ray).is_some())
+        };
+        // From beside the rim of a sheet, the shortest way meets it edge on.
+        against(nearest.outward).or_else(|| {
+            let [a, b, c] = self.surface.corners(self.surface.closest_triangle(nearest.point, f32::MAX)?.0);
+            against((b - a).cross(&(c - a)))
+        })
     }
 
     /// They are worked out again as they are needed.

@@ -49,18 +49,19 @@ impl Easel {
         self.stroke(brush, BrushKind::Brush, points.iter().map(|&[x, z]| down_at(x, z)));
     }
 
+    fn look(&self) -> Look {
+        let material = Arc::new(Material::default());
+        Look::new(Underlay { role: Role::BaseColor, factors: material.factors, material }, self.pieces.clone(), SIZE)
+    }
+
+    fn content(&self) -> Content {
+        Content::Pixels(vec![Arc::new(self.layer.clone())])
+    }
+
     fn baked(&self) -> RgbaImage {
-        let (mut channel, material) = (Channel::new(Channel::BASE_COLOR, vec![SIZE]), Arc::new(Material::default()));
-        channel.layers[0].content = Content::Pixels(vec![Arc::new(self.layer.clone())]);
-        bake(
-            &channel,
-            &Look::new(
-                Underlay { role: Role::BaseColor, factors: material.factors, material },
-                self.pieces.clone(),
-                SIZE,
-            ),
-            0,
-        )
+        let mut channel = Channel::new(Channel::BASE_COLOR, vec![SIZE]);
+        channel.layers[0].content = self.content();
+        bake(&channel, &self.look(), 0)
     }
 
     /// The position and alpha of every texel.
@@ -195,4 +196,48 @@ fn paint_keeps_its_place_at_another_resolution() {
     easel.paint(red(), &[[0.5, -0.5]]);
     let moved = transfer(&[&easel.layer], &easel.pieces, &easel.pieces, [100, 100]).remove(0);
     assert_eq!((moved.texel(75, 25), moved.texel(25, 25)), ([200, 30, 40, 255], [0; 4]));
+}
+
+#[test]
+fn a_touch_from_beside_the_rim_of_a_sheet_paints_it() {
+    for height in [0.0, 0.004] {
+        let mut easel = Easel::floor();
+        let ray = easel.target().ray_from_touch(&Affine::default(), vector![1.01, height, 0.0], 0.03);
+        easel.stroke(red(), BrushKind::Brush, ray);
+        assert_eq!(easel.layer.texel(250, 128), [200, 30, 40, 255], "at {height}");
+    }
+}
+
+#[test]
+fn a_composite_keeps_up_with_any_change_to_the_stack_and_spares_what_is_untouched() {
+    let (look, mut random) = (Arc::new(Easel::floor().look()), fastrand::Rng::with_seed(1));
+    let blots = [-0.3, 0.0, 0.2].map(|x| {
+        let mut easel = Easel::floor();
+        easel.paint(Brush { hardness: 0.2, color: Srgb([random.u8(..), 90, 200]), ..red() }, &[[x, 0.1]]);
+        easel.content()
+    });
+    let mut channel = Channel::new(Channel::BASE_COLOR, vec![SIZE]);
+    let mut composite = Composite::new(look.clone(), 0, false);
+    for step in 0..200 {
+        let (layers, blot) = (&mut channel.layers, Layer::new("", blots[random.usize(..3)].clone()));
+        let [this, that] = [(); 2].map(|()| random.usize(..layers.len()));
+        match random.u8(..8) {
+            0 => layers.insert(this, blot),
+            1 => layers.insert(this, Layer::new("", Content::Folder(vec![blot]))),
+            2 => layers.swap(this, that),
+            3 => layers[this].settings.visible ^= true,
+            4 => layers[this].settings.opacity = [1.0, 0.5][random.usize(..2)],
+            5 => layers[this].settings.blend = [Blend::Normal, Blend::Multiply][random.usize(..2)],
+            _ if layers[this].content != Content::Look => _ = layers.remove(this),
+            _ => {}
+        }
+        composite.follow(&Arc::new(channel.clone()));
+        let afresh = flatten(&channel.layers, &look, 0, channel.lies_on_look());
+        assert!(composite.raster.to_image() == afresh.to_image(), "after step {step}");
+
+        let (before, mut with_blank) = (composite.raster.clone(), channel.clone());
+        with_blank.layers.insert(0, Layer::new("", channel.blank()));
+        composite.follow(&Arc::new(with_blank));
+        assert!(composite.raster == before, "an empty layer remade tiles after step {step}");
+    }
 }
