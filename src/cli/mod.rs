@@ -76,7 +76,10 @@ impl Arguments {
             return desktop::run(sandbox, self.script.as_deref(), self.vr, self.files.is_empty());
         }
         let mut headless = Headless::new(sandbox);
-        let Some(path) = self.script else { return Ok(true) };
+        let Some(path) = self.script else {
+            eprintln!("note: with no window and no --script, there is nothing to do but open the files");
+            return Ok(true);
+        };
         let mut script = Runner::open(&path, || {})?;
         headless.play(&mut script);
         Ok(!script.has_failed)
