@@ -4,6 +4,7 @@
 //! many steps there are in all, and `MONKEY_SEED` the first round.
 
 use fastrand::Rng;
+use peak_alloc::PeakAlloc;
 use planetoid::Session;
 use planetoid::internals::{
     Cursor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Sandbox, Steering, Vec2, Vec3, parse, sandbox_of,
@@ -12,6 +13,12 @@ use serde_json::{Value, json};
 
 const ROUND: u64 = 500;
 const UNDO_BUDGET: usize = 2;
+/// The most that a round may hold at once, and may leave behind, in bytes.
+const MEMORY_BUDGET: usize = 1 << 30;
+const LEFT_BEHIND: usize = 64 << 20;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
 
 struct Monkey {
     random: Rng,
@@ -251,13 +258,22 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
     done
 }
 
+fn within_memory(seed: u64, folder: &std::path::Path) -> usize {
+    HEAP.reset_peak_usage();
+    let done = round(seed, folder);
+    let (most, left) = (HEAP.peak_usage(), HEAP.current_usage());
+    println!("seed {seed} held {} MiB at most, and left {} KiB", most >> 20, left >> 10);
+    assert!(most < MEMORY_BUDGET && left < LEFT_BEHIND, "it took too much memory");
+    done
+}
+
 #[test]
 fn a_monkey_breaks_nothing() {
     let setting = |name: &str, default: u64| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let (first, rounds, folder) =
         (setting("MONKEY_SEED", 0), setting("MONKEY_STEPS", 5000) / ROUND, tempfile::tempdir().unwrap());
     let results: Vec<_> = (first..first + rounds)
-        .map(|seed| std::panic::catch_unwind(|| round(seed, folder.path())).map_err(|_| seed))
+        .map(|seed| std::panic::catch_unwind(|| within_memory(seed, folder.path())).map_err(|_| seed))
         .collect();
     let (done, failed): (usize, Vec<_>) =
         (results.iter().flatten().sum(), results.iter().filter_map(|result| result.err()).collect());
