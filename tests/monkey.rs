@@ -261,6 +261,11 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
 fn within_memory(seed: u64, folder: &std::path::Path) -> usize {
     HEAP.reset_peak_usage();
     let done = round(seed, folder);
+    // Large things are freed on other threads.
+    let ended = std::time::Instant::now();
+    while HEAP.current_usage() >= LEFT_BEHIND && ended.elapsed().as_secs() < 30 {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     let (most, left) = (HEAP.peak_usage(), HEAP.current_usage());
     println!("seed {seed} held {} MiB at most, and left {} KiB", most >> 20, left >> 10);
     assert!(most < MEMORY_BUDGET && left < LEFT_BEHIND, "it took too much memory");

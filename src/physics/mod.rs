@@ -10,6 +10,7 @@ mod solids;
 mod spawn;
 mod surroundings;
 mod sync;
+mod tangles;
 mod walker;
 mod world;
 

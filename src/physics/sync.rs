@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rapier3d::dynamics::{CoefficientCombineRule, MassProperties, RigidBodyBuilder};
 use rapier3d::geometry::ColliderBuilder;
+use rapier3d::pipeline::ActiveHooks;
 
 use super::World;
 use super::mover::{Mount, Mover, Start};
@@ -113,7 +114,11 @@ impl World {
             let is_current = |known: &Obstacle| Arc::ptr_eq(&known.solid, &solid) && known.mount == mount;
             let kept = earlier.get(&owner.id).is_some_and(is_current).then(|| earlier.remove(&owner.id)).flatten();
             let obstacle = kept.unwrap_or_else(|| {
-                let collider = ColliderBuilder::new(solid.collider().clone()).position(mount.offset.into());
+                let tumbles = body.is_some_and(|handle| self.rapier.bodies[handle].is_dynamic());
+                let can_tangle = tumbles && solid.collider().as_trimesh().is_some();
+                let collider = ColliderBuilder::new(solid.collider().clone())
+                    .position(mount.offset.into())
+                    .active_hooks(if can_tangle { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
                 Obstacle {
                     collider: self.rapier.insert_collider(
                         collider.density(0.0).restitution_combine_rule(CoefficientCombineRule::Max),

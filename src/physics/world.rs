@@ -9,6 +9,7 @@ use rapier3d::pipeline::PhysicsWorld;
 
 use super::mover::{Mount, Mover, SUBSTEPS};
 use super::solids::Solids;
+use super::tangles::Untangler;
 use super::{STEP, SideOnArea};
 use crate::forces::{Field, ForceMode};
 use crate::geometry::{Bounds, Pose, Solid, Vec3};
@@ -105,7 +106,8 @@ impl World {
                 mover.steer(&mut self.rapier.bodies[mover.handle], base);
             }
         }
-        self.rapier.step();
+        let untangler = Untangler { reach: self.rapier.integration_parameters.prediction_distance() };
+        self.rapier.step_with_events(&untangler, &());
         for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
             mover.pose = (*self.rapier.bodies[mover.handle].position()).into();
         }

@@ -1,5 +1,7 @@
 //! The world in motion: fixed steps, and keeping the walker in a sensible place.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result};
 
 use super::{Mode, Sandbox};
@@ -11,6 +13,8 @@ use crate::viewpoint::FootCamera;
 
 /// A frame that took longer than this many steps slows the world down, or slow frames would breed slower ones.
 const MOST_STEPS: f32 = 24.0;
+/// Where the steps themselves are slow, a frame leaves off after this long, so that the user can still stop them.
+const LONGEST_STEPPING: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Footing {
@@ -50,7 +54,7 @@ pub struct Run {
 impl Run {
     /// How far through the last step things are drawn.
     pub fn share(&self) -> f32 {
-        if self.lag > 0.0 { self.lag / STEP } else { 1.0 }
+        if self.lag > 0.0 { (self.lag / STEP).min(1.0) } else { 1.0 }
     }
 
     pub fn restart(&mut self) {
@@ -159,6 +163,7 @@ impl Sandbox {
         }
         self.run.jump_is_due |= live.jump;
         self.run.lag = (self.run.lag + seconds).min(MOST_STEPS * STEP);
+        let began = Instant::now();
         while self.run.lag >= STEP {
             self.run.lag -= STEP;
             self.run.steps += 1;
@@ -176,6 +181,9 @@ impl Sandbox {
             }
             if is_last {
                 self.run.lag = 0.0;
+            }
+            if began.elapsed() > LONGEST_STEPPING {
+                break;
             }
         }
     }

@@ -63,3 +63,22 @@ fn a_materials_colour_may_be_one_number_and_is_left_out_with_none_or_two() {
     app.step(json!({"do": "canvas", "object": "card", "resolution": 256}));
     assert_eq!(app.export()[(9, 9)].0, [124, 124, 124, 255]);
 }
+
+#[test]
+fn dense_meshes_in_each_other_pass_through_and_others_collide() {
+    let ball = |name: &str, size: f32, rest: &str| {
+        format!(
+            "[[object]]\nname = '{name}'\nshape = {{ kind = 'sphere', radius = {size} }}\ncollider = 'mesh'\n{rest}\n"
+        )
+    };
+    let play = |toml: String| {
+        let mut app = App::of(&toml);
+        app.step(json!({"do": "simulate", "on": true}));
+        app.wait(1.0);
+        app.object("Moving").position
+    };
+    let [inside, thrown] = ["velocity = [1, 0, 0]", "position = [-2.5, 0, 0]\nvelocity = [1, 0, 0]"]
+        .map(|start| format!("body = 'dynamic'\n{start}"));
+    assert_near(play(ball("Still", 0.01, "") + &ball("Moving", 0.01, &inside)), [1.0, 0.0, 0.0], 1e-3);
+    assert!(play(ball("Still", 1.0, "") + &ball("Moving", 1.0, &thrown)).x < -1.9);
+}
