@@ -10,6 +10,7 @@ use super::bar::with_bar;
 use crate::checked::{LARGEST, json_numbers};
 use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
+use crate::jobs::Progress;
 use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Renderer, Target};
 use crate::sandbox::{Composites, scene_alone};
 use crate::scene::{Layout, Scene};
@@ -19,6 +20,7 @@ use crate::viewpoint::FreeCamera;
 pub enum Subcommand {
     /// Count a file's objects and triangles, and list what is wrong with it
     Inspect {
+        /// A model, a scene or a project
         file: PathBuf,
         /// Print JSON
         #[arg(long)]
@@ -26,9 +28,12 @@ pub enum Subcommand {
     },
     /// Draw the scene alone into a PNG
     Render {
+        /// A model, a scene or a project
         file: PathBuf,
+        /// Where the picture goes
         #[arg(short, long, value_name = "PICTURE.png")]
         output: PathBuf,
+        /// Its width and height, in pixels
         #[arg(long, default_value = "1280x720", value_parser = size)]
         size: [u32; 2],
         /// Where the camera is. Without it, the whole scene is framed
@@ -40,7 +45,9 @@ pub enum Subcommand {
     },
     /// Write a .glb, a .png, an .ora, a .planetoid or a folder of PNGs
     Export {
+        /// A model, a scene or a project
         file: PathBuf,
+        /// What to write. Its extension chooses the format
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
     },
@@ -78,7 +85,8 @@ impl Subcommand {
             Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
             Self::Render { file, output, size, eye, target } => {
-                return render(&open(file)?.scene, &output, size, eye, target);
+                let scene = open(file)?.scene;
+                return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
             }
             Self::Export { file, output } => {
                 let (export, scene) =
@@ -111,7 +119,14 @@ fn inspect(Opened { scene, warnings }: &Opened, as_json: bool) -> Vec<String> {
     ]
 }
 
-fn render(scene: &Scene, output: &Path, size: [u32; 2], eye: Option<Vec3>, target: Option<Vec3>) -> Result<()> {
+fn render(
+    scene: &Scene,
+    output: &Path,
+    size: [u32; 2],
+    eye: Option<Vec3>,
+    target: Option<Vec3>,
+    progress: &Progress,
+) -> Result<()> {
     let (layout, aspect) = (Layout::of(scene, |_| None), size[0] as f32 / size[1] as f32);
     let (bounds, mut camera) = (layout.bounds(scene.shown()).or_unit(), FreeCamera::default());
     match eye.map(|eye| (eye, target.unwrap_or(bounds.centre()))) {
@@ -127,9 +142,13 @@ fn render(scene: &Scene, output: &Path, size: [u32; 2], eye: Option<Vec3>, targe
         focus: Some((camera.pivot(), camera.distance * 0.7)),
         ..scene_alone(scene, &layout, &Composites::of(scene))
     };
+    progress.reach(0.2)?;
     Renderer::new(&gpu, PICTURE_FORMAT).draw(
         &list,
         &Target { texture: &texture, views: &[camera.view(aspect)], pixels_per_point: 1.0, billboards: &[] },
     );
-    formats::write_png(output, &gpu.read(&texture, 0)?)
+    progress.reach(0.5)?;
+    let picture = gpu.read(&texture, 0)?;
+    progress.reach(0.9)?;
+    formats::write_png(output, &picture)
 }

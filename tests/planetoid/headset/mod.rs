@@ -208,6 +208,16 @@ fn grips_carry_and_scale_an_object_or_else_the_world() {
 }
 
 #[test]
+fn the_doctor_names_the_runtime_and_its_headset() {
+    let _turn = take_turn();
+    let Some(runtime) = Monado::new() else { return };
+    let output = runtime.command(env!("CARGO_BIN_EXE_planetoid")).arg("doctor").output().unwrap();
+    let report = String::from_utf8(output.stdout).unwrap();
+    let row = |name: &str| report.lines().find(|line| line.starts_with(name)).unwrap_or_default();
+    assert!(row("runtime ").contains("Monado") && row("headset ").ends_with("for each eye"), "{report}");
+}
+
+#[test]
 fn the_panels_take_the_ray_and_the_trigger_paints() {
     let Some(mut headset) = Headset::start(NEAR_CUBE) else { return };
     headset.pose(|runtime| runtime.left = Controller::at([0.0, 1.3, -0.45]));
