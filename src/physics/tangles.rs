@@ -1,7 +1,10 @@
-//! Keeping rapier from two meshes that lie in each other.
+//! Keeping rapier from meshes that lie in each other.
 //!
 //! It holds a contact for each pair of triangles that are near each other, and there can be as many of those as the
 //! product of the two meshes' sizes.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use parry3d::bounding_volume::BoundingVolume;
 use parry3d::shape::TriMesh;
@@ -9,23 +12,27 @@ use rapier3d::geometry::SolverFlags;
 use rapier3d::math::Pose;
 use rapier3d::pipeline::{PairFilterContext, PhysicsHooks};
 
-const MOST_NEAR_PAIRS: usize = 50_000;
+const MOST_NEAR_PAIRS: usize = 100_000;
 
-/// Lets two meshes pass through each other for as long as too many of their triangles are near.
+/// For one step. Two meshes pass through each other if it has no room left for their near pairs of triangles.
 pub struct Untangler {
-    /// In metres, the distance from which rapier expects a contact.
-    pub reach: f32,
+    reach: f32,
+    room: AtomicUsize,
 }
 
 impl Untangler {
-    fn are_tangled(&self, this: &TriMesh, that: &TriMesh, this_to_that: &Pose) -> bool {
+    /// rapier expects a contact from `reach` metres away.
+    pub fn new(reach: f32) -> Self {
+        Self { reach, room: AtomicUsize::new(MOST_NEAR_PAIRS) }
+    }
+
+    fn admits(&self, this: &TriMesh, that: &TriMesh, this_to_that: &Pose) -> bool {
         let around_that = that.local_aabb().transform_by(&this_to_that.inverse()).loosened(self.reach);
-        let mut pairs = 0;
-        this.bvh().intersect_aabb(&around_that).any(|triangle| {
-            pairs +=
-                that.bvh().intersect_aabb(&this.triangle(triangle).aabb(this_to_that).loosened(self.reach)).count();
-            pairs > MOST_NEAR_PAIRS
-        })
+        let room = this.bvh().intersect_aabb(&around_that).try_fold(self.room.load(Relaxed), |room, triangle| {
+            let around = this.triangle(triangle).aabb(this_to_that).loosened(self.reach);
+            room.checked_sub(that.bvh().intersect_aabb(&around).count())
+        });
+        room.inspect(|&room| self.room.store(room, Relaxed)).is_some()
     }
 }
 
@@ -34,7 +41,21 @@ impl PhysicsHooks for Untangler {
         let [this, that] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let meshes = this.shape().as_trimesh().zip(that.shape().as_trimesh());
         let this_to_that = that.position().inv_mul(this.position());
-        let is_tangled = meshes.is_some_and(|(this, that)| self.are_tangled(this, that, &this_to_that));
-        (!is_tangled).then(SolverFlags::default)
+        meshes.is_none_or(|(this, that)| self.admits(this, that, &this_to_that)).then(SolverFlags::default)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::{Shape, Solid};
+
+    #[test]
+    fn all_meshes_share_one_steps_room_and_those_that_are_apart_take_none() {
+        let speck = Solid::of_mesh(&Shape::Box { size: [0.01; 3] }.mesh()).unwrap();
+        let (mesh, untangler) = (speck.collider().as_trimesh().unwrap(), Untangler::new(0.02));
+        let admitted = (0..1000).filter(|_| untangler.admits(mesh, mesh, &Pose::IDENTITY)).count();
+        assert_eq!(admitted, MOST_NEAR_PAIRS / (12 * 12));
+        assert!(untangler.admits(mesh, mesh, &Pose::translation(1.0, 0.0, 0.0)));
     }
 }

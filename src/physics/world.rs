@@ -106,7 +106,7 @@ impl World {
                 mover.steer(&mut self.rapier.bodies[mover.handle], base);
             }
         }
-        let untangler = Untangler { reach: self.rapier.integration_parameters.prediction_distance() };
+        let untangler = Untangler::new(self.rapier.integration_parameters.prediction_distance());
         self.rapier.step_with_events(&untangler, &());
         for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
             mover.pose = (*self.rapier.bodies[mover.handle].position()).into();
