@@ -20,7 +20,7 @@ pub struct Encoded<'a> {
     bytes: &'a [u8],
     /// `None` for KTX2.
     format: Option<ImageFormat>,
-    pub size: (u32, u32),
+    size: (u32, u32),
 }
 
 impl<'a> Encoded<'a> {

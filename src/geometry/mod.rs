@@ -21,7 +21,7 @@ pub use shape::Shape;
 pub use solid::{Nearest, Solid};
 #[cfg(feature = "internals")]
 pub use surface::closest_on_segment;
-pub use surface::{Hit, Surface, weights_on};
+pub use surface::{Hit, Surface, face_normal, weights_on};
 pub use transform::{Affine, Placement, Pose, Transform};
 pub use unwrap::unwrap;
 pub use volume::Volume;

@@ -167,7 +167,8 @@ enum Feature {
     Corner(usize),
 }
 
-fn face_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
+/// `None` if the triangle has no area.
+pub fn face_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
     unit((b - a).cross(&(c - a)))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Extent;
-use crate::geometry::{Mesh, Vec3, unit};
+use crate::geometry::{Mesh, face_normal};
 
 /// Triangles that lean by less than this from the first belong to its face.
 const FLAT_COSINE: f32 = 0.9999;
@@ -22,10 +22,7 @@ pub(super) fn flood(mesh: &Mesh, start: u32, extent: Extent) -> Vec<bool> {
     for triangle in 0..mesh.triangles.len() as u32 {
         edges(triangle).into_iter().for_each(|edge| sharing.entry(edge).or_default().push(triangle));
     }
-    let normal = |triangle: u32| {
-        let [a, b, c] = mesh.corners(mesh.triangles[triangle as usize]);
-        unit((b - a).cross(&(c - a))).unwrap_or(Vec3::zeros())
-    };
+    let normal = |triangle: u32| face_normal(mesh.corners(mesh.triangles[triangle as usize])).unwrap_or_default();
     let (mut reached, mut front) = (vec![false; mesh.triangles.len()], vec![start]);
     while let Some(triangle) = front.pop() {
         if (extent != Extent::Face || normal(triangle).dot(&normal(start)) > FLAT_COSINE)

@@ -7,7 +7,7 @@ use nalgebra::{SVector, Vector4};
 use super::bake::spread;
 use super::raster::{TILE, TILE_TEXELS, tile_grid, tile_origin};
 use super::{Padding, Piece, Role, SurfaceMap, Tile};
-use crate::geometry::{Mesh, Vec2, Vec3, flatten, unit};
+use crate::geometry::{Mesh, Vec2, Vec3, face_normal, flatten, unit};
 use crate::material::{Alpha, Factors, Map, MapKind, Material, encode_srgb};
 
 /// What a material has, in one role, before any paint.
@@ -90,7 +90,7 @@ fn blend<const N: usize>(corners: [SVector<f32, N>; 3], weights: Vec3) -> SVecto
 
 /// A normal map's value means a tilt along its UVs, so on other UVs the same tilt is another value.
 fn reorient(value: Vector4<f32>, [a, b, c]: [Vec3; 3], from: [Vec2; 3], to: [Option<Vec2>; 3]) -> Option<Vector4<f32>> {
-    let normal = unit((b - a).cross(&(c - a)))?;
+    let normal = face_normal([a, b, c])?;
     let axes = |[p, q, r]: [Vec2; 3]| {
         let rising =
             |axis: usize| unit((c - a).cross(&normal) * (q - p)[axis] + normal.cross(&(b - a)) * (r - p)[axis]);

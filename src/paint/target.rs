@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::blocks::Block;
 use super::{Piece, Raster, SurfaceMap};
-use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, unit};
+use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, face_normal, unit};
 
 /// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
 const CACHE_BYTES: usize = 384 << 20;
@@ -139,8 +139,8 @@ impl Target {
         };
         // From beside the rim of a sheet, the shortest way meets it edge on.
         against(nearest.outward).or_else(|| {
-            let [a, b, c] = self.surface.corners(self.surface.closest_triangle(nearest.point, f32::MAX)?.0);
-            against((b - a).cross(&(c - a)))
+            let (triangle, _) = self.surface.closest_triangle(nearest.point, f32::MAX)?;
+            against(face_normal(self.surface.corners(triangle))?)
         })
     }
 

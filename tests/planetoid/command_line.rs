@@ -77,6 +77,20 @@ fn a_missing_material_file_or_texture_is_a_warning() {
         );
         assert!(found["triangles"] == 1 && found["warnings"][0].as_str().unwrap().contains(missing), "{found}");
     }
+    let described = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "accessors": [{"count": 3, "type": "VEC3", "componentType": 5126}],
+        "materials": [{"emissiveTexture": {"index": 0}}],
+        "textures": [{"source": 0}],
+        "images": [{"uri": "long%20gone.png"}],
+    });
+    let found = inspect(&folder.write("model.gltf", described.to_string()));
+    assert!(
+        found["warnings"][0].as_str().unwrap().ends_with("left out: long gone.png: no such file or directory"),
+        "{found}"
+    );
 }
 
 #[test]

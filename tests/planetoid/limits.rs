@@ -40,13 +40,9 @@ fn a_file_past_a_limit_is_refused() {
         }))
     };
     let chain: Vec<_> = (1..1002).map(|child| json!({"children": [child]})).chain([json!({})]).collect();
-    let mut wide = std::io::Cursor::new(Vec::new());
-    image::GrayImage::new(16_385, 1).write_to(&mut wide, image::ImageFormat::Png).unwrap();
-    folder.write("wide.png", wide.into_inner());
+    image::GrayImage::new(16_385, 1).save(folder.path("wide.png")).unwrap();
+    image::GrayImage::new(4096, 4096).save(folder.path("large.png")).unwrap();
     folder.write("wide.mtl", "newmtl skin\nmap_Kd wide.png");
-    let mut large = std::io::Cursor::new(Vec::new());
-    image::GrayImage::new(4096, 4096).write_to(&mut large, image::ImageFormat::Png).unwrap();
-    folder.write("large.png", large.into_inner());
     let each = |item: &dyn Fn(usize) -> Value| (0..257).map(item).collect::<Vec<_>>();
     let album = gltf(json!({
         "nodes": [{"mesh": 0}],

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::glossy::{self, Input};
-use super::{Asset, fetch, number, numbers};
+use super::{Asset, fetch, file_name, number, numbers};
 use crate::formats::gltf::MAP_KEYS;
 use crate::formats::images;
 use crate::geometry::UV_SETS;
@@ -84,11 +84,8 @@ impl Asset<'_> {
     }
 
     fn image_name(&self, index: usize) -> String {
-        match self.root.images.get(index).map(|image| image.uri.as_deref().filter(|uri| !uri.starts_with("data:"))) {
-            Some(Some(file)) => file.into(),
-            Some(None) => format!("image {index}"),
-            None => "a texture's source".into(),
-        }
+        let Some(image) = self.root.images.get(index) else { return "a texture's source".into() };
+        image.uri.as_deref().and_then(file_name).map_or_else(|| format!("image {index}"), Cow::into_owned)
     }
 
     fn material(&self, json: &Value, images: &Images) -> Material {

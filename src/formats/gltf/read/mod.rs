@@ -107,7 +107,9 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Res
     let root = Root::deserialize(&json).context("it is not valid glTF")?;
     let buffer = |(buffer, described): (&json::Buffer, &Value)| match &buffer.uri {
         _ if compression::meshopt(described)["fallback"] == true => Ok(Cow::default()),
-        Some(uri) => fetch(path, uri),
+        Some(uri) => {
+            fetch(path, uri).with_context(|| format!("cannot read {}", file_name(uri).unwrap_or("a buffer".into())))
+        }
         None => Ok(binary.take().unwrap_or_default()),
     };
     let buffers = root.buffers.iter().zip(list(&json["buffers"])).map(buffer).collect::<Result<_>>()?;
@@ -160,11 +162,11 @@ fn fetch(holder: &Path, uri: &str) -> Result<Cow<'static, [u8]>> {
             Ok(base64::prelude::BASE64_STANDARD.decode(data).context("its embedded data is damaged")?.into())
         }
         Some((_, data)) => Ok(decode(data).collect()),
-        None => {
-            let name = decode(uri).decode_utf8_lossy();
-            files::find_beside(holder, &name)
-                .and_then(|path| files::read(&path))
-                .with_context(|| format!("cannot read {name}"))
-        }
+        None => files::read(&files::find_beside(holder, &decode(uri).decode_utf8_lossy())?),
     }
+}
+
+/// `None` if the URI holds its data itself.
+fn file_name(uri: &str) -> Option<Cow<'_, str>> {
+    (!uri.starts_with("data:")).then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
 }
