@@ -1,4 +1,4 @@
-//! Indexed triangles with the attributes that drawing and painting need.
+//! Indexed triangles, lines or points, with the attributes that drawing and painting need.
 
 use std::sync::OnceLock;
 
@@ -6,6 +6,13 @@ use super::{Affine, Bounds, Surface, Vec2, Vec3};
 
 /// How many of a model's own UV sets are kept.
 pub const UV_SETS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topology {
+    Triangles,
+    Lines,
+    Points,
+}
 
 /// An attribute is either empty or as long as `positions`. A mesh does not change once it is shared.
 #[derive(Clone, Default)]
@@ -20,6 +27,9 @@ pub struct Mesh {
     /// Linear RGBA.
     pub colors: Vec<[f32; 4]>,
     pub triangles: Vec<[u32; 3]>,
+    /// A wire has one of these two in place of triangles.
+    pub lines: Vec<[u32; 2]>,
+    pub points: Vec<u32>,
     pub(super) bounds: OnceLock<Bounds>,
     pub(super) surface: OnceLock<Option<Surface>>,
 }
@@ -41,6 +51,19 @@ impl Mesh {
         merged
     }
 
+    /// What it is made of, and the corners of each in turn.
+    pub fn indices(&self) -> (Topology, &[u32]) {
+        match (self.lines.as_flattened(), self.points.as_slice()) {
+            ([], []) => (Topology::Triangles, self.triangles.as_flattened()),
+            ([], points) => (Topology::Points, points),
+            (ends, _) => (Topology::Lines, ends),
+        }
+    }
+
+    pub fn is_wire(&self) -> bool {
+        self.indices().0 != Topology::Triangles
+    }
+
     pub fn bounds(&self) -> Bounds {
         *self.bounds.get_or_init(|| Bounds::of(self.positions.iter().copied()))
     }
@@ -56,7 +79,7 @@ impl Mesh {
 
     pub fn byte_size(&self) -> usize {
         let uvs: usize = self.uvs.iter().chain([&self.paint_uvs]).map(|set| size_of_val(set.as_slice())).sum();
-        uvs + 24 * self.positions.len() + 16 * (self.colors.len() + self.tangents.len()) + 12 * self.triangles.len()
+        uvs + 24 * self.positions.len() + 16 * (self.colors.len() + self.tangents.len()) + size_of_val(self.indices().1)
     }
 
     /// A mesh whose vertex `i` is a copy of this one's vertex `sources[i]`.

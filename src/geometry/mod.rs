@@ -15,7 +15,7 @@ mod volume;
 
 pub use bounds::Bounds;
 pub use math::*;
-pub use mesh::{Mesh, UV_SETS};
+pub use mesh::{Mesh, Topology, UV_SETS};
 pub use outline::circle;
 pub use shape::Shape;
 pub use solid::{Nearest, Solid};

@@ -11,7 +11,7 @@ use super::materials::Materials;
 use super::paint::Paint;
 use super::pipelines::{Layouts, Output, Pipelines, Recipe, Shader};
 use super::{Gpu, MeshDraw};
-use crate::geometry::{Bounds, Mesh, Vec2, Vec3};
+use crate::geometry::{Bounds, Mesh, Topology, Vec2, Vec3};
 use crate::material::{Alpha, MapKind};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,24 +57,26 @@ impl Geometry {
     /// One, unless the mesh is more than a buffer can hold. wgpu promises only 256 MiB.
     fn pieces(gpu: &Gpu, mesh: &Mesh) -> Vec<Self> {
         let most = usize::try_from(gpu.device.limits().max_buffer_size).unwrap_or(usize::MAX);
-        if mesh.positions.len() * size_of::<Vertex>() <= most && size_of_val(mesh.triangles.as_slice()) <= most {
-            return vec![Self::new(gpu, mesh)];
+        let (_, indices) = mesh.indices();
+        if mesh.positions.len() * size_of::<Vertex>() <= most && size_of_val(indices) <= most {
+            return vec![Self::new(gpu, mesh, indices)];
         }
-        let piece = |triangles: &[[u32; 3]]| {
+        let piece = |indices: &[u32]| {
             let (mut sources, mut places) = (Vec::new(), foldhash::HashMap::default());
-            let mut place = |vertex: u32| {
+            let place = |&vertex: &u32| {
                 *places.entry(vertex).or_insert_with(|| {
                     sources.push(vertex);
                     sources.len() as u32 - 1
                 })
             };
-            let triangles = triangles.iter().map(|triangle| triangle.map(&mut place)).collect();
-            Self::new(gpu, &mesh.reindexed(&sources, triangles))
+            let indices: Vec<u32> = indices.iter().map(place).collect();
+            Self::new(gpu, &mesh.reindexed(&sources, Vec::new()), &indices)
         };
-        mesh.triangles.chunks(most / size_of::<[Vertex; 3]>()).map(piece).collect()
+        // A multiple of six cuts through no triangle and no line.
+        indices.chunks(most / size_of::<[Vertex; 6]>() * 6).map(piece).collect()
     }
 
-    fn new(gpu: &Gpu, mesh: &Mesh) -> Self {
+    fn new(gpu: &Gpu, mesh: &Mesh, indices: &[u32]) -> Self {
         let vertex = |(index, &position): (usize, &Vec3)| Vertex {
             position,
             normal: mesh.normals.get(index).copied().unwrap_or_default(),
@@ -86,7 +88,7 @@ impl Geometry {
         let vertices: Vec<Vertex> = mesh.positions.iter().enumerate().map(vertex).collect();
         Self {
             vertices: gpu.buffer(BufferUsages::VERTEX, &vertices),
-            indices: gpu.buffer(BufferUsages::INDEX, &mesh.triangles),
+            indices: gpu.buffer(BufferUsages::INDEX, indices),
         }
     }
 }
@@ -103,6 +105,7 @@ struct Variant {
     has_glow: bool,
     double_sided: bool,
     mirrored: bool,
+    topology: Topology,
 }
 
 impl Variant {
@@ -117,6 +120,7 @@ impl Variant {
             has_glow: draw.glow.is_some(),
             double_sided: draw.material.double_sided,
             mirrored: draw.placed.mirrors(),
+            topology: draw.mesh.indices().0,
         }
     }
 
@@ -138,6 +142,11 @@ impl Variant {
             buffers: BUFFERS,
             // A roof that is only drawn from within lets the sun in, as it lets the eye.
             primitive: wgpu::PrimitiveState {
+                topology: match self.topology {
+                    Topology::Triangles => wgpu::PrimitiveTopology::TriangleList,
+                    Topology::Lines => wgpu::PrimitiveTopology::LineList,
+                    Topology::Points => wgpu::PrimitiveTopology::PointList,
+                },
                 front_face: if self.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
                 cull_mode: (!self.double_sided).then_some(wgpu::Face::Back),
                 ..Default::default()
@@ -221,7 +230,7 @@ impl Meshes {
             })
         };
         let mut items: Vec<Item> =
-            draws.iter().zip(0..).filter(|(draw, _)| !draw.mesh.triangles.is_empty()).filter_map(item).collect();
+            draws.iter().zip(0..).filter(|(draw, _)| !draw.mesh.indices().1.is_empty()).filter_map(item).collect();
         items.sort_by_cached_key(|item| {
             let nearness = std::cmp::Reverse((item.bounds.centre() - eye).norm().to_bits());
             (

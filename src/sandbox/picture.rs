@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::figure::Prop;
 use super::{Composites, Mode, Sandbox};
-use crate::geometry::{Pose, Vec3, circle, vector};
+use crate::geometry::{Mesh, Pose, Vec3, circle, vector};
 use crate::input::Pointer;
 use crate::material::{Alpha, Material, Srgb};
 use crate::paint::{Channel, Role};
@@ -72,7 +72,16 @@ fn draws_of(
             casts_shadow: true,
         }
     };
-    object.parts.iter().map(draw).collect()
+    let draw_wire = |mesh: &Arc<Mesh>| MeshDraw {
+        mesh: mesh.clone(),
+        placed: layout.placement(object.id).affine(),
+        material: UNLIT.clone(),
+        factors: UNLIT.factors,
+        paint: Default::default(),
+        glow: None,
+        casts_shadow: false,
+    };
+    object.parts.iter().map(draw).chain(object.wires.iter().map(draw_wire)).collect()
 }
 
 impl Sandbox {

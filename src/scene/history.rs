@@ -112,11 +112,8 @@ fn bytes_beyond(old: &Scene, new: &Scene) -> usize {
         if new.is_some_and(|new| std::ptr::eq(old, new)) {
             return size_of::<usize>();
         }
-        let meshes = old
-            .parts
-            .iter()
-            .filter(|_| new.is_none_or(|new| !old.has_same_meshes(new)))
-            .map(|part| part.mesh.byte_size());
+        let meshes =
+            old.meshes().filter(|_| new.is_none_or(|new| !old.has_same_meshes(new))).map(|mesh| mesh.byte_size());
         let paint = old
             .channels
             .iter()

@@ -53,7 +53,7 @@ impl Layout {
     pub fn bounds<'a>(&self, objects: impl IntoIterator<Item = &'a Object>) -> Bounds {
         let of_object = |object: &'a Object| {
             let placed = self.placement(object.id).affine();
-            object.parts.iter().map(move |part| part.mesh.bounds().transformed(&placed))
+            object.meshes().map(move |mesh| mesh.bounds().transformed(&placed))
         };
         objects.into_iter().flat_map(of_object).fold(Bounds::EMPTY, Bounds::union)
     }
@@ -128,7 +128,10 @@ impl Layout {
 impl Scene {
     /// The objects that draw something.
     pub fn shown(&self) -> impl Iterator<Item = &Object> {
-        self.objects().iter().map(|object| &**object).filter(|object| !object.parts.is_empty() && self.is_shown(object))
+        self.objects()
+            .iter()
+            .map(|object| &**object)
+            .filter(|object| object.meshes().next().is_some() && self.is_shown(object))
     }
 
     pub fn slot_of<'a>(&'a self, object: &'a Object, part: &Part) -> &'a super::Slot {
@@ -156,7 +159,7 @@ impl Scene {
         parts
     }
 
-    /// The box around an object and the nodes below it, in its own space.
+    /// The box around the surface of an object and of the nodes below it, in its own space.
     pub fn own_bounds(&self, id: ObjectId) -> Bounds {
         let parts = self.parts_within(id).into_iter();
         parts.map(|(_, part, placed)| part.mesh.bounds().transformed(&placed)).fold(Bounds::EMPTY, Bounds::union)
@@ -167,7 +170,7 @@ impl Scene {
         let layout = Layout::of(self, |_| None);
         Bounds::of(self.objects().iter().flat_map(|object| {
             let placed = layout.placement(object.id).affine();
-            object.parts.iter().flat_map(|part| &part.mesh.positions).map(move |&position| placed.point(position))
+            object.meshes().flat_map(|mesh| &mesh.positions).map(move |&position| placed.point(position))
         }))
     }
 }

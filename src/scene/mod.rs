@@ -171,7 +171,7 @@ impl Scene {
             properties.set_transform(own.transform());
             holders
                 .contains(&object.id)
-                .then(|| Arc::new(Object { properties, parts: Vec::new(), ..Object::clone(object) }))
+                .then(|| Arc::new(Object { properties, parts: Vec::new(), wires: Vec::new(), ..Object::clone(object) }))
         };
         Self {
             objects: self.objects.iter().filter_map(keep).collect(),

@@ -30,6 +30,7 @@ pub struct Node {
     pub light: Option<Light>,
     pub is_start: bool,
     pub parts: Vec<Part>,
+    pub wires: Vec<Arc<Mesh>>,
 }
 
 /// Where a model came from.
@@ -70,6 +71,12 @@ pub struct Attachment {
 pub struct StandIn {
     pub mesh: Arc<Mesh>,
     pub source: Option<PathBuf>,
+}
+
+impl Node {
+    pub fn has_meshes(&self) -> bool {
+        !self.parts.is_empty() || !self.wires.is_empty()
+    }
 }
 
 impl Model {
@@ -140,6 +147,7 @@ impl Scene {
                 parent,
                 model: Some(id),
                 parts: node.parts.clone(),
+                wires: node.wires.clone(),
                 slots: Vec::new(),
                 ..bare
             }));

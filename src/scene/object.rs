@@ -244,6 +244,8 @@ pub struct Object {
     /// The model that this is a node of.
     pub model: Option<ObjectId>,
     pub parts: Vec<Part>,
+    /// Lines and points. They are drawn unlit in their vertices' colours, and nothing touches them.
+    pub wires: Vec<Arc<Mesh>>,
     /// It has nodes.
     pub is_model: bool,
     /// Empty in a node.
@@ -269,6 +271,7 @@ impl Object {
             model: None,
             is_model: false,
             parts: Vec::new(),
+            wires: Vec::new(),
             slots,
             channels: Vec::new(),
             source: None,
@@ -285,6 +288,11 @@ impl Object {
     /// Its model if it is a node, and otherwise itself.
     pub fn owner(&self) -> ObjectId {
         self.model.unwrap_or(self.id)
+    }
+
+    /// All that it draws.
+    pub fn meshes(&self) -> impl Iterator<Item = &Arc<Mesh>> {
+        self.parts.iter().map(|part| &part.mesh).chain(&self.wires)
     }
 
     pub fn is_painted(&self) -> bool {
@@ -320,7 +328,7 @@ impl Object {
     }
 
     pub(super) fn has_same_meshes(&self, other: &Self) -> bool {
-        self.parts.iter().map(|part| Arc::as_ptr(&part.mesh)).eq(other.parts.iter().map(|part| Arc::as_ptr(&part.mesh)))
+        self.meshes().map(Arc::as_ptr).eq(other.meshes().map(Arc::as_ptr))
     }
 
     pub(super) fn is_same_but_paint(&self, other: &Self) -> bool {

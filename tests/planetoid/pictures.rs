@@ -139,3 +139,32 @@ fn the_fuel_bar_is_blue_and_drains() {
     let (full, fuel) = (blue(&mut app), app.jump(2.0).fuel);
     assert!(full > 1500.0 && (blue(&mut app) / full - fuel).abs() < 0.03);
 }
+
+#[test]
+fn points_and_lines_are_drawn_and_come_back_from_a_project_and_a_glb() {
+    let folder = Folder::new();
+    let red = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}});
+    let quad = std::fs::read(gltf_quad(&folder, red, &RgbaImage::new(1, 1))).unwrap();
+    // The first corner, and the middles of the left side, of the right side, of the quad, and of the line that closes the loop.
+    let places = [[-1.0, 1.0], [-1.0, 0.0], [1.0, 0.0], [0.0, 0.0], [-0.5, 0.5]];
+    // Points, lines, a loop and a strip.
+    for (mode, wanted) in [(0, [1, 0, 0, 0, 0]), (1, [1, 1, 1, 0, 0]), (2, [1, 1, 1, 1, 1]), (3, [1, 1, 1, 1, 0])] {
+        let mut document: Value = serde_json::from_slice(&quad).unwrap();
+        document["meshes"][0]["primitives"][0]["mode"] = mode.into();
+        let source = folder.write("wire.gltf", document.to_string());
+        let [saved, glb] = ["wire.planetoid", "wire.glb"].map(|name| folder.path(name));
+        App::open(std::slice::from_ref(&source)).step(json!({"do": "save", "path": saved}));
+        App::open(std::slice::from_ref(&saved)).step(json!({"do": "export", "path": glb}));
+        for file in [source, saved, glb] {
+            let mut app = App::open(std::slice::from_ref(&file));
+            app.camera([0.0, 0.0, 5.0], [0.0; 3]);
+            let picture = app.screenshot();
+            let is_marked = |[x, y]: [f32; 2]| {
+                let (x, y) = project([0.0, 0.0, 5.0], [0.0; 3], [x, y, 0.0]);
+                let around = image::imageops::crop_imm(&picture, x - 3, y - 3, 7, 7).to_image();
+                i32::from(count(&around, |&Rgba([red, _, blue, _])| red > blue.saturating_add(40)) > 0)
+            };
+            assert_eq!(places.map(is_marked), wanted, "mode {mode} in {}", file.display());
+        }
+    }
+}

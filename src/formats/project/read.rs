@@ -116,7 +116,7 @@ impl Reader<'_> {
             record.materials.iter().map(|material| self.material(material).map(Arc::new)).collect::<Result<_>>()?;
         limits::NODES.check(record.nodes.len())?;
         let (mut nodes, mut depths) = (Vec::new(), Vec::new());
-        for NodeRecord { keys, parent, parts } in &record.nodes {
+        for NodeRecord { keys, parent, parts, wires } in &record.nodes {
             ensure!(parent.is_none_or(|parent| parent < nodes.len()), "the node {} comes before its parent", keys.name);
             depths.push(parent.map_or(1, |parent| depths[parent] + 1));
             limits::NESTING.check(depths[nodes.len()])?;
@@ -133,6 +133,7 @@ impl Reader<'_> {
                 light: keys.light,
                 is_start: keys.start,
                 parts,
+                wires: wires.iter().map(|wire| self.mesh(wire)).collect::<Result<_>>()?,
             });
         }
         let source =
@@ -237,6 +238,9 @@ fn parse_mesh(mut bytes: &[u8]) -> Option<Mesh> {
     (mesh.normals, mesh.uvs) = (array(&mut bytes)?, [array(&mut bytes)?, array(&mut bytes)?, array(&mut bytes)?]);
     (mesh.paint_uvs, mesh.colors, mesh.triangles) = (array(&mut bytes)?, array(&mut bytes)?, array(&mut bytes)?);
     mesh.tangents = if bytes.is_empty() { Vec::new() } else { array(&mut bytes)? };
+    if !bytes.is_empty() {
+        (mesh.lines, mesh.points) = (array(&mut bytes)?, array(&mut bytes)?);
+    }
     let count = mesh.positions.len();
     let mut lengths = mesh.uvs.iter().map(Vec::len).chain([
         mesh.normals.len(),
@@ -245,6 +249,7 @@ fn parse_mesh(mut bytes: &[u8]) -> Option<Mesh> {
         mesh.tangents.len(),
     ]);
     let is_sound = lengths.all(|length| length == 0 || length == count)
-        && mesh.triangles.iter().flatten().all(|&vertex| (vertex as usize) < count);
+        && mesh.indices().1.len() == 3 * mesh.triangles.len() + 2 * mesh.lines.len() + mesh.points.len()
+        && mesh.indices().1.iter().all(|&vertex| (vertex as usize) < count);
     (is_sound && mesh.positions.iter().all(is_finite)).then_some(mesh)
 }

@@ -50,6 +50,8 @@ pub struct NodeRecord {
     pub parent: Option<usize>,
     /// Each mesh, and the index of its material.
     pub parts: Vec<(String, usize)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wires: Vec<String>,
 }
 
 fn only_changed<S: serde::Serializer>(properties: &Properties, to: S) -> Result<S::Ok, S::Error> {

@@ -97,27 +97,33 @@ impl Writer<'_> {
 
     fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<String> {
         use bytemuck::cast_slice as bytes;
-        self.once("meshes", mesh, |Mesh { positions, normals, tangents, uvs, paint_uvs, colors, triangles, .. }| {
-            let arrays: [&[u8]; 9] = [
-                bytes(positions),
-                bytes(normals),
-                bytes(&uvs[0]),
-                bytes(&uvs[1]),
-                bytes(&uvs[2]),
-                bytes(paint_uvs),
-                bytes(colors),
-                bytes(triangles),
-                bytes(tangents),
-            ];
-            Ok((
-                "bin",
-                arrays
-                    .into_iter()
-                    .map(|array| [(array.len() as u64).to_le_bytes().as_slice(), array].concat())
-                    .collect::<Vec<_>>()
-                    .concat(),
-            ))
-        })
+        self.once(
+            "meshes",
+            mesh,
+            |Mesh { positions, normals, tangents, uvs, paint_uvs, colors, triangles, lines, points, .. }| {
+                let arrays: [&[u8]; 11] = [
+                    bytes(positions),
+                    bytes(normals),
+                    bytes(&uvs[0]),
+                    bytes(&uvs[1]),
+                    bytes(&uvs[2]),
+                    bytes(paint_uvs),
+                    bytes(colors),
+                    bytes(triangles),
+                    bytes(tangents),
+                    bytes(lines),
+                    bytes(points),
+                ];
+                Ok((
+                    "bin",
+                    arrays
+                        .into_iter()
+                        .map(|array| [(array.len() as u64).to_le_bytes().as_slice(), array].concat())
+                        .collect::<Vec<_>>()
+                        .concat(),
+                ))
+            },
+        )
     }
 
     fn model(&mut self, scene: &Scene, owner: &Object) -> Result<ModelRecord> {
@@ -126,7 +132,8 @@ impl Writer<'_> {
         for node in members {
             let parts = node.parts.iter().map(|part| Ok((self.mesh(&part.mesh)?, part.slot))).collect::<Result<_>>()?;
             let parent = members.binary_search_by_key(&node.parent, |member| Some(member.id)).ok();
-            nodes.push(NodeRecord { keys: node.properties.clone(), parent, parts });
+            let wires = node.wires.iter().map(|wire| self.mesh(wire)).collect::<Result<_>>()?;
+            nodes.push(NodeRecord { keys: node.properties.clone(), parent, parts, wires });
         }
         Ok(ModelRecord {
             nodes,

@@ -61,7 +61,7 @@ impl Asset<'_> {
             };
             // It gets a node of its own unless this one has nothing else to be.
             let is_free = !objects.own.contains_key(&index)
-                && objects.nodes[index].parts.is_empty()
+                && !objects.nodes[index].has_meshes()
                 && visit.json["children"].is_null();
             if !is_free {
                 objects.nodes.push(Node {

@@ -3,12 +3,12 @@
 use ::gltf::json::mesh::{Mode, Primitive};
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{self, Index};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::compression::Draco;
 use super::pose::Posing;
-use super::{Asset, index_in, item, list};
+use super::{Asset, index_in, item, list, numbers};
 use crate::checked::LARGEST;
 use crate::geometry::{Mesh, UV_SETS, Vec3, unit};
 
@@ -62,7 +62,7 @@ impl Asset<'_> {
             .zip(list(&self.json["meshes"][index.value()]["primitives"])))
     }
 
-    /// Those of a mesh's primitives that have triangles.
+    /// Those of a mesh's primitives that are not empty.
     pub fn surfaces(&self, index: Index<json::Mesh>, posing: &Posing) -> Result<Vec<Surface>> {
         let surface = |(primitive, described): (&Primitive, &Value)| {
             let material = primitive
@@ -79,38 +79,28 @@ impl Asset<'_> {
     }
 
     fn mesh(&self, primitive: &Primitive, json: &Value, posing: &Posing) -> Result<Option<Mesh>> {
-        if !has_triangles(primitive) {
-            return Ok(None);
-        }
+        let Checked::Valid(mode) = primitive.mode else { bail!("a primitive has a mode that glTF does not define") };
         let mut attributes = Attributes { asset: self, json, draco: self.draco(json)?, count: None };
         let positions: Vec<Vec3> = attributes.read::<3, _>("POSITION")?;
         let count = *attributes.count.insert(positions.len());
-        let indices = match (&attributes.draco, primitive.indices) {
-            (Some(draco), _) => draco.indices(),
-            (None, Some(index)) => self.indices(index)?,
-            (None, None) => (0..count as u32).collect(),
+        let (mode, indices) = match (&attributes.draco, primitive.indices) {
+            (Some(draco), _) if mode != Mode::Points => (Mode::Triangles, draco.indices()),
+            (None, Some(index)) => (mode, self.indices(index)?),
+            _ => (mode, (0..count as u32).collect()),
         };
-        let triangles: Vec<[u32; 3]> = match primitive.mode {
-            Checked::Valid(Mode::TriangleStrip) if attributes.draco.is_none() => {
-                let wound = |(at, &[a, b, c]): (usize, &[u32; 3])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] };
-                indices.array_windows().enumerate().map(wound).collect()
-            }
-            Checked::Valid(Mode::TriangleFan) => {
-                indices.array_windows().skip(1).map(|&[b, c]| [indices[0], b, c]).collect()
-            }
-            _ => indices.as_chunks().0.to_vec(),
-        };
-        if triangles.is_empty() || count == 0 {
+        let mut mesh = Mesh::new(positions, Vec::new());
+        join(&mut mesh, mode, indices);
+        let (_, indices) = mesh.indices();
+        if indices.is_empty() || count == 0 {
             return Ok(None);
         }
-        ensure!(indices.iter().all(|&index| (index as usize) < count), "a triangle uses a vertex that does not exist");
-        let mut mesh = Mesh::new(positions, triangles);
+        ensure!(indices.iter().all(|&index| (index as usize) < count), "a primitive uses a vertex that does not exist");
         for (set, uvs) in mesh.uvs.iter_mut().enumerate() {
             *uvs = attributes.read::<2, _>(&format!("TEXCOORD_{set}"))?;
         }
         (mesh.colors, mesh.normals) = (attributes.read::<4, _>("COLOR_0")?, attributes.read::<3, _>("NORMAL")?);
-        let bumps =
-            primitive.material.map_or(&Value::Null, |index| &self.json["materials"][index.value()]["normalTexture"]);
+        let material = primitive.material.map_or(&Value::Null, |index| &self.json["materials"][index.value()]);
+        let bumps = &material["normalTexture"];
         if bumps.is_object() && !mesh.normals.is_empty() {
             mesh.tangents = attributes.read::<4, _>("TANGENT")?;
         }
@@ -119,6 +109,13 @@ impl Asset<'_> {
             mesh.positions.iter().flatten().all(|part| part.abs() <= LARGEST),
             "a vertex is not at a finite position within {LARGEST:e}"
         );
+        if mesh.is_wire() {
+            // A wire has no material, so it takes the colour into its vertices.
+            let tint: [f32; 4] = numbers(&material["pbrMetallicRoughness"]["baseColorFactor"], 1.0);
+            mesh.colors.resize(count, [1.0; 4]);
+            mesh.colors.iter_mut().for_each(|color| *color = std::array::from_fn(|part| color[part] * tint[part]));
+            return Ok(Some(mesh));
+        }
         mesh.normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::y()));
         // The specification asks for flat shading where there are no normals.
         let mesh = if mesh.normals.is_empty() { mesh.with_normals(0.0) } else { mesh };
@@ -128,6 +125,24 @@ impl Asset<'_> {
     }
 }
 
-pub fn has_triangles(primitive: &Primitive) -> bool {
-    matches!(primitive.mode, Checked::Valid(Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan))
+/// Strips, fans and loops become plain lists.
+fn join(mesh: &mut Mesh, mode: Mode, indices: Vec<u32>) {
+    match mode {
+        Mode::Triangles => mesh.triangles = indices.as_chunks().0.to_vec(),
+        Mode::TriangleStrip => {
+            let wound = |(at, &[a, b, c]): (usize, &[u32; 3])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] };
+            mesh.triangles = indices.array_windows().enumerate().map(wound).collect();
+        }
+        Mode::TriangleFan => {
+            mesh.triangles = indices.array_windows().skip(1).map(|&[b, c]| [indices[0], b, c]).collect();
+        }
+        Mode::Lines => mesh.lines = indices.as_chunks().0.to_vec(),
+        Mode::LineStrip | Mode::LineLoop => {
+            mesh.lines = indices.array_windows().copied().collect();
+            if let (Mode::LineLoop, &[first, .., last]) = (mode, indices.as_slice()) {
+                mesh.lines.push([last, first]);
+            }
+        }
+        Mode::Points => mesh.points = indices,
+    }
 }

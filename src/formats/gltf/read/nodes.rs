@@ -10,7 +10,6 @@ use nalgebra::Quaternion;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::meshes::has_triangles;
 use super::{Asset, index_in, item, list, number, numbers};
 use crate::checked::LARGEST;
 use crate::formats::gltf::{EXTRAS, GENERATOR};
@@ -43,16 +42,16 @@ impl Asset<'_> {
                 name: nodes[own].name.clone(),
                 parent: Some(own),
                 parts: std::mem::take(&mut nodes[own].parts),
+                wires: std::mem::take(&mut nodes[own].wires),
                 ..Node::default()
             };
             nodes.extend(visit.instances.iter().map(|&transform| Node { transform, ..instance.clone() }));
         }
-        let primitives = || self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        let mut primitives = self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
         let is_rigged = self.root.skins.len() + self.root.animations.len() > 0
-            || primitives().any(|primitive| primitive.targets.is_some());
+            || primitives.any(|primitive| primitive.targets.is_some());
         let notes = [
             (is_rigged, "it is shown in its default pose; animation is not played"),
-            (!primitives().all(has_triangles), "points and lines are not shown"),
             (self.root.scenes.len() > 1, "it has several scenes, and only the default one is opened"),
         ];
         warnings.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
@@ -163,6 +162,7 @@ impl Asset<'_> {
             .filter_map(|holder| holder["name"].as_str())
             .find(|name| !name.trim().is_empty());
         let lights = list(&self.json["extensions"]["KHR_lights_punctual"]["lights"]);
+        let (wires, parts): (Vec<Part>, _) = parts.into_iter().partition(|part| part.mesh.is_wire());
         Node {
             name: name.unwrap_or("Node").into(),
             parent: visit.parent,
@@ -174,6 +174,7 @@ impl Asset<'_> {
                 .and_then(|index| light(lights.get(index as usize)?)),
             is_start: extensions["OMI_spawn_point"].is_object(),
             parts,
+            wires: wires.into_iter().map(|part| part.mesh).collect(),
         }
     }
 

@@ -59,11 +59,16 @@ impl Objects {
                 self.physics.attachments.push(Attachment { properties, model: None, parent: (part, parent) });
                 (part, parent) = (parts.len(), None);
                 parts.push(Default::default());
-                node = Node { name: format!("{} mesh", node.name), parts: node.parts, ..Node::default() };
+                node = Node {
+                    name: format!("{} mesh", node.name),
+                    parts: node.parts,
+                    wires: node.wires,
+                    ..Node::default()
+                };
             }
             let (model, slots) = &mut parts[part];
             places.push((part, own.is_none().then_some(model.nodes.len())));
-            if own.is_none_or(|own| own.shape.is_none() && !node.parts.is_empty()) {
+            if own.is_none_or(|own| own.shape.is_none() && node.has_meshes()) {
                 for own in &mut node.parts {
                     own.slot = *slots.entry(own.slot).or_insert_with_key(|slot| {
                         model.materials.push(materials[slot].clone());
@@ -91,7 +96,8 @@ impl Asset<'_> {
         let index = index_in(index).context("a shape names no mesh")?;
         let [vertices, triangles] = self.stated_size(index)?;
         limits::VERTICES.check(vertices).and(limits::TRIANGLES.check(triangles))?;
-        Ok(Mesh::merged(self.surfaces(index, &Default::default())?.iter().map(|(mesh, _)| (mesh, Affine::default()))))
+        let surfaces = self.surfaces(index, &Default::default())?;
+        Ok(Mesh::merged(surfaces.iter().filter(|(mesh, _)| !mesh.is_wire()).map(|(mesh, _)| (mesh, Affine::default()))))
     }
 
     /// Takes the objects of Planetoid's own export from its `extras`.

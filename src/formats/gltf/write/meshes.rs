@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Writer;
 use super::painted::Written;
-use crate::geometry::{Mesh, Vec2, Vec3, unit};
+use crate::geometry::{Mesh, Topology, Vec2, Vec3, unit};
 use crate::scene::{Object, Part};
 
 const FLOAT: u32 = 5126;
@@ -35,18 +35,32 @@ impl Writer<'_> {
         self.accessor(bytemuck::cast_slice(values), ARRAY_BUFFER, accessor)
     }
 
-    /// A primitive of positions and triangles alone. All that use one mesh share these.
+    fn colors(&mut self, mesh: &Mesh, attributes: &mut Value) {
+        let colors: Vec<_> = mesh.colors.iter().map(|color| color.map(|part| finite(part).clamp(0.0, 1.0))).collect();
+        if !colors.is_empty() {
+            attributes["COLOR_0"] = self.floats(&colors).into();
+        }
+    }
+
+    /// A primitive of positions and indices alone, or a whole wire. All that use one mesh share these.
     fn bare(&mut self, mesh: &Arc<Mesh>) -> Value {
         if !self.geometry.contains_key(&Arc::as_ptr(mesh)) {
             let (positions, bounds) = (self.floats(&mesh.positions), mesh.bounds());
             let accessor = &mut self.lists["accessors"][positions];
             (accessor["min"], accessor["max"]) = (json!(bounds.min.as_slice()), json!(bounds.max.as_slice()));
-            let indices = json!({ "componentType": UNSIGNED_INT, "count": mesh.triangles.len() * 3, "type": "SCALAR" });
-            let indices = self.accessor(bytemuck::cast_slice(&mesh.triangles), ELEMENT_ARRAY_BUFFER, indices);
-            self.geometry.insert(
-                Arc::as_ptr(mesh),
-                (mesh.clone(), json!({ "attributes": { "POSITION": positions }, "indices": indices })),
-            );
+            let (topology, indices) = mesh.indices();
+            let accessor = json!({ "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" });
+            let indices = self.accessor(bytemuck::cast_slice(indices), ELEMENT_ARRAY_BUFFER, accessor);
+            let mode = match topology {
+                Topology::Points => 0,
+                Topology::Lines => 1,
+                Topology::Triangles => 4,
+            };
+            let mut primitive = json!({ "attributes": { "POSITION": positions }, "indices": indices, "mode": mode });
+            if mesh.is_wire() {
+                self.colors(mesh, &mut primitive["attributes"]);
+            }
+            self.geometry.insert(Arc::as_ptr(mesh), (mesh.clone(), primitive));
         }
         self.geometry[&Arc::as_ptr(mesh)].1.clone()
     }
@@ -69,7 +83,8 @@ impl Writer<'_> {
 
     pub fn mesh(&mut self, object: &Object) -> Result<usize> {
         let owner = self.scene.get(object.owner()).unwrap_or(object);
-        let primitives = object.parts.iter().map(|part| self.primitive(owner, part)).collect::<Result<_>>()?;
+        let mut primitives = object.parts.iter().map(|part| self.primitive(owner, part)).collect::<Result<Vec<_>>>()?;
+        primitives.extend(object.wires.iter().map(|wire| self.bare(wire)));
         Ok(self.share_mesh(object.name(), primitives))
     }
 
@@ -90,11 +105,8 @@ impl Writer<'_> {
                 |&[x, y, z, w]: &[f32; 4]| unit(Vec3::new(x, y, z)).unwrap_or(Vec3::x()).push(1_f32.copysign(w));
             attributes["TANGENT"] = self.floats(&mesh.tangents.iter().map(sound).collect::<Vec<_>>()).into();
         }
-        let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
-        if !is_baked && !mesh.colors.is_empty() {
-            let colors: Vec<[f32; 4]> =
-                mesh.colors.iter().map(|color| color.map(|part| finite(part).clamp(0.0, 1.0))).collect();
-            attributes["COLOR_0"] = self.floats(&colors).into();
+        if !is_baked {
+            self.colors(mesh, attributes);
         }
         let own_sets = mesh.uvs.iter().rposition(|uvs| !uvs.is_empty()).map_or(0, |last| last + 1);
         // Sets are numbered without gaps, and each that the material names has to be there.
@@ -108,4 +120,8 @@ impl Writer<'_> {
         self.primitives.insert((Arc::as_ptr(mesh), material), primitive.clone());
         Ok(primitive)
     }
+}
+
+fn finite(value: f32) -> f32 {
+    if value.is_finite() { value } else { 0.0 }
 }

@@ -137,7 +137,7 @@ impl Writer<'_> {
     fn node(&mut self, object: &Object, mut children: Vec<usize>) -> Result<Value> {
         let (properties, is_shown) = (&object.properties, self.scene.is_shown(object));
         let mut node = bare_node(object.name(), properties.transform(), Vec::new());
-        if !object.parts.is_empty() {
+        if object.meshes().next().is_some() {
             *(if is_shown { &mut node["mesh"] } else { &mut node["extras"][EXTRAS]["hidden_mesh"] }) =
                 self.mesh(object)?.into();
         }
