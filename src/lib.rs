@@ -35,7 +35,7 @@ pub mod internals {
     pub use crate::formats::{open, parse_obj, save, write_glb};
     pub use crate::input::{Cursor, Hand, Headset, Input, Modifiers, Steering};
     pub use crate::profile::read_preset;
-    pub use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Quality, Renderer, Target, View};
+    pub use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Quality, RenderTarget, Renderer, View};
     pub use crate::sandbox::{Composites, Origin, Sandbox, scene_alone};
     pub use crate::script::parse;
     pub use crate::ui::{Panels, new_context};

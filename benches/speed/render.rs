@@ -3,7 +3,9 @@
 //! A pass is timed by waiting for frames with and without it, which works on every adapter.
 
 use anyhow::Result;
-use planetoid::internals::{DrawList, Gpu, PICTURE_FORMAT, Pose, Quality, Renderer, Target, Vec3, View, sandbox_of};
+use planetoid::internals::{
+    DrawList, Gpu, PICTURE_FORMAT, Pose, Quality, RenderTarget, Renderer, Vec3, View, sandbox_of,
+};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -30,7 +32,7 @@ pub fn eyes() -> Result<Value> {
             let mut renderer = Renderer::new(&gpu, PICTURE_FORMAT);
             renderer.set_quality(quality);
             let mut draw = |list: &DrawList| {
-                let target = Target { texture: &texture, views: &views, pixels_per_point: 2.0, billboards: &[] };
+                let target = RenderTarget { texture: &texture, views: &views, pixels_per_point: 2.0, billboards: &[] };
                 let mut submitting = 0.0;
                 let time = seconds(|| {
                     submitting = seconds(|| {

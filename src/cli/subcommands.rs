@@ -11,7 +11,7 @@ use crate::checked::{LARGEST, json_numbers};
 use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
 use crate::jobs::Progress;
-use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Renderer, Target};
+use crate::render::{DrawList, Gpu, PICTURE_FORMAT, RenderTarget, Renderer};
 use crate::sandbox::{Composites, scene_alone};
 use crate::scene::{Layout, Scene};
 use crate::viewpoint::FreeCamera;
@@ -145,7 +145,7 @@ fn render(
     progress.reach(0.2)?;
     Renderer::new(&gpu, PICTURE_FORMAT).draw(
         &list,
-        &Target { texture: &texture, views: &[camera.view(aspect)], pixels_per_point: 1.0, billboards: &[] },
+        &RenderTarget { texture: &texture, views: &[camera.view(aspect)], pixels_per_point: 1.0, billboards: &[] },
     );
     progress.reach(0.5)?;
     let picture = gpu.read(&texture, 0)?;

@@ -10,7 +10,7 @@ use crate::paint::Raster;
 pub struct CoatPart {
     pub mesh: Arc<Mesh>,
     /// Which of the rasters lies on it.
-    pub sheet: usize,
+    pub texture_set: usize,
     /// Its triangles were turned round when they were merged.
     pub is_mirrored: bool,
     pub double_sided: bool,
@@ -45,12 +45,12 @@ impl Coat {
     }
 
     fn value(&self, triangle: u32, weights: Vec3) -> Option<f32> {
-        let (first, CoatPart { mesh, sheet, is_mirrored, .. }) = self.part_of(triangle);
+        let (first, CoatPart { mesh, texture_set, is_mirrored, .. }) = self.part_of(triangle);
         let weights = if *is_mirrored { weights.xzy() } else { weights };
         let corners = mesh.triangles[(triangle - first) as usize].into_iter().zip(&weights);
         let uv: Option<Vec2> =
             corners.map(|(vertex, weight)| Some(mesh.paint_uvs.get(vertex as usize)? * *weight)).sum();
-        let [red, green, blue, alpha] = self.rasters.get(*sheet)?.sample(uv?);
+        let [red, green, blue, alpha] = self.rasters.get(*texture_set)?.sample(uv?);
         Some(f32::from(red.max(green).max(blue)) * f32::from(alpha) / (255.0 * 255.0)).filter(|value| *value > 0.0)
     }
 

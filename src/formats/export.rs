@@ -69,7 +69,7 @@ impl Export {
         for (index, slot) in owner.slots.iter().enumerate() {
             progress.reach(index as f32 / owner.slots.len() as f32)?;
             let bytes = if extension == "ora" {
-                write_ora(channel, &scene.look(owner, channel, index), index)?
+                write_ora(channel, &scene.base_layer(owner, channel, index), index)?
             } else {
                 let together =
                     (self.pack && PACKED_ROLES.contains(&channel.role())).then(|| packed(&scene, owner, index));

@@ -8,23 +8,23 @@ use image::imageops;
 use zip::write::SimpleFileOptions;
 
 use super::images::encode_png;
-use crate::paint::{Blend, Channel, Content, Layer, LayerSettings, Look, flatten};
+use crate::paint::{BaseLayer, Blend, Channel, Content, Layer, LayerSettings, flatten};
 
 const THUMBNAIL_SIDE: u32 = 256;
 
 struct Writer<'a> {
-    look: &'a Look,
-    sheet: usize,
+    base: &'a BaseLayer,
+    texture_set: usize,
     stack: String,
     files: Vec<(String, Vec<u8>)>,
 }
 
-pub fn write_ora(channel: &Channel, look: &Look, sheet: usize) -> Result<Vec<u8>> {
-    let mut writer = Writer { look, sheet, stack: String::new(), files: Vec::new() };
+pub fn write_ora(channel: &Channel, base: &BaseLayer, texture_set: usize) -> Result<Vec<u8>> {
+    let mut writer = Writer { base, texture_set, stack: String::new(), files: Vec::new() };
     writer.layers(&channel.layers)?;
-    let ([width, height], merged) = (look.size, flatten(&channel.layers, look, sheet, false).to_image());
+    let ([width, height], merged) = (base.size, flatten(&channel.layers, base, texture_set, false).to_image());
     let [small_width, small_height] =
-        look.size.map(|side| (side * THUMBNAIL_SIDE / width.max(height).max(THUMBNAIL_SIDE)).max(1));
+        base.size.map(|side| (side * THUMBNAIL_SIDE / width.max(height).max(THUMBNAIL_SIDE)).max(1));
     let stack = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<image version=\"0.0.5\" w=\"{width}\" h=\"{height}\">\n<stack>\n{}</stack>\n</image>\n",
         writer.stack
@@ -55,7 +55,7 @@ impl Writer<'_> {
                 writeln!(self.stack, "</stack>")?;
             } else {
                 let bare = Layer { settings: LayerSettings::default(), ..layer.clone() };
-                let (image, [x, y]) = flatten(&[bare], self.look, self.sheet, false).to_cropped_image();
+                let (image, [x, y]) = flatten(&[bare], self.base, self.texture_set, false).to_cropped_image();
                 let source = format!("data/{}.png", self.files.len());
                 writeln!(self.stack, "<layer {attributes} src=\"{source}\" x=\"{x}\" y=\"{y}\"/>")?;
                 self.files.push((source, encode_png(&image)?));

@@ -7,7 +7,7 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::raster::{TILE, TILE_TEXELS, over, tile_grid};
-use super::{Channel, Look, Padding, Piece, Raster, SurfaceMap, flatten};
+use super::{BaseLayer, Channel, Padding, Piece, Raster, SurfaceMap, flatten};
 use crate::geometry::Vec2;
 
 static CLEAR: super::Tile = [[0; 4]; TILE_TEXELS];
@@ -18,21 +18,21 @@ const CELLS: usize = TILE as usize / CELL;
 /// One material's image of a channel, with the space between the islands filled from the nearest one.
 ///
 /// A map that lies as the paint does stays as it is between the islands, wherever no paint reaches an edge.
-pub fn bake(channel: &Channel, look: &Look, sheet: usize) -> RgbaImage {
-    let (whole, [width, height]) = (flatten(&channel.layers, look, sheet, false), look.size);
-    let paint = channel.lies_on_look().then(|| flatten(&channel.layers, look, sheet, true));
+pub fn bake(channel: &Channel, base: &BaseLayer, texture_set: usize) -> RgbaImage {
+    let (whole, [width, height]) = (flatten(&channel.layers, base, texture_set, false), base.size);
+    let paint = channel.lies_on_base().then(|| flatten(&channel.layers, base, texture_set, true));
     let is_painted = |[x, y]: [u32; 2]| paint.as_ref().is_some_and(|paint| paint.texel(x, y)[3] > 0);
-    let ((surface, padding), backdrop) = (rayon::join(|| look.surface(), || look.padding()), channel.role().backdrop());
+    let ((surface, padding), backdrop) = (rayon::join(|| base.surface(), || base.padding()), channel.role().backdrop());
     let backed = |texel @ [red, green, blue, alpha]: [u8; 4]| {
         if alpha == 255 { texel } else { over([red, green, blue], f32::from(alpha) / 255.0, backdrop) }
     };
     let pad = |x: u32, y: u32| {
         let source =
-            padding.source_of([x, y]).filter(|&source| !look.is_copied || paint.is_none() || is_painted(source));
+            padding.source_of([x, y]).filter(|&source| !base.is_copied || paint.is_none() || is_painted(source));
         source.map(|[x, y]| backed(whole.texel(x, y)))
     };
     let fill_band = |(band, texels): (usize, &mut [[u8; 4]])| {
-        let across = tile_grid(look.size)[0] as usize;
+        let across = tile_grid(base.size)[0] as usize;
         for (tile, left) in (band * across..(band + 1) * across).zip((0..width).step_by(TILE as usize)) {
             let (covered, own) = (surface.coverage(tile), whole.tiles()[tile].as_deref().unwrap_or(&CLEAR));
             let (painted, mut pads) = (paint.as_ref().and_then(|paint| paint.tiles()[tile].as_deref()), [None; CELLS]);
@@ -78,7 +78,7 @@ pub fn transfer(rasters: &[&Raster], from: &[Piece], to: &[Piece], size: [u32; 2
     }
     let map = SurfaceMap::new(to, size);
     let resample = |tile: usize| {
-        let old_uv = |sample: super::surface_map::Sample| {
+        let old_uv = |sample: super::surface_map::TexelSample| {
             let (facet, weights) = (&map.facets[sample.facet as usize], sample.weights);
             let mesh = &from[facet.piece as usize].mesh;
             let corners = mesh.triangles[facet.triangle as usize]

@@ -82,10 +82,10 @@ impl Channel {
     pub const BASE_COLOR: &str = "base_color";
     pub const GRAVITY: &str = "gravity";
 
-    /// The present look, with an empty layer above it.
+    /// The base layer, with an empty layer above it.
     pub fn new(name: &str, sizes: Vec<[u32; 2]>) -> Self {
         let mut channel = Self { name: name.into(), sizes, layers: Vec::new() };
-        channel.layers = vec![Layer::new("Layer", channel.blank()), Layer::new("Original", Content::Look)];
+        channel.layers = vec![Layer::new("Layer", channel.blank()), Layer::new("Original", Content::Base)];
         channel
     }
 
@@ -113,15 +113,15 @@ impl Channel {
     }
 
     /// Whether the bottom layer is the material's own look, untouched, so that the rest can be laid over the material.
-    pub fn lies_on_look(&self) -> bool {
-        self.layers.last().is_some_and(|bottom| bottom.content == Content::Look && bottom.settings.is_plain())
+    pub fn lies_on_base(&self) -> bool {
+        self.layers.last().is_some_and(|bottom| bottom.content == Content::Base && bottom.settings.is_plain())
     }
 
     /// Whether it makes one of the materials look other than it did.
-    pub fn changes(&self, sheet: usize) -> bool {
-        !self.lies_on_look()
-            || self.all().filter(|layer| layer.content == Content::Look).count() > 1
-            || self.all().any(|layer| layer.rasters().get(sheet).is_some_and(|raster| !raster.is_empty()))
+    pub fn changes(&self, texture_set: usize) -> bool {
+        !self.lies_on_base()
+            || self.all().filter(|layer| layer.content == Content::Base).count() > 1
+            || self.all().any(|layer| layer.rasters().get(texture_set).is_some_and(|raster| !raster.is_empty()))
     }
 
     /// Says why not, if a layer cannot take paint.
@@ -130,7 +130,7 @@ impl Channel {
         let Some(&layer) = lineage.last() else { bail!("{} has no layer to paint on; add one", self.name) };
         match layer.content {
             Content::Folder(_) => bail!("{} is a folder; choose a layer with pixels", layer.name()),
-            Content::Look => {
+            Content::Base => {
                 bail!("{} is the model's own look; paint on a layer above it, or turn it into pixels", layer.name())
             }
             Content::Pixels(_) => {}
@@ -162,9 +162,9 @@ impl Channel {
         let kept: HashMap<LayerId, &Layer> =
             other.into_iter().flat_map(Self::all).map(|layer| (layer.id, layer)).collect();
         let of_layer = |layer: &Layer| {
-            let of_raster = |(sheet, raster): (usize, &Arc<Raster>)| match kept
+            let of_raster = |(texture_set, raster): (usize, &Arc<Raster>)| match kept
                 .get(&layer.id)
-                .and_then(|kept| kept.rasters().get(sheet))
+                .and_then(|kept| kept.rasters().get(texture_set))
             {
                 Some(kept) if Arc::ptr_eq(kept, raster) => 0,
                 kept => raster.bytes_beyond(kept.map(|kept| &**kept)),

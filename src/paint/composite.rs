@@ -5,24 +5,24 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::glaze::Glaze;
+use super::accumulator::BlendAccumulator;
+use super::layer_cache::LayerCache;
 use super::raster::TILE_TEXELS;
-use super::sandwich::Sandwich;
-use super::{Blend, Channel, Content, Layer, LayerId, LayerSettings, Look, Raster, Tile};
+use super::{BaseLayer, Blend, Channel, Content, Layer, LayerId, LayerSettings, Raster, Tile};
 
 /// One tile of one material.
 #[derive(Clone, Copy)]
-pub(super) struct Spot<'a> {
-    look: &'a Look,
-    sheet: usize,
+pub(super) struct TileStack<'a> {
+    base: &'a BaseLayer,
+    texture_set: usize,
     pub tile: usize,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> TileStack<'a> {
     pub fn texels(self, layer: &'a Layer) -> Option<&'a Arc<Tile>> {
         match &layer.content {
-            Content::Look => Some(self.look.tile(self.tile)),
-            Content::Pixels(rasters) => rasters[self.sheet].tiles()[self.tile].as_ref(),
+            Content::Base => Some(self.base.tile(self.tile)),
+            Content::Pixels(rasters) => rasters[self.texture_set].tiles()[self.tile].as_ref(),
             Content::Folder(_) => None,
         }
     }
@@ -42,11 +42,11 @@ impl<'a> Spot<'a> {
         }
     }
 
-    /// Whether anything of a layer shows here. The look is not asked, since it would have to be baked.
+    /// Whether anything of a layer shows here. The base layer is not asked, since it would have to be baked.
     fn shows(self, layer: &'a Layer) -> bool {
         layer.settings.visible
             && match &layer.content {
-                Content::Look => true,
+                Content::Base => true,
                 Content::Pixels(_) => self.texels(layer).is_some(),
                 Content::Folder(children) => children.iter().any(|child| self.shows(child)),
             }
@@ -58,8 +58,10 @@ impl<'a> Spot<'a> {
         let is_alike = |a: &'a Layer, b: &'a Layer| {
             (a.settings.blend, a.settings.opacity) == (b.settings.blend, b.settings.opacity)
                 && match (&a.content, &b.content) {
-                    (Content::Look, Content::Look) => true,
-                    (Content::Pixels(a), Content::Pixels(b)) => a[self.sheet].shares_tile(&b[self.sheet], self.tile),
+                    (Content::Base, Content::Base) => true,
+                    (Content::Pixels(a), Content::Pixels(b)) => {
+                        a[self.texture_set].shares_tile(&b[self.texture_set], self.tile)
+                    }
                     (Content::Folder(a), Content::Folder(b)) => self.lays_alike(a, b),
                     _ => false,
                 }
@@ -67,39 +69,39 @@ impl<'a> Spot<'a> {
         these.all(|a| those.next().is_some_and(|b| is_alike(a, b))) && those.next().is_none()
     }
 
-    fn lay(self, layers: &[Layer], glaze: &mut Glaze) {
+    fn lay(self, layers: &[Layer], accumulator: &mut BlendAccumulator) {
         for layer in layers.iter().rev().filter(|layer| layer.settings.visible) {
             let LayerSettings { blend, opacity, .. } = layer.settings;
             match (&layer.content, self.texels(layer)) {
                 (Content::Folder(children), _) if blend == Blend::Normal => {
-                    let before = (opacity < 1.0).then(|| glaze.clone());
-                    self.lay(children, glaze);
-                    before.into_iter().for_each(|before| glaze.weaken(&before, opacity));
+                    let before = (opacity < 1.0).then(|| accumulator.clone());
+                    self.lay(children, accumulator);
+                    before.into_iter().for_each(|before| accumulator.fade(&before, opacity));
                 }
-                (Content::Folder(children), _) => glaze.lay(&self.stack(children), blend, opacity),
-                (_, Some(texels)) => glaze.lay(texels, blend, opacity),
+                (Content::Folder(children), _) => accumulator.lay(&self.blended(children), blend, opacity),
+                (_, Some(texels)) => accumulator.lay(texels, blend, opacity),
                 (_, None) => {}
             }
         }
     }
 
-    fn stack(self, layers: &[Layer]) -> Arc<Tile> {
-        let mut glaze = Glaze::clear();
-        self.lay(layers, &mut glaze);
-        glaze.dry()
+    fn blended(self, layers: &[Layer]) -> Arc<Tile> {
+        let mut accumulator = BlendAccumulator::clear();
+        self.lay(layers, &mut accumulator);
+        accumulator.resolve()
     }
 
-    /// With `onto_look`, the look lies under the layers but is left out: the result is clear wherever it is bare.
-    pub fn composite(self, layers: &[Layer], onto_look: bool) -> Option<Arc<Tile>> {
-        let (shown, mut found) = (&layers[..layers.len() - usize::from(onto_look)], Vec::new());
+    /// With `onto_base`, the base layer lies under the layers but is left out: the result is clear wherever it is bare.
+    pub fn composite(self, layers: &[Layer], onto_base: bool) -> Option<Arc<Tile>> {
+        let (shown, mut found) = (&layers[..layers.len() - usize::from(onto_base)], Vec::new());
         self.gather(shown, (true, true), &mut found);
         match found.as_slice() {
             [] => None,
             [(texels, true, _)] => Some(Arc::clone(texels)),
-            _ if !onto_look || found.iter().all(|(.., is_normal)| *is_normal) => Some(self.stack(shown)),
-            // Other blend modes need what is under them, so there the look is baked in.
+            _ if !onto_base || found.iter().all(|(.., is_normal)| *is_normal) => Some(self.blended(shown)),
+            // Other blend modes need what is under them, so there the base layer is baked in.
             _ => {
-                let whole = self.stack(layers);
+                let whole = self.blended(layers);
                 Some(Arc::new(std::array::from_fn(|texel| {
                     if found.iter().any(|(texels, ..)| texels[texel][3] > 0) { whole[texel] } else { [0; 4] }
                 })))
@@ -113,17 +115,17 @@ fn remake(raster: &mut Raster, tiles: Vec<usize>, make: impl Fn(usize) -> Option
     made.into_iter().for_each(|(index, tile)| raster.replace_tile(index, tile));
 }
 
-/// These layers of one material as one raster. With `onto_look`, the last is the look, and is left out where it is bare.
-pub fn flatten(layers: &[Layer], look: &Look, sheet: usize, onto_look: bool) -> Raster {
-    let mut raster = Raster::new(look.size);
+/// These layers of one material as one raster. With `onto_base`, the last is the base layer, and is left out where it is bare.
+pub fn flatten(layers: &[Layer], base: &BaseLayer, texture_set: usize, onto_base: bool) -> Raster {
+    let mut raster = Raster::new(base.size);
     let tiles = (0..raster.tiles().len()).collect();
-    remake(&mut raster, tiles, |tile| Spot { look, sheet, tile }.composite(layers, onto_look));
+    remake(&mut raster, tiles, |tile| TileStack { base, texture_set, tile }.composite(layers, onto_base));
     raster
 }
 
-/// Joins a layer with the one below, or a folder's layers with each other, or turns the look into pixels. Returns the
-/// layer that is left. There is a look for each material.
-pub fn merge_down(channel: &mut Channel, id: LayerId, looks: &[Look]) -> Result<LayerId> {
+/// Joins a layer with the one below, or a folder's layers with each other, or turns the base layer into pixels. Returns the
+/// layer that is left. There is a base layer for each material.
+pub fn merge_down(channel: &mut Channel, id: LayerId, bases: &[BaseLayer]) -> Result<LayerId> {
     let (siblings, index) = channel.siblings(id).context("the layer is gone")?;
     let count = if matches!(siblings[index].content, Content::Pixels(_)) { 2 } else { 1 };
     let mut merged = siblings
@@ -136,8 +138,11 @@ pub fn merge_down(channel: &mut Channel, id: LayerId, looks: &[Look]) -> Result<
     }
     let kept = merged[count - 1].clone();
     merged[count - 1].settings.blend = Blend::Normal;
-    let rasters =
-        looks.iter().enumerate().map(|(sheet, look)| Arc::new(flatten(&merged, look, sheet, false))).collect();
+    let rasters = bases
+        .iter()
+        .enumerate()
+        .map(|(texture_set, base)| Arc::new(flatten(&merged, base, texture_set, false)))
+        .collect();
     if count == 2 {
         channel.remove(id)?;
     }
@@ -147,39 +152,38 @@ pub fn merge_down(channel: &mut Channel, id: LayerId, looks: &[Look]) -> Result<
 }
 
 /// Whether two channels give the same picture, but for rounding.
-pub fn look_alike(a: &Channel, b: &Channel, looks: &[Look]) -> bool {
+pub fn composite_alike(a: &Channel, b: &Channel, bases: &[BaseLayer]) -> bool {
     let premultiplied = |texel: &[u8; 4]| texel.map(|value| u16::from(value) * u16::from(texel[3]) / 255);
-    let agrees = |spot: Spot| {
+    let agrees = |stack: TileStack| {
         let [a, b] =
-            [a, b].map(|channel| spot.composite(&channel.layers, false).map_or([[0; 4]; TILE_TEXELS], |tile| *tile));
+            [a, b].map(|channel| stack.composite(&channel.layers, false).map_or([[0; 4]; TILE_TEXELS], |tile| *tile));
         a.iter().flat_map(premultiplied).zip(b.iter().flat_map(premultiplied)).all(|(a, b)| a.abs_diff(b) <= 3)
     };
-    let tiles = |look: &Look| super::raster::tile_grid(look.size).iter().product::<u32>() as usize;
-    looks
-        .iter()
-        .enumerate()
-        .all(|(sheet, look)| (0..tiles(look)).into_par_iter().all(|tile| agrees(Spot { look, sheet, tile })))
+    let tiles = |base: &BaseLayer| super::raster::tile_grid(base.size).iter().product::<u32>() as usize;
+    bases.iter().enumerate().all(|(texture_set, base)| {
+        (0..tiles(base)).into_par_iter().all(|tile| agrees(TileStack { base, texture_set, tile }))
+    })
 }
 
 /// One material's image of a channel, kept up to date by making again only the tiles that changed.
 pub struct Composite {
-    pub look: Arc<Look>,
-    sheet: usize,
-    /// The look is in it even where it is bare.
+    pub base: Arc<BaseLayer>,
+    texture_set: usize,
+    /// The base layer is in it even where it is bare.
     is_whole: bool,
     channel: Option<Arc<Channel>>,
-    sandwich: Option<Sandwich>,
+    layer_cache: Option<LayerCache>,
     pub raster: Arc<Raster>,
 }
 
 impl Composite {
-    pub fn new(look: Arc<Look>, sheet: usize, is_whole: bool) -> Self {
-        Self { raster: Arc::new(Raster::new(look.size)), look, sheet, is_whole, channel: None, sandwich: None }
+    pub fn new(base: Arc<BaseLayer>, texture_set: usize, is_whole: bool) -> Self {
+        Self { raster: Arc::new(Raster::new(base.size)), base, texture_set, is_whole, channel: None, layer_cache: None }
     }
 
     /// Whether it takes the place of the material's own look, rather than lying over it.
     pub fn covers(&self) -> bool {
-        self.is_whole || self.channel.as_ref().is_some_and(|channel| !channel.lies_on_look())
+        self.is_whole || self.channel.as_ref().is_some_and(|channel| !channel.lies_on_base())
     }
 
     pub fn follow(&mut self, channel: &Arc<Channel>) {
@@ -187,32 +191,32 @@ impl Composite {
         if before.as_ref().is_some_and(|before| Arc::ptr_eq(before, channel)) {
             return;
         }
-        let (count, onto_look) = (self.raster.tiles().len(), !self.covers());
+        let (count, onto_base) = (self.raster.tiles().len(), !self.covers());
         let repainted = before.as_ref().and_then(|before| self.repainted(before, channel));
         let differs = |tile: usize, [before, now]: &[&Layer; 2]| {
-            !before.rasters()[self.sheet].shares_tile(&now.rasters()[self.sheet], tile)
+            !before.rasters()[self.texture_set].shares_tile(&now.rasters()[self.texture_set], tile)
         };
-        let spot = |tile: usize| Spot { look: &self.look, sheet: self.sheet, tile };
+        let stack = |tile: usize| TileStack { base: &self.base, texture_set: self.texture_set, tile };
         let has_changed = |&tile: &usize| match (&repainted, &before) {
             (Some(pairs), _) => pairs.iter().any(|pair| differs(tile, pair)),
-            (None, Some(before)) if before.lies_on_look() == channel.lies_on_look() => {
-                !spot(tile).lays_alike(&before.layers, &channel.layers)
+            (None, Some(before)) if before.lies_on_base() == channel.lies_on_base() => {
+                !stack(tile).lays_alike(&before.layers, &channel.layers)
             }
             (None, _) => true,
         };
         let changed: Vec<usize> = (0..count).filter(has_changed).collect();
-        let filling = match repainted.as_deref() {
+        let painted = match repainted.as_deref() {
             Some([]) => return,
             Some([[_, now]]) => Some(*now),
             _ => None,
         };
-        self.sandwich = filling.and_then(|filling| {
-            let kept = self.sandwich.take().filter(|kept| kept.filling == filling.id);
-            kept.or_else(|| Sandwich::around(filling.id, channel, onto_look, count))
+        self.layer_cache = painted.and_then(|painted| {
+            let kept = self.layer_cache.take().filter(|kept| kept.painted == painted.id);
+            kept.or_else(|| LayerCache::around(painted.id, channel, onto_base, count))
         });
-        remake(Arc::make_mut(&mut self.raster), changed, |tile| match self.sandwich.as_ref().zip(filling) {
-            Some((sandwich, filling)) => sandwich.composite(spot(tile), filling),
-            None => spot(tile).composite(&channel.layers, onto_look),
+        remake(Arc::make_mut(&mut self.raster), changed, |tile| match self.layer_cache.as_ref().zip(painted) {
+            Some((layer_cache, painted)) => layer_cache.composite(stack(tile), painted),
+            None => stack(tile).composite(&channel.layers, onto_base),
         });
     }
 
@@ -229,14 +233,14 @@ impl Composite {
             )
         };
         Layer::walk(&before.layers).map(shape).eq(Layer::walk(&now.layers).map(shape)).then_some(())?;
-        let raster = |layer: &Layer| layer.rasters().get(self.sheet).map(Arc::as_ptr);
+        let raster = |layer: &Layer| layer.rasters().get(self.texture_set).map(Arc::as_ptr);
         let pairs = before.all().zip(now.all()).map(<[_; 2]>::from);
         Some(pairs.filter(|[before, now]| raster(before) != raster(now)).collect())
     }
 
-    /// A channel's value at a place in one material's image, with the look in it.
-    pub fn value_at(channel: &Channel, look: &Look, sheet: usize, uv: crate::geometry::Vec2) -> [u8; 4] {
-        let (tile, texel) = Raster::new(look.size).locate(uv);
-        Spot { look, sheet, tile }.composite(&channel.layers, false).map_or([0; 4], |tile| tile[texel])
+    /// A channel's value at a place in one material's image, with the base layer in it.
+    pub fn value_at(channel: &Channel, base: &BaseLayer, texture_set: usize, uv: crate::geometry::Vec2) -> [u8; 4] {
+        let (tile, texel) = Raster::new(base.size).locate(uv);
+        TileStack { base, texture_set, tile }.composite(&channel.layers, false).map_or([0; 4], |tile| tile[texel])
     }
 }

@@ -9,7 +9,7 @@ use super::blocks::{Block, LANES, Lanes};
 use super::brush::Mark;
 use super::lanes::{max, min, nearest};
 use super::surface_map::Hull;
-use super::target::Target;
+use super::target::PaintTarget;
 use crate::geometry::uv::doubled_area;
 use crate::geometry::{Affine, Bounds, Mat3, Ray, Vec2, Vec3};
 
@@ -45,7 +45,7 @@ pub(super) struct Dab {
 impl Dab {
     /// `None` if the ray misses. The mark's angle counts from `level`, a direction across the ray.
     pub fn new(
-        target: &Target,
+        target: &PaintTarget,
         to_world: &Affine,
         ray: &Ray,
         level: Vec3,
@@ -100,7 +100,7 @@ impl Dab {
             && along.dot(&hull.normals.centre()) < along.abs().dot(&hull.normals.half_size())
     }
 
-    fn draw_depths(&mut self, target: &Target) {
+    fn draw_depths(&mut self, target: &PaintTarget) {
         let (mut corners, mirrors) = ([[f32::INFINITY; CELLS + 1]; CELLS + 1], self.frame.mirrors());
         for triangle in target.surface.triangles_where(|bounds| self.may_touch(bounds, 0.01)) {
             let [a, b, c] = target.surface.corners(triangle);
@@ -194,12 +194,12 @@ impl Dab {
             let is_within =
                 (x[lane] * x[lane] + y[lane] * y[lane] < outer * outer) & (z[lane] >= self.near) & (z[lane] <= REACH);
             let [across, up, along] = [normals[0][lane], normals[1][lane], normals[2][lane]];
-            let (sideways, head_on) = (across * across + up * up, along * along);
+            let (sideways, along_squared) = (across * across + up * up, along * along);
             // A face that the ray only grazes would be streaked along its whole depth.
-            let is_facing = (along < 0.0) & (head_on > 1e-4 * (sideways + head_on));
+            let is_facing = (along < 0.0) & (along_squared > 1e-4 * (sideways + along_squared));
             // Hidden means behind its cell, in cells, by more than one and a half times its own slope.
             let behind = max((z[lane] - depths[lane]) * HALF - 0.1, 0.0);
-            let is_hidden = (behind > 12.0) | (behind * behind * head_on > 2.25 * sideways);
+            let is_hidden = (behind > 12.0) | (behind * behind * along_squared > 2.25 * sideways);
             flows[lane] = if is_within & is_facing & !is_hidden { self.flow } else { 0.0 };
         }
         flows

@@ -74,7 +74,7 @@ impl LayerSettings {
 #[derive(Clone, PartialEq)]
 pub enum Content {
     /// The material's own look. It takes no memory, and its maps stay on their own UVs.
-    Look,
+    Base,
     /// A raster for each of the object's materials.
     Pixels(Vec<Arc<Raster>>),
     /// Top first. With the normal blend mode, its layers blend straight through onto what is below it.

@@ -5,25 +5,25 @@
 //! need no special case. It runs on the CPU over sparse tiles, which leaves the GPU to the eyes, makes undo a matter
 //! of keeping old tiles, and gives the same pixels on every machine.
 
+mod accumulator;
 mod bake;
+mod base_layer;
 mod blocks;
 mod brush;
 mod channel;
 mod composite;
+mod coverage;
 mod dab;
 mod fill;
 mod footprint;
-mod glaze;
 mod lanes;
 mod layer;
-mod look;
-mod mask;
+mod layer_cache;
 mod padding;
 mod path;
 mod presets;
 mod projection;
 mod raster;
-mod sandwich;
 mod stroke;
 mod surface_map;
 mod target;
@@ -31,18 +31,18 @@ mod tip;
 mod tree;
 
 pub use bake::{bake, transfer};
+pub use base_layer::{BaseLayer, Underlay};
 pub use brush::{Axis, Brush, BrushKind, Extent};
 pub use channel::{Channel, Role};
-pub use composite::{Composite, flatten, look_alike, merge_down};
+pub use composite::{Composite, composite_alike, flatten, merge_down};
 pub use layer::{Blend, Content, Layer, LayerId, LayerSettings};
-pub use look::{Look, Underlay};
 pub use padding::Padding;
 pub use presets::Preset;
 pub use projection::Projection;
 pub use raster::{MAX_RESOLUTION, Raster, TILE, Tile};
 pub use stroke::{Ink, Stroke};
 pub use surface_map::{Piece, SurfaceMap};
-pub use target::{Sheet, Target};
+pub use target::{PaintTarget, TextureSet};
 pub use tip::{BUILT_IN_TIPS, Tip};
 pub use tree::Place;
 

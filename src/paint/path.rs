@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Brush, Target};
+use super::{Brush, PaintTarget};
 use crate::geometry::{Affine, Ray, Vec3, unit};
 
 /// The most rays that are cast to follow the surface between two input samples.
@@ -55,7 +55,7 @@ impl Path {
         self.last = None;
     }
 
-    pub fn extend(&mut self, target: &Target, ray: Ray, pressure: f32) {
+    pub fn extend(&mut self, target: &PaintTarget, ray: Ray, pressure: f32) {
         let Some(to_model) = self.to_world.inverse() else { return };
         let meet = |touch: &Touch| target.hit(&to_model, &touch.ray).map(|hit| touch.ray.at(hit.distance));
         let (mut to, size) = (Touch { ray, pressure, heading: None }, self.brush.size);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Brush, BrushKind, Ink, Raster, Stroke, Target, Tip};
+use super::{Brush, BrushKind, Ink, PaintTarget, Raster, Stroke, Tip};
 use crate::geometry::{Affine, Vec2};
 use crate::material::Srgb;
 
@@ -102,7 +102,7 @@ impl Preset {
     pub fn preview(&self, size: [u32; 2]) -> Raster {
         const SAMPLES: u8 = 40;
         let (mut raster, height) = (Raster::new(size), size[1] as f32);
-        let Some(mut target) = Target::flat(size) else { return raster };
+        let Some(mut target) = PaintTarget::flat(size) else { return raster };
         let brush = Brush {
             color: Srgb::WHITE,
             size: height * 0.5,
@@ -114,7 +114,7 @@ impl Preset {
         let mut stroke = Stroke::new(ink, Affine::default(), vec![Arc::new(raster.clone())]);
         for share in (0..=SAMPLES).map(|sample| f32::from(sample) / f32::from(SAMPLES)) {
             let uv = Vec2::new(0.08 + 0.84 * share, 0.5 - 0.17 * (share * std::f32::consts::TAU).sin());
-            stroke.extend(&target, Target::flat_ray(size, uv), 0.25 + 0.75 * (share * std::f32::consts::PI).sin());
+            stroke.extend(&target, PaintTarget::flat_ray(size, uv), 0.25 + 0.75 * (share * std::f32::consts::PI).sin());
         }
         stroke.lift();
         stroke.work(&mut target, || true).into_iter().for_each(|(_, index, tile)| raster.set_tile(index, tile));

@@ -16,18 +16,22 @@ const REACH: f32 = 0.1;
 /// A model's painted surface, which answers where in its images any point near it lies.
 pub struct Projection {
     surface: Option<Surface>,
-    /// For each triangle, its sheet and its UVs.
+    /// For each triangle, its texture set and its UVs.
     triangles: Vec<(usize, [Vec2; 3])>,
 }
 
 impl Projection {
-    pub fn new(sheets: &[Vec<Piece>]) -> Self {
-        let pieces =
-            || sheets.iter().enumerate().flat_map(|(sheet, pieces)| pieces.iter().map(move |piece| (sheet, piece)));
-        let triangles = pieces().flat_map(|(sheet, Piece { mesh, placed })| {
+    pub fn new(texture_sets: &[Vec<Piece>]) -> Self {
+        let pieces = || {
+            texture_sets
+                .iter()
+                .enumerate()
+                .flat_map(|(texture_set, pieces)| pieces.iter().map(move |piece| (texture_set, piece)))
+        };
+        let triangles = pieces().flat_map(|(texture_set, Piece { mesh, placed })| {
             let wound = mesh.triangles.iter().map(|&[a, b, c]| if placed.mirrors() { [a, c, b] } else { [a, b, c] });
             wound.map(move |triangle| {
-                (sheet, triangle.map(|vertex| mesh.paint_uvs.get(vertex as usize).copied().unwrap_or_default()))
+                (texture_set, triangle.map(|vertex| mesh.paint_uvs.get(vertex as usize).copied().unwrap_or_default()))
             })
         });
         Self {
@@ -36,14 +40,14 @@ impl Projection {
         }
     }
 
-    /// The sheet and the UV of the closest point, if that is within `reach` metres.
+    /// The texture set and the UV of the closest point, if that is within `reach` metres.
     pub fn locate(&self, point: Vec3, reach: f32) -> Option<(usize, Vec2)> {
         let (triangle, weights) = self.surface.as_ref()?.closest_triangle(point, reach)?;
-        let (sheet, [a, b, c]) = self.triangles[triangle as usize];
-        Some((sheet, a * weights.x + b * weights.y + c * weights.z))
+        let (texture_set, [a, b, c]) = self.triangles[triangle as usize];
+        Some((texture_set, a * weights.x + b * weights.y + c * weights.z))
     }
 
-    /// Each layer, given as its raster for each sheet, as one raster on `pieces`.
+    /// Each layer, given as its raster for each texture set, as one raster on `pieces`.
     pub fn lay(
         &self,
         layers: &[&[Arc<Raster>]],
@@ -56,7 +60,7 @@ impl Projection {
         let is_bare = layers.iter().copied().flatten().all(|raster| raster.is_empty());
         let resample = |tile: usize| {
             progress.reach(0.9)?;
-            let locate = |sample: super::surface_map::Sample| {
+            let locate = |sample: super::surface_map::TexelSample| {
                 Some((
                     usize::from(sample.texel),
                     self.locate(map.facets[sample.facet as usize].position(sample.weights), reach)?,
@@ -65,8 +69,9 @@ impl Projection {
             let places: Vec<_> = map.samples(tile).into_iter().filter_map(locate).collect();
             let of_layer = |rasters: &&[Arc<Raster>]| {
                 let mut texels = [[0; 4]; TILE_TEXELS];
-                for &(texel, (sheet, uv)) in &places {
-                    texels[texel] = std::cmp::max_by_key(texels[texel], rasters[sheet].sample(uv), |texel| texel[3]);
+                for &(texel, (texture_set, uv)) in &places {
+                    texels[texel] =
+                        std::cmp::max_by_key(texels[texel], rasters[texture_set].sample(uv), |texel| texel[3]);
                 }
                 texels.iter().any(|texel| texel[3] > 0).then(|| Arc::new(texels))
             };

@@ -9,11 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use super::coverage::StrokeCoverage;
 use super::dab::Dab;
-use super::mask::Mask;
 use super::path::{Path, Touch};
 use super::target::{TileId, Triangle};
-use super::{Brush, BrushKind, Extent, Raster, Target, Tile, Tip, fill};
+use super::{Brush, BrushKind, Extent, PaintTarget, Raster, Tile, Tip, fill};
 use crate::geometry::{Affine, Mat3, Ray, Vec3, flatten, tangent, unit};
 use crate::material::Srgb;
 
@@ -51,15 +51,15 @@ pub struct Stroke {
     pending: BTreeMap<TileId, Vec<usize>>,
     /// Unless a fill is of everything, its piece and the triangles of that.
     region: Option<(u32, Vec<bool>)>,
-    /// Opacity applies once, over each sheet's raster as it was before the stroke.
+    /// Opacity applies once, over each texture set's raster as it was before the stroke.
     before: Vec<Arc<Raster>>,
-    masks: BTreeMap<TileId, Mask>,
+    coverages: BTreeMap<TileId, StrokeCoverage>,
 }
 
 impl Stroke {
     pub fn new(ink: Ink, to_world: Affine, before: Vec<Arc<Raster>>) -> Self {
-        let (path, (batch, pending, masks)) = (Path::new(ink.brush.clone(), to_world), Default::default());
-        Self { ink, to_world, path, laid: 0, batch, pending, region: None, before, masks }
+        let (path, (batch, pending, coverages)) = (Path::new(ink.brush.clone(), to_world), Default::default());
+        Self { ink, to_world, path, laid: 0, batch, pending, region: None, before, coverages }
     }
 
     pub fn is_drained(&self) -> bool {
@@ -67,7 +67,7 @@ impl Stroke {
     }
 
     /// Continues the path to this ray, queueing the dabs on the way.
-    pub fn extend(&mut self, target: &Target, ray: Ray, pressure: f32) {
+    pub fn extend(&mut self, target: &PaintTarget, ray: Ray, pressure: f32) {
         self.path.extend(target, ray, pressure);
     }
 
@@ -77,20 +77,28 @@ impl Stroke {
     }
 
     /// Queues a fill from a triangle, unless there has been one.
-    pub fn fill(&mut self, target: &Target, start: Triangle) {
+    pub fn fill(&mut self, target: &PaintTarget, start: Triangle) {
         if std::mem::replace(&mut self.laid, 1) > 0 {
             return;
         }
-        let (extent, mesh) = (self.ink.brush.fill, &target.sheets[start.sheet].pieces[start.piece as usize].mesh);
+        let (extent, mesh) =
+            (self.ink.brush.fill, &target.texture_sets[start.texture_set].pieces[start.piece as usize].mesh);
         self.region = (extent != Extent::Object).then(|| (start.piece, fill::flood(mesh, start.index, extent)));
-        let maps =
-            target.maps.iter().enumerate().filter(|(sheet, _)| extent == Extent::Object || *sheet == start.sheet);
-        let tiles = maps.flat_map(|(sheet, map)| map.used_tiles().map(move |tile| TileId { sheet, tile }));
+        let maps = target
+            .maps
+            .iter()
+            .enumerate()
+            .filter(|(texture_set, _)| extent == Extent::Object || *texture_set == start.texture_set);
+        let tiles = maps.flat_map(|(texture_set, map)| map.used_tiles().map(move |tile| TileId { texture_set, tile }));
         self.pending = tiles.map(|id| (id, Vec::new())).collect();
     }
 
-    /// Does queued work, at least a little, for as long as `has_time` allows. Returns the tiles that changed, by sheet.
-    pub fn work(&mut self, target: &mut Target, has_time: impl Fn() -> bool + Sync) -> Vec<(usize, usize, Arc<Tile>)> {
+    /// Does queued work, at least a little, for as long as `has_time` allows. Returns the tiles that changed, by texture set.
+    pub fn work(
+        &mut self,
+        target: &mut PaintTarget,
+        has_time: impl Fn() -> bool + Sync,
+    ) -> Vec<(usize, usize, Arc<Tile>)> {
         let mut changed = BTreeMap::new();
         loop {
             if self.pending.is_empty() && !self.gather(target, &has_time) {
@@ -102,11 +110,11 @@ impl Stroke {
                 break;
             }
         }
-        changed.into_iter().map(|(id, tile)| (id.sheet, id.tile, tile)).collect()
+        changed.into_iter().map(|(id, tile)| (id.texture_set, id.tile, tile)).collect()
     }
 
     /// Makes the next batch. Returns whether there was a touch for it.
-    fn gather(&mut self, target: &Target, has_time: impl Fn() -> bool) -> bool {
+    fn gather(&mut self, target: &PaintTarget, has_time: impl Fn() -> bool) -> bool {
         let first = self.laid;
         self.batch.clear();
         while self.laid == first || self.batch.len() < BATCH && has_time() {
@@ -138,7 +146,7 @@ impl Stroke {
         (0..8).filter(is_wanted).map(|flips| self.to_world * mirror(flips).into()).collect()
     }
 
-    fn dabs(&self, touch: &Touch, index: u64, target: &Target) -> Vec<Dab> {
+    fn dabs(&self, touch: &Touch, index: u64, target: &PaintTarget) -> Vec<Dab> {
         let (brush, direction) = (&self.ink.brush, touch.ray.direction);
         let right = direction
             .cross(&tangent(if direction.y.abs() > 0.999 { Vec3::z() * direction.y } else { Vec3::y() }, direction));
@@ -158,48 +166,55 @@ impl Stroke {
     }
 
     /// Paints pending tiles until the time is up, and returns those that changed.
-    fn lay(&mut self, target: &Target, has_time: &(impl Fn() -> bool + Sync)) -> Vec<(TileId, Arc<Tile>)> {
-        let take = |(id, dabs)| (id, Some(dabs), self.masks.remove(&id));
+    fn lay(&mut self, target: &PaintTarget, has_time: &(impl Fn() -> bool + Sync)) -> Vec<(TileId, Arc<Tile>)> {
+        let take = |(id, dabs)| (id, Some(dabs), self.coverages.remove(&id));
         let mut turns: Vec<_> = std::mem::take(&mut self.pending).into_iter().map(take).collect();
         let is_first = AtomicBool::new(true);
-        let paint = |(id, dabs, mask): &mut (TileId, Option<Vec<usize>>, Option<Mask>)| {
+        let paint = |(id, dabs, coverage): &mut (TileId, Option<Vec<usize>>, Option<StrokeCoverage>)| {
             let dabs = dabs.take_if(|_| is_first.swap(false, Ordering::Relaxed) || has_time())?;
-            let mask = self.cover(target, *id, &dabs, mask)?;
-            Some((*id, mask.onto(self.before[id.sheet].tiles()[id.tile].as_deref(), &self.ink)))
+            let coverage = self.cover(target, *id, &dabs, coverage)?;
+            Some((*id, coverage.onto(self.before[id.texture_set].tiles()[id.tile].as_deref(), &self.ink)))
         };
         let changed = turns.par_iter_mut().with_max_len(4).filter_map(paint).collect();
-        for (id, dabs, mask) in turns {
+        for (id, dabs, coverage) in turns {
             self.pending.extend(dabs.map(|dabs| (id, dabs)));
-            self.masks.extend(mask.map(|mask| (id, mask)));
+            self.coverages.extend(coverage.map(|coverage| (id, coverage)));
         }
         changed
     }
 
-    /// Adds these dabs of the batch to a tile's mask, or else the fill. Returns the mask if that changed it.
-    fn cover<'a>(&self, target: &Target, id: TileId, dabs: &[usize], mask: &'a mut Option<Mask>) -> Option<&'a Mask> {
+    /// Adds these dabs of the batch to a tile's coverage, or else the fill. Returns the coverage if that changed it.
+    fn cover<'a>(
+        &self,
+        target: &PaintTarget,
+        id: TileId,
+        dabs: &[usize],
+        coverage: &'a mut Option<StrokeCoverage>,
+    ) -> Option<&'a StrokeCoverage> {
         if dabs.is_empty() {
-            let map = &target.maps[id.sheet];
+            let map = &target.maps[id.texture_set];
             let mut samples = map.samples(id.tile);
             if let Some((piece, reached)) = &self.region {
                 let facet = |index: u32| &map.facets[index as usize];
                 samples.retain(|at| facet(at.facet).piece == *piece && reached[facet(at.facet).triangle as usize]);
             }
-            *mask = (!samples.is_empty()).then(|| Mask::covering(samples.iter().map(|sample| sample.texel.into())));
-            return mask.as_ref();
+            *coverage = (!samples.is_empty())
+                .then(|| StrokeCoverage::covering(samples.iter().map(|sample| sample.texel.into())));
+            return coverage.as_ref();
         }
         let dabs: Vec<&Dab> = dabs.iter().map(|&index| &self.batch[index]).collect();
         target
-            .with_blocks(id, |blocks| mask.get_or_insert_with(|| Mask::bare(blocks)).stamp(blocks, &dabs))
+            .with_blocks(id, |blocks| coverage.get_or_insert_with(|| StrokeCoverage::bare(blocks)).stamp(blocks, &dabs))
             .then_some(())?;
-        mask.as_ref()
+        coverage.as_ref()
     }
 }
 
-fn tiles_under(dab: &Dab, target: &Target) -> Vec<TileId> {
-    let of_sheet = |(sheet, map): (usize, &super::SurfaceMap)| {
+fn tiles_under(dab: &Dab, target: &PaintTarget) -> Vec<TileId> {
+    let of_set = |(texture_set, map): (usize, &super::SurfaceMap)| {
         // An antialiased rim is at most half a radius wide.
         let tiles = map.tiles_where(|bounds| dab.may_touch(bounds, 0.5), |hull| dab.may_paint(hull));
-        tiles.into_iter().map(move |tile| TileId { sheet, tile })
+        tiles.into_iter().map(move |tile| TileId { texture_set, tile })
     };
-    target.maps.iter().enumerate().flat_map(of_sheet).collect()
+    target.maps.iter().enumerate().flat_map(of_set).collect()
 }

@@ -32,7 +32,7 @@ pub(super) struct Facet {
 }
 
 /// One texel on one facet. Where UVs overlap, a texel has several.
-pub(super) struct Sample {
+pub(super) struct TexelSample {
     /// Within its tile.
     pub texel: u16,
     pub facet: u32,
@@ -174,7 +174,7 @@ impl SurfaceMap {
     }
 
     /// The texels of a tile that lie on a facet or in its gutter. A facet smaller than a texel has only a gutter.
-    pub(super) fn samples(&self, tile: usize) -> Vec<Sample> {
+    pub(super) fn samples(&self, tile: usize) -> Vec<TexelSample> {
         let origin = tile_origin(self.size, tile);
         let [width, height] = [0, 1].map(|axis| (self.size[axis] - origin[axis]) as usize);
         let within: Rows = std::array::from_fn(|y| if y < height { first_bits(width) } else { 0 });
@@ -184,7 +184,7 @@ impl SurfaceMap {
                 let row = footprint.row(y, 0.0) & within[y];
                 open[y] &= !row;
                 let sample =
-                    |(texel, centre)| Sample { texel: texel as u16, facet, weights: footprint.weights(centre) };
+                    |(texel, centre)| TexelSample { texel: texel as u16, facet, weights: footprint.weights(centre) };
                 samples.extend(texels_of(row, y).map(sample));
             }
         }
@@ -194,7 +194,7 @@ impl SurfaceMap {
         samples
     }
 
-    fn gutter(&self, tile: usize, open: &Rows) -> Vec<Sample> {
+    fn gutter(&self, tile: usize, open: &Rows) -> Vec<TexelSample> {
         // Overlapping islands are equally near to their gutter, and each must be able to paint it.
         const TIE: f32 = 0.01;
         let (mut gaps, mut found) = ([GUTTER; TILE_TEXELS], Vec::new());
@@ -206,12 +206,12 @@ impl SurfaceMap {
                         && gap < gaps[texel] + TIE
                     {
                         gaps[texel] = gaps[texel].min(gap);
-                        found.push((gap, Sample { texel: texel as u16, facet, weights }));
+                        found.push((gap, TexelSample { texel: texel as u16, facet, weights }));
                     }
                 }
             }
         }
-        let is_nearest = |(gap, sample): &(f32, Sample)| *gap < gaps[usize::from(sample.texel)] + TIE;
+        let is_nearest = |(gap, sample): &(f32, TexelSample)| *gap < gaps[usize::from(sample.texel)] + TIE;
         found.into_iter().filter(is_nearest).map(|(_, sample)| sample).collect()
     }
 }

@@ -14,61 +14,65 @@ const CACHE_BYTES: usize = 384 << 20;
 
 /// All of a model that shares one material, and so one texture.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct TextureSet {
     pub pieces: Vec<Piece>,
     pub size: [u32; 2],
     pub double_sided: bool,
 }
 
-impl Sheet {
+impl TextureSet {
     /// Whether a target that was made from one list serves for the other.
     pub fn are_same(these: &[Self], those: &[Self]) -> bool {
         let same_piece = |(a, b): (&Piece, &Piece)| Arc::ptr_eq(&a.mesh, &b.mesh) && a.placed == b.placed;
-        let same_sheet = |(a, b): (&Self, &Self)| {
+        let same_set = |(a, b): (&Self, &Self)| {
             (a.size, a.pieces.len()) == (b.size, b.pieces.len()) && a.pieces.iter().zip(&b.pieces).all(same_piece)
         };
-        these.len() == those.len() && these.iter().zip(those).all(same_sheet)
+        these.len() == those.len() && these.iter().zip(those).all(same_set)
     }
 }
 
-/// A tile of one of the sheets.
+/// A tile of one of the texture sets.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct TileId {
-    pub sheet: usize,
+    pub texture_set: usize,
     pub tile: usize,
 }
 
 /// One triangle of a target.
 #[derive(Clone, Copy)]
 pub struct Triangle {
-    pub(super) sheet: usize,
+    pub(super) texture_set: usize,
     pub(super) piece: u32,
     pub(super) index: u32,
 }
 
-pub struct Target {
-    pub sheets: Vec<Sheet>,
+pub struct PaintTarget {
+    pub texture_sets: Vec<TextureSet>,
     pub(super) surface: Surface,
     /// For each triangle of `surface`.
     double_sided: Vec<bool>,
     pub(super) maps: Vec<SurfaceMap>,
-    /// By sheet and tile.
+    /// By texture set and tile.
     blocks: Vec<Vec<OnceLock<Vec<Block>>>>,
     cached_bytes: AtomicUsize,
 }
 
-impl Target {
+impl PaintTarget {
     /// `None` if there are no triangles.
-    pub fn new(sheets: Vec<Sheet>) -> Option<Self> {
-        let pieces = || sheets.iter().flat_map(|sheet| sheet.pieces.iter().map(move |piece| (sheet, piece)));
+    pub fn new(texture_sets: Vec<TextureSet>) -> Option<Self> {
+        let pieces = || {
+            texture_sets.iter().flat_map(|texture_set| texture_set.pieces.iter().map(move |piece| (texture_set, piece)))
+        };
         let surface = Surface::new(&Mesh::merged(pieces().map(|(_, piece)| (&*piece.mesh, piece.placed))))?;
         let double_sided = pieces()
-            .flat_map(|(sheet, piece)| std::iter::repeat_n(sheet.double_sided, piece.mesh.triangles.len()))
+            .flat_map(|(texture_set, piece)| std::iter::repeat_n(texture_set.double_sided, piece.mesh.triangles.len()))
             .collect();
-        let map_all = || sheets.par_iter().map(|sheet| SurfaceMap::new(&sheet.pieces, sheet.size)).collect();
+        let map_all = || {
+            texture_sets.par_iter().map(|texture_set| SurfaceMap::new(&texture_set.pieces, texture_set.size)).collect()
+        };
         let (maps, ()): (Vec<_>, _) = rayon::join(map_all, || surface.prepare_sides());
         let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
-        Some(Self { sheets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
+        Some(Self { texture_sets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
     }
 
     /// An image by itself, a unit to a texel, for painting in the UV view.
@@ -76,7 +80,7 @@ impl Target {
         let mut mesh = Mesh::default();
         mesh.add_grid(1, 1, |uv| (Self::flat_ray(size, uv).at(1.0), Vec3::z(), uv));
         mesh.paint_uvs = mesh.uvs[0].clone();
-        Self::new(vec![Sheet {
+        Self::new(vec![TextureSet {
             pieces: vec![Piece { mesh: Arc::new(mesh), placed: Affine::default() }],
             size,
             double_sided: true,
@@ -90,25 +94,24 @@ impl Target {
 
     pub fn triangle_on(&self, to_world: &Affine, ray: &Ray) -> Option<Triangle> {
         let mut index = self.hit(&to_world.inverse()?, ray)?.triangle;
-        let mut pieces = self
-            .sheets
-            .iter()
-            .enumerate()
-            .flat_map(|(sheet, own)| own.pieces.iter().zip(0..).map(move |(own, piece)| (sheet, piece, own)));
-        pieces.find_map(|(sheet, piece, own)| {
+        let mut pieces = self.texture_sets.iter().enumerate().flat_map(|(texture_set, own)| {
+            own.pieces.iter().zip(0..).map(move |(own, piece)| (texture_set, piece, own))
+        });
+        pieces.find_map(|(texture_set, piece, own)| {
             let count = own.mesh.triangles.len() as u32;
-            let found = (index < count).then_some(Triangle { sheet, piece, index });
+            let found = (index < count).then_some(Triangle { texture_set, piece, index });
             index = index.saturating_sub(count);
             found
         })
     }
 
-    /// The triangle that a texel of a sheet lies on.
-    pub fn triangle_at(&self, sheet: usize, uv: Vec2) -> Option<Triangle> {
-        let (map, (tile, texel)) = (&self.maps[sheet], Raster::new(self.sheets[sheet].size).locate(uv));
+    /// The triangle that a texel of a texture set lies on.
+    pub fn triangle_at(&self, texture_set: usize, uv: Vec2) -> Option<Triangle> {
+        let (map, (tile, texel)) =
+            (&self.maps[texture_set], Raster::new(self.texture_sets[texture_set].size).locate(uv));
         let facet = &map.facets
             [map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?.facet as usize];
-        Some(Triangle { sheet, piece: facet.piece, index: facet.triangle })
+        Some(Triangle { texture_set, piece: facet.piece, index: facet.triangle })
     }
 
     /// How many triangles cannot take paint, because their UVs are not finite or have no area.
@@ -161,7 +164,7 @@ impl Target {
 
     /// Works with a tile's texels, which are kept for the next time while there is room.
     pub(super) fn with_blocks<T>(&self, id: TileId, work: impl FnOnce(&[Block]) -> T) -> T {
-        let (kept, locate) = (&self.blocks[id.sheet][id.tile], || self.maps[id.sheet].blocks(id.tile));
+        let (kept, locate) = (&self.blocks[id.texture_set][id.tile], || self.maps[id.texture_set].blocks(id.tile));
         if kept.get().is_none() && self.cached_bytes.load(Ordering::Relaxed) > CACHE_BYTES {
             return work(&locate());
         }

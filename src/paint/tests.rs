@@ -29,8 +29,8 @@ impl Easel {
         Self::new(Shape::ALL[3].mesh())
     }
 
-    fn target(&self) -> Target {
-        Target::new(vec![Sheet { pieces: self.pieces.clone(), size: SIZE, double_sided: true }]).unwrap()
+    fn target(&self) -> PaintTarget {
+        PaintTarget::new(vec![TextureSet { pieces: self.pieces.clone(), size: SIZE, double_sided: true }]).unwrap()
     }
 
     fn stroke(&mut self, brush: Brush, kind: BrushKind, rays: impl IntoIterator<Item = Ray>) {
@@ -49,9 +49,13 @@ impl Easel {
         self.stroke(brush, BrushKind::Brush, points.iter().map(|&[x, z]| down_at(x, z)));
     }
 
-    fn look(&self) -> Look {
+    fn base_layer(&self) -> BaseLayer {
         let material = Arc::new(Material::default());
-        Look::new(Underlay { role: Role::BaseColor, factors: material.factors, material }, self.pieces.clone(), SIZE)
+        BaseLayer::new(
+            Underlay { role: Role::BaseColor, factors: material.factors, material },
+            self.pieces.clone(),
+            SIZE,
+        )
     }
 
     fn content(&self) -> Content {
@@ -61,7 +65,7 @@ impl Easel {
     fn baked(&self) -> RgbaImage {
         let mut channel = Channel::new(Channel::BASE_COLOR, vec![SIZE]);
         channel.layers[0].content = self.content();
-        bake(&channel, &self.look(), 0)
+        bake(&channel, &self.base_layer(), 0)
     }
 
     /// The position and alpha of every texel.
@@ -210,14 +214,14 @@ fn a_touch_from_beside_the_rim_of_a_sheet_paints_it() {
 
 #[test]
 fn a_composite_keeps_up_with_any_change_to_the_stack_and_spares_what_is_untouched() {
-    let (look, mut random) = (Arc::new(Easel::floor().look()), fastrand::Rng::with_seed(1));
+    let (base, mut random) = (Arc::new(Easel::floor().base_layer()), fastrand::Rng::with_seed(1));
     let blots = [-0.3, 0.0, 0.2].map(|x| {
         let mut easel = Easel::floor();
         easel.paint(Brush { hardness: 0.2, color: Srgb([random.u8(..), 90, 200]), ..red() }, &[[x, 0.1]]);
         easel.content()
     });
     let mut channel = Channel::new(Channel::BASE_COLOR, vec![SIZE]);
-    let mut composite = Composite::new(look.clone(), 0, false);
+    let mut composite = Composite::new(base.clone(), 0, false);
     for step in 0..200 {
         let (layers, blot) = (&mut channel.layers, Layer::new("", blots[random.usize(..3)].clone()));
         let [this, that] = [(); 2].map(|()| random.usize(..layers.len()));
@@ -228,11 +232,11 @@ fn a_composite_keeps_up_with_any_change_to_the_stack_and_spares_what_is_untouche
             3 => layers[this].settings.visible ^= true,
             4 => layers[this].settings.opacity = [1.0, 0.5][random.usize(..2)],
             5 => layers[this].settings.blend = [Blend::Normal, Blend::Multiply][random.usize(..2)],
-            _ if layers[this].content != Content::Look => _ = layers.remove(this),
+            _ if layers[this].content != Content::Base => _ = layers.remove(this),
             _ => {}
         }
         composite.follow(&Arc::new(channel.clone()));
-        let afresh = flatten(&channel.layers, &look, 0, channel.lies_on_look());
+        let afresh = flatten(&channel.layers, &base, 0, channel.lies_on_base());
         assert!(composite.raster.to_image() == afresh.to_image(), "after step {step}");
 
         let (before, mut with_blank) = (composite.raster.clone(), channel.clone());

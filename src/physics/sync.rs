@@ -163,7 +163,7 @@ impl World {
 fn coat_of(scene: &Scene, owner: &Object, stretch: Mat3) -> Coat {
     Coat::new(scene.parts_within(owner.id).into_iter().map(|(_, part, placed)| CoatPart {
         mesh: part.mesh.clone(),
-        sheet: part.slot,
+        texture_set: part.slot,
         is_mirrored: (Affine::from(stretch) * placed).mirrors(),
         double_sided: owner.slots[part.slot].material.double_sided,
     }))

@@ -11,7 +11,7 @@ use crate::checked::Keys;
 use crate::input::Input;
 use crate::physics::STEP;
 use crate::render::Gpu;
-use crate::sandbox::{Level, Request, Sandbox};
+use crate::sandbox::{Request, Sandbox, Severity};
 use crate::script::Runner;
 use crate::ui::Panels;
 
@@ -53,7 +53,7 @@ impl Headless {
 
     fn serve(&mut self) {
         for notice in self.sandbox.notices.drain(..) {
-            if notice.level != Level::Info || notice.offer.is_some() {
+            if notice.severity != Severity::Info || notice.offer.is_some() {
                 eprintln!("warning: {}", notice.text);
             }
         }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::painter::Painter;
 use crate::formats;
-use crate::render::{Gpu, PICTURE_FORMAT, Quality, Renderer, Target};
+use crate::render::{Gpu, PICTURE_FORMAT, Quality, RenderTarget, Renderer};
 use crate::sandbox::Sandbox;
 use crate::ui::Panels;
 
@@ -83,7 +83,7 @@ impl Screen {
         let pixels_per_point = self.painter.pixels_per_point() * quality.scale();
         self.renderer.draw(
             &sandbox.draw_list(),
-            &Target { texture: &texture, views: &[sandbox.view()], pixels_per_point, billboards: &[] },
+            &RenderTarget { texture: &texture, views: &[sandbox.view()], pixels_per_point, billboards: &[] },
         );
         Ok(())
     }

@@ -24,7 +24,7 @@ pub use draw_list::{DrawList, MeshDraw, Overlay, PaintDraw, Veil};
 pub use gpu::{Gpu, PICTURE_FORMAT};
 pub use lights::LightDraw;
 pub use quality::Quality;
-pub use renderer::{Renderer, Target};
+pub use renderer::{RenderTarget, Renderer};
 pub use screen::Billboard;
 pub use view::View;
 

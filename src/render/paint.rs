@@ -17,9 +17,9 @@ struct Canvas {
     view: wgpu::TextureView,
     sent: Arc<Raster>,
     /// The first mipmap that is padded, as it is before that.
-    coarse: Level,
+    coarse: MipLevel,
     /// That one padded, and all that are smaller.
-    padded: Vec<Level>,
+    padded: Vec<MipLevel>,
 }
 
 pub struct Paint {
@@ -68,8 +68,8 @@ impl Canvas {
             view: texture.create_view(&Default::default()),
             texture,
             sent: Arc::new(Raster::new(size)),
-            padded: sizes.map(Level::clear).collect(),
-            coarse: Level::clear(size.map(|side| (side >> Padding::LEVEL).max(1))),
+            padded: sizes.map(MipLevel::clear).collect(),
+            coarse: MipLevel::clear(size.map(|side| (side >> Padding::LEVEL).max(1))),
         }
     }
 
@@ -77,7 +77,7 @@ impl Canvas {
         let changed: Vec<usize> =
             (0..raster.tiles().len()).filter(|&tile| !raster.shares_tile(&self.sent, tile)).collect();
         let pyramid = |&tile: &usize| {
-            Level::of_tile(raster, tile).and_smaller().take(Padding::LEVEL as usize + 1).collect::<Vec<_>>()
+            MipLevel::of_tile(raster, tile).and_smaller().take(Padding::LEVEL as usize + 1).collect::<Vec<_>>()
         };
         for (&tile, levels) in changed.iter().zip(changed.par_iter().map(pyramid).collect::<Vec<_>>()) {
             for (level, index) in levels.iter().zip(0..) {
@@ -102,7 +102,7 @@ impl Canvas {
         for index in 0..self.padded.len() {
             let whole = self.padded[index].size;
             let size = [0, 1].map(|axis| end[axis].min(whole[axis]).saturating_sub(first[axis]));
-            let part = Level::from_fn(size, |x, y| match index.checked_sub(1) {
+            let part = MipLevel::from_fn(size, |x, y| match index.checked_sub(1) {
                 Some(larger) => self.padded[larger].mean(first[0] + x, first[1] + y),
                 None => {
                     let source = padding.sources[((first[1] + y) * whole[0] + first[0] + x) as usize];
@@ -119,7 +119,7 @@ impl Canvas {
     }
 
     /// What lies beyond the texture is left out.
-    fn write(&self, gpu: &Gpu, mip_level: u32, [x, y]: [u32; 2], level: &Level) {
+    fn write(&self, gpu: &Gpu, mip_level: u32, [x, y]: [u32; 2], level: &MipLevel) {
         let whole = self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
         let (width, height) =
             (level.size[0].min(whole.width.saturating_sub(x)), level.size[1].min(whole.height.saturating_sub(y)));
@@ -139,12 +139,12 @@ impl Canvas {
 }
 
 /// Premultiplied texels, row by row.
-struct Level {
+struct MipLevel {
     size: [u32; 2],
     texels: Vec<[u8; 4]>,
 }
 
-impl Level {
+impl MipLevel {
     fn clear(size: [u32; 2]) -> Self {
         Self { size, texels: vec![[0; 4]; (size[0] * size[1]) as usize] }
     }

@@ -28,7 +28,7 @@ pub(super) struct FrameUniform {
 }
 
 /// What to draw into, and from where.
-pub struct Target<'a> {
+pub struct RenderTarget<'a> {
     /// With a layer for each view.
     pub texture: &'a wgpu::Texture,
     pub views: &'a [View],
@@ -89,7 +89,7 @@ impl Renderer {
         }
     }
 
-    pub fn draw(&mut self, list: &DrawList, target: &Target) {
+    pub fn draw(&mut self, list: &DrawList, target: &RenderTarget) {
         let Some(first) = target.views.first() else { return };
         let batch =
             self.meshes.prepare(&self.gpu, &self.pipelines.layouts, &list.meshes, first.pose.position, self.patience);
@@ -103,7 +103,7 @@ impl Renderer {
                     &mut encoder,
                     list,
                     &batch,
-                    &Target { views, ..*target },
+                    &RenderTarget { views, ..*target },
                     &target.texture.create_view(&Gpu::layer(layer)),
                 );
             }
@@ -116,7 +116,7 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         list: &DrawList,
         batch: &Batch,
-        target: &Target,
+        target: &RenderTarget,
         resolved: &wgpu::TextureView,
     ) {
         let output = if target.views.len() == 2 { Output::BothEyes } else { Output::OneView };
@@ -153,7 +153,7 @@ impl Renderer {
         overlay::draw(&self.gpu, pass, pipelines, output, &list.pointing);
     }
 
-    fn bind_frame(&self, list: &DrawList, target: &Target) -> wgpu::BindGroup {
+    fn bind_frame(&self, list: &DrawList, target: &RenderTarget) -> wgpu::BindGroup {
         let lights =
             LightDraw::strongest(&list.lights, list.focus.map_or(target.views[0].pose.position, |(centre, _)| centre));
         let frame = FrameUniform {

@@ -60,7 +60,7 @@ fn each_eye_gets_its_own_view() {
     let draw = |views: &[View]| {
         let texture = gpu.picture([64, 64], views.len() as u32, PICTURE_FORMAT).unwrap();
         Renderer::new(&gpu, PICTURE_FORMAT)
-            .draw(&list, &Target { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+            .draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
         (0..views.len() as u32).map(|eye| gpu.read(&texture, eye).unwrap()).collect::<Vec<_>>()
     };
     let eyes = draw(&views);
@@ -73,7 +73,7 @@ fn each_eye_gets_its_own_view() {
 fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
     use std::sync::Arc;
 
-    use super::{DrawList, Gpu, MeshDraw, PICTURE_FORMAT, Renderer, Target, View};
+    use super::{DrawList, Gpu, MeshDraw, PICTURE_FORMAT, RenderTarget, Renderer, View};
     use crate::geometry::{Affine, Mesh, Vec3};
     use crate::material::Material;
 
@@ -98,7 +98,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
     let calls = [(); 4].map(|()| {
         renderer.draw(
             &list,
-            &Target {
+            &RenderTarget {
                 texture: &texture,
                 views: &[View::symmetric(Default::default(), 1.0, 1.0, 0.1)],
                 pixels_per_point: 1.0,
@@ -134,7 +134,7 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
             let (mut renderer, texture) =
                 (Renderer::new(gpu, PICTURE_FORMAT), gpu.picture([64, 64], 1, PICTURE_FORMAT).unwrap());
             renderer.set_quality(quality);
-            renderer.draw(&list, &Target { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+            renderer.draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
             (gpu.read(&texture, 0).unwrap(), renderer.draw_calls[1])
         });
     assert!(whole.1 == 1 && cut.1 > 1 && whole.0 == cut.0);

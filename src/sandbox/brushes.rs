@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::command::{BrushKeys, UvDrag};
 use super::tooling::{bench, pressures};
-use super::{Level, Mode, Notice, Sandbox};
+use super::{Mode, Notice, Sandbox, Severity};
 use crate::checked;
 use crate::geometry::{Vec2, weights_on};
 use crate::material::Srgb;
@@ -63,7 +63,7 @@ impl Sandbox {
         for preset in profile.presets() {
             match preset {
                 Ok(preset) => self.presets.push(preset),
-                Err(error) => self.notices.push(Notice { level: Level::Warning, ..Notice::error(&error) }),
+                Err(error) => self.notices.push(Notice { severity: Severity::Warning, ..Notice::error(&error) }),
             }
         }
         self.profile = Some(profile);
@@ -145,13 +145,14 @@ impl Sandbox {
         }
     }
 
-    fn value_in_image(&self, owner: &Object, channel: &str, sheet: usize, uv: Vec2) -> Option<[u8; 4]> {
-        let channel = owner.channel(channel).filter(|channel| sheet < channel.sizes.len())?;
-        let shown = [false, true].into_iter().find_map(|is_whole| self.composites.get(owner, channel, sheet, is_whole));
+    fn value_in_image(&self, owner: &Object, channel: &str, texture_set: usize, uv: Vec2) -> Option<[u8; 4]> {
+        let channel = owner.channel(channel).filter(|channel| texture_set < channel.sizes.len())?;
+        let shown =
+            [false, true].into_iter().find_map(|is_whole| self.composites.get(owner, channel, texture_set, is_whole));
         Some(Composite::value_at(
             channel,
-            shown.map(|shown| &*shown.look).unwrap_or(&self.scene().look(owner, channel, sheet)),
-            sheet,
+            shown.map(|shown| &*shown.base).unwrap_or(&self.scene().base_layer(owner, channel, texture_set)),
+            texture_set,
             uv,
         ))
     }

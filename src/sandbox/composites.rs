@@ -16,18 +16,18 @@ struct Key {
     /// What the object does to its materials.
     finish: [u32; 6],
     channel: String,
-    sheet: usize,
-    /// With the look in it, as the flat view and the UV view show it.
+    texture_set: usize,
+    /// With the base layer in it, as the flat view and the UV view show it.
     is_whole: bool,
 }
 
 impl Key {
-    fn new(owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Self {
+    fn new(owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Self {
         let Factors { base_color: [red, green, blue, alpha], metallic, roughness, .. } =
-            owner.properties.finish(owner.slots[sheet].material.factors);
+            owner.properties.finish(owner.slots[texture_set].material.factors);
         let finish =
             owner.link.map(|_| [red, green, blue, alpha, metallic, roughness].map(f32::to_bits)).unwrap_or_default();
-        Self { owner: owner.link.unwrap_or(owner.id), finish, channel: channel.name.clone(), sheet, is_whole }
+        Self { owner: owner.link.unwrap_or(owner.id), finish, channel: channel.name.clone(), texture_set, is_whole }
     }
 }
 
@@ -53,49 +53,50 @@ impl Composites {
                     .then_some(false),
                 (whole == Some((owner.id, &channel.name))).then_some(true),
             ];
-            for (is_whole, sheet) in wanted
+            for (is_whole, texture_set) in wanted
                 .into_iter()
                 .flatten()
-                .flat_map(|is_whole| (0..owner.slots.len()).map(move |sheet| (is_whole, sheet)))
+                .flat_map(|is_whole| (0..owner.slots.len()).map(move |texture_set| (is_whole, texture_set)))
             {
-                let key = Key::new(owner, channel, sheet, is_whole);
+                let key = Key::new(owner, channel, texture_set, is_whole);
                 if self.0.contains_key(&key) {
                     continue;
                 }
-                let has_same_look = |(composite, seen): &(Composite, Arc<Object>)| {
+                let has_same_base = |(composite, seen): &(Composite, Arc<Object>)| {
                     Arc::ptr_eq(seen, owner)
-                        || composite.look.is_of(
-                            &owner.underlay(channel.role(), sheet),
-                            &scene.pieces(owner.id, sheet),
-                            channel.sizes[sheet],
+                        || composite.base.is_of(
+                            &owner.underlay(channel.role(), texture_set),
+                            &scene.pieces(owner.id, texture_set),
+                            channel.sizes[texture_set],
                         )
                 };
-                let kept = earlier.remove(&key).filter(has_same_look).map(|(composite, _)| composite);
-                let mut composite = kept
-                    .unwrap_or_else(|| Composite::new(Arc::new(scene.look(owner, channel, sheet)), sheet, is_whole));
+                let kept = earlier.remove(&key).filter(has_same_base).map(|(composite, _)| composite);
+                let mut composite = kept.unwrap_or_else(|| {
+                    Composite::new(Arc::new(scene.base_layer(owner, channel, texture_set)), texture_set, is_whole)
+                });
                 composite.follow(channel);
                 self.0.insert(key, (composite, owner.clone()));
             }
         }
     }
 
-    pub fn get(&self, owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Option<&Composite> {
-        self.0.get(&Key::new(owner, channel, sheet, is_whole)).map(|(composite, _)| composite)
+    pub fn get(&self, owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Option<&Composite> {
+        self.0.get(&Key::new(owner, channel, texture_set, is_whole)).map(|(composite, _)| composite)
     }
 
     /// One for each material; none if the object has no such channel.
     pub fn images(&self, owner: &Object, channel: &str) -> Vec<Arc<Raster>> {
-        let image = |sheet| Some(self.get(owner, owner.channel(channel)?, sheet, false)?.raster.clone());
+        let image = |texture_set| Some(self.get(owner, owner.channel(channel)?, texture_set, false)?.raster.clone());
         (0..owner.slots.len()).map_while(image).collect()
     }
 
-    pub fn draw(&self, owner: &Object, channel: &Channel, sheet: usize, is_whole: bool) -> Option<PaintDraw> {
-        let (composite, mut key) = (self.get(owner, channel, sheet, is_whole)?, DefaultHasher::new());
-        Key::new(owner, channel, sheet, is_whole).hash(&mut key);
+    pub fn draw(&self, owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Option<PaintDraw> {
+        let (composite, mut key) = (self.get(owner, channel, texture_set, is_whole)?, DefaultHasher::new());
+        Key::new(owner, channel, texture_set, is_whole).hash(&mut key);
         Some(PaintDraw {
             key: key.finish(),
             raster: composite.raster.clone(),
-            padding: composite.look.padding().clone(),
+            padding: composite.base.padding().clone(),
             covers: composite.covers(),
         })
     }

@@ -18,7 +18,7 @@ use crate::viewpoint::FreeCamera;
 
 impl Sandbox {
     pub(super) fn execute(&mut self, command: Command, origin: Origin) -> Result<Outcome> {
-        let gesture = if let Origin::Person(gesture) = origin { gesture } else { None };
+        let group = if let Origin::Person(group) = origin { group } else { None };
         match command {
             Command::Mode { mode } => self.set_mode(mode),
             Command::Select(select) => self.select(&select)?,
@@ -52,7 +52,7 @@ impl Sandbox {
             Command::Redo {} => return Ok(self.travel(Document::redo)),
 
             Command::Add(keys) => return self.add(&keys).map(Outcome::Done),
-            Command::Set(change) => self.set(&change, gesture)?,
+            Command::Set(change) => self.set(&change, group)?,
             Command::Delete { object } => self.delete(object.as_deref())?,
             Command::Duplicate { object, linked } => {
                 return self.duplicate(object.as_deref(), linked).map(Outcome::Done);
@@ -61,11 +61,11 @@ impl Sandbox {
             Command::Reparent { object, parent } => self.reparent(&object, parent.as_deref())?,
             Command::MakePlanet { object, toward } => self.make_planet(&object, toward)?,
             Command::AddForce(change) => self.add_force(&change)?,
-            Command::Force(change) => self.change_force(&change, gesture)?,
+            Command::Force(change) => self.change_force(&change, group)?,
             Command::RemoveForce { object, index } => self.remove_force(&object, index)?,
             Command::Flip { object, index } => self.flip(&object, index)?,
-            Command::ForceType(keys) => self.define_type(&keys, gesture)?,
-            Command::Player(keys) => self.edit("Player", gesture, |scene| {
+            Command::ForceType(keys) => self.define_type(&keys, group)?,
+            Command::Player(keys) => self.edit("Player", group, |scene| {
                 scene.player = checked::patched(&scene.player, &keys)?;
                 if keys.contains_key("position") {
                     scene.move_start_marker();
@@ -88,7 +88,7 @@ impl Sandbox {
             Command::DeleteChannel { channel } => self.replace_channel(channel.as_deref(), None)?,
             Command::AddLayer(new) => return self.add_layer(new),
             Command::SelectLayer { layer } => _ = self.activate(self.layer_named(Some(&layer))?.id),
-            Command::SetLayer(change) => self.set_layer(&change, gesture)?,
+            Command::SetLayer(change) => self.set_layer(&change, group)?,
             Command::DuplicateLayer(of) => return self.duplicate_layer(&of).map(Outcome::Done),
             Command::DeleteLayer(of) => self.delete_layer(&of)?,
             Command::MergeDown(of) => return self.merge_down(&of),

@@ -11,7 +11,7 @@ use crate::checked::{self, Keys, keys};
 use crate::forces::{Force, ForceType};
 use crate::formats;
 use crate::geometry::{Bounds, Transform, Vec3, turn_between};
-use crate::scene::{Gesture, Layout, ObjectId, Properties, Scene};
+use crate::scene::{Layout, ObjectId, Properties, Scene, UndoGroup};
 use crate::tools::Selection;
 
 pub const OPEN: &str = "Open";
@@ -23,13 +23,13 @@ impl Sandbox {
     pub(super) fn edit<T>(
         &mut self,
         label: &'static str,
-        gesture: Option<Gesture>,
+        group: Option<UndoGroup>,
         change: impl FnOnce(&mut Scene) -> Result<T>,
     ) -> Result<T> {
         self.document.begin();
         let result = change(&mut self.document.scene).inspect_err(|_| self.document.roll_back())?;
         self.document.scene.refit_shapes();
-        self.document.commit(label, gesture);
+        self.document.commit(label, group);
         Ok(result)
     }
 
@@ -118,7 +118,7 @@ impl Sandbox {
             .map(|metres| (metres * 10.0).round() / 10.0)
     }
 
-    pub(super) fn set(&mut self, change: &ObjectKeys, gesture: Option<Gesture>) -> Result<()> {
+    pub(super) fn set(&mut self, change: &ObjectKeys, group: Option<UndoGroup>) -> Result<()> {
         let object = self.scene().find(&change.object)?;
         let (changes, parent) = split_parent(&change.keys);
         let (id, properties): (_, Properties) = (object.id, checked::patched(&object.properties, &changes)?);
@@ -133,7 +133,7 @@ impl Sandbox {
             "another object is named {}",
             properties.name
         );
-        self.edit("Change", gesture, |scene| {
+        self.edit("Change", group, |scene| {
             scene.edit(id).context("the object is gone")?.properties = properties;
             attach(scene, id, parent)?;
             follow_up(scene, id, &changes);
@@ -157,12 +157,12 @@ impl Sandbox {
     fn edit_forces(
         &mut self,
         label: &'static str,
-        gesture: Option<Gesture>,
+        group: Option<UndoGroup>,
         name: &str,
         change: impl FnOnce(&mut Vec<Force>) -> Result<()>,
     ) -> Result<()> {
         let id = self.scene().find(name)?.owner();
-        let edited = self.edit(label, gesture, |scene| {
+        let edited = self.edit(label, group, |scene| {
             change(&mut scene.edit(id).context("the object is gone")?.properties.forces)?;
             check(scene, id)
         });
@@ -176,8 +176,8 @@ impl Sandbox {
         })
     }
 
-    pub(super) fn change_force(&mut self, change: &ForceKeys, gesture: Option<Gesture>) -> Result<()> {
-        self.edit_forces("Change force", gesture, &change.object, |forces| {
+    pub(super) fn change_force(&mut self, change: &ForceKeys, group: Option<UndoGroup>) -> Result<()> {
+        self.edit_forces("Change force", group, &change.object, |forces| {
             let force = force_at(forces, change.index)?;
             *force = checked::patched(force, &change.keys)?;
             Ok(())
@@ -196,9 +196,9 @@ impl Sandbox {
         self.edit_forces("Flip", None, name, |forces| force_at(forces, index).map(|force| force.invert ^= true))
     }
 
-    pub(super) fn define_type(&mut self, changes: &Keys, gesture: Option<Gesture>) -> Result<()> {
+    pub(super) fn define_type(&mut self, changes: &Keys, group: Option<UndoGroup>) -> Result<()> {
         let name = changes.get("name").and_then(Value::as_str).context("a force type needs a `name`")?;
-        self.edit("Force type", gesture, |scene| {
+        self.edit("Force type", group, |scene| {
             let types = Arc::make_mut(&mut scene.force_types);
             let known =
                 types.index_of(name).map_or_else(|_| ForceType::named(name), |index| types.all()[index].clone());

@@ -13,8 +13,8 @@ use crate::checked::{self, Keys, keys};
 use crate::formats;
 use crate::jobs::Job;
 use crate::material::Srgb;
-use crate::paint::{self, Channel, Content, Layer, LayerId, LayerSettings, Look, Place, Raster};
-use crate::scene::{Gesture, Object};
+use crate::paint::{self, BaseLayer, Channel, Content, Layer, LayerId, LayerSettings, Place, Raster};
+use crate::scene::{Object, UndoGroup};
 
 /// Without `layer`, a command is for the active one.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -113,23 +113,24 @@ impl Sandbox {
     fn edit_channel<T>(
         &mut self,
         label: &'static str,
-        gesture: Option<Gesture>,
+        group: Option<UndoGroup>,
         change: impl FnOnce(&mut Channel) -> Result<T>,
     ) -> Result<T> {
         let (owner, name) = self.channel_at_hand().map(|(owner, channel)| (owner.id, channel.name.clone()))?;
-        self.edit(label, gesture, |scene| scene.edit_channel(owner, &name, change))
+        self.edit(label, group, |scene| scene.edit_channel(owner, &name, change))
     }
 
     /// Does slow work on a copy of the active channel. It returns the layer that is to be active, and any warning.
     fn rework(
         &self,
         label: &'static str,
-        work: impl FnOnce(&mut Channel, &[Look]) -> Result<(LayerId, Option<&'static str>)> + Send + 'static,
+        work: impl FnOnce(&mut Channel, &[BaseLayer]) -> Result<(LayerId, Option<&'static str>)> + Send + 'static,
     ) -> Result<Outcome> {
         let (owner, before) = self.channel_at_hand()?;
-        let looks: Vec<Look> = (0..owner.slots.len()).map(|slot| self.scene().look(owner, before, slot)).collect();
+        let bases: Vec<BaseLayer> =
+            (0..owner.slots.len()).map(|slot| self.scene().base_layer(owner, before, slot)).collect();
         let mut channel = Channel::clone(before);
-        let job = Job::spawn(move |_| work(&mut channel, &looks).map(|(layer, warning)| (channel, layer, warning)));
+        let job = Job::spawn(move |_| work(&mut channel, &bases).map(|(layer, warning)| (channel, layer, warning)));
         Ok(Outcome::Started(Task::Rework { job, owner: owner.id, before: before.clone(), label }))
     }
 
@@ -179,11 +180,11 @@ impl Sandbox {
         })
     }
 
-    pub(super) fn set_layer(&mut self, change: &LayerKeys, gesture: Option<Gesture>) -> Result<()> {
+    pub(super) fn set_layer(&mut self, change: &LayerKeys, group: Option<UndoGroup>) -> Result<()> {
         let layer = self.layer_named(change.layer.as_deref())?;
         let (id, settings): (_, LayerSettings) = (layer.id, checked::patched(&layer.settings, &change.keys)?);
         ensure!(!settings.name.trim().is_empty(), "a layer needs a name");
-        self.edit_channel("Change layer", gesture, |channel| {
+        self.edit_channel("Change layer", group, |channel| {
             ensure!(
                 channel.find(&settings.name).ok().is_none_or(|other| other.id == id),
                 "another layer is named {}",
@@ -207,11 +208,11 @@ impl Sandbox {
 
     pub(super) fn merge_down(&self, of: &OfLayer) -> Result<Outcome> {
         let id = self.layer_named(of.layer.as_deref())?.id;
-        self.rework("Merge", move |channel, looks| {
+        self.rework("Merge", move |channel, bases| {
             let before = channel.clone();
-            let kept = paint::merge_down(channel, id, looks)?;
+            let kept = paint::merge_down(channel, id, bases)?;
             let warning = "The picture changed, because one layer has only one blend mode. Undo takes this back";
-            Ok((kept, (!paint::look_alike(&before, channel, looks)).then_some(warning)))
+            Ok((kept, (!paint::composite_alike(&before, channel, bases)).then_some(warning)))
         })
     }
 
@@ -268,7 +269,7 @@ fn describe(layers: &[Layer]) -> Value {
         let mut described = json!(layer.settings);
         described["opacity"] = checked::json_number(layer.settings.opacity);
         described["kind"] = match &layer.content {
-            Content::Look => "look",
+            Content::Base => "look",
             Content::Pixels(_) => "pixels",
             Content::Folder(_) => "folder",
         }

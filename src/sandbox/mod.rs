@@ -34,7 +34,7 @@ pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, Se
 pub use composites::Composites;
 pub use frame_times::FrameTimes;
 pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
-pub use notice::{Level, Notice, Request};
+pub use notice::{Notice, Request, Severity};
 pub use picture::scene_alone;
 pub use tour::{Goal, TourAction};
 
@@ -46,7 +46,7 @@ use crate::paint::Preset;
 use crate::physics::{Intent, Walker, World};
 use crate::profile::{Profile, Settings};
 use crate::render::View;
-use crate::scene::{Document, Gesture, Layout, Object, Scene};
+use crate::scene::{Document, Layout, Object, Scene, UndoGroup};
 use crate::tools::{BrushTool, Carry, FrameOptions, FrameTool, Hands, Launcher, Selection, Workbench};
 use crate::viewpoint::{FootCamera, FreeCamera, Rig};
 
@@ -56,7 +56,7 @@ pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// Edits that carry the same gesture make one undo step.
-    Person(Option<Gesture>),
+    Person(Option<UndoGroup>),
     Script,
 }
 
@@ -155,7 +155,7 @@ impl Sandbox {
             frames: 0,
             frame_times: FrameTimes::default(),
             answers: VecDeque::new(),
-            notices: opened.warnings.into_iter().map(|warning| Notice::new(Level::Warning, warning)).collect(),
+            notices: opened.warnings.into_iter().map(|warning| Notice::new(Severity::Warning, warning)).collect(),
             requests: Vec::new(),
         };
         sandbox.saving.start_over(Some(&sandbox.document.scene), None);

@@ -9,7 +9,7 @@ use crate::scene::{Scene, UvChoice};
 use crate::tools::Remark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum Severity {
     Info,
     Warning,
     Error,
@@ -17,19 +17,19 @@ pub enum Level {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
-    pub level: Level,
+    pub severity: Severity,
     pub text: String,
     /// A button's words, and what it does.
     pub offer: Option<(&'static str, Command)>,
 }
 
 impl Notice {
-    pub fn new(level: Level, text: impl Into<String>) -> Self {
-        Self { level, text: text.into(), offer: None }
+    pub fn new(severity: Severity, text: impl Into<String>) -> Self {
+        Self { severity, text: text.into(), offer: None }
     }
 
     pub fn error(error: &anyhow::Error) -> Self {
-        Self::new(Level::Error, format!("{error:#}"))
+        Self::new(Severity::Error, format!("{error:#}"))
     }
 
     pub(super) fn of_remark(scene: &Scene, remark: Remark) -> Option<Self> {
@@ -37,12 +37,12 @@ impl Notice {
         match remark {
             Remark::NotSelected(id) => {
                 let text = format!("Only the selection takes paint, and {} is not selected", name(id)?);
-                Some(Self { offer: Some(("Select it", Command::select(name(id)?))), ..Self::new(Level::Info, text) })
+                Some(Self { offer: Some(("Select it", Command::select(name(id)?))), ..Self::new(Severity::Info, text) })
             }
             Remark::Refused(error) => Some(Self::error(&error)),
             Remark::Dropper(_) => None,
             Remark::UnusableTriangles(count) => {
-                Some(Self::new(Level::Warning, format!("{count} triangles have broken UVs and cannot take paint")))
+                Some(Self::new(Severity::Warning, format!("{count} triangles have broken UVs and cannot take paint")))
             }
             Remark::Prepared(id, verdicts) => {
                 let (name, has) = (name(id)?, |wanted: (Verdict, bool)| verdicts.contains(&wanted));
@@ -50,7 +50,7 @@ impl Notice {
                     let text = format!(
                         "{name}'s own UVs have next to no area, so most paint cannot lie on them. Undo takes this back"
                     );
-                    return Some(Self::new(Level::Warning, text));
+                    return Some(Self::new(Severity::Warning, text));
                 }
                 let reasons = [
                     (Verdict::Missing, "has no UVs"),
@@ -67,7 +67,7 @@ impl Notice {
                     let offer = (verdict != Verdict::Missing).then_some(("Keep the old UVs", keep));
                     return Some(Self {
                         offer,
-                        ..Self::new(Level::Info, format!("{name} {reason}, so the paint got a UV set of its own"))
+                        ..Self::new(Severity::Info, format!("{name} {reason}, so the paint got a UV set of its own"))
                     });
                 }
                 let unwrap = Command::Canvas {
@@ -78,7 +78,7 @@ impl Notice {
                 };
                 let text = format!("{name} has UVs that overlap, so paint can show in more than one place");
                 has((Verdict::Overlapping, false))
-                    .then(|| Self { offer: Some(("Unwrap", unwrap)), ..Self::new(Level::Warning, text) })
+                    .then(|| Self { offer: Some(("Unwrap", unwrap)), ..Self::new(Severity::Warning, text) })
             }
         }
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::tasks::{Arrival, Task};
-use super::{Command, Level, Notice, Request, Sandbox};
+use super::{Command, Notice, Request, Sandbox, Severity};
 use crate::formats;
 use crate::jobs::{Job, Progress};
 use crate::profile::RecoveryCopy;
@@ -64,7 +64,7 @@ impl Sandbox {
 
     pub(super) fn note_saved(&mut self, scene: &Scene, path: &Path) {
         self.saving.start_over(Some(scene), Some(path));
-        self.notices.push(Notice::new(Level::Info, format!("Saved {}", path.display())));
+        self.notices.push(Notice::new(Severity::Info, format!("Saved {}", path.display())));
         self.requests.push(Request::Remember(path.to_owned()));
     }
 
@@ -122,7 +122,7 @@ impl Sandbox {
         } else {
             self.saving.due = None;
         }
-        self.notices.extend(failure.map(|error| Notice::new(Level::Warning, format!("Autosave failed: {error:#}"))));
+        self.notices.extend(failure.map(|error| Notice::new(Severity::Warning, format!("Autosave failed: {error:#}"))));
         self.saving.job.as_ref().map(|_| now + AUTOSAVE_POLL).or(self.saving.due)
     }
 

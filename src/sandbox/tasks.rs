@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Error, Result, anyhow};
 use serde_json::json;
 
-use super::{Command, Level, Notice, Origin, Sandbox};
+use super::{Command, Notice, Origin, Sandbox, Severity};
 use crate::checked::{Keys, keys};
 use crate::formats::{self, Export, Exported, Opened};
 use crate::jobs::Job;
@@ -230,7 +230,9 @@ impl Sandbox {
                 self.tour.reach(super::Goal::Export);
                 let more = if paths.len() > 1 { format!(" and {} more", paths.len() - 1) } else { String::new() };
                 self.notices.extend(
-                    paths.first().map(|first| Notice::new(Level::Info, format!("Exported {}{more}", first.display()))),
+                    paths
+                        .first()
+                        .map(|first| Notice::new(Severity::Info, format!("Exported {}{more}", first.display()))),
                 );
                 let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
                 keys(json!({ "paths": paths })).into_iter().chain(self.warn(warnings)).collect()
@@ -240,7 +242,7 @@ impl Sandbox {
     }
 
     fn warn(&mut self, warnings: Vec<String>) -> Keys {
-        self.notices.extend(warnings.iter().map(|warning| Notice::new(Level::Warning, warning)));
+        self.notices.extend(warnings.iter().map(|warning| Notice::new(Severity::Warning, warning)));
         keys(json!({ "warnings": warnings }))
     }
 

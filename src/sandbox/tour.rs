@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Notice, Sandbox};
+use super::{Notice, Sandbox, Severity};
 use crate::forces::{Neighbourhood, Receiver};
 use crate::geometry::Vec3;
 
@@ -74,7 +74,7 @@ impl Sandbox {
         }
         if self.tour.0.take_if(|done| *done == Goal::ALL.len()).is_some() {
             self.notices.push(Notice::new(
-                Level::Info,
+                Severity::Info,
                 "That was the tour. Now open a model of your own, or try the examples under File",
             ));
         }

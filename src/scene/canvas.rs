@@ -12,7 +12,7 @@ use crate::geometry::uv::{self, Patch, Verdict};
 use crate::geometry::{Mesh, unwrap};
 use crate::jobs::Progress;
 use crate::material::MapKind;
-use crate::paint::{self, Channel, Content, Layer, Look, MAX_RESOLUTION, Piece, Role, Sheet, Underlay};
+use crate::paint::{self, BaseLayer, Channel, Content, Layer, MAX_RESOLUTION, Piece, Role, TextureSet, Underlay};
 
 const DEFAULT_RESOLUTION: u32 = 2048;
 
@@ -81,19 +81,19 @@ impl Scene {
         parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect()
     }
 
-    /// A channel's sheet for each material, without hidden nodes.
-    pub fn sheets(&self, owner: &Object, channel: &Channel) -> Vec<Sheet> {
+    /// A channel's texture set for each material, without hidden nodes.
+    pub fn texture_sets(&self, owner: &Object, channel: &Channel) -> Vec<TextureSet> {
         let parts = self.parts_within(owner.id);
-        let sheet = |(index, (slot, &size)): (usize, (&Slot, _))| {
+        let texture_set = |(index, (slot, &size)): (usize, (&Slot, _))| {
             let own = parts.iter().filter(|(object, part, _)| part.slot == index && self.is_shown(object));
             let pieces = own.map(|&(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect();
-            Sheet { pieces, size, double_sided: slot.material.double_sided }
+            TextureSet { pieces, size, double_sided: slot.material.double_sided }
         };
-        owner.slots.iter().zip(&channel.sizes).enumerate().map(sheet).collect()
+        owner.slots.iter().zip(&channel.sizes).enumerate().map(texture_set).collect()
     }
 
-    pub fn look(&self, owner: &Object, channel: &Channel, slot: usize) -> Look {
-        Look::new(owner.underlay(channel.role(), slot), self.pieces(owner.id, slot), channel.sizes[slot])
+    pub fn base_layer(&self, owner: &Object, channel: &Channel, slot: usize) -> BaseLayer {
+        BaseLayer::new(owner.underlay(channel.role(), slot), self.pieces(owner.id, slot), channel.sizes[slot])
     }
 
     /// Works out the UVs and the channel that are asked for. Paint that is there already moves to the new size or UVs.
@@ -232,16 +232,16 @@ fn lay_out(
     )))
 }
 
-fn carry_over(channel: &mut Channel, sheet: usize, from: &[Piece], to: &[Piece], size: [u32; 2]) {
+fn carry_over(channel: &mut Channel, texture_set: usize, from: &[Piece], to: &[Piece], size: [u32; 2]) {
     let rasters: Vec<_> =
-        channel.all().filter_map(|layer| layer.rasters().get(sheet)).map(|raster| &**raster).collect();
+        channel.all().filter_map(|layer| layer.rasters().get(texture_set)).map(|raster| &**raster).collect();
     let mut moved = paint::transfer(&rasters, from, to, size).into_iter();
     Layer::visit_mut(&mut channel.layers, &mut |layer| {
         if let Content::Pixels(rasters) = &mut layer.content {
-            moved.next().into_iter().for_each(|raster| rasters[sheet] = Arc::new(raster));
+            moved.next().into_iter().for_each(|raster| rasters[texture_set] = Arc::new(raster));
         }
     });
-    channel.sizes[sheet] = size;
+    channel.sizes[texture_set] = size;
 }
 
 /// Copies of the meshes with the paint on their own UVs. Instances of one mesh stay instances.

@@ -7,9 +7,9 @@ use super::{Object, Scene};
 
 /// Edits that carry the same gesture, such as the frames of one drag of a slider, make one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Gesture(u64);
+pub struct UndoGroup(u64);
 
-impl Gesture {
+impl UndoGroup {
     pub fn fresh() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
@@ -20,7 +20,7 @@ struct Step {
     label: &'static str,
     scene: Scene,
     bytes: usize,
-    gesture: Option<Gesture>,
+    group: Option<UndoGroup>,
 }
 
 pub struct Document {
@@ -48,14 +48,14 @@ impl Document {
     }
 
     /// Ends the transaction. One that changed nothing leaves no step.
-    pub fn commit(&mut self, label: &'static str, gesture: Option<Gesture>) {
+    pub fn commit(&mut self, label: &'static str, group: Option<UndoGroup>) {
         let Some(mut before) = self.open.take().filter(|before| !before.is_same(&self.scene)) else { return };
-        let continues = |step: &mut Step| gesture.is_some() && (step.gesture, step.label) == (gesture, label);
+        let continues = |step: &mut Step| group.is_some() && (step.group, step.label) == (group, label);
         if let Some(step) = self.past.pop_back_if(continues) {
             before = step.scene;
         }
         self.future.clear();
-        self.past.push_back(Step { label, bytes: bytes_beyond(&before, &self.scene), scene: before, gesture });
+        self.past.push_back(Step { label, bytes: bytes_beyond(&before, &self.scene), scene: before, group });
         self.trim();
     }
 
@@ -93,7 +93,7 @@ impl Document {
     pub fn undo(&mut self) -> Option<&'static str> {
         let mut step = self.past.pop_back()?;
         std::mem::swap(&mut step.scene, &mut self.scene);
-        self.future.push(Step { gesture: None, ..step });
+        self.future.push(Step { group: None, ..step });
         self.redo_label()
     }
 
@@ -138,10 +138,10 @@ mod tests {
         (Document::new(scene), id)
     }
 
-    fn edit(document: &mut Document, id: ObjectId, gesture: Option<Gesture>, change: impl FnOnce(&mut Object)) {
+    fn edit(document: &mut Document, id: ObjectId, group: Option<UndoGroup>, change: impl FnOnce(&mut Object)) {
         document.begin();
         change(document.scene.edit(id).unwrap());
-        document.commit("Edit", gesture);
+        document.commit("Edit", group);
     }
 
     #[test]
@@ -149,8 +149,8 @@ mod tests {
         let (mut document, id) = document();
         edit(&mut document, id, None, |_| {});
         assert_eq!(document.undo_label(), None);
-        for (mass, gesture) in [(2.0, 1), (3.0, 1), (4.0, 2)] {
-            edit(&mut document, id, Some(Gesture(gesture)), |object| object.properties.mass = mass);
+        for (mass, group) in [(2.0, 1), (3.0, 1), (4.0, 2)] {
+            edit(&mut document, id, Some(UndoGroup(group)), |object| object.properties.mass = mass);
         }
         let masses: Vec<_> =
             std::iter::from_fn(|| document.undo().map(|_| document.scene.get(id).unwrap().properties.mass)).collect();

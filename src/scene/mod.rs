@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
-pub use history::{Document, Gesture};
+pub use history::{Document, UndoGroup};
 pub use layout::{Layout, Picked};
 pub use light::{Light, LightKind};
 pub use model::{Attachment, Model, Node, Physics, Source, StandIn};

@@ -296,7 +296,7 @@ impl Object {
     }
 
     pub fn is_painted(&self) -> bool {
-        self.channels.iter().any(|channel| (0..self.slots.len()).any(|sheet| channel.changes(sheet)))
+        self.channels.iter().any(|channel| (0..self.slots.len()).any(|texture_set| channel.changes(texture_set)))
     }
 
     /// The names of the channels that its forces keep to.

@@ -67,10 +67,10 @@ fn carry_paint(
     (after, new): (&Scene, &Object),
     progress: &Progress,
 ) -> Result<Vec<Arc<Channel>>> {
-    let sheets = |scene: &Scene, owner: &Object| {
+    let texture_sets = |scene: &Scene, owner: &Object| {
         (0..owner.slots.len()).map(|slot| scene.pieces(owner.id, slot)).collect::<Vec<_>>()
     };
-    let (from, to) = (sheets(before, old), sheets(after, new));
+    let (from, to) = (texture_sets(before, old), texture_sets(after, new));
     let projection = std::cell::LazyCell::new(|| Projection::new(&from));
     // For each new material, the old one that it follows.
     let forebear = |slot: usize| {

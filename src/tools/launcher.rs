@@ -11,7 +11,7 @@ use crate::geometry::{Affine, Bounds, Ray, Vec3, unit};
 use crate::material::Srgb;
 use crate::paint::{BrushKind, Ink};
 use crate::physics::STEP;
-use crate::scene::{BodyKind, Gesture, Layout, Object, ObjectId, Scene};
+use crate::scene::{BodyKind, Layout, Object, ObjectId, Scene, UndoGroup};
 
 /// In steps: how long a ball lasts, the pause between shots, and the longest pause within a burst.
 const LIFE: u32 = 8 * 90;
@@ -123,7 +123,7 @@ impl Trajectory {
 struct Ball {
     flight: Flight,
     ink: Ink,
-    burst: Gesture,
+    burst: UndoGroup,
 }
 
 #[derive(Default)]
@@ -132,7 +132,7 @@ pub struct Launcher {
     pub is_on: bool,
     balls: VecDeque<Ball>,
     /// The step of the last shot, and its burst.
-    last: Option<(u64, Gesture)>,
+    last: Option<(u64, UndoGroup)>,
 }
 
 impl Launcher {
@@ -151,7 +151,7 @@ impl Launcher {
 
     pub fn shoot(&mut self, shot: Ray, mut ink: Ink, step: u64) {
         let burst =
-            self.last.filter(|(last, _)| step <= last + BURST_PAUSE).map_or_else(Gesture::fresh, |(_, burst)| burst);
+            self.last.filter(|(last, _)| step <= last + BURST_PAUSE).map_or_else(UndoGroup::fresh, |(_, burst)| burst);
         ink.kind = if ink.kind == BrushKind::Eyedropper { BrushKind::Brush } else { ink.kind };
         // One mark has no stroke to vary along, so its tip is turned by its place in time.
         ink.brush.tip_rotation += ink.brush.jitter_tip_rotation * (step % 360) as f32 * 137.5;

@@ -27,7 +27,7 @@ pub use wrist::WRIST_SIZE;
 
 use crate::checked::{self, Keys};
 use crate::sandbox::{Command, Mode, Notice, Origin, Sandbox};
-use crate::scene::Gesture;
+use crate::scene::UndoGroup;
 
 /// What the panels remember between frames. None of it is the user's work.
 #[derive(Default)]
@@ -52,7 +52,7 @@ pub struct Panels {
     pub uses_gamepad: bool,
     /// In a window, where the scene is not covered; on the wrist, what the panels cover.
     pub area: Option<egui::Rect>,
-    gesture: Gesture,
+    group: UndoGroup,
 }
 
 /// What a panel reads from and writes to.
@@ -125,13 +125,13 @@ impl Panels {
     fn show(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox, arrange: fn(&mut egui::Ui, &mut Desk)) {
         // All that one press of a button or one typed number changes is one undo step.
         if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Tab)) {
-            self.gesture = Gesture::fresh();
+            self.group = UndoGroup::fresh();
         }
         let mut desk = Desk { sandbox, panels: self, commands: Vec::new() };
         arrange(ui, &mut desk);
         desk.panels.is_asking = desk.has_question();
         for command in desk.commands {
-            sandbox.send(command, Origin::Person(Some(self.gesture)));
+            sandbox.send(command, Origin::Person(Some(self.group)));
             ui.ctx().request_repaint();
         }
     }

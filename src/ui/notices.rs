@@ -6,7 +6,7 @@ use egui::{Align, Layout, RichText, Ui};
 
 use super::theme::{self, Icon};
 use super::{Desk, form};
-use crate::sandbox::{Command, Level, Notice};
+use crate::sandbox::{Command, Notice, Severity};
 
 const MOST_SHOWN: usize = 3;
 
@@ -45,7 +45,7 @@ fn cards(ui: &mut Ui, desk: &mut Desk) {
     let mut notices = std::mem::take(&mut desk.panels.notices.0);
     notices.retain_mut(|(notice, since)| {
         let left = *since.get_or_insert(now) - now
-            + if notice.level == Level::Info && notice.offer.is_none() { 6.0 } else { 15.0 };
+            + if notice.severity == Severity::Info && notice.offer.is_none() { 6.0 } else { 15.0 };
         ui.ctx().request_repaint_after(Duration::from_secs_f64(left.max(0.0)));
         (left > 0.0 || is_pressed) && card(ui, |ui| line(ui, desk, notice))
     });
@@ -81,10 +81,10 @@ fn line(ui: &mut Ui, desk: &mut Desk, notice: &Notice) -> bool {
         desk.send(command.clone());
         stays = false;
     }
-    let (icon, color) = match notice.level {
-        Level::Info => (Icon::Info, theme::WEAK),
-        Level::Warning => (Icon::TriangleAlert, theme::ACCENT),
-        Level::Error => (Icon::CircleX, theme::ERROR),
+    let (icon, color) = match notice.severity {
+        Severity::Info => (Icon::Info, theme::WEAK),
+        Severity::Warning => (Icon::TriangleAlert, theme::ACCENT),
+        Severity::Error => (Icon::CircleX, theme::ERROR),
     };
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.label(RichText::new(theme::glyph(icon)).color(color));

@@ -7,7 +7,7 @@ use super::*;
 use crate::forces::ForceKind;
 use crate::formats;
 use crate::input::Input;
-use crate::sandbox::Level;
+use crate::sandbox::Severity;
 
 type Bench = Harness<'static, (Panels, Sandbox)>;
 
@@ -164,7 +164,7 @@ fn on_the_wrist_a_file_is_opened_and_exported_with_no_keyboard() {
 fn a_notices_offer_sends_its_command() {
     let mut bench = window();
     let offer = Some(("Show it", Command::View(checked::keys(json!({ "field": true })))));
-    bench.state_mut().0.notify(Notice { offer, ..Notice::new(Level::Info, "There is a field") });
+    bench.state_mut().0.notify(Notice { offer, ..Notice::new(Severity::Info, "There is a field") });
     bench.run_steps(3);
     click(&mut bench, "Show it");
     assert!(sandbox(&bench).options().field && bench.query_by_label("There is a field").is_none());
@@ -276,7 +276,7 @@ fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
 fn a_click_outlasts_a_notice_that_expires_under_it() {
     let mut bench = painting(wrist());
     click(&mut bench, "Layers");
-    bench.state_mut().0.notify(Notice::new(Level::Info, "Exported"));
+    bench.state_mut().0.notify(Notice::new(Severity::Info, "Exported"));
     bench.ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     bench.run_steps(3);
     let pos = bench.get_by_label("Add a layer").rect().center();

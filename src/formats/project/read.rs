@@ -184,7 +184,7 @@ impl Reader<'_> {
     fn layers(&mut self, records: Vec<LayerRecord>, sizes: &[[u32; 2]]) -> Result<Vec<Layer>> {
         let layer = |LayerRecord { settings, content }| {
             let content = match content {
-                ContentRecord::Look => Content::Look,
+                ContentRecord::Look => Content::Base,
                 ContentRecord::Folder(children) => Content::Folder(self.layers(children, sizes)?),
                 ContentRecord::Pixels(rasters) => {
                     ensure!(rasters.len() == sizes.len(), "the layer {} is for other materials", settings.name);

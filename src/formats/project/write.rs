@@ -173,7 +173,7 @@ impl Writer<'_> {
     fn layers(&mut self, layers: &[Layer]) -> Result<Vec<LayerRecord>> {
         let record = |layer: &Layer| {
             let content = match &layer.content {
-                Content::Look => ContentRecord::Look,
+                Content::Base => ContentRecord::Look,
                 Content::Pixels(rasters) => {
                     ContentRecord::Pixels(rasters.iter().map(|raster| self.raster(raster)).collect::<Result<_>>()?)
                 }

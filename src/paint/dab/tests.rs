@@ -2,9 +2,9 @@ use super::*;
 use crate::geometry::{Mesh, Shape, smoothstep, unit, vector};
 use crate::material::Srgb;
 use crate::paint::blocks::{SIDE, start_of};
-use crate::paint::mask::Mask;
+use crate::paint::coverage::StrokeCoverage;
 use crate::paint::raster::{TILE_TEXELS, over};
-use crate::paint::{Brush, BrushKind, Ink, Piece, Raster, Sheet, Stroke};
+use crate::paint::{Brush, BrushKind, Ink, Piece, Raster, Stroke, TextureSet};
 
 const SIZE: [u32; 2] = [200, 136];
 
@@ -30,11 +30,15 @@ fn reference(dab: &Dab, position: Vec3, normal: Vec3, size: f32) -> f32 {
 }
 
 /// A torus hides parts of itself, and the box shares its texels.
-fn target() -> Target {
+fn target() -> PaintTarget {
     let piece = |mesh: Mesh| Piece { mesh: Arc::new(mesh), placed: Affine::default() };
     let shapes = [Shape::Torus { radius: 1.0, tube: 0.4 }, Shape::Box { size: [0.5; 3] }];
-    Target::new(vec![Sheet { pieces: shapes.map(|shape| piece(shape.mesh())).into(), size: SIZE, double_sided: false }])
-        .unwrap()
+    PaintTarget::new(vec![TextureSet {
+        pieces: shapes.map(|shape| piece(shape.mesh())).into(),
+        size: SIZE,
+        double_sided: false,
+    }])
+    .unwrap()
 }
 
 fn rays() -> impl Iterator<Item = Ray> {
@@ -67,7 +71,7 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
         let (dabs, mut painted): (Vec<&Dab>, _) = (dabs.iter().collect(), 0);
         for blocks in (0..target.maps[0].tile_count()).map(|tile| target.maps[0].blocks(tile)) {
             let (mut widest, mut narrowest, mut laid) =
-                (Mask::bare(&blocks), Mask::bare(&blocks), [0.0_f32; TILE_TEXELS]);
+                (StrokeCoverage::bare(&blocks), StrokeCoverage::bare(&blocks), [0.0_f32; TILE_TEXELS]);
             widest.stamp(&blocks, &dabs);
             narrowest.stamp_inline(&blocks, &dabs);
             assert!(widest == narrowest);

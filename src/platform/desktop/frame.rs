@@ -15,7 +15,7 @@ use crate::geometry::vector;
 use crate::input::Input;
 use crate::platform::xr::{Pace, Vr};
 use crate::profile::{Profile, Workplace};
-use crate::sandbox::{Level, Mode, Notice, Request, Sandbox};
+use crate::sandbox::{Mode, Notice, Request, Sandbox, Severity};
 use crate::script::Runner;
 use crate::ui::Panels;
 
@@ -319,7 +319,7 @@ impl Desktop {
             }
         }
         for notice in self.sandbox.notices.drain(..) {
-            if notice.level != Level::Info {
+            if notice.severity != Severity::Info {
                 eprintln!("warning: {}", notice.text);
             }
             self.vr.iter_mut().for_each(|vr| vr.notify(notice.clone()));
@@ -369,7 +369,7 @@ impl Desktop {
         let is_lost = self.is_device_lost();
         if let Err(error) = pace {
             let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
-            self.sandbox.notices.push(Notice::new(Level::Warning, text));
+            self.sandbox.notices.push(Notice::new(Severity::Warning, text));
         }
         if is_lost {
             self.sandbox.rescue();

@@ -5,7 +5,7 @@ use ash::vk;
 use openxr as xr;
 
 use super::{VIEW_TYPE, vulkan};
-use crate::render::{Billboard, Copier, DrawList, Gpu, PICTURE_FORMAT, Renderer, Target, View};
+use crate::render::{Billboard, Copier, DrawList, Gpu, PICTURE_FORMAT, RenderTarget, Renderer, View};
 
 /// Only sRGB formats, so that light is encoded once: by the GPU, as it writes.
 const FORMATS: [(vk::Format, wgpu::TextureFormat); 2] = [
@@ -83,7 +83,7 @@ impl Eyes {
             .context("the runtime named an image that it never gave")?;
         self.swapchain.wait_image(xr::Duration::INFINITE)?;
         let pixels_per_point = (self.size[1] as f32 / 900.0).max(1.0);
-        self.renderer.draw(list, &Target { texture, views, pixels_per_point, billboards });
+        self.renderer.draw(list, &RenderTarget { texture, views, pixels_per_point, billboards });
         if let Some(mirror) = mirror {
             let (left, mut encoder) =
                 (texture.create_view(&Gpu::layer(0)), self.gpu.device.create_command_encoder(&Default::default()));

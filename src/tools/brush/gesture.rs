@@ -8,11 +8,11 @@ use super::{Choices, Remark};
 use crate::geometry::{Affine, Placement, Vec2};
 use crate::input::Pointer;
 use crate::jobs::Job;
-use crate::paint::{BrushKind, Content, Ink, LayerId, Sheet, Stroke, Target};
+use crate::paint::{BrushKind, Content, Ink, LayerId, PaintTarget, Stroke, TextureSet};
 use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene};
 
 #[derive(Clone, Copy)]
-pub enum Sample {
+pub enum InputSample {
     /// As it would be if the model had not moved since the press.
     OnModel(Pointer),
     InImage {
@@ -25,23 +25,23 @@ pub enum Sample {
 #[derive(Default)]
 pub struct Targets {
     /// The latest last. Paintballs go from one object to another all the time.
-    models: Vec<Target>,
-    image: Option<Target>,
+    models: Vec<PaintTarget>,
+    image: Option<PaintTarget>,
 }
 
 impl Targets {
     const MOST_MODELS: usize = 8;
 
     /// Only the latest keeps its texels, which is most of the memory.
-    fn put_last(&mut self, model: Target) {
-        self.models.last_mut().into_iter().for_each(Target::forget_texels);
+    fn put_last(&mut self, model: PaintTarget) {
+        self.models.last_mut().into_iter().for_each(PaintTarget::forget_texels);
         self.models.drain(..self.models.len().saturating_sub(Self::MOST_MODELS - 1));
         self.models.push(model);
     }
 
-    /// Returns whether there is one for these sheets.
-    fn choose(&mut self, sheets: &[Sheet]) -> bool {
-        let found = self.models.iter().rposition(|model| Sheet::are_same(sheets, &model.sheets));
+    /// Returns whether there is one for these texture sets.
+    fn choose(&mut self, texture_sets: &[TextureSet]) -> bool {
+        let found = self.models.iter().rposition(|model| TextureSet::are_same(texture_sets, &model.texture_sets));
         if let Some(index) = found.filter(|index| index + 1 < self.models.len()) {
             let model = self.models.remove(index);
             self.put_last(model);
@@ -51,7 +51,7 @@ impl Targets {
 }
 
 enum Stage {
-    Preparing { job: Job<(Prepared, Target)>, samples: Vec<Sample> },
+    Preparing { job: Job<(Prepared, PaintTarget)>, samples: Vec<InputSample> },
     Painting { stroke: Box<Stroke>, layer: LayerId },
 }
 
@@ -62,12 +62,12 @@ pub struct Brief {
     pub ink: Ink,
     pub start: Placement,
     /// In the UV view, the material that it shows.
-    pub sheet: Option<usize>,
+    pub texture_set: Option<usize>,
     /// For a paintball's mark, what makes one undo step of it and its fellows.
-    pub burst: Option<crate::scene::Gesture>,
+    pub burst: Option<crate::scene::UndoGroup>,
 }
 
-pub struct Gesture {
+pub struct BrushGesture {
     pub brief: Brief,
     stage: Stage,
     pub is_held: bool,
@@ -88,14 +88,14 @@ impl Brief {
         Ok(Some(layer.id))
     }
 
-    fn sheets(&self, scene: &Scene) -> Option<Vec<Sheet>> {
+    fn texture_sets(&self, scene: &Scene) -> Option<Vec<TextureSet>> {
         let owner = scene.get(self.owner)?;
-        Some(scene.sheets(owner, owner.channel(&self.request.channel)?))
+        Some(scene.texture_sets(owner, owner.channel(&self.request.channel)?))
     }
 
     /// A fill finds its triangles on the model even when it starts in the image.
-    fn flat_sheet(&self) -> Option<usize> {
-        self.sheet.filter(|_| self.ink.kind != BrushKind::Fill)
+    fn flat_set(&self) -> Option<usize> {
+        self.texture_set.filter(|_| self.ink.kind != BrushKind::Fill)
     }
 
     fn painting(&self, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Stage> {
@@ -106,25 +106,25 @@ impl Brief {
         let layer = channel.check_paintable(self.layer(scene, choices)?)?;
         let mut ink = Ink { alpha_lock: layer.settings.alpha_lock, ..self.ink.clone() };
         ink.brush.color = channel.role().ink(ink.brush.color);
-        let stroke = match self.flat_sheet() {
+        let stroke = match self.flat_set() {
             None => Stroke::new(ink, self.start.affine(), layer.rasters().to_vec()),
-            Some(sheet) => {
-                if targets.image.as_ref().is_none_or(|image| image.sheets[0].size != channel.sizes[sheet]) {
-                    targets.image = Target::flat(channel.sizes[sheet]);
+            Some(texture_set) => {
+                if targets.image.as_ref().is_none_or(|image| image.texture_sets[0].size != channel.sizes[texture_set]) {
+                    targets.image = PaintTarget::flat(channel.sizes[texture_set]);
                 }
                 (ink.brush.size, ink.brush.symmetry) = (ink.brush.uv_size, Vec::new());
-                Stroke::new(ink, Affine::default(), vec![layer.rasters()[sheet].clone()])
+                Stroke::new(ink, Affine::default(), vec![layer.rasters()[texture_set].clone()])
             }
         };
         Ok(Stage::Painting { stroke: Box::new(stroke), layer: layer.id })
     }
 
-    fn target<'a>(&self, targets: &'a mut Targets) -> Option<&'a mut Target> {
-        if self.flat_sheet().is_some() { targets.image.as_mut() } else { targets.models.last_mut() }
+    fn target<'a>(&self, targets: &'a mut Targets) -> Option<&'a mut PaintTarget> {
+        if self.flat_set().is_some() { targets.image.as_mut() } else { targets.models.last_mut() }
     }
 }
 
-impl Gesture {
+impl BrushGesture {
     pub fn begin(brief: Brief, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Self> {
         ensure!(
             !scene.is_locked(brief.owner),
@@ -132,17 +132,18 @@ impl Gesture {
             scene.get(brief.owner).map_or("it", |owner| owner.name())
         );
         brief.layer(scene, choices)?;
-        let is_ready = |sheets: Vec<Sheet>| brief.flat_sheet().is_some() || targets.choose(&sheets);
-        let stage = if brief.sheets(scene).is_some_and(is_ready) {
+        let is_ready = |texture_sets: Vec<TextureSet>| brief.flat_set().is_some() || targets.choose(&texture_sets);
+        let stage = if brief.texture_sets(scene).is_some_and(is_ready) {
             brief.painting(scene, choices, targets)?
         } else {
             let (mut scene, owner, request) = (scene.clone(), brief.owner, brief.request.clone());
             let job = Job::spawn(move |progress| {
                 let prepared = scene.prepare_canvas(owner, &request, progress)?;
                 scene.adopt(&prepared)?;
-                let sheets =
-                    scene.get(owner).and_then(|owner| Some(scene.sheets(owner, owner.channel(&request.channel)?)));
-                Ok((prepared, sheets.and_then(Target::new).context("it has no surface to paint")?))
+                let texture_sets = scene
+                    .get(owner)
+                    .and_then(|owner| Some(scene.texture_sets(owner, owner.channel(&request.channel)?)));
+                Ok((prepared, texture_sets.and_then(PaintTarget::new).context("it has no surface to paint")?))
             });
             Stage::Preparing { job, samples: Vec::new() }
         };
@@ -154,7 +155,7 @@ impl Gesture {
         if let Stage::Preparing { job, .. } = &self.stage { Some(job.share_done()) } else { None }
     }
 
-    pub fn take(&mut self, sample: Sample, targets: &mut Targets) {
+    pub fn take(&mut self, sample: InputSample, targets: &mut Targets) {
         let (stroke, target) = match (&mut self.stage, self.brief.target(targets)) {
             (Stage::Preparing { samples, .. }, _) => return samples.push(sample),
             (Stage::Painting { stroke, .. }, Some(target)) => (stroke, target),
@@ -162,16 +163,16 @@ impl Gesture {
         };
         let (to_world, is_fill) = (self.brief.start.affine(), self.brief.ink.kind == BrushKind::Fill);
         match sample {
-            Sample::InImage { uv, .. } if is_fill => self
+            InputSample::InImage { uv, .. } if is_fill => self
                 .brief
-                .sheet
-                .and_then(|sheet| target.triangle_at(sheet, uv))
+                .texture_set
+                .and_then(|texture_set| target.triangle_at(texture_set, uv))
                 .into_iter()
                 .for_each(|start| stroke.fill(target, start)),
-            Sample::InImage { uv, pressure } => {
-                stroke.extend(target, Target::flat_ray(target.sheets[0].size, uv), pressure)
+            InputSample::InImage { uv, pressure } => {
+                stroke.extend(target, PaintTarget::flat_ray(target.texture_sets[0].size, uv), pressure)
             }
-            Sample::OnModel(pointer) => {
+            InputSample::OnModel(pointer) => {
                 match pointer.tip.and_then(|tip| target.ray_from_touch(&to_world, tip, pointer.reach)).or(pointer.ray) {
                     Some(ray) if is_fill => {
                         target.triangle_on(&to_world, &ray).into_iter().for_each(|start| stroke.fill(target, start))
@@ -222,8 +223,8 @@ impl Gesture {
         if !tiles.is_empty() {
             scene.edit_channel(self.brief.owner, &self.brief.request.channel, |channel| {
                 if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
-                    for (sheet, index, tile) in tiles {
-                        Arc::make_mut(&mut rasters[self.brief.flat_sheet().unwrap_or(sheet)]).set_tile(index, tile);
+                    for (texture_set, index, tile) in tiles {
+                        Arc::make_mut(&mut rasters[self.brief.flat_set().unwrap_or(texture_set)]).set_tile(index, tile);
                     }
                 }
                 Ok(())

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, ensure};
 pub use choices::Choices;
-use gesture::{Brief, Gesture, Sample, Targets};
+use gesture::{Brief, BrushGesture, InputSample, Targets};
 pub use splashes::Splash;
 
 use super::{Selection, Workbench, under_pointer};
@@ -50,7 +50,7 @@ pub struct BrushTool {
     /// Only the selection is there to be pointed at.
     pub is_isolated: bool,
     pub remarks: Vec<Remark>,
-    gesture: Option<Gesture>,
+    gesture: Option<BrushGesture>,
     targets: Targets,
     /// The marks of paintballs that are yet to be laid.
     splashes: VecDeque<Splash>,
@@ -59,7 +59,7 @@ pub struct BrushTool {
     /// The pointer in the last update, if it was pressed.
     pressed: Option<Pointer>,
     /// What makes one undo step of the strokes of one press, as a path goes from object to object.
-    press: Option<crate::scene::Gesture>,
+    press: Option<crate::scene::UndoGroup>,
     /// The rest of this press does nothing.
     is_spent: bool,
     /// While a straight line is being aimed: its start.
@@ -106,7 +106,7 @@ impl BrushTool {
 
     /// Whether a stroke in the UV view is waiting for its next points.
     pub fn is_held_in_image(&self) -> bool {
-        self.gesture.as_ref().is_some_and(|gesture| gesture.is_held && gesture.brief.sheet.is_some())
+        self.gesture.as_ref().is_some_and(|gesture| gesture.is_held && gesture.brief.texture_set.is_some())
     }
 
     pub fn preparing(&self) -> Option<f32> {
@@ -129,7 +129,7 @@ impl BrushTool {
         let wanted = find(selected.filter(|_| !is_dropping || self.is_isolated));
         let other = (wanted.is_none() && selected.is_some() && !self.is_isolated).then(|| find(None)).flatten();
         self.spot = wanted.or(other).map(|picked| (picked, wanted.is_some()));
-        if self.gesture.as_ref().is_some_and(|gesture| !gesture.is_held || gesture.brief.sheet.is_some()) {
+        if self.gesture.as_ref().is_some_and(|gesture| !gesture.is_held || gesture.brief.texture_set.is_some()) {
             if pressed.is_some() || self.waiting.last().is_some_and(|last| last.is_pressed) {
                 self.waiting.push(pointer.copied().unwrap_or(Pointer::along(Ray::new(Vec3::zeros(), Vec3::y()))));
             }
@@ -137,7 +137,7 @@ impl BrushTool {
         }
         let earlier = std::mem::replace(&mut self.pressed, pressed);
         if earlier.is_none() && pressed.is_some() {
-            self.press = Some(crate::scene::Gesture::fresh());
+            self.press = Some(crate::scene::UndoGroup::fresh());
         }
         match pressed {
             None => self.release(bench, earlier),
@@ -208,7 +208,7 @@ impl BrushTool {
                 tip: pointer.tip.map(|tip| back.point(tip)),
                 ..pointer
             };
-            gesture.take(Sample::OnModel(moved), &mut self.targets);
+            gesture.take(InputSample::OnModel(moved), &mut self.targets);
         }
         // A path that has come to another object ends on this one, and takes up the same pointer again there.
         let scene = &bench.document.scene;
@@ -244,9 +244,9 @@ impl BrushTool {
         self.gesture.iter_mut().for_each(|gesture| gesture.is_held = false);
     }
 
-    fn begin(&mut self, bench: &mut Workbench, owner: ObjectId, sheet: Option<usize>) -> Result<()> {
+    fn begin(&mut self, bench: &mut Workbench, owner: ObjectId, texture_set: Option<usize>) -> Result<()> {
         let (ink, color) = (self.ink(), self.brush().color);
-        self.open(bench, owner, ink, sheet)?;
+        self.open(bench, owner, ink, texture_set)?;
         if self.is_gravity() {
             self.choices.choose_channel(owner, Channel::GRAVITY);
         } else if self.kind != BrushKind::Eraser {
@@ -261,14 +261,14 @@ impl BrushTool {
     }
 
     /// Starts a gesture, and its transaction.
-    fn open(&mut self, bench: &mut Workbench, id: ObjectId, ink: Ink, sheet: Option<usize>) -> Result<()> {
+    fn open(&mut self, bench: &mut Workbench, id: ObjectId, ink: Ink, texture_set: Option<usize>) -> Result<()> {
         let scene = &bench.document.scene;
         let owner = scene.get(id).context("the object is gone")?;
         let request = self.request(if ink.brush.gravity { Channel::GRAVITY } else { self.choices.channel_name(owner) });
         let has_force = owner.properties.forces.iter().any(|force| force.paint.as_deref() == Some(Channel::GRAVITY));
         let force = (ink.brush.gravity && !has_force).then(|| Force::of_paint(Channel::GRAVITY, scene.player.height));
-        let brief = Brief { owner: id, request, ink, start: bench.layout.placement(id), sheet, burst: None };
-        self.gesture = Some(Gesture::begin(brief, scene, &self.choices, &mut self.targets)?);
+        let brief = Brief { owner: id, request, ink, start: bench.layout.placement(id), texture_set, burst: None };
+        self.gesture = Some(BrushGesture::begin(brief, scene, &self.choices, &mut self.targets)?);
         bench.document.begin();
         if let Some(force) = force {
             bench.document.scene.edit(id).context("the object is gone")?.properties.forces.push(force);
@@ -280,20 +280,22 @@ impl BrushTool {
     pub fn drag_in_image(
         &mut self,
         bench: &mut Workbench,
-        sheet: usize,
+        texture_set: usize,
         points: &[(Vec2, f32)],
         hold: bool,
     ) -> Result<()> {
         if self.gesture.is_none() && !points.is_empty() {
             let owner = bench.selected_owner().context("nothing is selected")?;
             ensure!(
-                bench.document.scene.get(owner).is_some_and(|owner| sheet < owner.slots.len()),
+                bench.document.scene.get(owner).is_some_and(|owner| texture_set < owner.slots.len()),
                 "it has no material at index {sheet}"
             );
-            self.begin(bench, owner, Some(sheet))?;
+            self.begin(bench, owner, Some(texture_set))?;
         }
         if let Some(gesture) = &mut self.gesture {
-            points.iter().for_each(|&(uv, pressure)| gesture.take(Sample::InImage { uv, pressure }, &mut self.targets));
+            points
+                .iter()
+                .for_each(|&(uv, pressure)| gesture.take(InputSample::InImage { uv, pressure }, &mut self.targets));
             gesture.is_held = hold;
         }
         Ok(())
@@ -313,7 +315,7 @@ impl BrushTool {
                     BrushKind::Fill => "Fill",
                     BrushKind::Brush | BrushKind::Eyedropper => "Paint",
                 };
-                let press = self.press.filter(|_| gesture.brief.sheet.is_none());
+                let press = self.press.filter(|_| gesture.brief.texture_set.is_none());
                 bench.document.commit(label, gesture.brief.burst.or(press));
                 std::mem::take(&mut self.waiting).iter().for_each(|pointer| self.update(bench, Some(pointer)));
             }

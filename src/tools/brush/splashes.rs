@@ -1,10 +1,10 @@
 //! The marks that paintballs leave. Each is a gesture of one dab, and waits its turn.
 
-use super::{BrushTool, Sample};
+use super::{BrushTool, InputSample};
 use crate::geometry::{Ray, Vec3, unit};
 use crate::input::Pointer;
 use crate::paint::Ink;
-use crate::scene::{Gesture, ObjectId};
+use crate::scene::{ObjectId, UndoGroup};
 use crate::tools::Workbench;
 
 /// While an object is being made ready, marks beyond these are lost.
@@ -16,7 +16,7 @@ pub struct Splash {
     pub point: Vec3,
     pub normal: Vec3,
     pub ink: Ink,
-    pub burst: Gesture,
+    pub burst: UndoGroup,
 }
 
 impl BrushTool {
@@ -42,7 +42,7 @@ impl BrushTool {
                 && let Some(gesture) = &mut self.gesture
             {
                 let ray = Ray::new(placed.point(point) + normal * lift, -normal);
-                gesture.take(Sample::OnModel(Pointer::along(ray)), &mut self.targets);
+                gesture.take(InputSample::OnModel(Pointer::along(ray)), &mut self.targets);
                 (gesture.is_held, gesture.brief.burst) = (false, Some(burst));
                 return true;
             }

@@ -253,7 +253,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, active: Option<(&Channel, &Layer)>) {
     };
     let merging = match active.map(|(_, layer)| &layer.content) {
         Some(Content::Folder(_)) => "Merge the folder into one layer",
-        Some(Content::Look) => "Turn into pixels",
+        Some(Content::Base) => "Turn into pixels",
         _ => "Merge down",
     };
     if form::icon_button(ui, Icon::ImagePlus, "Add an image as a layer", true) {

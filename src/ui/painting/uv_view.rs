@@ -43,12 +43,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         return;
     };
     let (options, mut lens) = (desk.sandbox.options(), desk.panels.lens);
-    let sheet = options.uv_material.min(owner.slots.len() - 1);
+    let texture_set = options.uv_material.min(owner.slots.len() - 1);
     ui.horizontal_wrapped(|ui| desk.change(options, |_, options| bar(ui, owner, options, &mut lens), Command::View));
     let shown = desk
         .sandbox
         .active_channel()
-        .and_then(|(_, channel)| desk.sandbox.composites().get(owner, channel, sheet, true));
+        .and_then(|(_, channel)| desk.sandbox.composites().get(owner, channel, texture_set, true));
     let Some(raster) = shown.map(|composite| &composite.raster) else {
         if ui.button(format!("Make a canvas for {}", owner.name())).clicked() {
             desk.send(Command::Canvas { object: None, channel: None, resolution: None, uv: None });
@@ -70,14 +70,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Color32::WHITE,
     );
     for ends in
-        lines(ui, desk.sandbox.scene().pieces(owner.id, sheet).into_iter().map(|piece| piece.mesh).collect()).iter()
+        lines(ui, desk.sandbox.scene().pieces(owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect())
+            .iter()
     {
         let ends = ends.map(|uv| image.lerp_inside(uv));
         if rect.intersects(Rect::from_two_pos(ends[0], ends[1])) {
             ui.painter().line_segment(ends, Stroke::new(0.6, Color32::from_rgba_unmultiplied(70, 130, 200, 150)));
         }
     }
-    paint(ui, desk, &response, &mut lens, image, sheet);
+    paint(ui, desk, &response, &mut lens, image, texture_set);
     let tool = desk.sandbox.brush_tool();
     if let Some(place) =
         response.hover_pos().filter(|_| !lens.is_panning && matches!(tool.kind, BrushKind::Brush | BrushKind::Eraser))

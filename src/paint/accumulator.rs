@@ -8,9 +8,9 @@ use super::{Blend, Tile};
 
 /// Premultiplied red, green, blue and alpha, from 0 to 1.
 #[derive(Clone)]
-pub(super) struct Glaze(Vec<[f32; TILE_TEXELS]>);
+pub(super) struct BlendAccumulator(Vec<[f32; TILE_TEXELS]>);
 
-impl Glaze {
+impl BlendAccumulator {
     pub fn clear() -> Self {
         Self(vec![[0.0; TILE_TEXELS]; 4])
     }
@@ -20,15 +20,15 @@ impl Glaze {
     }
 
     /// Keeps only this share of what has been laid since it was `before`.
-    pub fn weaken(&mut self, before: &Self, share: f32) {
+    pub fn fade(&mut self, before: &Self, share: f32) {
         for (after, before) in self.0.as_flattened_mut().iter_mut().zip(before.0.as_flattened()) {
             *after = before + (*after - before) * share;
         }
     }
 
-    pub fn dry(&self) -> Arc<Tile> {
+    pub fn resolve(&self) -> Arc<Tile> {
         let mut tile = Arc::new([[0; 4]; TILE_TEXELS]);
-        dry(&self.0, Arc::make_mut(&mut tile));
+        resolve(&self.0, Arc::make_mut(&mut tile));
         tile
     }
 }
@@ -65,7 +65,7 @@ fn lay_with(planes: &mut [[f32; TILE_TEXELS]], texels: &Tile, opacity: f32, blen
 }
 
 vectorised! {
-    fn dry(planes: &[[f32; TILE_TEXELS]], tile: &mut Tile) {
+    fn resolve(planes: &[[f32; TILE_TEXELS]], tile: &mut Tile) {
         let [reds, greens, blues, alphas] = planes else { return };
         for (texel, packed) in tile.iter_mut().enumerate() {
             let scale = 255.0 / max(alphas[texel], 1e-9);

@@ -101,13 +101,13 @@ fn reorient(value: Vector4<f32>, [a, b, c]: [Vec3; 3], from: [Vec2; 3], to: [Opt
     Some(Vector4::new(tilt.dot(&new_right) + 0.5, tilt.dot(&new_up) + 0.5, value.z, value.w))
 }
 
-pub struct Look {
+pub struct BaseLayer {
     pub underlay: Underlay,
     pieces: Vec<Piece>,
     pub size: [u32; 2],
     /// The map lies just as the paint does, so it is copied whole. Other meshes may use what lies between the islands.
     pub(super) is_copied: bool,
-    /// The one tile of a look that is the same all over, and of the space that no island uses.
+    /// The one tile of a base layer that is the same all over, and of the space that no island uses.
     plain: Arc<Tile>,
     is_plain: bool,
     surface: OnceLock<SurfaceMap>,
@@ -115,7 +115,7 @@ pub struct Look {
     tiles: Vec<OnceLock<Arc<Tile>>>,
 }
 
-impl Look {
+impl BaseLayer {
     pub fn new(underlay: Underlay, pieces: Vec<Piece>, size: [u32; 2]) -> Self {
         let is_tinted = underlay.role == Role::BaseColor && pieces.iter().any(|piece| !piece.mesh.colors.is_empty());
         let lies_alike = |map: &Map| pieces.iter().all(|piece| map.uvs_on(&piece.mesh) == piece.mesh.paint_uvs);
@@ -133,7 +133,7 @@ impl Look {
         }
     }
 
-    /// Whether it can stand for a look that would be made from these.
+    /// Whether it can stand for a base layer that would be made from these.
     pub fn is_of(&self, underlay: &Underlay, pieces: &[Piece], size: [u32; 2]) -> bool {
         let (own, meshes) = (&self.underlay, |pieces: &[Piece]| {
             pieces.iter().map(|piece| Arc::as_ptr(&piece.mesh)).collect::<Vec<_>>()

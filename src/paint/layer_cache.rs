@@ -3,21 +3,21 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::composite::Spot;
-use super::glaze::Glaze;
+use super::accumulator::BlendAccumulator;
+use super::composite::TileStack;
 use super::{Blend, Channel, Layer, LayerId, Tile};
 
-pub(super) struct Sandwich {
-    pub filling: LayerId,
+pub(super) struct LayerCache {
+    pub painted: LayerId,
     /// Below, then above; each top first.
     halves: [Vec<Layer>; 2],
     tiles: Vec<OnceLock<[Option<Arc<Tile>>; 2]>>,
 }
 
-impl Sandwich {
+impl LayerCache {
     /// `None` where it would save nothing, or where the layers do not blend in a way that can be split.
-    pub fn around(filling: LayerId, channel: &Channel, onto_look: bool, tiles: usize) -> Option<Self> {
-        let lineage = channel.lineage(filling);
+    pub fn around(painted: LayerId, channel: &Channel, onto_base: bool, tiles: usize) -> Option<Self> {
+        let lineage = channel.lineage(painted);
         let (own, folders) = lineage.split_last()?;
         let is_normal = |layer: &Layer| layer.settings.blend == Blend::Normal || !layer.settings.visible;
         let can_split = channel.all().all(is_normal) && folders.iter().all(|folder| folder.settings.is_plain());
@@ -28,21 +28,21 @@ impl Sandwich {
             above.extend_from_slice(&siblings[..index]);
             below.splice(..0, siblings[index + 1..].iter().cloned());
         }
-        below.truncate(below.len().saturating_sub(onto_look.into()));
-        Some(Self { filling, halves: [below, above], tiles: vec![OnceLock::new(); tiles] })
+        below.truncate(below.len().saturating_sub(onto_base.into()));
+        Some(Self { painted, halves: [below, above], tiles: vec![OnceLock::new(); tiles] })
     }
 
-    pub fn composite(&self, spot: Spot, filling: &Layer) -> Option<Arc<Tile>> {
-        let flatten = || self.halves.each_ref().map(|layers| spot.composite(layers, false));
-        let [below, above] = self.tiles[spot.tile].get_or_init(flatten);
+    pub fn composite(&self, stack: TileStack, painted: &Layer) -> Option<Arc<Tile>> {
+        let flatten = || self.halves.each_ref().map(|layers| stack.composite(layers, false));
+        let [below, above] = self.tiles[stack.tile].get_or_init(flatten);
         if below.is_none() && above.is_none() {
-            return spot.composite(std::slice::from_ref(filling), false);
+            return stack.composite(std::slice::from_ref(painted), false);
         }
-        let mut glaze = Glaze::clear();
-        let slices = [(below.as_ref(), 1.0), (spot.texels(filling), filling.settings.opacity), (above.as_ref(), 1.0)];
+        let mut accumulator = BlendAccumulator::clear();
+        let slices = [(below.as_ref(), 1.0), (stack.texels(painted), painted.settings.opacity), (above.as_ref(), 1.0)];
         for (texels, opacity) in slices {
-            texels.into_iter().for_each(|texels| glaze.lay(texels, Blend::Normal, opacity));
+            texels.into_iter().for_each(|texels| accumulator.lay(texels, Blend::Normal, opacity));
         }
-        Some(glaze.dry())
+        Some(accumulator.resolve())
     }
 }

@@ -10,9 +10,9 @@ use super::{BrushKind, Ink, Tile};
 
 /// For each block, its square and the share of each texel that is still bare.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Mask(pub(super) Vec<(usize, Lanes)>);
+pub(super) struct StrokeCoverage(pub(super) Vec<(usize, Lanes)>);
 
-impl Mask {
+impl StrokeCoverage {
     pub fn bare(blocks: &[Block]) -> Self {
         Self(blocks.iter().map(|block| (block.square, [1.0; LANES])).collect())
     }
@@ -56,22 +56,22 @@ impl Mask {
 }
 
 vectorised! {
-    fn stamp_widest(mask: &mut Mask, blocks: &[Block], dabs: &[&Dab]) -> bool {
-        mask.stamp_inline(blocks, dabs)
+    fn stamp_widest(coverage: &mut StrokeCoverage, blocks: &[Block], dabs: &[&Dab]) -> bool {
+        coverage.stamp_inline(blocks, dabs)
     }
 }
 
 vectorised! {
-    fn blend(mask: &Mask, ink: &Ink, tile: &mut Tile) {
-        blend_inline(mask, ink, tile);
+    fn blend(coverage: &StrokeCoverage, ink: &Ink, tile: &mut Tile) {
+        blend_inline(coverage, ink, tile);
     }
 }
 
 #[inline(always)]
-fn blend_inline(mask: &Mask, ink: &Ink, tile: &mut Tile) {
+fn blend_inline(coverage: &StrokeCoverage, ink: &Ink, tile: &mut Tile) {
     // Triangles that share a texel give it the most that any has, not the sum.
     let mut bare = [1.0; TILE_TEXELS];
-    for (square, lanes) in &mask.0 {
+    for (square, lanes) in &coverage.0 {
         for (row, lanes) in lanes.as_chunks::<SIDE>().0.iter().enumerate() {
             for (least, share) in bare[start_of(*square, row)..][..SIDE].iter_mut().zip(lanes) {
                 *least = min(*least, *share);
