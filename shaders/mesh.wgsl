@@ -188,30 +188,30 @@ fn tone_map(light: vec3f) -> vec3f {
     return mix(vec3f(squeezed), color * squeezed / peak, 1.0 / (0.15 * (peak - squeezed) + 1.0));
 }
 
-struct Spot {
+struct Surface {
     diffuse: vec3f,
     // What it mirrors when it is seen head on.
-    head_on: vec3f,
+    f0: vec3f,
     roughness: f32,
     normal: vec3f,
     to_eye: vec3f,
 }
 
 // GGX with Smith's height-correlated visibility, times pi.
-fn reflected(spot: Spot, to_light: vec3f) -> vec3f {
-    let halfway = normalize(spot.to_eye + to_light);
-    let lit = saturate(dot(spot.normal, to_light));
-    let seen = clamp(dot(spot.normal, spot.to_eye), 1e-3, 1.0);
-    let aligned = saturate(dot(spot.normal, halfway));
-    let alpha_squared = pow(spot.roughness, 4.0);
+fn reflected(surface: Surface, to_light: vec3f) -> vec3f {
+    let halfway = normalize(surface.to_eye + to_light);
+    let lit = saturate(dot(surface.normal, to_light));
+    let seen = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+    let aligned = saturate(dot(surface.normal, halfway));
+    let alpha_squared = pow(surface.roughness, 4.0);
     let spread = aligned * aligned * (alpha_squared - 1.0) + 1.0;
     let masking = lit * sqrt(mix(seen * seen, 1.0, alpha_squared)) + seen * sqrt(mix(lit * lit, 1.0, alpha_squared));
-    let fresnel = mix(spot.head_on, vec3f(1.0), pow(1.0 - saturate(dot(spot.to_eye, halfway)), 5.0));
-    let gleam = min(alpha_squared / (spread * spread) * 0.5 / max(masking, 1e-5), 200.0);
-    return (spot.diffuse + fresnel * gleam) * lit;
+    let fresnel = mix(surface.f0, vec3f(1.0), pow(1.0 - saturate(dot(surface.to_eye, halfway)), 5.0));
+    let specular = min(alpha_squared / (spread * spread) * 0.5 / max(masking, 1e-5), 200.0);
+    return (surface.diffuse + fresnel * specular) * lit;
 }
 
-fn lamplight(spot: Spot, position: vec3f, light: Light) -> vec3f {
+fn lamplight(surface: Surface, position: vec3f, light: Light) -> vec3f {
     // Exporters write lamps thousands of times too bright, which would leave nothing to be seen or painted.
     const MOST_LUX = 5.0;
     let is_far = light.inverse_range < 0.0;
@@ -222,21 +222,21 @@ fn lamplight(spot: Spot, position: vec3f, light: Light) -> vec3f {
     let cone = saturate(dot(light.direction, -to_light) * light.cone_scale + light.cone_offset);
     let brightest = max(max(light.color.r, light.color.g), max(light.color.b, 1e-6));
     let lux = light.color * min(1.0 / squared, MOST_LUX / brightest) * saturate(1.0 - reach * reach) * cone * cone;
-    return reflected(spot, to_light) * lux / radians(180.0);
+    return reflected(surface, to_light) * lux / radians(180.0);
 }
 
-fn shade(spot: Spot, position: vec3f, sun: f32, occlusion: f32) -> vec3f {
-    var direct = reflected(spot, frame.sun.xyz) * SUNLIGHT * sun;
+fn shade(surface: Surface, position: vec3f, sun: f32, occlusion: f32) -> vec3f {
+    var direct = reflected(surface, frame.sun.xyz) * SUNLIGHT * sun;
     for (var index = 0u; index < frame.light_count; index++) {
-        direct += lamplight(spot, position, frame.lights[index]);
+        direct += lamplight(surface, position, frame.lights[index]);
     }
-    let seen = clamp(dot(spot.normal, spot.to_eye), 1e-3, 1.0);
-    let rim = max(vec3f(1.0 - spot.roughness), spot.head_on);
-    let reflectance = mix(spot.head_on, rim, pow(1.0 - seen, 5.0));
-    let bounced = mix(reflect(-spot.to_eye, spot.normal), spot.normal, spot.roughness * spot.roughness);
+    let seen = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+    let rim = max(vec3f(1.0 - surface.roughness), surface.f0);
+    let reflectance = mix(surface.f0, rim, pow(1.0 - seen, 5.0));
+    let bounced = mix(reflect(-surface.to_eye, surface.normal), surface.normal, surface.roughness * surface.roughness);
     // A little of the light comes from the viewer, or a shaded room would be one flat grey.
-    let ambient = spot.diffuse * sky_light(spot.normal) * (0.8 + 0.3 * seen);
-    return direct + (ambient + reflectance * sky_reflection(bounced, spot.roughness)) * occlusion;
+    let ambient = surface.diffuse * sky_light(surface.normal) * (0.8 + 0.3 * seen);
+    return direct + (ambient + reflectance * sky_reflection(bounced, surface.roughness)) * occlusion;
 }
 
 @fragment
@@ -280,9 +280,9 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
         discard;
     }
     let sun = sun_visibility(in.position, smooth_normal);
-    let head_on = mix(vec3f(0.04), color.rgb, factors.x);
-    let spot = Spot(color.rgb * (1.0 - factors.x), head_on, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye));
-    let light = shade(spot, in.position, sun, occlusion);
+    let f0 = mix(vec3f(0.04), color.rgb, factors.x);
+    let surface = Surface(color.rgb * (1.0 - factors.x), f0, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye));
+    let light = shade(surface, in.position, sun, occlusion);
     let shown = mix(select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u), GRAVITY_GLOW, glowing);
     let alpha = select(1.0, color.a, is_blended);
     return vec4f(shown * alpha, alpha);

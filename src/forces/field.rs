@@ -70,7 +70,7 @@ pub struct Field {
     everywhere: Vec<u32>,
     moves: bool,
     /// The producers that keep to paint.
-    coated: Vec<usize>,
+    painted: Vec<usize>,
 }
 
 impl Default for Field {
@@ -105,7 +105,7 @@ impl Field {
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
         Self {
             identity: FIELDS.fetch_add(1, Ordering::Relaxed),
-            coated: (0..producers.len()).filter(|&index| producers[index].coat.is_some()).collect(),
+            painted: (0..producers.len()).filter(|&index| producers[index].painted_mask.is_some()).collect(),
             moves: producers.iter().any(|producer| producer.carrier.is_some()),
             producers,
             rules: rules.collect(),
@@ -126,17 +126,21 @@ impl Field {
     }
 
     pub fn has_paint(&self) -> bool {
-        !self.coated.is_empty()
+        !self.painted.is_empty()
     }
 
     /// Gives the producers that keep to paint their owners' images of their channels. Returns whether any changed.
     pub fn repaint(&mut self, images: impl Fn(u32, &str) -> Vec<Arc<Raster>>) -> bool {
         let mut has_changed = false;
-        for &index in &self.coated {
-            if let Producer { owner, coat: Some(coat), settings: Force { paint: Some(channel), .. }, .. } =
-                &mut self.producers[index]
+        for &index in &self.painted {
+            if let Producer {
+                owner,
+                painted_mask: Some(painted_mask),
+                settings: Force { paint: Some(channel), .. },
+                ..
+            } = &mut self.producers[index]
             {
-                has_changed |= coat.repaint(images(*owner, channel));
+                has_changed |= painted_mask.repaint(images(*owner, channel));
             }
         }
         has_changed
@@ -215,7 +219,7 @@ impl Field {
         for &index in near.producers.iter().chain(&self.everywhere) {
             let producer = &self.producers[index as usize];
             let applies = layers.is_none_or(|bit| producer.layers & bit != 0)
-                && !(receiver.ignores_paint && producer.coat.is_some())
+                && !(receiver.ignores_paint && producer.painted_mask.is_some())
                 && (receiver.body.is_none() || producer.carrier != receiver.body)
                 && producer.bounds().is_none_or(|bounds| bounds.contains(point));
             if applies && let Some(offer) = producer.offer(point) {

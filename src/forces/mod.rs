@@ -1,12 +1,12 @@
 //! Producers, force types and blending: a point goes in and a vector comes out.
 
-mod coat;
 mod field;
+mod painted_mask;
 mod producer;
 mod settings;
 
-pub use coat::{Coat, CoatPart};
 pub use field::{Field, Neighbourhood, Pull, Receiver};
+pub use painted_mask::{PaintedMask, PaintedMaskPart};
 pub use producer::Producer;
 pub use settings::{Curve, Force, ForceKind, ForceMode, ForceType, ForceTypes, LayerIndex};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Coat, Curve, Force, ForceKind};
+use super::{Curve, Force, ForceKind, PaintedMask};
 use crate::geometry::{Bounds, Pose, Solid, Vec3, unit};
 
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub struct Producer {
     /// The shape of a Surface, Collider or Zone.
     pub solid: Option<Arc<Solid>>,
     /// The paint that it keeps to, if its settings name a channel.
-    pub coat: Option<Coat>,
+    pub painted_mask: Option<PaintedMask>,
     /// The volumes that it keeps to, if its settings name any.
     within: Option<Arc<Solid>>,
     /// The distance up to which it has full strength.
@@ -54,7 +54,7 @@ impl Producer {
             settings,
             force_type,
             solid,
-            coat: None,
+            painted_mask: None,
             within: None,
             range,
             pose,
@@ -138,10 +138,10 @@ impl Producer {
                 self.direction(),
                 self.solid.as_ref()?.nearest(self.pose.local_point(point), f32::MAX)?.distance.max(0.0),
             ),
-            ForceKind::Surface if let Some(coat) = &self.coat => {
+            ForceKind::Surface if let Some(painted_mask) = &self.painted_mask => {
                 let nearest;
                 (nearest, painted) =
-                    coat.below(self.solid.as_ref()?.surface()?, self.pose.local_point(point), reach)?;
+                    painted_mask.below(self.solid.as_ref()?.surface()?, self.pose.local_point(point), reach)?;
                 (self.pose.rotation * -nearest.outward, nearest.distance)
             }
             ForceKind::Surface | ForceKind::Collider => {

@@ -3,6 +3,7 @@
 //! Simulating is not editing: the scene holds the poses that the user set, and the [`World`] lays its own over them.
 //! Everything here moves in steps of [`STEP`] and in the order of the scene, so a run can be repeated exactly.
 
+mod contact_budget;
 mod holding;
 mod mover;
 mod side_on;
@@ -10,7 +11,6 @@ mod solids;
 mod spawn;
 mod surroundings;
 mod sync;
-mod tangles;
 mod walker;
 mod world;
 

@@ -19,14 +19,14 @@ enum Source {
 
 /// All that a solid depends on.
 #[derive(Clone)]
-pub struct Recipe {
+pub struct SolidKey {
     source: Source,
     stretch: Mat3,
     /// `Auto` is the source as it is drawn.
     fit: ColliderKind,
 }
 
-impl Recipe {
+impl SolidKey {
     pub fn of_shape(shape: Shape, stretch: Mat3) -> Self {
         Self { source: Source::Shape(shape), stretch, fit: ColliderKind::Auto }
     }
@@ -46,7 +46,7 @@ impl Recipe {
     }
 
     /// The object as it is drawn, with all of its nodes.
-    pub fn of_look(scene: &Scene, object: &Object, stretch: Mat3) -> Self {
+    pub fn of_drawn(scene: &Scene, object: &Object, stretch: Mat3) -> Self {
         object
             .properties
             .shape
@@ -76,7 +76,7 @@ impl Recipe {
             ColliderKind::Mesh if properties.shape.is_none() => ColliderKind::Auto,
             chosen => chosen,
         };
-        Self { fit, ..Self::of_look(scene, object, stretch) }
+        Self { fit, ..Self::of_drawn(scene, object, stretch) }
     }
 
     fn is_same(&self, other: &Self) -> bool {
@@ -137,7 +137,7 @@ impl Recipe {
 
 struct Made {
     owner: ObjectId,
-    recipe: Recipe,
+    key: SolidKey,
     solid: Option<Arc<Solid>>,
 }
 
@@ -146,7 +146,7 @@ struct Made {
 pub struct Solids {
     kept: BTreeMap<ObjectId, Vec<Made>>,
     earlier: BTreeMap<ObjectId, Vec<Made>>,
-    missing: Vec<(ObjectId, Recipe)>,
+    missing: Vec<(ObjectId, SolidKey)>,
     job: Option<Job<Vec<Made>>>,
 }
 
@@ -167,38 +167,38 @@ impl Solids {
     }
 
     /// `None` if there is nothing to make it of, or while it is being built.
-    pub fn get(&mut self, owner: ObjectId, recipe: Recipe) -> Option<Arc<Solid>> {
+    pub fn get(&mut self, owner: ObjectId, key: SolidKey) -> Option<Arc<Solid>> {
         let find = |shelf: &BTreeMap<ObjectId, Vec<Made>>| {
-            shelf.get(&owner)?.iter().find(|made| made.recipe.is_same(&recipe)).map(|made| made.solid.clone())
+            shelf.get(&owner)?.iter().find(|made| made.key.is_same(&key)).map(|made| made.solid.clone())
         };
         if let Some(solid) = find(&self.kept) {
             return solid;
         }
-        let Some(solid) = find(&self.earlier).or_else(|| (!recipe.is_large()).then(|| recipe.build())) else {
-            if !self.missing.iter().any(|(other, known)| *other == owner && known.is_same(&recipe)) {
-                self.missing.push((owner, recipe));
+        let Some(solid) = find(&self.earlier).or_else(|| (!key.is_large()).then(|| key.build())) else {
+            if !self.missing.iter().any(|(other, known)| *other == owner && known.is_same(&key)) {
+                self.missing.push((owner, key));
             }
             return None;
         };
-        self.kept.entry(owner).or_default().push(Made { owner, recipe, solid: solid.clone() });
+        self.kept.entry(owner).or_default().push(Made { owner, key, solid: solid.clone() });
         solid
     }
 
     pub fn end(&mut self) {
         // Giving a large one's memory back takes longer than a frame.
         let unwanted = std::mem::take(&mut self.earlier);
-        if unwanted.values().flatten().any(|made| made.recipe.is_large()) {
+        if unwanted.values().flatten().any(|made| made.key.is_large()) {
             std::thread::spawn(|| drop(unwanted));
         }
         let missing = std::mem::take(&mut self.missing);
         if self.job.is_none() && !missing.is_empty() {
-            let make = |(owner, recipe): (ObjectId, Recipe)| {
+            let make = |(owner, key): (ObjectId, SolidKey)| {
                 // Whatever goes wrong with one mesh, the world must not wait for it for ever.
                 let solid = Job::spawn({
-                    let recipe = recipe.clone();
-                    move |_| Ok(recipe.build().inspect(|solid| solid.prepare()))
+                    let key = key.clone();
+                    move |_| Ok(key.build().inspect(|solid| solid.prepare()))
                 });
-                Made { owner, recipe, solid: solid.wait().ok().flatten() }
+                Made { owner, key, solid: solid.wait().ok().flatten() }
             };
             self.job = Some(Job::spawn(move |_| Ok(missing.into_iter().map(make).collect())));
         }

@@ -9,9 +9,9 @@ use rapier3d::pipeline::ActiveHooks;
 
 use super::World;
 use super::mover::{Mount, Mover, Start};
-use super::solids::Recipe;
+use super::solids::SolidKey;
 use super::world::Obstacle;
-use crate::forces::{Coat, CoatPart, Field, Force, ForceKind, Producer, Receiver};
+use crate::forces::{Field, Force, ForceKind, PaintedMask, PaintedMaskPart, Producer, Receiver};
 use crate::geometry::{Affine, Bounds, Mat3, Pose, Solid, Vec3};
 use crate::paint::Raster;
 use crate::scene::{BodyKind, Layout, Object, ObjectId, Scene};
@@ -102,8 +102,8 @@ impl World {
         let mut earlier = std::mem::take(&mut self.obstacles);
         earlier.retain(|_, obstacle| obstacle.mount.carrier.is_none_or(|carrier| !restarted.contains(&carrier)));
         for owner in scene.owners().filter(|owner| owner.properties.body != BodyKind::None) {
-            let recipe = Recipe::of_collider(scene, owner, set.placement(owner.id).stretch);
-            let (solid, mount) = (self.solids.get(owner.id, recipe), self.mounts[&owner.id]);
+            let key = SolidKey::of_collider(scene, owner, set.placement(owner.id).stretch);
+            let (solid, mount) = (self.solids.get(owner.id, key), self.mounts[&owner.id]);
             let body = mount.carrier.and_then(|id| self.mover(id)).map(|mover| mover.handle);
             if let Some(handle) = body.filter(|_| owner.properties.body == BodyKind::Dynamic) {
                 let mass = mass_properties(solid.as_deref(), owner.properties.mass);
@@ -115,10 +115,10 @@ impl World {
             let kept = earlier.get(&owner.id).is_some_and(is_current).then(|| earlier.remove(&owner.id)).flatten();
             let obstacle = kept.unwrap_or_else(|| {
                 let tumbles = body.is_some_and(|handle| self.rapier.bodies[handle].is_dynamic());
-                let can_tangle = tumbles && solid.collider().as_trimesh().is_some();
+                let needs_budget = tumbles && solid.collider().as_trimesh().is_some();
                 let collider = ColliderBuilder::new(solid.collider().clone())
                     .position(mount.offset.into())
-                    .active_hooks(if can_tangle { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
+                    .active_hooks(if needs_budget { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() });
                 Obstacle {
                     collider: self.rapier.insert_collider(
                         collider.density(0.0).restitution_combine_rule(CoefficientCombineRule::Max),
@@ -142,15 +142,15 @@ impl World {
             let placement = set.placement(owner.id);
             for force in &owner.properties.forces {
                 let Ok(force_type) = scene.force_types.index_of(&force.type_name) else { continue };
-                let recipe = recipe_of(scene, owner, force, placement.stretch);
-                let solid = recipe.and_then(|recipe| self.solids.get(owner.id, recipe));
+                let key = solid_key_of(scene, owner, force, placement.stretch);
+                let solid = key.and_then(|key| self.solids.get(owner.id, key));
                 let (pose, scale) = (self.pose_of(owner.id), placement.scale().amax());
                 let mut producer = Producer::new(force.clone(), force_type, solid, pose, scale);
                 (producer.owner, producer.carrier) = (owner.id.0, self.mounts[&owner.id].carrier.map(|id| id.0));
-                producer.coat = force.paint.as_ref().map(|_| coat_of(scene, owner, placement.stretch));
+                producer.painted_mask = force.paint.as_ref().map(|_| painted_mask_of(scene, owner, placement.stretch));
                 if !force.within.is_empty() {
                     producer.keep_within(
-                        self.solids.get(owner.id, Recipe::of_volumes(scene, &force.within, placement.stretch)),
+                        self.solids.get(owner.id, SolidKey::of_volumes(scene, &force.within, placement.stretch)),
                     );
                 }
                 producers.push(producer);
@@ -160,8 +160,8 @@ impl World {
     }
 }
 
-fn coat_of(scene: &Scene, owner: &Object, stretch: Mat3) -> Coat {
-    Coat::new(scene.parts_within(owner.id).into_iter().map(|(_, part, placed)| CoatPart {
+fn painted_mask_of(scene: &Scene, owner: &Object, stretch: Mat3) -> PaintedMask {
+    PaintedMask::new(scene.parts_within(owner.id).into_iter().map(|(_, part, placed)| PaintedMaskPart {
         mesh: part.mesh.clone(),
         texture_set: part.slot,
         is_mirrored: (Affine::from(stretch) * placed).mirrors(),
@@ -169,14 +169,14 @@ fn coat_of(scene: &Scene, owner: &Object, stretch: Mat3) -> Coat {
     }))
 }
 
-fn recipe_of(scene: &Scene, owner: &Object, force: &Force, stretch: Mat3) -> Option<Recipe> {
+fn solid_key_of(scene: &Scene, owner: &Object, force: &Force, stretch: Mat3) -> Option<SolidKey> {
     match (force.kind, force.shape, &force.model) {
         (ForceKind::Point | ForceKind::Global, ..) => None,
-        (ForceKind::Collider, ..) => Some(Recipe::of_collider(scene, owner, stretch)),
-        (_, Some(shape), _) => Some(Recipe::of_shape(shape, stretch)),
-        (_, None, Some(model)) => Some(Recipe::of_mesh(scene.stand_ins.get(model)?.mesh.clone(), stretch)),
-        (_, None, None) if force.paint.is_some() => Some(Recipe::of_triangles(scene, owner, stretch)),
-        (_, None, None) => Some(Recipe::of_look(scene, owner, stretch)),
+        (ForceKind::Collider, ..) => Some(SolidKey::of_collider(scene, owner, stretch)),
+        (_, Some(shape), _) => Some(SolidKey::of_shape(shape, stretch)),
+        (_, None, Some(model)) => Some(SolidKey::of_mesh(scene.stand_ins.get(model)?.mesh.clone(), stretch)),
+        (_, None, None) if force.paint.is_some() => Some(SolidKey::of_triangles(scene, owner, stretch)),
+        (_, None, None) => Some(SolidKey::of_drawn(scene, owner, stretch)),
     }
 }
 

@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::pipeline::PhysicsWorld;
 
+use super::contact_budget::MeshContactBudget;
 use super::mover::{Mount, Mover, SUBSTEPS};
 use super::solids::Solids;
-use super::tangles::Untangler;
 use super::{STEP, SideOnArea};
 use crate::forces::{Field, ForceMode};
 use crate::geometry::{Bounds, Pose, Solid, Vec3};
@@ -106,8 +106,8 @@ impl World {
                 mover.steer(&mut self.rapier.bodies[mover.handle], base);
             }
         }
-        let untangler = Untangler::new(self.rapier.integration_parameters.prediction_distance());
-        self.rapier.step_with_events(&untangler, &());
+        let budget = MeshContactBudget::new(self.rapier.integration_parameters.prediction_distance());
+        self.rapier.step_with_events(&budget, &());
         for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
             mover.pose = (*self.rapier.bodies[mover.handle].position()).into();
         }

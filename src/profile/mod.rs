@@ -63,7 +63,7 @@ impl Default for Settings {
 /// How the user left things.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Workplace {
+pub struct WindowState {
     /// In points.
     pub window: Option<[u32; 2]>,
     pub maximized: bool,
@@ -73,7 +73,7 @@ pub struct Workplace {
     pub recent: Vec<PathBuf>,
 }
 
-impl Workplace {
+impl WindowState {
     pub fn remember(&mut self, file: &Path) {
         const MOST_RECENT: usize = 10;
         let Some(file) = std::path::absolute(file).ok().filter(|file| file.is_file() && file.to_str().is_some()) else {
@@ -107,12 +107,12 @@ impl Profile {
         self.read("settings.toml")
     }
 
-    pub fn workplace(&self) -> Result<Workplace> {
+    pub fn window_state(&self) -> Result<WindowState> {
         self.read("workplace.toml")
     }
 
-    pub fn keep_workplace(&self, workplace: &Workplace) -> Result<()> {
-        formats::write(&self.folder.join("workplace.toml"), toml::to_string(workplace)?.as_bytes())
+    pub fn keep_window_state(&self, window_state: &WindowState) -> Result<()> {
+        formats::write(&self.folder.join("workplace.toml"), toml::to_string(window_state)?.as_bytes())
     }
 
     fn read<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {

@@ -9,7 +9,7 @@ use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
 use super::cache::{Cache, Identity};
 use super::materials::Materials;
 use super::paint::Paint;
-use super::pipelines::{Layouts, Output, Pipelines, Recipe, Shader};
+use super::pipelines::{Layouts, Output, PipelineKey, Pipelines, Shader};
 use super::{Gpu, MeshDraw};
 use crate::geometry::{Bounds, Mesh, Topology, Vec2, Vec3};
 use crate::material::{Alpha, MapKind};
@@ -124,7 +124,7 @@ impl Variant {
         }
     }
 
-    fn recipe(self, output: Output) -> Recipe {
+    fn pipeline_key(self, output: Output) -> PipelineKey {
         let has_holes = self.is_blended || self.is_cut_out;
         let is_shadow = output == Output::Shadow;
         let switches = [
@@ -136,7 +136,7 @@ impl Variant {
             ("is_cut_out", self.is_cut_out),
             ("is_blended", self.is_blended),
         ];
-        Recipe {
+        PipelineKey {
             fragment: if is_shadow { has_holes.then_some("shadow") } else { Some("fragment") },
             constants: switches.map(|(name, is_on)| (name, 100 * u8::from(is_on && (has_holes || !is_shadow)))).into(),
             buffers: BUFFERS,
@@ -153,7 +153,7 @@ impl Variant {
             },
             writes_depth: is_shadow || !self.is_blended,
             blends: self.is_blended,
-            ..Recipe::new(Shader::Mesh, output)
+            ..PipelineKey::new(Shader::Mesh, output)
         }
     }
 }
@@ -198,21 +198,21 @@ impl Meshes {
         Self { geometry: Cache::default(), materials: Materials::new(gpu), paint: Paint::new(gpu) }
     }
 
-    /// Once `patience` is spent, meshes that are new are left for a later frame.
+    /// Once `upload_budget` is spent, meshes that are new are left for a later frame.
     pub fn prepare(
         &mut self,
         gpu: &Gpu,
         layouts: &Layouts,
         draws: &[MeshDraw],
         eye: Vec3,
-        patience: Option<Duration>,
+        upload_budget: Option<Duration>,
     ) -> Batch {
         let (start, mut has_uploaded) = (Instant::now(), false);
         let item = |(draw, instance): (&MeshDraw, u32)| {
             let is_new = !self.geometry.has(&Identity(draw.mesh.clone()));
             if is_new
                 && std::mem::replace(&mut has_uploaded, true)
-                && patience.is_some_and(|patience| start.elapsed() >= patience)
+                && upload_budget.is_some_and(|upload_budget| start.elapsed() >= upload_budget)
             {
                 return None;
             }
@@ -285,7 +285,7 @@ impl Batch {
             let item = run[0];
             calls += item.geometry.len();
             if bound.replace(item.variant) != Some(item.variant) {
-                pass.set_pipeline(pipelines.get(&item.variant.recipe(output)));
+                pass.set_pipeline(pipelines.get(&item.variant.pipeline_key(output)));
                 pass.set_vertex_buffer(1, self.instances.slice(..));
             }
             pass.set_bind_group(1, &item.material, &[]);

@@ -3,7 +3,7 @@
 use wgpu::{BufferUsages, CompareFunction, VertexBufferLayout, VertexStepMode};
 
 use super::draw_list::{Corner, Segment};
-use super::pipelines::{Output, Pipelines, Recipe, Shader};
+use super::pipelines::{Output, PipelineKey, Pipelines, Shader};
 use super::{Gpu, Overlay};
 
 /// In hundredths.
@@ -25,16 +25,16 @@ pub fn draw(gpu: &Gpu, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, o
     let (segments, corners) =
         (gpu.buffer(BufferUsages::VERTEX, &overlay.segments), gpu.buffer(BufferUsages::VERTEX, &overlay.corners));
     for (depth_test, opacity) in [(CompareFunction::Less, HIDDEN_OPACITY), (CompareFunction::GreaterEqual, 100)] {
-        let base = Recipe {
+        let base = PipelineKey {
             constants: vec![("opacity", opacity)],
             depth_test,
             writes_depth: false,
             blends: true,
-            ..Recipe::new(Shader::Overlay, output)
+            ..PipelineKey::new(Shader::Overlay, output)
         };
         if !overlay.segments.is_empty() {
             let primitive = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..base.primitive };
-            pass.set_pipeline(pipelines.get(&Recipe {
+            pass.set_pipeline(pipelines.get(&PipelineKey {
                 vertex: "segment",
                 buffers: SEGMENTS,
                 primitive,
@@ -45,7 +45,7 @@ pub fn draw(gpu: &Gpu, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, o
         }
         if !overlay.corners.is_empty() {
             let primitive = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..base.primitive };
-            pass.set_pipeline(pipelines.get(&Recipe {
+            pass.set_pipeline(pipelines.get(&PipelineKey {
                 vertex: "solid",
                 buffers: CORNERS,
                 primitive,

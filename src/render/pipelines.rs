@@ -41,7 +41,7 @@ pub enum Output {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Recipe {
+pub struct PipelineKey {
     pub shader: Shader,
     pub output: Output,
     pub vertex: &'static str,
@@ -55,7 +55,7 @@ pub struct Recipe {
     pub blends: bool,
 }
 
-impl Recipe {
+impl PipelineKey {
     /// Opaque triangles from the entry points `vertex` and `fragment`.
     pub fn new(shader: Shader, output: Output) -> Self {
         Self {
@@ -126,7 +126,7 @@ pub struct Pipelines {
     pub samples: u32,
     modules: HashMap<(Shader, bool), wgpu::ShaderModule>,
     /// Without multisampling, and with it.
-    made: [HashMap<Recipe, wgpu::RenderPipeline>; 2],
+    made: [HashMap<PipelineKey, wgpu::RenderPipeline>; 2],
 }
 
 impl Pipelines {
@@ -142,23 +142,23 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, recipe: &Recipe) -> &wgpu::RenderPipeline {
-        let kind = usize::from(self.samples > 1 && recipe.output != Output::Shadow);
-        if !self.made[kind].contains_key(recipe) {
-            let pipeline = self.make(recipe);
-            self.made[kind].insert(recipe.clone(), pipeline);
+    pub fn get(&mut self, key: &PipelineKey) -> &wgpu::RenderPipeline {
+        let kind = usize::from(self.samples > 1 && key.output != Output::Shadow);
+        if !self.made[kind].contains_key(key) {
+            let pipeline = self.make(key);
+            self.made[kind].insert(key.clone(), pipeline);
         }
-        &self.made[kind][recipe]
+        &self.made[kind][key]
     }
 
-    fn make(&mut self, recipe: &Recipe) -> wgpu::RenderPipeline {
-        let (multiview, is_shadow) = (recipe.output == Output::BothEyes, recipe.output == Output::Shadow);
-        let module = self.modules.entry((recipe.shader, multiview)).or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(recipe.shader.source(multiview).into());
+    fn make(&mut self, key: &PipelineKey) -> wgpu::RenderPipeline {
+        let (multiview, is_shadow) = (key.output == Output::BothEyes, key.output == Output::Shadow);
+        let module = self.modules.entry((key.shader, multiview)).or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(key.shader.source(multiview).into());
             self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         });
         let Layouts { frame, shadow_frame, material, paint, picture } = &self.layouts;
-        let bind_group_layouts: &[_] = match recipe.shader {
+        let bind_group_layouts: &[_] = match key.shader {
             Shader::Mesh => &[Some(if is_shadow { shadow_frame } else { frame }), Some(material), Some(paint)],
             Shader::Panel => &[Some(frame), Some(picture)],
             Shader::Screen | Shader::Overlay => &[Some(frame)],
@@ -166,31 +166,30 @@ impl Pipelines {
         let layout = self
             .device
             .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-        let constants: Vec<_> =
-            recipe.constants.iter().map(|&(name, value)| (name, f64::from(value) / 100.0)).collect();
+        let constants: Vec<_> = key.constants.iter().map(|&(name, value)| (name, f64::from(value) / 100.0)).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let blend = recipe.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blend = key.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let color = [Some(wgpu::ColorTargetState { blend, ..self.format.into() })];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(recipe.fragment.unwrap_or(recipe.vertex)),
+            label: Some(key.fragment.unwrap_or(key.vertex)),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(recipe.vertex),
+                entry_point: Some(key.vertex),
                 compilation_options: options.clone(),
-                buffers: recipe.buffers,
+                buffers: key.buffers,
             },
-            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+            fragment: key.fragment.map(|entry| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
                 compilation_options: options.clone(),
                 targets: if is_shadow { &[] } else { &color },
             }),
-            primitive: recipe.primitive,
+            primitive: key.primitive,
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(recipe.writes_depth),
-                depth_compare: Some(recipe.depth_test),
+                depth_write_enabled: Some(key.writes_depth),
+                depth_compare: Some(key.depth_test),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

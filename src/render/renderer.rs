@@ -56,7 +56,7 @@ pub struct Renderer {
     /// Two views share one pass. Otherwise each eye is drawn in turn.
     pub multiview: bool,
     /// How long a frame may spend on sending new meshes. Left out, all are sent at once.
-    pub patience: Option<std::time::Duration>,
+    pub upload_budget: Option<std::time::Duration>,
     /// Of meshes, in the last frame: into the shadow maps, and into the views.
     pub draw_calls: [usize; 2],
 }
@@ -73,7 +73,7 @@ impl Renderer {
             pipelines,
             shadows: Shadows::new(gpu, quality.shadow_side()),
             scratch: None,
-            patience: None,
+            upload_budget: None,
             draw_calls: [0; 2],
             billboard_sampler: materials::sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
             multiview: gpu.device.features().contains(Gpu::BOTH_EYES_AT_ONCE),
@@ -91,8 +91,13 @@ impl Renderer {
 
     pub fn draw(&mut self, list: &DrawList, target: &RenderTarget) {
         let Some(first) = target.views.first() else { return };
-        let batch =
-            self.meshes.prepare(&self.gpu, &self.pipelines.layouts, &list.meshes, first.pose.position, self.patience);
+        let batch = self.meshes.prepare(
+            &self.gpu,
+            &self.pipelines.layouts,
+            &list.meshes,
+            first.pose.position,
+            self.upload_budget,
+        );
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.draw_calls = [self.shadows.update(&self.gpu, &mut encoder, &mut self.pipelines, list, &batch), 0];
         if self.multiview && target.views.len() == 2 {

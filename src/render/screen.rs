@@ -1,20 +1,20 @@
 //! What is drawn without a mesh: the sky, the veil, and the panels in a headset.
 
 use super::Gpu;
-use super::pipelines::{Output, Pipelines, Recipe, Shader};
+use super::pipelines::{Output, PipelineKey, Pipelines, Shader};
 use crate::geometry::Vec3;
 
 pub fn draw_sky(pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output) {
-    pass.set_pipeline(pipelines.get(&Recipe {
+    pass.set_pipeline(pipelines.get(&PipelineKey {
         fragment: Some("sky"),
         writes_depth: false,
-        ..Recipe::new(Shader::Screen, output)
+        ..PipelineKey::new(Shader::Screen, output)
     }));
     pass.draw(0..3, 0..1);
 }
 
 pub fn draw_veil(pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output) {
-    pass.set_pipeline(pipelines.get(&Recipe {
+    pass.set_pipeline(pipelines.get(&PipelineKey {
         fragment: Some("veil"),
         writes_depth: false,
         ..over_all(Shader::Screen, output)
@@ -22,8 +22,8 @@ pub fn draw_veil(pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output:
     pass.draw(0..3, 0..1);
 }
 
-fn over_all(shader: Shader, output: Output) -> Recipe {
-    Recipe { depth_test: wgpu::CompareFunction::Always, blends: true, ..Recipe::new(shader, output) }
+fn over_all(shader: Shader, output: Output) -> PipelineKey {
+    PipelineKey { depth_test: wgpu::CompareFunction::Always, blends: true, ..PipelineKey::new(shader, output) }
 }
 
 /// A picture that stands in the world, in front of all else so that no wall can swallow it.
@@ -52,7 +52,11 @@ impl Billboard {
         let resources = [wgpu::BindingResource::TextureView(&self.picture), wgpu::BindingResource::Sampler(sampler)];
         pass.set_bind_group(1, &gpu.bind(&pipelines.layouts.picture, resources), &[]);
         let primitive = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() };
-        pass.set_pipeline(pipelines.get(&Recipe { buffers: CORNERS, primitive, ..over_all(Shader::Panel, output) }));
+        pass.set_pipeline(pipelines.get(&PipelineKey {
+            buffers: CORNERS,
+            primitive,
+            ..over_all(Shader::Panel, output)
+        }));
         pass.set_vertex_buffer(0, gpu.buffer(wgpu::BufferUsages::VERTEX, &self.corners).slice(..));
         pass.draw(0..4, 0..1);
     }

@@ -94,7 +94,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
     );
     let (mut renderer, texture) =
         (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture([16, 16], 1, PICTURE_FORMAT).unwrap());
-    renderer.patience = Some(std::time::Duration::ZERO);
+    renderer.upload_budget = Some(std::time::Duration::ZERO);
     let calls = [(); 4].map(|()| {
         renderer.draw(
             &list,

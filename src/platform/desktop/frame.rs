@@ -14,7 +14,7 @@ use crate::checked::Keys;
 use crate::geometry::vector;
 use crate::input::Input;
 use crate::platform::xr::{Pace, Vr};
-use crate::profile::{Profile, Workplace};
+use crate::profile::{Profile, WindowState};
 use crate::sandbox::{Mode, Notice, Request, Sandbox, Severity};
 use crate::script::Runner;
 use crate::ui::Panels;
@@ -76,7 +76,7 @@ impl Desktop {
 
     /// The tour is offered once.
     pub fn note_toured(&mut self) {
-        self.keep_workplace(|workplace| workplace.toured = true);
+        self.keep_window_state(|window_state| window_state.toured = true);
     }
 
     pub fn has_script_failed(&self) -> bool {
@@ -97,12 +97,12 @@ impl Desktop {
     }
 
     /// Reads it afresh each time, because another copy of the program may have changed it.
-    fn keep_workplace(&mut self, change: impl FnOnce(&mut Workplace)) {
+    fn keep_window_state(&mut self, change: impl FnOnce(&mut WindowState)) {
         let Some(profile) = &self.profile else { return };
-        let mut workplace = profile.workplace().unwrap_or_default();
-        change(&mut workplace);
-        self.sandbox.notices.extend(profile.keep_workplace(&workplace).err().map(|error| Notice::error(&error)));
-        self.sandbox.recent_files = workplace.recent;
+        let mut window_state = profile.window_state().unwrap_or_default();
+        change(&mut window_state);
+        self.sandbox.notices.extend(profile.keep_window_state(&window_state).err().map(|error| Notice::error(&error)));
+        self.sandbox.recent_files = window_state.recent;
     }
 
     /// The window's close button.
@@ -116,7 +116,7 @@ impl Desktop {
         if self.has_quit {
             let (size, maximized) =
                 (self.window.inner_size().to_logical::<u32>(self.window.scale_factor()), self.window.is_maximized());
-            self.keep_workplace(|kept| {
+            self.keep_window_state(|kept| {
                 (kept.window, kept.maximized) = (if maximized { kept.window } else { Some(size.into()) }, maximized)
             });
             self.sandbox.forget_recovery_copy();
@@ -311,7 +311,7 @@ impl Desktop {
                     let failure = self.profile.as_ref().and_then(|profile| profile.keep_settings(&settings).err());
                     self.sandbox.notices.extend(failure.map(|error| Notice::error(&error)));
                 }
-                Request::Remember(file) => self.keep_workplace(|workplace| workplace.remember(&file)),
+                Request::Remember(file) => self.keep_window_state(|window_state| window_state.remember(&file)),
                 Request::Pulse { hand, strength } => {
                     self.vr.iter().for_each(|vr| vr.pulse(hand, strength, &self.sandbox.settings))
                 }

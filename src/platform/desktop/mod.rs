@@ -70,10 +70,10 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some((mut sandbox, script, profile)) = self.waiting.take() else { return };
-        let workplace = profile.as_ref().and_then(|profile| profile.workplace().ok()).unwrap_or_default();
-        let [width, height] = workplace.window.unwrap_or(WINDOW_SIZE).map(|side| side.clamp(480, 8192));
-        sandbox.recent_files = workplace.recent;
-        let is_first_run = profile.is_some() && !workplace.toured && self.is_welcoming;
+        let window_state = profile.as_ref().and_then(|profile| profile.window_state().ok()).unwrap_or_default();
+        let [width, height] = window_state.window.unwrap_or(WINDOW_SIZE).map(|side| side.clamp(480, 8192));
+        sandbox.recent_files = window_state.recent;
+        let is_first_run = profile.is_some() && !window_state.toured && self.is_welcoming;
         if is_first_run {
             sandbox.begin_tour();
         }
@@ -81,7 +81,7 @@ impl ApplicationHandler for App {
         let attributes = Window::default_attributes()
             .with_title("Planetoid")
             .with_inner_size(size)
-            .with_maximized(workplace.maximized)
+            .with_maximized(window_state.maximized)
             .with_min_inner_size(winit::dpi::LogicalSize::new(880, 480));
         // This ties the window to its desktop entry, and so to its icon.
         #[cfg(target_os = "linux")]

@@ -58,7 +58,7 @@ impl Eyes {
         let mut renderer = Renderer::new(gpu, format);
         renderer.multiview &= !each_in_turn;
         // A large model then appears over a few frames, and the head is followed throughout.
-        renderer.patience = (!gpu.is_software()).then_some(std::time::Duration::from_millis(4));
+        renderer.upload_budget = (!gpu.is_software()).then_some(std::time::Duration::from_millis(4));
         log::info!(
             "{} by {} for each eye, {}",
             size[0],

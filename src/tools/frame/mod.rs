@@ -1,15 +1,15 @@
-//! The control frame: click or drag a box to select, and drag a handle, a force's knob or the body.
+//! The control frame: click or drag a box to select, and drag a handle, a force's handle or the body.
 
 mod drag;
+mod force_handle;
 mod handle;
-mod knob;
 mod marquee;
 mod options;
 mod press;
 
 use drag::Drag;
+use force_handle::{ForceHandle, ForceHandleDrag};
 use handle::{Frame, Handle, Role};
-use knob::{Knob, KnobDrag};
 use marquee::Marquee;
 pub use options::{FrameOptions, Pivot};
 use press::{hover, press};
@@ -24,7 +24,7 @@ use crate::scene::{Layout, ObjectId, Scene};
 #[derive(Clone, Copy)]
 enum Grip {
     Handle(Handle),
-    Knob(Knob),
+    ForceHandle(ForceHandle),
 }
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ enum State {
         words: String,
     },
     Tuning {
-        drag: KnobDrag,
+        drag: ForceHandleDrag,
         words: String,
     },
     /// What the box catches is added to `kept`. While it is closed, a release is a click, which toggles `on_click`.
@@ -118,7 +118,7 @@ impl FrameTool {
     pub fn hint(&self, has_selection: bool) -> &str {
         match &self.state {
             State::Dragging { words, .. } | State::Tuning { words, .. } => words,
-            State::Hovering(Grip::Knob(knob)) => knob.words(),
+            State::Hovering(Grip::ForceHandle(force_handle)) => force_handle.words(),
             State::Hovering(Grip::Handle(handle)) => match handle.role() {
                 Role::Scale => "Drag the corner to scale",
                 Role::Turn { .. } => "Drag the edge to turn",
@@ -133,14 +133,14 @@ impl FrameTool {
         match &self.state {
             State::Hovering(grip) => Some(*grip),
             State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.handle.map(Grip::Handle),
-            State::Tuning { drag, .. } => Some(Grip::Knob(drag.knob)),
+            State::Tuning { drag, .. } => Some(Grip::ForceHandle(drag.force_handle)),
             State::Idle | State::Boxing { .. } | State::Spent => None,
         }
     }
 
-    /// The object one of whose forces has a knob in hand or under the pointer.
+    /// The object one of whose forces has a force handle in hand or under the pointer.
     pub fn tuned(&self) -> Option<ObjectId> {
-        if let Some(Grip::Knob(knob)) = self.lit() { Some(knob.owner) } else { None }
+        if let Some(Grip::ForceHandle(force_handle)) = self.lit() { Some(force_handle.owner) } else { None }
     }
 
     pub fn draw(
@@ -169,10 +169,10 @@ impl FrameTool {
                 is_held || matches!(self.state, State::Boxing { .. }),
             );
         }
-        for knob in Knob::all(scene, world, selection) {
-            let is_lit = matches!(lit, Some(Grip::Knob(lit)) if lit.is_same(&knob));
+        for force_handle in ForceHandle::all(scene, world, selection) {
+            let is_lit = matches!(lit, Some(Grip::ForceHandle(lit)) if lit.is_same(&force_handle));
             if is_lit || !is_held {
-                knob.draw(overlay, pointer, is_lit);
+                force_handle.draw(overlay, pointer, is_lit);
             }
         }
     }

@@ -1,8 +1,8 @@
-//! What the pointer has before a drag begins: a handle, a knob, an object or nothing.
+//! What the pointer has before a drag begins: a handle, a force handle, an object or nothing.
 
 use super::drag::{Drag, Hand};
+use super::force_handle::{ForceHandle, ForceHandleDrag};
 use super::handle::Frame;
-use super::knob::{Knob, KnobDrag};
 use super::marquee::{Marquee, marker_under};
 use super::{Grip, State};
 use crate::geometry::Vec3;
@@ -19,17 +19,19 @@ const GRIP: [f32; 2] = [1.8, 2.6];
 fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grip>) -> Option<(Grip, Vec3, Hand)> {
     let scene = &bench.document.scene;
     let frame = Frame::around(scene, bench.layout, bench.selection)?;
-    let knobs = Knob::all(scene, bench.world, bench.selection).into_iter().map(|knob| (Grip::Knob(knob), knob.point()));
+    let force_handles = ForceHandle::all(scene, bench.world, bench.selection)
+        .into_iter()
+        .map(|force_handle| (Grip::ForceHandle(force_handle), force_handle.point()));
     let drawn = frame.handles(pointer).map(|(handle, point)| (Grip::Handle(handle), point));
     let mut grips: Vec<(Grip, Vec3)> = drawn.collect();
     // Handles that stand clear of a small box still answer to a pointer that is dead on their true places.
     let exact = grips.iter().filter_map(|(grip, _)| Some((*grip, frame.at(grip.handle()?.0))));
     let exact: Vec<_> = exact.filter(|(_, point)| pointer.miss(*point).is_some_and(|(_, miss)| miss < 0.02)).collect();
-    grips.extend(exact.into_iter().chain(knobs));
+    grips.extend(exact.into_iter().chain(force_handles));
 
     let is_hovered = |grip: &Grip| match (grip, &hovered) {
         (Grip::Handle(a), Some(Grip::Handle(b))) => a == b,
-        (Grip::Knob(a), Some(Grip::Knob(b))) => a.is_same(b),
+        (Grip::ForceHandle(a), Some(Grip::ForceHandle(b))) => a.is_same(b),
         _ => false,
     };
     let touch = |&(grip, point): &(Grip, Vec3)| {
@@ -89,10 +91,13 @@ pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grip>) ->
         return Some(State::Boxing { marquee, kept: bench.selection.clone(), on_click: owner });
     }
     match find_grip(bench, pointer, hovered) {
-        Some((Grip::Knob(knob), _, start)) => {
-            let before = scene.get(knob.owner)?.properties.forces.get(knob.force)?.clone();
+        Some((Grip::ForceHandle(force_handle), _, start)) => {
+            let before = scene.get(force_handle.owner)?.properties.forces.get(force_handle.force)?.clone();
             bench.document.begin();
-            return Some(State::Tuning { drag: KnobDrag { knob, start, before }, words: knob.words().into() });
+            return Some(State::Tuning {
+                drag: ForceHandleDrag { force_handle, start, before },
+                words: force_handle.words().into(),
+            });
         }
         Some((grip, point, hand)) => return hold(bench, Some(grip), point, hand, None),
         None => {}

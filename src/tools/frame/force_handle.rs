@@ -22,7 +22,7 @@ pub enum Setting {
 
 /// It sits at the end of a rod, whose length or direction is the setting.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Knob {
+pub struct ForceHandle {
     pub owner: ObjectId,
     /// Which of the owner's forces it is on.
     pub force: usize,
@@ -33,7 +33,7 @@ pub struct Knob {
     color: Srgb,
 }
 
-impl Knob {
+impl ForceHandle {
     /// Only an object that is selected alone has them.
     pub fn all(scene: &Scene, world: &World, selection: &Selection) -> Vec<Self> {
         let Some(owner) = <[ObjectId; 1]>::try_from(selection.all()).ok().and_then(|[id]| scene.get(id)) else {
@@ -45,10 +45,10 @@ impl Knob {
     }
 
     fn of(scene: &Scene, owner: &Object, force: usize, producer: &Producer) -> Vec<Self> {
-        let (pose, settings, mut knobs) = (producer.pose(), &producer.settings, Vec::new());
+        let (pose, settings, mut force_handles) = (producer.pose(), &producer.settings, Vec::new());
         let color = scene.force_types.all().get(producer.force_type).map_or(Srgb::WHITE, |own| own.color);
         let mut add = |setting: Setting, base: Vec3, way: Vec3, length: f32| {
-            let knob = Self {
+            let force_handle = Self {
                 owner: owner.id,
                 force,
                 setting,
@@ -57,7 +57,7 @@ impl Knob {
                 length,
                 color,
             };
-            knobs.extend((length > 0.0).then_some(knob));
+            force_handles.extend((length > 0.0).then_some(force_handle));
         };
         let side = producer
             .solid
@@ -76,7 +76,7 @@ impl Knob {
             let way = pose.rotation.inverse() * producer.direction() * producer.signed_strength().signum();
             add(Setting::Direction, Vec3::zeros(), way, half_size.dot(&way.abs()) + half_size.mean() * 0.6);
         }
-        knobs
+        force_handles
     }
 
     pub fn point(&self) -> Vec3 {
@@ -114,23 +114,23 @@ impl Knob {
     }
 }
 
-pub struct KnobDrag {
-    pub knob: Knob,
+pub struct ForceHandleDrag {
+    pub force_handle: ForceHandle,
     pub start: Hand,
     pub before: Force,
 }
 
-impl KnobDrag {
+impl ForceHandleDrag {
     /// Sets the force as the hand has it, and returns words for that. `None` where the hand gives no answer.
     pub fn follow(&self, bench: &mut Workbench, pointer: &Pointer) -> Option<String> {
-        let (Knob { owner, base, way, length, .. }, hand, mut force) =
-            (self.knob, self.start.now(pointer)?, self.before.clone());
+        let (ForceHandle { owner, base, way, length, .. }, hand, mut force) =
+            (self.force_handle, self.start.now(pointer)?, self.before.clone());
         let options = bench.options;
         let pulled = || {
             let metres = length + along_line(hand, base, way)? - along_line(self.start, base, way)?;
             Some(options.snapped(metres, options.snap_metres, pointer).clamp(0.01, 1e6))
         };
-        let words = match self.knob.setting {
+        let words = match self.force_handle.setting {
             Setting::Range => {
                 force.range *= pulled()? / length;
                 format!("Range {:.2} m", pulled()?)
@@ -144,7 +144,7 @@ impl KnobDrag {
                 format!("Size {:.2} m", pulled()? * 2.0)
             }
             Setting::Direction => {
-                let towards = unit(way * length + self.start.travel_to(hand, self.knob.point())?)?;
+                let towards = unit(way * length + self.start.travel_to(hand, self.force_handle.point())?)?;
                 let own_axes =
                     if force.world_axes { Quat::identity() } else { bench.layout.placement(owner).pose.rotation };
                 let sign = force.strength.signum() * if force.invert { -1.0 } else { 1.0 };
@@ -153,7 +153,7 @@ impl KnobDrag {
                 format!("Turned {:.0}°", way.angle(&(own_axes * force.direction * sign)).to_degrees())
             }
         };
-        *bench.document.scene.edit(owner)?.properties.forces.get_mut(self.knob.force)? = force;
+        *bench.document.scene.edit(owner)?.properties.forces.get_mut(self.force_handle.force)? = force;
         Some(words)
     }
 }

@@ -15,12 +15,12 @@ use rapier3d::pipeline::{PairFilterContext, PhysicsHooks};
 const MOST_NEAR_PAIRS: usize = 100_000;
 
 /// For one step. Two meshes pass through each other if it has no room left for their near pairs of triangles.
-pub struct Untangler {
+pub struct MeshContactBudget {
     reach: f32,
     room: AtomicUsize,
 }
 
-impl Untangler {
+impl MeshContactBudget {
     /// rapier expects a contact from `reach` metres away.
     pub fn new(reach: f32) -> Self {
         Self { reach, room: AtomicUsize::new(MOST_NEAR_PAIRS) }
@@ -36,7 +36,7 @@ impl Untangler {
     }
 }
 
-impl PhysicsHooks for Untangler {
+impl PhysicsHooks for MeshContactBudget {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [this, that] = [pair.collider1, pair.collider2].map(|handle| &pair.colliders[handle]);
         let meshes = this.shape().as_trimesh().zip(that.shape().as_trimesh());
@@ -53,9 +53,9 @@ mod tests {
     #[test]
     fn all_meshes_share_one_steps_room_and_those_that_are_apart_take_none() {
         let speck = Solid::of_mesh(&Shape::Box { size: [0.01; 3] }.mesh()).unwrap();
-        let (mesh, untangler) = (speck.collider().as_trimesh().unwrap(), Untangler::new(0.02));
-        let admitted = (0..1000).filter(|_| untangler.admits(mesh, mesh, &Pose::IDENTITY)).count();
+        let (mesh, budget) = (speck.collider().as_trimesh().unwrap(), MeshContactBudget::new(0.02));
+        let admitted = (0..1000).filter(|_| budget.admits(mesh, mesh, &Pose::IDENTITY)).count();
         assert_eq!(admitted, MOST_NEAR_PAIRS / (12 * 12));
-        assert!(untangler.admits(mesh, mesh, &Pose::translation(1.0, 0.0, 0.0)));
+        assert!(budget.admits(mesh, mesh, &Pose::translation(1.0, 0.0, 0.0)));
     }
 }

@@ -7,7 +7,7 @@ use crate::paint::Raster;
 
 /// A run of a surface's triangles that came from one mesh.
 #[derive(Clone)]
-pub struct CoatPart {
+pub struct PaintedMaskPart {
     pub mesh: Arc<Mesh>,
     /// Which of the rasters lies on it.
     pub texture_set: usize,
@@ -17,17 +17,17 @@ pub struct CoatPart {
 }
 
 #[derive(Clone)]
-pub struct Coat {
+pub struct PaintedMask {
     /// Each with the index of its first triangle.
-    parts: Vec<(u32, CoatPart)>,
+    parts: Vec<(u32, PaintedMaskPart)>,
     /// Empty while nothing is painted.
     rasters: Vec<Arc<Raster>>,
 }
 
-impl Coat {
-    pub fn new(parts: impl Iterator<Item = CoatPart>) -> Self {
+impl PaintedMask {
+    pub fn new(parts: impl Iterator<Item = PaintedMaskPart>) -> Self {
         let mut count = 0;
-        let numbered = |part: CoatPart| {
+        let numbered = |part: PaintedMaskPart| {
             let next = count + part.mesh.triangles.len() as u32;
             (std::mem::replace(&mut count, next), part)
         };
@@ -40,12 +40,12 @@ impl Coat {
         !earlier.iter().map(Arc::as_ptr).eq(self.rasters.iter().map(Arc::as_ptr))
     }
 
-    fn part_of(&self, triangle: u32) -> &(u32, CoatPart) {
+    fn part_of(&self, triangle: u32) -> &(u32, PaintedMaskPart) {
         &self.parts[self.parts.partition_point(|(first, _)| *first <= triangle) - 1]
     }
 
     fn value(&self, triangle: u32, weights: Vec3) -> Option<f32> {
-        let (first, CoatPart { mesh, texture_set, is_mirrored, .. }) = self.part_of(triangle);
+        let (first, PaintedMaskPart { mesh, texture_set, is_mirrored, .. }) = self.part_of(triangle);
         let weights = if *is_mirrored { weights.xzy() } else { weights };
         let corners = mesh.triangles[(triangle - first) as usize].into_iter().zip(&weights);
         let uv: Option<Vec2> =
