@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use planetoid::Session;
-use planetoid::internals::{parse, read_preset, sandbox_of};
+use planetoid::internals::{editor_of, parse, read_preset};
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap_or_default());
 
@@ -55,7 +55,7 @@ fn archive(mut bytes: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
 
 fn open(path: &Path) -> Option<Session> {
     let mut session = Session::open(&[path]).ok()?;
-    sandbox_of(&mut session).limit_textures(64);
+    editor_of(&mut session).limit_textures(64);
     Some(session)
 }
 
@@ -64,7 +64,7 @@ fn use_file(path: &Path) {
     for step in [r#"{"do": "mode", "mode": "walk"}"#, r#"{"do": "wait", "seconds": 0.03}"#, r#"{"do": "report"}"#] {
         session.step(step);
     }
-    sandbox_of(&mut session).draw_list();
+    editor_of(&mut session).draw_list();
     if session.step(r#"{"do": "save", "path": "saved.planetoid"}"#).starts_with(r#"{"ok":true"#) {
         Session::open(&["saved.planetoid"]).expect("what was saved opens");
     }
@@ -80,5 +80,5 @@ fn take_steps(script: &str) {
             session.step(line);
         }
     }
-    sandbox_of(&mut session).draw_list();
+    editor_of(&mut session).draw_list();
 }

@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use crate::platform::Headless;
-use crate::sandbox::Origin;
-use crate::{cli, script};
+use crate::editor::Origin;
+use crate::host::Headless;
+use crate::host::{cli, script};
 
-/// A sandbox with no window, driven by script steps.
+/// An editor with no window, driven by script steps.
 ///
 /// ```
 /// let mut session = planetoid::Session::open::<&str>(&[])?;
@@ -21,15 +21,15 @@ impl Session {
     /// Opens models and scenes as the command line would. With none, the welcome scene opens.
     pub fn open<P: AsRef<Path>>(files: &[P]) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let files: Vec<PathBuf> = files.iter().map(|file| file.as_ref().to_owned()).collect();
-        Ok(Self(Headless::new(cli::open_sandbox(&files, &Default::default()).map_err(|error| format!("{error:#}"))?)))
+        Ok(Self(Headless::new(cli::open_editor(&files, &Default::default()).map_err(|error| format!("{error:#}"))?)))
     }
 
     /// Carries out one step, given as JSON, and returns its answer as JSON once its work is complete.
     pub fn step(&mut self, step: &str) -> String {
         script::answer(script::parse(step).and_then(|command| {
-            self.0.sandbox.send(command, Origin::Script);
+            self.0.editor.send(command, Origin::Script);
             self.0.run_until_answered();
-            self.0.sandbox.answers.pop_front().unwrap_or_else(|| Ok(Default::default()))
+            self.0.editor.answers.pop_front().unwrap_or_else(|| Ok(Default::default()))
         }))
     }
 }

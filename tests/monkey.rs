@@ -7,7 +7,7 @@ use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 use planetoid::Session;
 use planetoid::internals::{
-    Cursor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Sandbox, Steering, Vec2, Vec3, parse, sandbox_of,
+    Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Steering, Vec2, Vec3, editor_of, parse,
 };
 use serde_json::{Value, json};
 
@@ -40,13 +40,11 @@ impl Monkey {
         choices[self.random.usize(..choices.len())].clone()
     }
 
-    fn command(&mut self, sandbox: &Sandbox) -> Value {
-        let names: Vec<&str> =
-            sandbox.scene().objects().iter().map(|object| object.name()).chain(["Nothing"]).collect();
+    fn command(&mut self, editor: &Editor) -> Value {
+        let names: Vec<&str> = editor.scene().objects().iter().map(|object| object.name()).chain(["Nothing"]).collect();
         let (object, other, on) = (self.pick(&names), self.pick(&names), self.random.bool());
         let (point, way, share) = (self.point(8.0), self.point(1.0), self.random.f32());
-        let (eye, channel) =
-            (sandbox.view().pose, self.pick(&["base_color", "gravity", "normal", "roughness", "mask"]));
+        let (eye, channel) = (editor.view().pose, self.pick(&["base_color", "gravity", "normal", "roughness", "mask"]));
         let ray =
             |aside: [f32; 3]| [eye.position, eye.forward() + Vec3::from(aside) * 0.3].map(<[f32; 3]>::from).concat();
         let shapes = [
@@ -180,26 +178,26 @@ fn take(session: &mut Session, step: Value) -> Value {
     answer
 }
 
-fn check(sandbox: &Sandbox) {
-    let (view, list) = (sandbox.view().pose, sandbox.draw_list());
+fn check(editor: &Editor) {
+    let (view, list) = (editor.view().pose, editor.draw_list());
     assert!(view.affine().matrix().iter().all(|value| value.is_finite()), "the view is {view:?}");
     assert!(
-        sandbox.walker().is_none_or(|walker| (walker.feet() + walker.up()).norm().is_finite()),
+        editor.walker().is_none_or(|walker| (walker.feet() + walker.up()).norm().is_finite()),
         "the walker is lost"
     );
     assert!(
         list.meshes.iter().all(|draw| draw.placed.matrix().iter().all(|value| value.is_finite())),
         "a mesh is nowhere"
     );
-    assert!(sandbox.document().bytes_before_last_step() <= UNDO_BUDGET << 20 && sandbox.launcher().count() <= 128);
+    assert!(editor.document().bytes_before_last_step() <= UNDO_BUDGET << 20 && editor.launcher().count() <= 128);
 }
 
 #[track_caller]
-fn wait(sandbox: &mut Sandbox, input: &Input, is_busy: impl Fn(&Sandbox) -> bool) {
+fn wait(editor: &mut Editor, input: &Input, is_busy: impl Fn(&Editor) -> bool) {
     let start = std::time::Instant::now();
-    while is_busy(sandbox) {
+    while is_busy(editor) {
         assert!(start.elapsed().as_secs() < 120, "it is stuck");
-        sandbox.update(input);
+        editor.update(input);
         std::thread::sleep(std::time::Duration::from_micros(200));
     }
 }
@@ -216,31 +214,29 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
         &mut session,
         json!({"do": "settings", "undo_budget": UNDO_BUDGET, "comfort": monkey.pick(&["blink", "smooth", "outside"])}),
     );
-    let (sandbox, mut done) = (sandbox_of(&mut session), 0);
-    sandbox.limit_textures(128);
+    let (editor, mut done) = (editor_of(&mut session), 0);
+    editor.limit_textures(128);
     for step in 0..ROUND {
         if monkey.random.u8(..3) == 0 {
-            _ = parse(&monkey.command(sandbox).to_string()).map(|command| sandbox.send(command, Origin::Script));
+            _ = parse(&monkey.command(editor).to_string()).map(|command| editor.send(command, Origin::Script));
         } else {
-            sandbox.update(monkey.frame((seed + step / 200).is_multiple_of(3)));
+            editor.update(monkey.frame((seed + step / 200).is_multiple_of(3)));
         }
         // A job is waited for, so that a seed is the same run on any machine but for how paint is spread over frames.
         let headset = monkey.input.headset.map(|headset| Headset { head: headset.head, ..Headset::default() });
-        wait(sandbox, &Input { headset, ..Input::default() }, Sandbox::is_waiting_for_job);
-        check(sandbox);
-        for answer in sandbox.answers.drain(..) {
+        wait(editor, &Input { headset, ..Input::default() }, Editor::is_waiting_for_job);
+        check(editor);
+        for answer in editor.answers.drain(..) {
             assert!(!format!("{answer:?}").contains("internal error"), "{answer:?}");
             done += usize::from(answer.is_ok());
         }
-        assert!(sandbox.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
-        sandbox.requests.clear();
+        assert!(editor.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
+        editor.requests.clear();
     }
     // Every button is let go, which lays a straight line that was being aimed.
-    sandbox.update(&Input::default());
-    wait(sandbox, &Input::default(), |sandbox| {
-        sandbox.is_gesturing() || sandbox.is_splashing() || sandbox.has_commands()
-    });
-    sandbox.answers.clear();
+    editor.update(&Input::default());
+    wait(editor, &Input::default(), |editor| editor.is_gesturing() || editor.is_splashing() || editor.has_commands());
+    editor.answers.clear();
 
     let [first, second] = ["first.planetoid", "second.planetoid"].map(|name| folder.join(name));
     take(&mut session, json!({"do": "save", "path": first}));
@@ -248,7 +244,7 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
     take(&mut reopened, json!({"do": "save", "path": second}));
     assert!(std::fs::read(&first).unwrap() == std::fs::read(&second).unwrap(), "it reopened as another project");
     let describe = |session: &mut Session| {
-        let objects = sandbox_of(session).scene().objects().iter();
+        let objects = editor_of(session).scene().objects().iter();
         let mut all: Vec<_> =
             objects.map(|object| (object.name().to_owned(), object.properties.position, object.is_painted())).collect();
         all.sort_by(|a, b| a.0.cmp(&b.0));

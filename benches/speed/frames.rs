@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use planetoid::Session;
 use planetoid::internals::{
-    Cursor, Input, Origin, Panels, Sandbox, Steering, Vec2, Vec3, new_context, parse, sandbox_of,
+    Cursor, Editor, Input, Origin, Panels, Steering, Vec2, Vec3, editor_of, new_context, parse,
 };
 use serde_json::{Value, json};
 
@@ -41,32 +41,32 @@ impl Desk {
         Ok(desk)
     }
 
-    fn sandbox(&mut self) -> &mut Sandbox {
-        sandbox_of(&mut self.session)
+    fn editor(&mut self) -> &mut Editor {
+        editor_of(&mut self.session)
     }
 
     fn frame(&mut self, input: Input) -> Result<()> {
-        let (start, own, sandbox) = (Instant::now(), cpu_time::ThreadTime::now(), sandbox_of(&mut self.session));
+        let (start, own, editor) = (Instant::now(), cpu_time::ThreadTime::now(), editor_of(&mut self.session));
         for order in self.orders.drain(..) {
-            sandbox.send(parse(&order.to_string())?, Origin::Script);
+            editor.send(parse(&order.to_string())?, Origin::Script);
         }
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
         let mut output = self
             .context
-            .run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| self.panels.show_in_window(ui, sandbox));
+            .run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| self.panels.show_in_window(ui, editor));
         output.textures_delta.clear();
         std::hint::black_box(self.context.tessellate(output.shapes, 1.0));
-        sandbox.update(&Input { seconds: PERIOD, ..input });
-        std::hint::black_box(sandbox.draw_list());
-        sandbox.autosave(start);
-        sandbox.notices.drain(..).for_each(|notice| self.panels.notify(notice));
+        editor.update(&Input { seconds: PERIOD, ..input });
+        std::hint::black_box(editor.draw_list());
+        editor.autosave(start);
+        editor.notices.drain(..).for_each(|notice| self.panels.notify(notice));
         self.times.push([own.elapsed(), start.elapsed()].map(|time| time.as_secs_f64() * 1e3));
         std::thread::sleep(Duration::from_secs_f32(PERIOD).saturating_sub(start.elapsed()));
-        sandbox.answers.drain(..).try_for_each(|answer| answer.map(drop))
+        editor.answers.drain(..).try_for_each(|answer| answer.map(drop))
     }
 
     fn report(mut self) -> Value {
-        self.sandbox().forget_recovery_copy();
+        self.editor().forget_recovery_copy();
         let [own, wall] = [0, 1].map(|clock| {
             let times: Vec<f64> = self.times.iter().map(|frame| frame[clock]).collect();
             let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| percentile(times.clone(), share));
@@ -106,7 +106,7 @@ fn stroll(files: &[PathBuf], subject: &str) -> Result<Value> {
         let cursors = cursor(Vec2::new((time * 5.0).sin() * 0.3, -0.1), frame % 180 < 150);
         desk.frame(Input { cursors, steering, movement: Vec3::z() * 0.6, ..Input::default() })?;
     }
-    let is_painted = desk.sandbox().scene().find(subject)?.is_painted();
+    let is_painted = desk.editor().scene().find(subject)?.is_painted();
     ensure!(is_painted, "{subject} was not painted");
     ensure!(is_exported(), "{subject} was not exported");
     Ok(desk.report())
@@ -120,7 +120,7 @@ pub fn walking_and_painting() -> Result<Value> {
 pub fn dragging() -> Result<Value> {
     let mut desk = Desk::new(&[shared(SPHERES)])?;
     step(&mut desk.session, json!({"do": "select", "object": "MetalRoughSpheresNoTextures"}))?;
-    let (view, scene) = (desk.sandbox().view(), desk.sandbox().scene());
+    let (view, scene) = (desk.editor().view(), desk.editor().scene());
     let owner = scene.owners().next().context("there is no model")?;
     let seen = view.pose.local_point(scene.own_bounds(owner.id).max);
     let corner = (seen.xy() / -seen.z).component_div(&view.most);
@@ -128,7 +128,7 @@ pub fn dragging() -> Result<Value> {
         let place = corner * (1.0 + f32::from(frame.saturating_sub(2)) * 0.001);
         desk.frame(Input { cursors: cursor(place, (2..200).contains(&frame)), ..Input::default() })?;
     }
-    ensure!(desk.sandbox().selected().is_some_and(|model| model.properties.scale.x > 1.05), "the drag missed");
+    ensure!(desk.editor().selected().is_some_and(|model| model.properties.scale.x > 1.05), "the drag missed");
     Ok(desk.report())
 }
 
@@ -146,10 +146,10 @@ pub fn shooting() -> Result<Value> {
     let steering = Steering { turn: Vec2::x() * 0.2 * PERIOD, ..Steering::default() };
     let input = Input { seconds: PERIOD, is_using: true, movement: Vec3::z(), steering, ..Input::default() };
     for _ in 0..10 {
-        let (sandbox, mut balls) = (sandbox_of(&mut session), 0);
+        let (editor, mut balls) = (editor_of(&mut session), 0);
         for _ in 0..60 * 90 {
-            sandbox.update(&input);
-            balls = sandbox.launcher().count().max(balls);
+            editor.update(&input);
+            balls = editor.launcher().count().max(balls);
         }
         minutes.push(json!({"balls": balls, "rss_mib": mebibytes("VmRSS")?.round()}));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use planetoid::Session;
-use planetoid::internals::sandbox_of;
+use planetoid::internals::editor_of;
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -70,7 +70,7 @@ impl Easel {
     }
 
     fn changed_texels(&mut self) -> usize {
-        let scene = sandbox_of(&mut self.session).scene();
+        let scene = editor_of(&mut self.session).scene();
         let layers = scene.owners().flat_map(|owner| &owner.channels).flat_map(|channel| channel.all());
         let tiles = layers.flat_map(|layer| layer.rasters()).flat_map(|raster| raster.tiles()).flatten();
         tiles.flat_map(|tile| tile.iter()).filter(|texel| texel[3] > 0).count()

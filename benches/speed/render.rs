@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 use planetoid::internals::{
-    DrawList, Gpu, PICTURE_FORMAT, Pose, Quality, RenderTarget, Renderer, Vec3, View, sandbox_of,
+    DrawList, Gpu, PICTURE_FORMAT, Pose, Quality, RenderTarget, Renderer, Vec3, View, editor_of,
 };
 use serde_json::{Value, json};
 
@@ -23,8 +23,8 @@ pub fn eyes() -> Result<Value> {
         let mut session = open(&files)?;
         step(&mut session, json!({"do": "mode", "mode": mode}))?;
         step(&mut session, json!({"do": "wait", "seconds": 0.1}))?;
-        let (sandbox, aspect) = (sandbox_of(&mut session), EYE[0] as f32 / EYE[1] as f32);
-        let (View { pose, near, .. }, mut list) = (sandbox.view(), sandbox.draw_list());
+        let (editor, aspect) = (editor_of(&mut session), EYE[0] as f32 / EYE[1] as f32);
+        let (View { pose, near, .. }, mut list) = (editor.view(), editor.draw_list());
         let (angle, apart) = if mode == "walk" { (1.7, 0.032) } else { (0.9, near) };
         let views = [-apart, apart]
             .map(|x| View::symmetric(Pose::new(pose.point(Vec3::x() * x), pose.rotation), angle, aspect, near));

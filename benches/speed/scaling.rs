@@ -1,7 +1,7 @@
 //! The same work at one size and at ten times that, each in a fresh process.
 
 use anyhow::{Result, bail};
-use planetoid::internals::{Mesh, Vec3, sandbox_of};
+use planetoid::internals::{Mesh, Vec3, editor_of};
 use serde_json::{Value, json};
 
 use crate::common::*;
@@ -66,7 +66,7 @@ pub fn one(kind: &str, count: u32) -> Result<Value> {
             step(session, json!({"do": "drag", "rays": [[-300, 9, -99, 0, -1, 0], [300, 9, -99, 0, -1, 0]]}))?;
         }
         step(session, json!({"do": "undo"}))?;
-        sandbox_of(session).draw_list();
+        editor_of(session).draw_list();
         step(session, json!({"do": "save", "path": folder.path().join("scene.planetoid")}))
     })?;
     Ok(json!({"count": count, "seconds": time, "mebibytes": mebibytes("VmHWM")? - before}))

@@ -1,6 +1,6 @@
 //! One frame of input, whatever it came from.
 //!
-//! A platform fills an [`Input`] and it stays as it is for the frame. Buttons are levels, not events, and what the
+//! A host fills an [`Input`] and it stays as it is for the frame. Buttons are levels, not events, and what the
 //! panels took is already left out. Tools never see it: they get a [`Pointer`], which is in the world and could be a
 //! mouse, a controller or a script.
 

@@ -5,8 +5,8 @@ use egui::{Button, Ui};
 use super::Desk;
 use super::form::icon_button;
 use super::theme::{Icon, worded};
+use crate::editor::{Command, Editor, Mode};
 use crate::paint::BrushKind;
-use crate::sandbox::{Command, Mode, Sandbox};
 
 pub const MODE_WIDTH: f32 = 88.0;
 
@@ -18,7 +18,7 @@ pub fn modes(ui: &mut Ui, desk: &mut Desk, width: f32) {
         (Mode::Paint, Icon::Paintbrush, "Paint"),
     ];
     for ((mode, icon, words), key) in modes.into_iter().zip(1..) {
-        let button = Button::new(worded(icon, words)).selected(desk.sandbox.mode() == mode);
+        let button = Button::new(worded(icon, words)).selected(desk.editor.mode() == mode);
         if ui.add_sized([width, 26.0], button).on_hover_text(format!("{words} ({key})")).clicked() {
             desk.send(Command::Mode { mode });
         }
@@ -26,7 +26,7 @@ pub fn modes(ui: &mut Ui, desk: &mut Desk, width: f32) {
 }
 
 pub fn history(ui: &mut Ui, desk: &mut Desk) {
-    let document = desk.sandbox.document();
+    let document = desk.editor.document();
     if icon_button(ui, Icon::Undo2, "Undo (Ctrl+Z)", document.undo_label().is_some()) {
         desk.send(Command::Undo {});
     }
@@ -36,14 +36,14 @@ pub fn history(ui: &mut Ui, desk: &mut Desk) {
 }
 
 /// Play and Reset; or on foot, where the world always runs, Restart.
-pub fn simulation(sandbox: &Sandbox) -> Vec<(String, &'static str, Option<Command>)> {
-    if sandbox.walker().is_some() {
+pub fn simulation(editor: &Editor) -> Vec<(String, &'static str, Option<Command>)> {
+    if editor.walker().is_some() {
         return vec![(worded(Icon::RotateCcw, "Restart"), "Back to the start (R)", Some(Command::Restart {}))];
     }
-    let play = if sandbox.is_playing() { worded(Icon::Pause, "Pause") } else { worded(Icon::Play, "Play") };
+    let play = if editor.is_playing() { worded(Icon::Pause, "Pause") } else { worded(Icon::Play, "Play") };
     vec![
-        (play, "Let bodies move, or hold them (P)", Some(Command::Simulate { on: !sandbox.is_playing() })),
-        (worded(Icon::RotateCcw, "Reset"), "Put the bodies back", sandbox.has_moved().then_some(Command::Reset {})),
+        (play, "Let bodies move, or hold them (P)", Some(Command::Simulate { on: !editor.is_playing() })),
+        (worded(Icon::RotateCcw, "Reset"), "Put the bodies back", editor.has_moved().then_some(Command::Reset {})),
     ]
 }
 
@@ -60,14 +60,14 @@ pub fn buttons(
 }
 
 pub fn launcher(ui: &mut Ui, desk: &mut Desk) {
-    let mut on = desk.sandbox.launcher().is_on;
+    let mut on = desk.editor.launcher().is_on;
     if ui.checkbox(&mut on, "Shoot paintballs").on_hover_text("They carry this brush (Q)").changed() {
         desk.send(Command::Launcher { on });
     }
 }
 
-pub fn vr(sandbox: &Sandbox) -> (String, &'static str, Option<Command>) {
-    let on = sandbox.xr_state.is_none();
+pub fn vr(editor: &Editor) -> (String, &'static str, Option<Command>) {
+    let on = editor.xr_state.is_none();
     (
         worded(Icon::RectangleGoggles, if on { "Enter VR" } else { "Leave VR" }),
         "The same sandbox in an OpenXR headset",
@@ -77,25 +77,21 @@ pub fn vr(sandbox: &Sandbox) -> (String, &'static str, Option<Command>) {
 
 /// What the tool will do, and the keys that go with it.
 pub fn hint<'a>(desk: &Desk<'a>) -> (&'a str, &'static str) {
-    let sandbox = desk.sandbox;
-    match (sandbox.mode(), sandbox.walker()) {
-        _ if sandbox.xr_state.is_some() => ("In the headset", "The panels here work too"),
-        (Mode::Edit, _) if sandbox.is_gesturing() || sandbox.selected().is_some() => {
-            (sandbox.frame_hint(), "Shift: select more     Alt: from the centre     Ctrl: snap     Esc: cancel")
+    let editor = desk.editor;
+    match (editor.mode(), editor.walker()) {
+        _ if editor.xr_state.is_some() => ("In the headset", "The panels here work too"),
+        (Mode::Edit, _) if editor.is_gesturing() || editor.selected().is_some() => {
+            (editor.frame_hint(), "Shift: select more     Alt: from the centre     Ctrl: snap     Esc: cancel")
         }
-        (Mode::Edit, _) => {
-            (sandbox.frame_hint(), "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame")
-        }
-        (Mode::Paint, _) if sandbox.is_armed() => {
-            ("Press to shoot", "Q: back to the brush     [ ]: size     E: eraser")
-        }
-        (Mode::Walk, _) if sandbox.held().is_some() => ("Click to throw", "Right drag: turn it     E: put it down"),
-        (Mode::Walk, _) if sandbox.is_armed() && desk.panels.is_mouse_captured => {
+        (Mode::Edit, _) => (editor.frame_hint(), "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame"),
+        (Mode::Paint, _) if editor.is_armed() => ("Press to shoot", "Q: back to the brush     [ ]: size     E: eraser"),
+        (Mode::Walk, _) if editor.held().is_some() => ("Click to throw", "Right drag: turn it     E: put it down"),
+        (Mode::Walk, _) if editor.is_armed() && desk.panels.is_mouse_captured => {
             ("Press to shoot", "Q: back to your hands     [ ]: size     3: choose the brush     Esc: free the mouse")
         }
         (Mode::Paint, walker) => {
-            let action = match sandbox.brush_tool().kind {
-                BrushKind::Brush if sandbox.brush_tool().is_gravity() => "Drag to paint a path",
+            let action = match editor.brush_tool().kind {
+                BrushKind::Brush if editor.brush_tool().is_gravity() => "Drag to paint a path",
                 BrushKind::Brush => "Drag to paint",
                 BrushKind::Eraser => "Drag to erase",
                 BrushKind::Fill => "Click to fill",

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::theme::{self, Icon, worded};
 use super::{Desk, form};
 use crate::checked::keys;
+use crate::editor::{BrushKeys, Command, Editor, ForceKeys, NewLayer};
 use crate::formats;
-use crate::sandbox::{BrushKeys, Command, ForceKeys, NewLayer, Sandbox};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
@@ -64,7 +64,7 @@ impl Purpose {
         }
     }
 
-    fn command(self, path: PathBuf, pack: bool, sandbox: &Sandbox) -> Command {
+    fn command(self, path: PathBuf, pack: bool, editor: &Editor) -> Command {
         match self {
             Self::Open => Command::Open { path },
             Self::Import => Command::Import { path },
@@ -77,10 +77,10 @@ impl Purpose {
             }),
             Self::Tip => Command::Brush(BrushKeys { tool: None, keys: keys(json!({ "tip": path.to_string_lossy() })) }),
             Self::ImageLayer => {
-                let last = sandbox.selected_owner().map_or(0, |owner| owner.slots.len() - 1);
+                let last = editor.selected_owner().map_or(0, |owner| owner.slots.len() - 1);
                 Command::AddLayer(NewLayer {
                     image: Some(path),
-                    material: sandbox.options().uv_material.min(last),
+                    material: editor.options().uv_material.min(last),
                     ..NewLayer::default()
                 })
             }
@@ -112,17 +112,17 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(purpose: Purpose, sandbox: &Sandbox, folder: Option<&Path>) -> Self {
+    pub fn new(purpose: Purpose, editor: &Editor, folder: Option<&Path>) -> Self {
         let mut browser =
             Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name: String::new(), is_new: true };
         browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
         if let Some(extension) = browser.purpose.writes() {
             let is_whole = matches!(extension, "toml" | formats::PROJECT);
-            let subject = sandbox
+            let subject = editor
                 .selected_owner()
                 .filter(|_| !is_whole)
-                .or_else(|| sandbox.scene().owners().next().map(|owner| &**owner));
-            let channel = sandbox
+                .or_else(|| editor.scene().owners().next().map(|owner| &**owner));
+            let channel = editor
                 .active_channel()
                 .map(|(_, channel)| channel.name.as_str())
                 .filter(|name| *name != "base_color" && matches!(extension, "png" | "ora"));
@@ -276,7 +276,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         (browser.name, browser.is_new) = (String::new(), true);
     } else if is_chosen {
         desk.panels.browser.folder = path.parent().filter(|parent| parent.is_dir()).map(Path::to_owned);
-        return desk.send(browser.purpose.command(path, desk.panels.browser.pack, desk.sandbox));
+        return desk.send(browser.purpose.command(path, desk.panels.browser.pack, desk.editor));
     }
     desk.panels.browser.open = (!is_cancelled).then_some(browser);
 }

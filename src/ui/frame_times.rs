@@ -3,7 +3,7 @@
 use egui::{Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use super::theme;
-use crate::sandbox::FrameTimes;
+use crate::editor::FrameTimes;
 
 /// What a headset allows, in milliseconds.
 const BUDGET: f32 = 1000.0 / 90.0;

@@ -4,10 +4,10 @@ use egui::{Button, Ui};
 
 use super::browser::Purpose;
 use super::{Desk, form};
+use crate::editor::{Command, ViewOptions};
 use crate::formats::EXAMPLES;
 use crate::profile::{Comfort, Settings, Turning};
 use crate::render::Quality;
-use crate::sandbox::{Command, ViewOptions};
 
 fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
     ui.add_enabled(enabled, Button::new(words).shortcut_text(shortcut)).clicked()
@@ -17,7 +17,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     if item(ui, "New", "Ctrl+N", true) {
         desk.send(Command::New {});
     }
-    ui.add_enabled_ui(!desk.sandbox.recent_files.is_empty(), |ui| ui.menu_button("Recent", |ui| recent(ui, desk)));
+    ui.add_enabled_ui(!desk.editor.recent_files.is_empty(), |ui| ui.menu_button("Recent", |ui| recent(ui, desk)));
     if item(ui, "Save", "Ctrl+S", true) {
         desk.save(None);
     }
@@ -36,10 +36,10 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
-    if item(ui, "Export the selection as GLB…", "", desk.sandbox.selected().is_some()) {
+    if item(ui, "Export the selection as GLB…", "", desk.editor.selected().is_some()) {
         desk.browse(Purpose::ExportSelection);
     }
-    offer(ui, desk, "Export again", "Ctrl+Shift+E", desk.sandbox.can_export_again().then_some(Command::ExportAgain {}));
+    offer(ui, desk, "Export again", "Ctrl+Shift+E", desk.editor.can_export_again().then_some(Command::ExportAgain {}));
     ui.separator();
     ui.menu_button("Examples", |ui| {
         for (name, title) in EXAMPLES {
@@ -51,7 +51,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn recent(ui: &mut Ui, desk: &mut Desk) {
-    for path in &desk.sandbox.recent_files {
+    for path in &desk.editor.recent_files {
         if ui
             .button(path.file_name().unwrap_or_default().to_string_lossy())
             .on_hover_text(path.to_string_lossy())
@@ -70,7 +70,7 @@ fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command: Opt
 }
 
 pub fn edit(ui: &mut Ui, desk: &mut Desk) {
-    let (document, selected) = (desk.sandbox.document(), desk.sandbox.selected());
+    let (document, selected) = (desk.editor.document(), desk.editor.selected());
     for (verb, label, shortcut, command) in [
         ("Undo", document.undo_label(), "Ctrl+Z", Command::Undo {}),
         ("Redo", document.redo_label(), "Ctrl+Shift+Z", Command::Redo {}),
@@ -78,8 +78,7 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         offer(ui, desk, format!("{verb} {}", label.unwrap_or_default()).trim(), shortcut, label.map(|_| command));
     }
     ui.separator();
-    let is_linked =
-        desk.sandbox.selected_owner().is_some_and(|owner| desk.sandbox.scene().twins(owner).next().is_some());
+    let is_linked = desk.editor.selected_owner().is_some_and(|owner| desk.editor.scene().twins(owner).next().is_some());
     for (words, shortcut, command) in [
         ("Select nothing", "", Command::Select(Default::default())),
         ("Duplicate", "Ctrl+D", Command::Duplicate { object: None, linked: false }),
@@ -93,7 +92,7 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         desk,
         "Reload model",
         "Ctrl+R",
-        desk.sandbox.selected_owner().and_then(|owner| owner.source.as_ref()).map(|_| Command::Reload { object: None }),
+        desk.editor.selected_owner().and_then(|owner| owner.source.as_ref()).map(|_| Command::Reload { object: None }),
     );
     offer(ui, desk, "Make unique", "", is_linked.then_some(Command::MakeUnique { object: None }));
     ui.separator();
@@ -108,19 +107,19 @@ pub fn undo_budget(ui: &mut Ui, desk: &mut Desk) {
             ui.radio_value(&mut settings.undo_budget, mebibytes, format!("{mebibytes} MiB for undo"));
         }
     };
-    desk.change(&desk.sandbox.settings, form, Command::Settings);
+    desk.change(&desk.editor.settings, form, Command::Settings);
 }
 
 pub fn play(ui: &mut Ui, desk: &mut Desk) {
     offer(ui, desk, "Play from here", "Shift+2", Some(Command::PlayFromHere { position: None }));
     offer(ui, desk, "Restart", "R", Some(Command::Restart {}));
-    offer(ui, desk, "Keep the simulated poses", "", desk.sandbox.has_moved().then_some(Command::Keep {}));
+    offer(ui, desk, "Keep the simulated poses", "", desk.editor.has_moved().then_some(Command::Keep {}));
 }
 
 pub fn view(ui: &mut Ui, desk: &mut Desk) {
     offer(ui, desk, "Frame the selection", "F", Some(Command::Frame {}));
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
-        if desk.sandbox.rig().is_none() {
+        if desk.editor.rig().is_none() {
             ui.checkbox(&mut options.third_person, "Third person (V)");
         }
         ui.checkbox(&mut options.previews, "Previews of all forces");
@@ -128,13 +127,13 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
         if options.field {
             ui.indent("types", |ui| {
                 ui.radio_value(&mut options.field_type, None, "All that move things");
-                for force_type in desk.sandbox.scene().force_types.all() {
+                for force_type in desk.editor.scene().force_types.all() {
                     ui.radio_value(&mut options.field_type, Some(force_type.name.clone()), &force_type.name);
                 }
             });
         }
     };
-    desk.change(desk.sandbox.options(), form, Command::View);
+    desk.change(desk.editor.options(), form, Command::View);
 }
 
 pub fn headset(ui: &mut Ui, desk: &mut Desk) {
@@ -153,7 +152,7 @@ pub fn headset(ui: &mut Ui, desk: &mut Desk) {
         );
         settings.turning = if is_smooth { Turning::Smooth } else { Turning::Snap };
     };
-    desk.change(&desk.sandbox.settings, form, Command::Settings);
+    desk.change(&desk.editor.settings, form, Command::Settings);
 }
 
 pub fn quality(ui: &mut Ui, desk: &mut Desk) {
@@ -163,7 +162,7 @@ pub fn quality(ui: &mut Ui, desk: &mut Desk) {
         ui.radio_value(&mut settings.quality, Quality::Medium, "Medium: no smoothed edges");
         ui.radio_value(&mut settings.quality, Quality::Low, "Low: fewer pixels, coarser shadows");
     };
-    desk.change(&desk.sandbox.settings, form, Command::Settings);
+    desk.change(&desk.editor.settings, form, Command::Settings);
     let form = |_: &mut Desk, options: &mut ViewOptions| _ = ui.checkbox(&mut options.frame_times, "Show frame times");
-    desk.change(desk.sandbox.options(), form, Command::View);
+    desk.change(desk.editor.options(), form, Command::View);
 }

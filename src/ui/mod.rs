@@ -1,4 +1,4 @@
-//! egui panels that read the sandbox and return commands.
+//! egui panels that read the editor and return commands.
 //!
 //! Each panel is a function of a `Ui` and a [`Desk`], and does not know where it is. `window` and `wrist` only
 //! arrange them.
@@ -26,7 +26,7 @@ pub use theme::new_context;
 pub use wrist::WRIST_SIZE;
 
 use crate::checked::{self, Keys};
-use crate::sandbox::{Command, Mode, Notice, Origin, Sandbox};
+use crate::editor::{Command, Editor, Mode, Notice, Origin};
 use crate::scene::UndoGroup;
 
 /// What the panels remember between frames. None of it is the user's work.
@@ -57,14 +57,14 @@ pub struct Panels {
 
 /// What a panel reads from and writes to.
 struct Desk<'a> {
-    sandbox: &'a Sandbox,
+    editor: &'a Editor,
     panels: &'a mut Panels,
     commands: Vec<Command>,
 }
 
 impl Desk<'_> {
     fn send(&mut self, command: Command) {
-        if command.leaves_scene() && self.sandbox.is_unsaved() {
+        if command.leaves_scene() && self.editor.is_unsaved() {
             self.panels.held_back = Some(command)
         } else {
             self.commands.push(command)
@@ -72,7 +72,7 @@ impl Desk<'_> {
     }
 
     fn browse(&mut self, purpose: browser::Purpose) {
-        self.panels.browser.open = Some(Browser::new(purpose, self.sandbox, self.panels.browser.folder.as_deref()));
+        self.panels.browser.open = Some(Browser::new(purpose, self.editor, self.panels.browser.folder.as_deref()));
     }
 
     /// Lets a form change a copy of `value`, and sends the keys that differ afterwards.
@@ -100,38 +100,38 @@ impl Panels {
         self.browser.open.is_some() || self.shows_help || self.is_asking
     }
 
-    pub fn ask_to_quit(&mut self, sandbox: &mut Sandbox) {
-        if sandbox.is_unsaved() {
+    pub fn ask_to_quit(&mut self, editor: &mut Editor) {
+        if editor.is_unsaved() {
             self.held_back = Some(Command::Quit {})
         } else {
-            sandbox.send(Command::Quit {}, Origin::Person(None))
+            editor.send(Command::Quit {}, Origin::Person(None))
         }
     }
 
-    pub fn show_in_window(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
-        self.show(ui, sandbox, window::show);
-        let is_split = sandbox.mode() == Mode::Paint && sandbox.options().uv;
-        sandbox.headroom = self
+    pub fn show_in_window(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
+        self.show(ui, editor, window::show);
+        let is_split = editor.mode() == Mode::Paint && editor.options().uv;
+        editor.headroom = self
             .area
             .filter(|_| is_split)
             .map_or(1.0, |free| ((free.top() + free.bottom()) / ui.ctx().content_rect().height()).clamp(0.1, 1.0));
     }
 
-    pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox) {
+    pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
         self.is_on_wrist = true;
-        self.show(ui, sandbox, wrist::show);
+        self.show(ui, editor, wrist::show);
     }
 
-    fn show(&mut self, ui: &mut egui::Ui, sandbox: &mut Sandbox, arrange: fn(&mut egui::Ui, &mut Desk)) {
+    fn show(&mut self, ui: &mut egui::Ui, editor: &mut Editor, arrange: fn(&mut egui::Ui, &mut Desk)) {
         // All that one press of a button or one typed number changes is one undo step.
         if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Tab)) {
             self.group = UndoGroup::fresh();
         }
-        let mut desk = Desk { sandbox, panels: self, commands: Vec::new() };
+        let mut desk = Desk { editor, panels: self, commands: Vec::new() };
         arrange(ui, &mut desk);
         desk.panels.is_asking = desk.has_question();
         for command in desk.commands {
-            sandbox.send(command, Origin::Person(Some(self.group)));
+            editor.send(command, Origin::Person(Some(self.group)));
             ui.ctx().request_repaint();
         }
     }

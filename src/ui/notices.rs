@@ -6,7 +6,7 @@ use egui::{Align, Layout, RichText, Ui};
 
 use super::theme::{self, Icon};
 use super::{Desk, form};
-use crate::sandbox::{Command, Notice, Severity};
+use crate::editor::{Command, Notice, Severity};
 
 const MOST_SHOWN: usize = 3;
 
@@ -31,8 +31,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.push_id("notices", |ui| {
         if desk.panels.is_on_wrist {
             super::tour::show(ui, desk);
-            if desk.sandbox.options().frame_times {
-                super::frame_times::show(ui, &desk.sandbox.frame_times);
+            if desk.editor.options().frame_times {
+                super::frame_times::show(ui, &desk.editor.frame_times);
             }
         }
         cards(ui, desk)
@@ -50,7 +50,7 @@ fn cards(ui: &mut Ui, desk: &mut Desk) {
         (left > 0.0 || is_pressed) && card(ui, |ui| line(ui, desk, notice))
     });
     desk.panels.notices.0 = notices;
-    if let Some(busy) = desk.sandbox.busy() {
+    if let Some(busy) = desk.editor.busy() {
         card(ui, |ui| {
             if form::icon_button(ui, Icon::X, "Cancel (Esc)", true) {
                 desk.send(Command::Cancel {});

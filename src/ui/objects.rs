@@ -9,8 +9,8 @@ use super::browser::Purpose;
 use super::theme::{Icon, glyph, worded};
 use super::{Desk, form};
 use crate::checked::keys;
+use crate::editor::{Command, ObjectKeys, Select};
 use crate::geometry::Shape;
-use crate::sandbox::{Command, ObjectKeys, Select};
 use crate::scene::{Object, ObjectId};
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
         ui.menu_button(worded(Icon::Plus, "Add"), |ui| add_menu(ui, desk));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let selected = desk.sandbox.selected();
+            let selected = desk.editor.selected();
             if form::icon_button(ui, Icon::Trash2, "Delete the selection (Delete)", selected.is_some()) {
                 desk.send(Command::Delete { object: None });
             }
@@ -49,7 +49,7 @@ fn openness(id: ObjectId) -> egui::Id {
 
 /// Depth first. What holds the selection is open until the user closes it. A search gives a flat list.
 fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
-    let scene = desk.sandbox.scene();
+    let scene = desk.editor.scene();
     let sought = desk.panels.search.trim().to_lowercase();
     if !sought.is_empty() {
         let found = scene.objects().iter().filter(|object| object.name().to_lowercase().contains(&sought));
@@ -62,7 +62,7 @@ fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
     let (mut rows, mut pending) = (Vec::new(), Vec::from_iter(below(None, 0)));
     while let Some((object, depth)) = pending.pop() {
         let holds_selection = || {
-            desk.sandbox
+            desk.editor
                 .selected()
                 .and_then(|selected| selected.parent)
                 .is_some_and(|parent| scene.is_within(parent, object.id))
@@ -105,8 +105,8 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
                 desk.send(Command::Set(ObjectKeys { object: name.into(), keys: keys(json!({ "visible": !visible })) }));
             }
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                let is_selected = desk.sandbox.selection().contains(object.id);
-                let icon = icon_of(object, desk.sandbox.scene().twins(object).next().is_some());
+                let is_selected = desk.editor.selection().contains(object.id);
+                let icon = icon_of(object, desk.editor.scene().twins(object).next().is_some());
                 let response = ui.add(
                     Button::selectable(is_selected, worded(icon, name)).truncate().sense(egui::Sense::click_and_drag()),
                 );
@@ -126,7 +126,7 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
 /// An object that is dropped on another becomes its child; on its own parent, it leaves that parent.
 fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Response) {
     response.dnd_set_drag_payload(object.id);
-    let scene = desk.sandbox.scene();
+    let scene = desk.editor.scene();
     let Some(dragged) = response
         .dnd_hover_payload::<ObjectId>()
         .and_then(|id| scene.get(*id))

@@ -4,16 +4,16 @@ use egui::{Align, Button, Layout, Ui};
 
 use super::Desk;
 use super::browser::Purpose;
-use crate::sandbox::Command;
+use crate::editor::Command;
 
 impl Desk<'_> {
     pub fn has_question(&self) -> bool {
-        self.panels.held_back.is_some() || self.sandbox.has_recovery_offer()
+        self.panels.held_back.is_some() || self.editor.has_recovery_offer()
     }
 
     /// Saves, asking where if need be, and does `then` only if that works.
     pub fn save(&mut self, then: Option<Command>) {
-        match self.sandbox.file() {
+        match self.editor.file() {
             Some(_) => self.commands.push(Command::Save { path: None, then: then.map(Box::new) }),
             None => self.browse(Purpose::Save { then: then.map(Box::new) }),
         }

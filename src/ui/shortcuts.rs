@@ -6,8 +6,8 @@ use serde_json::json;
 use super::Desk;
 use super::browser::Purpose;
 use crate::checked::keys;
+use crate::editor::{BrushKeys, Command, Mode};
 use crate::paint::BrushKind;
-use crate::sandbox::{BrushKeys, Command, Mode};
 
 pub fn read(ui: &Ui, desk: &mut Desk) {
     let dropped =
@@ -31,10 +31,10 @@ pub fn read(ui: &Ui, desk: &mut Desk) {
 }
 
 fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
-    let (sandbox, mode) = (desk.sandbox, desk.sandbox.mode());
+    let (editor, mode) = (desk.editor, desk.editor.mode());
     let brush = |tool, changes| Command::Brush(BrushKeys { tool, keys: keys(changes) });
-    let resized = |factor: f32| match sandbox.brush_tool().brush() {
-        now if desk.panels.lens.is_hovered && sandbox.options().uv => {
+    let resized = |factor: f32| match editor.brush_tool().brush() {
+        now if desk.panels.lens.is_hovered && editor.options().uv => {
             brush(None, json!({ "uv_size": (now.uv_size * factor).clamp(1.0, 16384.0) }))
         }
         now => brush(None, json!({ "size": (now.size * factor).clamp(1e-4, 1e4) })),
@@ -50,7 +50,7 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::F1, _) => return desk.panels.shows_help = true,
         (Key::Z, true) if !modifiers.shift => Command::Undo {},
         (Key::Z | Key::Y, true) => Command::Redo {},
-        (Key::D, true) if sandbox.selected().is_some() => Command::Duplicate { object: None, linked: modifiers.shift },
+        (Key::D, true) if editor.selected().is_some() => Command::Duplicate { object: None, linked: modifiers.shift },
         (Key::R, true) => Command::Reload { object: None },
         (Key::Q, true) => Command::Quit {},
         (Key::Escape, _) => Command::Cancel {},
@@ -60,20 +60,20 @@ fn press(desk: &mut Desk, key: Key, modifiers: Modifiers) {
         (Key::Num2, _) => Command::Mode { mode: Mode::Walk },
         (Key::Num3, _) => Command::Mode { mode: Mode::Paint },
         (Key::F, _) => Command::Frame {},
-        (Key::P, _) => Command::Simulate { on: !sandbox.is_playing() },
-        (Key::V, _) => Command::View(keys(json!({ "third_person": !sandbox.options().third_person }))),
-        (Key::R, _) if sandbox.walker().is_some() => Command::Restart {},
-        (Key::G, _) if sandbox.walker().is_some_and(|walker| walker.area().is_some()) => Command::ReverseGravity {},
+        (Key::P, _) => Command::Simulate { on: !editor.is_playing() },
+        (Key::V, _) => Command::View(keys(json!({ "third_person": !editor.options().third_person }))),
+        (Key::R, _) if editor.walker().is_some() => Command::Restart {},
+        (Key::G, _) if editor.walker().is_some_and(|walker| walker.area().is_some()) => Command::ReverseGravity {},
         (Key::B, _) if mode == Mode::Paint => brush(Some(BrushKind::Brush), json!({})),
-        (Key::E, _) if mode == Mode::Paint => brush(Some(sandbox.brush_tool().kind.other()), json!({})),
+        (Key::E, _) if mode == Mode::Paint => brush(Some(editor.brush_tool().kind.other()), json!({})),
         (Key::K, _) if mode == Mode::Paint => brush(Some(BrushKind::Fill), json!({})),
         (Key::I, _) if mode == Mode::Paint => brush(Some(BrushKind::Eyedropper), json!({})),
-        (Key::U, _) if mode == Mode::Paint => Command::View(keys(json!({ "uv": !sandbox.options().uv }))),
-        (Key::Q, _) if mode != Mode::Edit => Command::Launcher { on: !sandbox.launcher().is_on },
+        (Key::U, _) if mode == Mode::Paint => Command::View(keys(json!({ "uv": !editor.options().uv }))),
+        (Key::Q, _) if mode != Mode::Edit => Command::Launcher { on: !editor.launcher().is_on },
         (Key::E, _) if mode == Mode::Walk => Command::PutDown {},
         (Key::OpenBracket, _) if mode != Mode::Edit => resized(0.8),
         (Key::CloseBracket, _) if mode != Mode::Edit => resized(1.25),
-        (Key::Delete, _) if mode == Mode::Edit && sandbox.selected().is_some() => Command::Delete { object: None },
+        (Key::Delete, _) if mode == Mode::Edit && editor.selected().is_some() => Command::Delete { object: None },
         _ => return,
     };
     desk.send(command);

@@ -4,27 +4,27 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use serde_json::json;
 
 use super::*;
+use crate::editor::Severity;
 use crate::forces::ForceKind;
 use crate::formats;
 use crate::input::Input;
-use crate::sandbox::Severity;
 
-type Bench = Harness<'static, (Panels, Sandbox)>;
+type Bench = Harness<'static, (Panels, Editor)>;
 
-fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Sandbox)) -> Bench {
-    let sandbox = Sandbox::new(formats::open(&[formats::example_path("orbits")], &Default::default()).unwrap());
-    let frame = move |ui: &mut egui::Ui, (panels, sandbox): &mut (Panels, Sandbox)| {
-        show(panels, ui, sandbox);
-        sandbox.update(&Input::default());
-        while sandbox.is_restless() && !sandbox.is_running() && !sandbox.brush_tool().is_held_in_image() {
-            sandbox.update(&Input::default());
+fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Editor)) -> Bench {
+    let editor = Editor::new(formats::open(&[formats::example_path("orbits")], &Default::default()).unwrap());
+    let frame = move |ui: &mut egui::Ui, (panels, editor): &mut (Panels, Editor)| {
+        show(panels, ui, editor);
+        editor.update(&Input::default());
+        while editor.is_restless() && !editor.is_running() && !editor.brush_tool().is_held_in_image() {
+            editor.update(&Input::default());
         }
-        sandbox.notices.drain(..).for_each(|notice| panels.notify(notice));
+        editor.notices.drain(..).for_each(|notice| panels.notify(notice));
     };
     let mut bench = Harness::builder()
         .with_size(size)
         .with_context_setup(|context| theme::apply(context, 13.0))
-        .build_ui_state(frame, (Panels::default(), sandbox));
+        .build_ui_state(frame, (Panels::default(), editor));
     bench.run_steps(3);
     bench
 }
@@ -57,7 +57,7 @@ fn type_into(bench: &mut Bench, label: &str, text: &str) {
     bench.run_steps(3);
 }
 
-fn sandbox(bench: &Bench) -> &Sandbox {
+fn editor(bench: &Bench) -> &Editor {
     &bench.state().1
 }
 
@@ -65,29 +65,29 @@ fn sandbox(bench: &Bench) -> &Sandbox {
 fn buttons_and_keys_switch_modes_and_walk_hides_the_side_panels() {
     let mut bench = window();
     click(&mut bench, "Paint");
-    assert_eq!(sandbox(&bench).mode(), Mode::Paint);
+    assert_eq!(editor(&bench).mode(), Mode::Paint);
     click(&mut bench, "#3d8bff");
     type_into(&mut bench, "Hardness", "35");
     assert_eq!(
-        (sandbox(&bench).brush_tool().brush().color.0, sandbox(&bench).brush_tool().brush().hardness),
+        (editor(&bench).brush_tool().brush().color.0, editor(&bench).brush_tool().brush().hardness),
         ([0x3d, 0x8b, 0xff], 0.35)
     );
     let between_panels = bench.state().0.area.unwrap().width();
     bench.key_press(egui::Key::Num2);
     bench.run_steps(3);
-    assert_eq!((sandbox(&bench).mode(), bench.state().0.area.unwrap().width()), (Mode::Walk, between_panels + 500.0));
+    assert_eq!((editor(&bench).mode(), bench.state().0.area.unwrap().width()), (Mode::Walk, between_panels + 500.0));
 }
 
 #[test]
 fn the_inspector_edits_a_force_one_undo_step_at_a_time() {
     let mut bench = window();
     click(&mut bench, "Sun");
-    assert_eq!(sandbox(&bench).document().undo_label(), None);
+    assert_eq!(editor(&bench).document().undo_label(), None);
     type_into(&mut bench, "Strength", "21");
     click(&mut bench, "Override");
     click(&mut bench, "Flip");
     let force = |bench: &Bench| {
-        let force = &sandbox(bench).selected().unwrap().properties.forces[0];
+        let force = &editor(bench).selected().unwrap().properties.forces[0];
         (force.strength, force.overrides, force.invert)
     };
     for wanted in [(21.0, true, true), (21.0, true, false), (21.0, false, false), (12.0, false, false)] {
@@ -96,7 +96,7 @@ fn the_inspector_edits_a_force_one_undo_step_at_a_time() {
         bench.run_steps(2);
     }
     click(&mut bench, "Add force");
-    assert_eq!(sandbox(&bench).selected().unwrap().properties.forces[1].kind, ForceKind::Surface);
+    assert_eq!(editor(&bench).selected().unwrap().properties.forces[1].kind, ForceKind::Surface);
 }
 
 #[test]
@@ -105,12 +105,12 @@ fn looking_at_an_object_changes_nothing() {
     for name in ["welcome", "gallery", "side-on"] {
         bench.state_mut().1.send(Command::Example { name: name.into() }, Origin::Person(None));
         bench.run_steps(2);
-        let before = sandbox(&bench).scene().clone();
+        let before = editor(&bench).scene().clone();
         for object in before.objects() {
             bench.state_mut().1.send(Command::select(object.name()), Origin::Person(None));
             bench.run_steps(2);
         }
-        assert!(before.objects().len() > 10 && sandbox(&bench).scene().is_same(&before), "{name}");
+        assert!(before.objects().len() > 10 && editor(&bench).scene().is_same(&before), "{name}");
     }
 }
 
@@ -136,7 +136,7 @@ fn a_dropped_file_opens_and_a_broken_one_is_a_notice() {
         std::fs::write(folder.path().join(name), text).unwrap();
         bench.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(folder.path().join(name))));
         bench.run_steps(4);
-        assert_eq!(sandbox(&bench).scene().objects()[0].name(), first);
+        assert_eq!(editor(&bench).scene().objects()[0].name(), first);
         bench.get_by_label_contains("Broken.obj");
     }
 }
@@ -167,19 +167,19 @@ fn a_notices_offer_sends_its_command() {
     bench.state_mut().0.notify(Notice { offer, ..Notice::new(Severity::Info, "There is a field") });
     bench.run_steps(3);
     click(&mut bench, "Show it");
-    assert!(sandbox(&bench).options().field && bench.query_by_label("There is a field").is_none());
+    assert!(editor(&bench).options().field && bench.query_by_label("There is a field").is_none());
 }
 
 fn painting(mut bench: Bench) -> Bench {
     for step in [r#"{"do": "mode", "mode": "paint"}"#, r#"{"do": "canvas", "object": "Sun", "resolution": 128}"#] {
-        bench.state_mut().1.send(crate::script::parse(step).unwrap(), Origin::Person(None));
+        bench.state_mut().1.send(crate::host::script::parse(step).unwrap(), Origin::Person(None));
     }
     bench.run_steps(4);
     bench
 }
 
 fn layer_names(bench: &Bench) -> Vec<(String, usize)> {
-    crate::paint::Layer::walk(&sandbox(bench).active_channel().unwrap().1.layers)
+    crate::paint::Layer::walk(&editor(bench).active_channel().unwrap().1.layers)
         .map(|(layer, depth)| (layer.name().into(), depth))
         .collect()
 }
@@ -214,10 +214,10 @@ fn a_layer_is_dragged_into_a_folder_and_the_uv_view_takes_one_stroke() {
     click(&mut bench, "UV view");
     let middle = bench.get_by_label("The channel's image").rect().center();
     drag(&mut bench, middle - egui::vec2(60.0, 0.0), middle + egui::vec2(60.0, 0.0));
-    let raster = sandbox(&bench).active_layer().unwrap().rasters()[0].clone();
+    let raster = editor(&bench).active_layer().unwrap().rasters()[0].clone();
     assert!((40..88).all(|x| raster.texel(x, 64)[3] == 255) && raster.texel(64, 10)[3] == 0);
     click(&mut bench, "Undo");
-    assert_eq!(sandbox(&bench).document().undo_label(), Some("Move layer"));
+    assert_eq!(editor(&bench).document().undo_label(), Some("Move layer"));
 }
 
 #[test]
@@ -234,7 +234,7 @@ fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
             "{words}"
         );
     }
-    let tool = sandbox(&bench).brush_tool();
+    let tool = editor(&bench).brush_tool();
     assert_eq!(
         (tool.kind, tool.brush().color.0, tool.brush().angle),
         (crate::paint::BrushKind::Eyedropper, [0x58, 0xc2, 0x5b], 45.0)
@@ -252,7 +252,7 @@ fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
     bench.state_mut().1.send(Command::Delete { object: Some("Sun".into()) }, Origin::Person(None));
     bench.run_steps(2);
     ["Files*", "New", "Cancel"].into_iter().for_each(|words| click(&mut bench, words));
-    assert!(sandbox(&bench).is_unsaved() && !sandbox(&bench).scene().objects().is_empty());
+    assert!(editor(&bench).is_unsaved() && !editor(&bench).scene().objects().is_empty());
     for words in ["New", "Save", "Clear the name", "m", "y", "Save"] {
         bench
             .get_all_by_role(Role::Button)
@@ -269,7 +269,7 @@ fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
             "{words}"
         );
     }
-    assert!(folder.path().join("my.planetoid").exists() && sandbox(&bench).scene().objects().is_empty());
+    assert!(folder.path().join("my.planetoid").exists() && editor(&bench).scene().objects().is_empty());
 }
 
 #[test]
@@ -301,11 +301,10 @@ fn the_tree_is_searched_and_an_object_is_dropped_on_its_new_parent() {
         };
         bench.get_all_by_role(Role::Button).find(is_row).map(|node| node.rect().center())
     };
-    let last =
-        sandbox(&bench).scene().owners().filter(|owner| owner.parent.is_none()).last().unwrap().name().to_owned();
+    let last = editor(&bench).scene().owners().filter(|owner| owner.parent.is_none()).last().unwrap().name().to_owned();
     let [from, to] = [last.as_str(), "Sun"].map(|name| row(&bench, name).unwrap());
     drag(&mut bench, from, to);
-    let scene = sandbox(&bench).scene();
+    let scene = editor(&bench).scene();
     assert_eq!(scene.find(&last).unwrap().parent, Some(scene.find("Sun").unwrap().id));
     bench.state_mut().0.search = last.to_uppercase();
     bench.run_steps(2);

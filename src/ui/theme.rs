@@ -5,7 +5,7 @@ pub use lucide_icons::Icon;
 
 use crate::material::Srgb;
 
-pub const ACCENT: Color32 = color(crate::tools::ACCENT);
+pub const ACCENT: Color32 = color(crate::editor::tools::ACCENT);
 pub const PANEL: Color32 = color(Srgb::hex(0x191b26));
 pub const RAISED: Color32 = color(Srgb::hex(0x222534));
 pub const WELL: Color32 = color(Srgb::hex(0x11121a));

@@ -4,7 +4,7 @@ use egui::{Align, Layout, RichText, Ui};
 
 use super::theme::{self, Icon};
 use super::{Desk, form};
-use crate::sandbox::{Command, Goal, TourAction};
+use crate::editor::{Command, Goal, TourAction};
 
 /// What to do, and how: at a keyboard, with a gamepad, and in a headset.
 fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
@@ -64,9 +64,9 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(goal) = desk.sandbox.tour_goal() else { return };
+    let Some(goal) = desk.editor.tour_goal() else { return };
     let (what, how) = words(goal);
-    let device = if desk.sandbox.rig().is_some() { 2 } else { usize::from(desk.panels.uses_gamepad) };
+    let device = if desk.editor.rig().is_some() { 2 } else { usize::from(desk.panels.uses_gamepad) };
     let card = egui::Frame::new().fill(theme::RAISED).stroke((1.0, theme::ACCENT)).corner_radius(8).inner_margin(8);
     card.show(ui, |ui| {
         ui.horizontal(|ui| {

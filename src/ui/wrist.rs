@@ -6,7 +6,7 @@ use serde_json::json;
 use super::theme::{self, Icon};
 use super::{Desk, bars, browser, form, menus, notices, objects, painting, questions, window};
 use crate::checked::keys;
-use crate::sandbox::{Command, Mode};
+use crate::editor::{Command, Mode};
 
 /// In points.
 pub const WRIST_SIZE: Vec2 = vec2(340.0, 460.0);
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.set_width(WRIST_SIZE.x - 2.0 * MARGIN);
             let has_page = desk.has_question()
                 || desk.panels.browser.open.is_some()
-                || desk.sandbox.mode() != Mode::Walk
+                || desk.editor.mode() != Mode::Walk
                 || desk.panels.tab != Tab::Tool;
             if has_page {
                 ui.allocate_ui(vec2(ui.available_width(), PAGE_HEIGHT), |ui| page(ui, desk));
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 fn tabs(ui: &mut Ui, desk: &mut Desk) {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
-    let own = match desk.sandbox.mode() {
+    let own = match desk.editor.mode() {
         Mode::Edit => vec![(Tab::Objects, "Objects")],
         Mode::Walk => vec![(Tab::Walker, "Walker")],
         Mode::Paint => vec![(Tab::Layers, "Layers"), (Tab::Uv, "UV"), (Tab::Objects, "Objects")],
@@ -62,7 +62,7 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
     let tabs = [
         &[(Tab::Tool, "Tool")],
         own.as_slice(),
-        &[(Tab::Files, if desk.sandbox.is_unsaved() { "Files*" } else { "Files" }), (Tab::View, "View")],
+        &[(Tab::Files, if desk.editor.is_unsaved() { "Files*" } else { "Files" }), (Tab::View, "View")],
     ]
     .concat();
     let letters = tabs.iter().map(|(_, words)| words.len() + 2).sum::<usize>() as f32;
@@ -89,8 +89,8 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
 fn page(ui: &mut Ui, desk: &mut Desk) {
     ui.set_height(PAGE_HEIGHT);
     notices::show(ui, desk);
-    if desk.sandbox.options().field {
-        ui.label(desk.sandbox.field_reading().unwrap_or_default());
+    if desk.editor.options().field {
+        ui.label(desk.editor.field_reading().unwrap_or_default());
     }
     if desk.has_question() {
         return questions::show(ui, desk);
@@ -105,13 +105,13 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
     };
     match desk.panels.tab {
         Tab::Tool | Tab::Walker => window::tool_panel(ui, desk),
-        Tab::Uv if desk.sandbox.options().uv => painting::uv_view::show(ui, desk),
+        Tab::Uv if desk.editor.options().uv => painting::uv_view::show(ui, desk),
         Tab::Layers | Tab::Uv => painting::layers::show(ui, desk),
         Tab::Objects => objects::show(ui, desk),
         Tab::Files => list(ui, &mut |ui| menus::file(ui, desk)),
         Tab::View => list(ui, &mut |ui| {
             ui.horizontal(|ui| {
-                bars::buttons(ui, desk, bars::simulation(desk.sandbox).into_iter().chain([bars::vr(desk.sandbox)]))
+                bars::buttons(ui, desk, bars::simulation(desk.editor).into_iter().chain([bars::vr(desk.editor)]))
             });
             menus::play(ui, desk);
             menus::view(ui, desk);

@@ -34,12 +34,12 @@ fn duplicated_layers_still_share_their_paint_once_reopened() {
 #[test]
 #[cfg(feature = "internals")]
 fn leaving_the_headset_in_the_middle_of_a_carry_puts_the_object_back() {
-    use planetoid::internals::{Hand, Headset, Input, Pose, sandbox_of};
+    use planetoid::internals::{Hand, Headset, Input, Pose, editor_of};
 
     let folder = Folder::new();
     let scene = folder.scene(&format!("{AT_ORIGIN}{FLOOR}{CUBE}position = [0, 1, -1.5]"));
     let mut session = planetoid::Session::open(&[scene]).unwrap();
-    let sandbox = sandbox_of(&mut session);
+    let editor = editor_of(&mut session);
     for (x, grip) in [(0.0, false), (0.0, false), (0.0, true), (0.3, true)] {
         let hand = Hand { aim: Pose::new(vector![x, 1.0, -0.52], Quat::identity()), grip, ..Hand::default() };
         let headset = Headset {
@@ -47,11 +47,11 @@ fn leaving_the_headset_in_the_middle_of_a_carry_puts_the_object_back() {
             hands: [Some(hand), None],
             ..Headset::default()
         };
-        sandbox.update(&Input { seconds: 0.01, headset: Some(headset), ..Input::default() });
+        editor.update(&Input { seconds: 0.01, headset: Some(headset), ..Input::default() });
     }
-    assert!(sandbox.is_gesturing());
-    sandbox.update(&Input::default());
-    assert!(!sandbox.is_gesturing() && !sandbox.is_unsaved());
+    assert!(editor.is_gesturing());
+    editor.update(&Input::default());
+    assert!(!editor.is_gesturing() && !editor.is_unsaved());
 }
 
 #[test]

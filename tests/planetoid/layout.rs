@@ -34,7 +34,7 @@ fn each_module_uses_only_those_above_it() {
 
 #[test]
 fn the_manual_lists_every_step_and_no_other() {
-    let (page, source) = (read("docs/scripting.md"), read("src/sandbox/command.rs"));
+    let (page, source) = (read("docs/scripting.md"), read("src/editor/command.rs"));
     let tables = page.split("\n\n").filter(|table| table.starts_with("| `do`"));
     let cells = tables.flat_map(|table| table.lines().skip(2)).filter_map(|row| row.split('|').nth(1));
     let mut listed: Vec<&str> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();

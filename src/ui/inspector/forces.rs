@@ -4,9 +4,9 @@ use egui::{Align, Layout, Ui};
 use serde_json::json;
 
 use crate::checked::keys;
+use crate::editor::{Command, ForceKeys, ObjectKeys};
 use crate::forces::{Curve, Force, ForceKind, ForceMode, ForceTypes, LayerIndex};
 use crate::geometry::{Shape, Vec3};
-use crate::sandbox::{Command, ForceKeys, ObjectKeys};
 use crate::scene::Object;
 use crate::ui::browser::Purpose;
 use crate::ui::theme::{self, Icon, worded};
@@ -46,8 +46,7 @@ struct Card<'a, 'b> {
 
 impl Card<'_, '_> {
     fn show(&mut self, ui: &mut Ui, force: &mut Force) {
-        let (object, index, types) =
-            (self.object.name().to_owned(), self.index, &self.desk.sandbox.scene().force_types);
+        let (object, index, types) = (self.object.name().to_owned(), self.index, &self.desk.editor.scene().force_types);
         ui.horizontal(|ui| {
             ui.checkbox(&mut force.enabled, "Enabled");
             ui.checkbox(&mut force.preview, "Preview").on_hover_text("Show its shape, its reach and its direction");

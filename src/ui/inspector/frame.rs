@@ -2,9 +2,9 @@
 
 use egui::Ui;
 
+use crate::editor::Command;
+use crate::editor::tools::{FrameOptions, Pivot};
 use crate::paint::Axis;
-use crate::sandbox::Command;
-use crate::tools::{FrameOptions, Pivot};
 use crate::ui::{Desk, form};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -38,5 +38,5 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         form::number(ui, "Smallest", &mut options.smallest, " ×", 1e-6..=options.largest);
         form::number(ui, "Largest", &mut options.largest, " ×", options.smallest..=1e6);
     };
-    desk.change(desk.sandbox.frame_options(), form, Command::FrameOptions);
+    desk.change(desk.editor.frame_options(), form, Command::FrameOptions);
 }

@@ -8,17 +8,17 @@ use egui::Ui;
 pub use world::walker;
 
 use super::{Desk, color, form};
+use crate::editor::{Command, ObjectKeys, Toward};
 use crate::forces::LayerIndex;
 use crate::geometry::{Shape, degrees_of, rotation_of};
-use crate::sandbox::{Command, ObjectKeys, Toward};
 use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties};
 
 const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(object) = desk.sandbox.selected() else { return world::show(ui, desk) };
+    let Some(object) = desk.editor.selected() else { return world::show(ui, desk) };
     let form = |desk: &mut Desk, properties: &mut Properties| {
-        let others = desk.sandbox.selection().all().len() - 1;
+        let others = desk.editor.selection().all().len() - 1;
         if others > 0 {
             ui.weak(format!("The frame holds this and {others} more."));
         }
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         {
             desk.send(Command::Reload { object: None });
         }
-        let twins = desk.sandbox.scene().twins(object).count();
+        let twins = desk.editor.scene().twins(object).count();
         if twins > 0 {
             ui.horizontal(|ui| {
                 ui.weak(format!("Linked to {twins} more"));
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 form::numbers(ui, "Camera", &mut area.camera.0, " m", -1e5..=1e5);
             });
         }
-        let has_surface = !desk.sandbox.scene().own_bounds(object.id).is_empty();
+        let has_surface = !desk.editor.scene().own_bounds(object.id).is_empty();
         if has_surface {
             form::section(ui, "Material", true, |ui| material(ui, object, properties));
         }

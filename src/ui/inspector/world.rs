@@ -4,8 +4,8 @@ use egui::Ui;
 use serde_json::json;
 
 use crate::checked::{Keys, Numbers, keys};
+use crate::editor::Command;
 use crate::forces::{ForceMode, ForceType};
-use crate::sandbox::Command;
 use crate::scene::Player;
 use crate::ui::theme::{Icon, worded};
 use crate::ui::{Desk, color, form};
@@ -30,17 +30,17 @@ pub fn walker(ui: &mut Ui, desk: &mut Desk) {
         form::row(ui, "", |ui, _| ui.checkbox(&mut player.jetpack, "Jetpack"));
         ui.add_enabled_ui(player.jetpack, |ui| form::number(ui, "Fuel", &mut player.fuel, " s", 0.1..=1e4));
         player.position.iter_mut().for_each(|start| form::numbers(ui, "Start", &mut start.0, " m", -1e6..=1e6));
-        if let Some(walker) = desk.sandbox.walker()
+        if let Some(walker) = desk.editor.walker()
             && ui.button(worded(Icon::MapPin, "Start here from now on")).clicked()
         {
             player.position = Some(Numbers::from(walker.feet()));
         }
     };
-    desk.change(&desk.sandbox.scene().player, form, Command::Player);
+    desk.change(&desk.editor.scene().player, form, Command::Player);
 }
 
 fn force_types(ui: &mut Ui, desk: &mut Desk) {
-    let types = &desk.sandbox.scene().force_types;
+    let types = &desk.editor.scene().force_types;
     for force_type in types.all() {
         let form = |_: &mut Desk, changed: &mut ForceType| {
             egui::CollapsingHeader::new(&force_type.name).show(ui, |ui| {

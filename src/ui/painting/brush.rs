@@ -3,8 +3,8 @@
 use egui::{Button, Ui};
 
 use super::presets;
+use crate::editor::{BrushKeys, Command};
 use crate::paint::{Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent};
-use crate::sandbox::{BrushKeys, Command};
 use crate::ui::browser::Purpose;
 use crate::ui::theme::Icon;
 use crate::ui::{Desk, color, form};
@@ -12,7 +12,7 @@ use crate::ui::{Desk, color, form};
 const PERCENT: (f32, &str) = (100.0, " %");
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let tool = desk.sandbox.brush_tool();
+    let tool = desk.editor.brush_tool();
     ui.horizontal(|ui| tools(ui, desk));
     let form = |desk: &mut Desk, brush: &mut Brush| {
         if tool.is_gravity() {
@@ -53,7 +53,7 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
         (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (I, or Ctrl+click)"),
     ] {
         let button =
-            Button::new(format!("{} {words}", char::from(icon))).selected(desk.sandbox.brush_tool().kind == kind);
+            Button::new(format!("{} {words}", char::from(icon))).selected(desk.editor.brush_tool().kind == kind);
         if ui.add_sized([width, 26.0], button).on_hover_text(meaning).clicked() {
             desk.send(Command::Brush(BrushKeys { tool: Some(kind), keys: Default::default() }));
         }
@@ -64,7 +64,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
     presets::show(ui, desk);
     let unit = if brush.size < 1.0 { (100.0, " cm") } else { (1.0, " m") };
     form::slider(ui, "Size", &mut brush.size, 0.001..=20.0, true, unit);
-    if desk.sandbox.options().uv {
+    if desk.editor.options().uv {
         form::slider(ui, "In UV view", &mut brush.uv_size, 1.0..=1024.0, true, (1.0, " px"));
     }
     ui.add_enabled_ui(brush.tip.is_none(), |ui| form::share(ui, "Hardness", &mut brush.hardness));

@@ -2,8 +2,8 @@
 
 use egui::{Button, Ui};
 
+use crate::editor::{Command, ViewOptions};
 use crate::paint::{Channel, MAX_RESOLUTION, Role};
-use crate::sandbox::{Command, ViewOptions};
 use crate::scene::{Object, PaintUvs, UvChoice};
 use crate::ui::browser::Purpose;
 use crate::ui::theme::{Icon, glyph, worded};
@@ -14,7 +14,7 @@ fn canvas(owner: &Object, channel: &str, resolution: Option<u32>, uv: Option<UvC
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
-    let active = desk.sandbox.brush_tool().choices.channel_name(owner);
+    let active = desk.editor.brush_tool().choices.channel_name(owner);
     form::row(ui, "Channel", |ui, label| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let list = egui::ComboBox::from_id_salt("channels")
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
             ],
         );
     };
-    desk.change(desk.sandbox.options(), form, Command::View);
+    desk.change(desk.editor.options(), form, Command::View);
 }
 
 fn list_channels(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Align, Color32, ColorImage, Layout, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::{cached_texture, channels, checks, color_of};
+use crate::editor::{Command, LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
 use crate::geometry;
 use crate::paint::{Blend, Channel, Content, Layer, LayerSettings, Raster};
-use crate::sandbox::{Command, LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
 use crate::ui::browser::Purpose;
 use crate::ui::theme::{self, Icon, glyph};
 use crate::ui::{Desk, form};
@@ -29,12 +29,12 @@ const BLENDS: [(Blend, &str); 5] = [
 struct Dragged(String);
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(owner) = desk.sandbox.selected_owner() else {
+    let Some(owner) = desk.editor.selected_owner() else {
         ui.weak("The first stroke selects what it hits.");
         return channels::exports(ui, desk);
     };
     channels::show(ui, desk, owner);
-    let (channel, active) = (desk.sandbox.active_channel().map(|(_, channel)| &**channel), desk.sandbox.active_layer());
+    let (channel, active) = (desk.editor.active_channel().map(|(_, channel)| &**channel), desk.editor.active_layer());
     active.into_iter().for_each(|layer| change(desk, layer, |settings| blending(ui, settings)));
     let height = (ui.available_height() - FOOT_HEIGHT - 4.0).max(ROW_HEIGHT);
     egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(2).show(ui, |ui| {
@@ -92,7 +92,7 @@ fn list(ui: &mut Ui, desk: &mut Desk, layers: &[Layer], depth: u8) {
 
 fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, depth: u8, closed: egui::Id) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click_and_drag());
-    let is_active = desk.sandbox.active_layer().is_some_and(|active| active.id == layer.id);
+    let is_active = desk.editor.active_layer().is_some_and(|active| active.id == layer.id);
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_active, layer.name()));
     if is_active {
         ui.painter().rect(

@@ -3,8 +3,8 @@
 use egui::{Button, ColorImage, Ui, vec2};
 
 use super::{cached_texture, color_of};
+use crate::editor::Command;
 use crate::paint::{Brush, Preset};
-use crate::sandbox::Command;
 use crate::ui::theme::{Icon, worded};
 use crate::ui::{Desk, form};
 
@@ -17,7 +17,7 @@ fn is_in_hand(preset: &Preset, brush: &Brush) -> bool {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (presets, brush) = (desk.sandbox.presets(), desk.sandbox.brush_tool().brush());
+    let (presets, brush) = (desk.editor.presets(), desk.editor.brush_tool().brush());
     let in_hand = presets.iter().rfind(|preset| is_in_hand(preset, brush));
     form::row(ui, "Preset", |ui, label| {
         let list = egui::ComboBox::from_id_salt("presets")

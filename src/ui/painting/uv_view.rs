@@ -10,9 +10,9 @@ use egui::{
 
 use super::{checks, color_of};
 use crate::checked::Numbers;
+use crate::editor::{Command, Component, UvDrag, ViewOptions};
 use crate::geometry::Mesh;
 use crate::paint::{BrushKind, Raster, TILE};
-use crate::sandbox::{Command, Component, UvDrag, ViewOptions};
 use crate::scene::Object;
 use crate::ui::theme::{self, Icon};
 use crate::ui::{Desk, form};
@@ -38,17 +38,17 @@ impl Default for Lens {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(owner) = desk.sandbox.selected_owner() else {
+    let Some(owner) = desk.editor.selected_owner() else {
         ui.weak("Select an object to see its channel as an image.");
         return;
     };
-    let (options, mut lens) = (desk.sandbox.options(), desk.panels.lens);
+    let (options, mut lens) = (desk.editor.options(), desk.panels.lens);
     let texture_set = options.uv_material.min(owner.slots.len() - 1);
     ui.horizontal_wrapped(|ui| desk.change(options, |_, options| bar(ui, owner, options, &mut lens), Command::View));
     let shown = desk
-        .sandbox
+        .editor
         .active_channel()
-        .and_then(|(_, channel)| desk.sandbox.composites().get(owner, channel, texture_set, true));
+        .and_then(|(_, channel)| desk.editor.composites().get(owner, channel, texture_set, true));
     let Some(raster) = shown.map(|composite| &composite.raster) else {
         if ui.button(format!("Make a canvas for {}", owner.name())).clicked() {
             desk.send(Command::Canvas { object: None, channel: None, resolution: None, uv: None });
@@ -70,7 +70,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Color32::WHITE,
     );
     for ends in
-        lines(ui, desk.sandbox.scene().pieces(owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect())
+        lines(ui, desk.editor.scene().pieces(owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect())
             .iter()
     {
         let ends = ends.map(|uv| image.lerp_inside(uv));
@@ -79,7 +79,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     paint(ui, desk, &response, &mut lens, image, texture_set);
-    let tool = desk.sandbox.brush_tool();
+    let tool = desk.editor.brush_tool();
     if let Some(place) =
         response.hover_pos().filter(|_| !lens.is_panning && matches!(tool.kind, BrushKind::Brush | BrushKind::Eraser))
     {

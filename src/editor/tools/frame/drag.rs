@@ -1,0 +1,184 @@
+//! What a drag of a handle or of the body makes of an object.
+
+use super::handle::{Frame, Handle, Role};
+use crate::editor::tools::grabbed::{Grabbed, Held};
+use crate::editor::tools::{Pivot, Workbench, under_pointer};
+use crate::geometry::{
+    Pose, Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, turn_between, unit,
+};
+use crate::input::Pointer;
+
+/// A ray within about this many radians of a line, or of a plane, cannot pick a point on it steadily.
+const NEARLY_ALONG: f32 = 0.1;
+const NEARLY_EDGE_ON: f32 = 0.15;
+
+#[derive(Clone, Copy)]
+pub enum Hand {
+    Tip(Vec3),
+    Ray(Ray),
+}
+
+impl Hand {
+    /// The same part of the pointer, where it is now.
+    pub fn now(self, pointer: &Pointer) -> Option<Self> {
+        match self {
+            Self::Tip(_) => pointer.tip.map(Self::Tip),
+            Self::Ray(_) => pointer.ray.map(Self::Ray),
+        }
+    }
+
+    /// How far it has taken a point. A ray takes it across the view, and along as far as its own origin goes.
+    pub fn travel_to(self, now: Self, point: Vec3) -> Option<Vec3> {
+        match (self, now) {
+            (Self::Ray(start), Self::Ray(now)) => {
+                let depth = (point - start.origin).dot(&start.direction);
+                let ahead = Some(now.direction.dot(&start.direction)).filter(|ahead| *ahead > 0.1)?;
+                Some(now.at(depth / ahead) - start.at(depth))
+            }
+            (Self::Tip(start), Self::Tip(now)) => Some(now - start),
+            _ => None,
+        }
+    }
+}
+
+pub struct Drag {
+    pub grabbed: Grabbed,
+    frame: Frame,
+    /// `None` for the body.
+    pub handle: Option<Handle>,
+    /// The point that was taken hold of, and the hand at that moment.
+    point: Vec3,
+    start: Hand,
+}
+
+impl Drag {
+    pub fn new(grabbed: Grabbed, frame: Frame, handle: Option<Handle>, point: Vec3, start: Hand) -> Self {
+        Self { grabbed, frame, handle, point, start }
+    }
+
+    /// Whether the pointer has moved by more than the shake of a click.
+    pub fn has_begun(&self, pointer: &Pointer) -> bool {
+        let shake =
+            if self.handle.is_some() { 1e-3 } else { 0.4 } * pointer.handle_angle * (self.point - pointer.eye).norm();
+        self.start.now(pointer).and_then(|hand| self.travel(hand)).is_some_and(|way| way.norm() > shake)
+    }
+
+    /// The object's new transform, and words for it. `None` where the hand gives no answer, and the last one holds.
+    pub fn result(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
+        let (hand, local, bounds, options) =
+            (self.start.now(pointer)?, self.grabbed.whole.local, self.frame.bounds, bench.options);
+        let snap = |value: f32, step: f32| options.snapped(value, step, pointer);
+        let pinned = |changed: Transform, anchor: Vec3| changed.pinned(anchor, local.point(anchor));
+        let Some(handle) = self.handle else {
+            if options.drop {
+                return self.dropped(bench, pointer);
+            }
+            let way = match options.axis.map(|axis| Vec3::ith(axis as usize, 1.0)) {
+                Some(axis) => axis * (along_line(hand, self.point, axis)? - along_line(self.start, self.point, axis)?),
+                None => self.travel(hand)?,
+            };
+            let way = way.map(|metres| snap(metres, options.snap_metres));
+            let position = local.position + self.grabbed.whole.parent.affine().inverse()?.linear * way;
+            return Some((Transform { position, ..local }, format!("Moved {:.2} m", way.norm())));
+        };
+        let anchor = match (options.pivot, handle.role()) {
+            _ if pointer.modifiers.from_centre => bounds.centre(),
+            (Pivot::Origin, _) => Vec3::zeros(),
+            (Pivot::Centre, _) | (Pivot::Opposite, Role::Turn { .. }) => bounds.centre(),
+            (Pivot::Opposite, _) => bounds.at(-handle.0),
+        };
+        let from = self.frame.placement.point(anchor);
+        let factor = |from: Vec3, axis: Option<usize>| {
+            Some(self.grabbed.limit(bench, snap(self.factor(hand, from, self.point)?, options.snap_factor), axis))
+        };
+        Some(match handle.role() {
+            Role::Scale => {
+                let factor = factor(from, None)?;
+                (pinned(Transform { scale: local.scale * factor, ..local }, anchor), format!("Scaled × {factor:.2}"))
+            }
+            Role::Stretch { axis } => {
+                // Only how far the anchor lies along the axis counts.
+                let level = bounds.centre() + Vec3::ith(axis, (anchor - bounds.centre())[axis]);
+                let (factor, mut scale) = (factor(self.frame.placement.point(level), Some(axis))?, local.scale);
+                scale[axis] *= factor;
+                (pinned(Transform { scale, ..local }, anchor), format!("Stretched × {factor:.2}"))
+            }
+            Role::Turn { axis } => {
+                let centre = self.point - flatten(self.point - from, self.frame.axis(axis));
+                let degrees = snap(self.angle(hand, centre, self.frame.axis(axis))?.to_degrees(), options.snap_degrees);
+                let turned = local.rotation * turn_about(Vec3::ith(axis, 1.0), degrees.to_radians());
+                (
+                    pinned(Transform { rotation: Quat::new_normalize(*turned), ..local }, anchor),
+                    format!("Turned {degrees:.0}°"),
+                )
+            }
+        })
+    }
+
+    /// With the middle of its underside on what the pointer has, and its +Y against gravity there.
+    fn dropped(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
+        let (scene, Held { world, parent, local }) = (&bench.document.scene, self.grabbed.whole);
+        let ground =
+            under_pointer(scene, bench.layout, pointer, false, |object| !bench.selection.covers(scene, object.id))?;
+        let up = bench.world.up_at(ground.point, ground.normal, &scene.player);
+        let rotation = turn_between(world.pose.up(), up, world.pose.forward()) * world.pose.rotation;
+        let position = ground.point - rotation * (world.stretch * self.frame.bounds.at(-Vec3::y()));
+        Some((
+            parent.local(Pose::new(position, rotation), local.scale),
+            format!("On {}", scene.get(scene.get(ground.object)?.owner())?.name()),
+        ))
+    }
+
+    fn travel(&self, hand: Hand) -> Option<Vec3> {
+        self.start.travel_to(hand, self.point)
+    }
+
+    fn factor(&self, hand: Hand, from: Vec3, to: Vec3) -> Option<f32> {
+        let line = unit(to - from)?;
+        if let Hand::Ray(start) = self.start
+            && start.direction.cross(&line).norm() < NEARLY_ALONG
+        {
+            let outwards = flatten(line, start.direction)
+                .try_normalize(0.03)
+                .unwrap_or_else(|| tangent(Vec3::new(1.0, 1.0, 0.0), start.direction));
+            return Some(1.0 + self.travel(hand)?.dot(&outwards) / (to - from).norm());
+        }
+        Some(along_line(hand, from, line)? / along_line(self.start, from, line).filter(|start| *start > 0.0)?)
+    }
+
+    fn angle(&self, hand: Hand, centre: Vec3, axis: Vec3) -> Option<f32> {
+        let spoke = flatten(self.point - centre, axis);
+        if let Hand::Ray(start) = self.start
+            && start.direction.dot(&axis).abs() < NEARLY_EDGE_ON
+        {
+            // The tangent as it lies across the view. Where it points at the eye, the near side follows the hand.
+            let sideways = unit(start.direction.cross(&axis))?;
+            let is_far_side = unit(axis.cross(&spoke))?.dot(&sideways) < -0.3;
+            return Some(self.travel(hand)?.dot(&sideways) / spoke.norm() * if is_far_side { -1.0 } else { 1.0 });
+        }
+        let towards = |hand: Hand| {
+            let way = match hand {
+                Hand::Tip(tip) => tip - centre,
+                // A ray that rises above the plane's horizon goes on from where it left it.
+                Hand::Ray(ray) => {
+                    ray.meet_plane(centre, axis).map_or(ray.direction * spoke.norm(), |far| ray.at(far) - centre)
+                }
+            };
+            flatten(way, axis).try_normalize(spoke.norm() * 0.02)
+        };
+        Some(signed_angle(towards(self.start)?, towards(hand)?, axis))
+    }
+}
+
+/// How far along a line, of unit direction, its closest point to the hand lies.
+pub fn along_line(hand: Hand, from: Vec3, line: Vec3) -> Option<f32> {
+    match hand {
+        Hand::Tip(tip) => Some((tip - from).dot(&line)),
+        Hand::Ray(ray) => {
+            let across = flatten(line, ray.direction);
+            let along = (ray.origin - from).dot(&across) / across.norm_squared();
+            // Beyond the line's vanishing point, its closest point is behind the eye.
+            (across.norm() > 0.01 && (from + line * along - ray.origin).dot(&ray.direction) > 0.0).then_some(along)
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Arguments and subcommands.
+
+mod bar;
+mod doctor;
+mod subcommands;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use subcommands::Subcommand;
+
+use crate::editor::Editor;
+use crate::formats;
+use crate::host::script::Runner;
+use crate::host::{Headless, desktop};
+use crate::jobs::Progress;
+use crate::profile::Profile;
+
+/// Open your own models, walk over every side of them under gravity that you design, and paint them.
+#[derive(Parser)]
+#[command(name = "planetoid", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    subcommand: Option<Subcommand>,
+    /// Models (.glb, .gltf, .obj), scenes (.toml) or projects (.planetoid). With none, the welcome scene opens
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Start in an OpenXR headset
+    #[arg(long, conflicts_with = "headless")]
+    vr: bool,
+    /// Run the script with no window, and end with it
+    #[arg(long)]
+    headless: bool,
+    /// A file of JSON steps, one a line; `-` is standard input
+    #[arg(long, value_name = "STEPS")]
+    script: Option<PathBuf>,
+}
+
+/// Runs Planetoid as its command line says. The status is 0, 1 after an error, or 2 for wrong usage.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off,planetoid=warn")).try_init();
+    match arguments.carry_out() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// With no files, the welcome scene.
+pub fn open_editor(files: &[PathBuf], progress: &Progress) -> Result<Editor> {
+    let welcome = [formats::example_path("welcome")];
+    let opened = formats::open(if files.is_empty() { &welcome } else { files }, progress)?;
+    formats::prepare_picking(&opened.scene);
+    let mut editor = Editor::new(opened);
+    if let [file] = files {
+        editor.note_file(file);
+    }
+    Profile::of_user().into_iter().for_each(|profile| editor.use_profile(profile));
+    Ok(editor)
+}
+
+impl Arguments {
+    /// Returns whether every step of the script worked.
+    fn carry_out(self) -> Result<bool> {
+        if let Some(subcommand) = self.subcommand {
+            return subcommand.carry_out().map(|()| true);
+        }
+        let editor = bar::with_bar("Opening", |progress| open_editor(&self.files, progress))?;
+        if !self.headless {
+            return desktop::run(editor, self.script.as_deref(), self.vr, self.files.is_empty());
+        }
+        let mut headless = Headless::new(editor);
+        let Some(path) = self.script else {
+            eprintln!("note: with no window and no --script, there is nothing to do but open the files");
+            return Ok(true);
+        };
+        let mut script = Runner::open(&path, || {})?;
+        headless.play(&mut script);
+        Ok(!script.has_failed)
+    }
+}

@@ -1,0 +1,154 @@
+//! The commands that need no window.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::bar::with_bar;
+use crate::checked::{LARGEST, json_numbers};
+use crate::editor::view::FreeCamera;
+use crate::editor::{Composites, scene_alone};
+use crate::formats::{self, Export, Opened};
+use crate::geometry::{Bounds, Vec3};
+use crate::jobs::Progress;
+use crate::render::{DrawList, Gpu, PICTURE_FORMAT, RenderTarget, Renderer};
+use crate::scene::{Layout, Scene};
+
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
+    /// Count a file's objects and triangles, and list what is wrong with it
+    Inspect {
+        /// A model, a scene or a project
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw the scene alone into a PNG
+    Render {
+        /// A model, a scene or a project
+        file: PathBuf,
+        /// Where the picture goes
+        #[arg(short, long, value_name = "PICTURE.png")]
+        output: PathBuf,
+        /// Its width and height, in pixels
+        #[arg(long, default_value = "1280x720", value_parser = size)]
+        size: [u32; 2],
+        /// Where the camera is. Without it, the whole scene is framed
+        #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+        eye: Option<Vec3>,
+        /// What it looks at. Without it, the middle of the scene
+        #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
+        target: Option<Vec3>,
+    },
+    /// Write a .glb, a .png, an .ora, a .planetoid or a folder of PNGs
+    Export {
+        /// A model, a scene or a project
+        file: PathBuf,
+        /// What to write. Its extension chooses the format
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+    },
+    /// Report the graphics adapter, the OpenXR runtime and the headset, and what to do about whatever is missing
+    Doctor,
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides: Option<Vec<u32>> =
+        text.split(['x', 'X']).map(|side| side.trim().parse().ok().filter(|side| *side > 0)).collect();
+    sides.and_then(|sides| sides.try_into().ok()).ok_or("write it as WIDTHxHEIGHT, such as 1280x720")
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let values: Option<Vec<f32>> =
+        text.split(',').map(|value| value.trim().parse().ok().filter(|value: &f32| value.abs() <= LARGEST)).collect();
+    values
+        .and_then(|values| <[f32; 3]>::try_from(values).ok())
+        .map(Vec3::from)
+        .ok_or("write it as three numbers, such as 0,1.5,-4")
+}
+
+/// Warnings go to standard error as well.
+fn open(file: PathBuf) -> Result<Opened> {
+    with_bar("Opening", |progress| formats::open(&[file], progress)).inspect(|opened| warn(&opened.warnings))
+}
+
+fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
+impl Subcommand {
+    pub fn carry_out(self) -> Result<()> {
+        let lines = match self {
+            Self::Doctor => super::doctor::report(),
+            Self::Inspect { file, json } => inspect(&open(file)?, json),
+            Self::Render { file, output, size, eye, target } => {
+                let scene = open(file)?.scene;
+                return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
+            }
+            Self::Export { file, output } => {
+                let (export, scene) =
+                    (Export { path: output, active: None, pack: false, only: Vec::new() }, open(file)?.scene);
+                let exported = with_bar("Exporting", |progress| export.write(&scene, progress))?;
+                warn(&exported.warnings);
+                exported.paths.iter().map(|path| path.display().to_string()).collect()
+            }
+        };
+        // A reader that has seen enough, as `head` does, is no failure.
+        lines.iter().for_each(|line| _ = writeln!(std::io::stdout(), "{line}"));
+        Ok(())
+    }
+}
+
+fn inspect(Opened { scene, warnings }: &Opened, as_json: bool) -> Vec<String> {
+    let bounds = Some(scene.exact_bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(Bounds::of([Vec3::zeros()]));
+    let (objects, triangles, min, max) =
+        (scene.objects().len(), scene.triangle_count(), json_numbers(&bounds.min), json_numbers(&bounds.max));
+    if as_json {
+        return vec![json!({ "objects": objects, "triangles": triangles, "bounds": { "min": min, "max": max }, "warnings": warnings }).to_string()];
+    }
+    let size = bounds.half_size() * 2.0;
+    vec![
+        format!("objects    {objects}"),
+        format!("triangles  {triangles}"),
+        format!("size       {:.3} by {:.3} by {:.3} m", size.x, size.y, size.z),
+        format!("bounds     {min} to {max}"),
+        format!("warnings   {}", warnings.len()),
+    ]
+}
+
+fn render(
+    scene: &Scene,
+    output: &Path,
+    size: [u32; 2],
+    eye: Option<Vec3>,
+    target: Option<Vec3>,
+    progress: &Progress,
+) -> Result<()> {
+    let (layout, aspect) = (Layout::of(scene, |_| None), size[0] as f32 / size[1] as f32);
+    let (bounds, mut camera) = (layout.bounds(scene.shown()).or_unit(), FreeCamera::default());
+    match eye.map(|eye| (eye, target.unwrap_or(bounds.centre()))) {
+        Some((eye, target)) => {
+            ensure!(eye != target, "--eye and --target cannot be the same point");
+            camera = FreeCamera::looking_at(eye, target);
+        }
+        None => camera.frame(bounds, aspect),
+    }
+    let gpu = Gpu::open(Gpu::new_instance(), None)?;
+    let texture = gpu.picture(size, 1, PICTURE_FORMAT)?;
+    let list = DrawList {
+        focus: Some((camera.pivot(), camera.distance * 0.7)),
+        ..scene_alone(scene, &layout, &Composites::of(scene))
+    };
+    progress.reach(0.2)?;
+    Renderer::new(&gpu, PICTURE_FORMAT).draw(
+        &list,
+        &RenderTarget { texture: &texture, views: &[camera.view(aspect)], pixels_per_point: 1.0, billboards: &[] },
+    );
+    progress.reach(0.5)?;
+    let picture = gpu.read(&texture, 0)?;
+    progress.reach(0.9)?;
+    formats::write_png(output, &picture)
+}

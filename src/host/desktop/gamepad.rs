@@ -1,0 +1,128 @@
+//! Walking with a gamepad.
+
+use gilrs::{Axis, Button, EventType, Gilrs};
+use serde_json::json;
+
+use crate::checked::keys;
+use crate::editor::{Command, Editor, Mode, Origin};
+use crate::geometry::{Vec2, vector};
+use crate::input::Input;
+
+/// Radians a second, with the stick pushed all the way.
+const LOOK_RATE: f32 = 3.0;
+
+/// What the pads hold, whichever of them it came from.
+#[derive(Default)]
+struct Held {
+    movement: Vec2,
+    look: Vec2,
+    jump: bool,
+    run: bool,
+    is_using: bool,
+}
+
+pub struct Gamepad {
+    pads: Option<Gilrs>,
+    held: Held,
+}
+
+impl Gamepad {
+    pub fn new() -> Self {
+        Self { pads: Gilrs::new().inspect_err(|error| log::info!("no gamepads: {error}")).ok(), held: Held::default() }
+    }
+
+    /// A pad sends no window events, so one that is there has to be asked.
+    pub fn is_connected(&self) -> bool {
+        self.pads.as_ref().is_some_and(|pads| pads.gamepads().next().is_some())
+    }
+
+    /// Sends the commands of the buttons that were pressed. Returns whether anything happened.
+    pub fn poll(&mut self, editor: &mut Editor) -> bool {
+        let events: Vec<EventType> = self
+            .pads
+            .iter_mut()
+            .flat_map(|pads| std::iter::from_fn(|| pads.next_event()))
+            .map(|event| event.event)
+            .collect();
+        for event in &events {
+            match *event {
+                EventType::AxisChanged(axis, value, _) => self.held.tilt(axis, value),
+                EventType::ButtonPressed(button, _) => self.held.press(button, true, editor),
+                EventType::ButtonReleased(button, _) => self.held.press(button, false, editor),
+                EventType::Disconnected => self.held = Held::default(),
+                _ => {}
+            }
+        }
+        !events.is_empty()
+    }
+
+    pub fn add_to(&self, input: &mut Input) {
+        self.held.add_to(input);
+    }
+}
+
+impl Held {
+    fn tilt(&mut self, axis: Axis, value: f32) {
+        match axis {
+            Axis::LeftStickX => self.movement.x = value,
+            Axis::LeftStickY => self.movement.y = value,
+            Axis::RightStickX => self.look.x = value,
+            Axis::RightStickY => self.look.y = value,
+            _ => {}
+        }
+    }
+
+    fn press(&mut self, button: Button, is_down: bool, editor: &mut Editor) {
+        let command = match button {
+            Button::South => return self.jump = is_down,
+            Button::West | Button::LeftThumb | Button::RightTrigger2 => return self.run = is_down,
+            Button::RightTrigger => return self.is_using = is_down,
+            _ if !is_down => return,
+            Button::LeftTrigger => Command::Launcher { on: !editor.launcher().is_on },
+            Button::DPadDown => Command::PutDown {},
+            Button::East if editor.walker().is_some_and(|walker| walker.area().is_some()) => Command::ReverseGravity {},
+            Button::North => Command::View(keys(json!({ "third_person": !editor.options().third_person }))),
+            Button::Select => Command::Restart {},
+            Button::Start => Command::Mode { mode: if editor.mode() == Mode::Walk { Mode::Edit } else { Mode::Walk } },
+            _ => return,
+        };
+        editor.send(command, Origin::Person(None));
+    }
+
+    fn add_to(&self, input: &mut Input) {
+        input.movement += vector![self.movement.x, 0.0, self.movement.y];
+        // Squared, for fine aim near the middle.
+        input.steering.turn += self.look * self.look.norm() * LOOK_RATE * input.seconds;
+        input.is_using |= self.is_using;
+        (input.jump, input.run) = (input.jump || self.jump, input.run || self.run);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn start_the_left_stick_and_south_walk_and_jump() {
+        let scene = crate::formats::open(&[crate::formats::example_path("gallery")], &Default::default()).unwrap();
+        let (mut editor, mut held) = (Editor::new(scene), Held::default());
+        let play = |editor: &mut Editor, held: &Held, frames: u32| {
+            for _ in 0..frames {
+                let mut input = Input { seconds: crate::physics::STEP, ..Input::default() };
+                held.add_to(&mut input);
+                editor.update(&input);
+            }
+            editor.walker().unwrap().feet()
+        };
+        held.press(Button::Start, true, &mut editor);
+        while editor.walker().is_none() {
+            editor.update(&Input::default());
+        }
+        let start = play(&mut editor, &held, 10);
+        held.tilt(Axis::LeftStickY, 0.5);
+        let walked = play(&mut editor, &held, 90) - start;
+        assert!((walked - vector![0.0, 0.0, -1.5]).norm() < 0.1, "{walked}");
+        held.press(Button::South, true, &mut editor);
+        assert!(play(&mut editor, &held, 30).y > start.y + 0.9);
+    }
+}

@@ -1,0 +1,130 @@
+//! The window and its event loop. A frame is drawn only when something may have changed.
+
+mod controls;
+mod display;
+mod frame;
+mod gamepad;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Error, Result};
+use frame::Desktop;
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Window, WindowId};
+
+use super::WINDOW_SIZE;
+use crate::editor::{Command, Editor, Notice, Origin};
+use crate::host::script::Runner;
+use crate::profile::Profile;
+
+const GAMEPAD_POLL: Duration = Duration::from_millis(50);
+
+struct App {
+    /// Until there is a window to show them in.
+    waiting: Option<(Editor, Option<Runner>, Option<Profile>)>,
+    /// No file was named, so it shows the welcome scene.
+    is_welcoming: bool,
+    desktop: Option<Desktop>,
+    failure: Option<Error>,
+}
+
+/// Returns whether every step of the script worked. A script neither reads nor changes the user's settings.
+pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bool) -> Result<bool> {
+    let events = EventLoop::new().map_err(|error| {
+        log::info!("{error}");
+        anyhow::anyhow!(
+            "there is no display to open a window on; `--headless`, `render`, `inspect` and `export` need none"
+        )
+    })?;
+    let proxy = events.create_proxy();
+    let script = script.map(|path| Runner::open(path, move || _ = proxy.send_event(()))).transpose()?;
+    let profile = Profile::of_user().filter(|_| script.is_none());
+    match profile.as_ref().map(Profile::settings).transpose() {
+        Ok(settings) => editor.settings = settings.unwrap_or_default(),
+        Err(error) => editor.notices.push(Notice::error(&error)),
+    }
+    if script.is_none() {
+        editor.offer_recovery();
+    }
+    if vr {
+        editor.send(Command::Vr { on: true }, Origin::Person(None));
+    }
+    let mut app = App { waiting: Some((editor, script, profile)), is_welcoming, desktop: None, failure: None };
+    events.run_app(&mut app)?;
+    app.failure.map_or(Ok(app.desktop.is_none_or(|desktop| !desktop.has_script_failed())), Err)
+}
+
+impl App {
+    fn stop_on(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        self.failure = self.failure.take().or(result.err());
+        if self.failure.is_some() || self.desktop.as_ref().is_some_and(|desktop| desktop.has_quit) {
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let Some((mut editor, script, profile)) = self.waiting.take() else { return };
+        let window_state = profile.as_ref().and_then(|profile| profile.window_state().ok()).unwrap_or_default();
+        let [width, height] = window_state.window.unwrap_or(WINDOW_SIZE).map(|side| side.clamp(480, 8192));
+        editor.recent_files = window_state.recent;
+        let is_first_run = profile.is_some() && !window_state.toured && self.is_welcoming;
+        if is_first_run {
+            editor.begin_tour();
+        }
+        let size = winit::dpi::LogicalSize::new(width, height);
+        let attributes = Window::default_attributes()
+            .with_title("Planetoid")
+            .with_inner_size(size)
+            .with_maximized(window_state.maximized)
+            .with_min_inner_size(winit::dpi::LogicalSize::new(880, 480));
+        // This ties the window to its desktop entry, and so to its icon.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "planetoid", "planetoid");
+        let window = events.create_window(attributes).context("the window cannot be opened");
+        let result = window
+            .and_then(|window| Desktop::new(Arc::new(window), editor, script, profile))
+            .map(|desktop| self.desktop = Some(desktop));
+        self.desktop.iter_mut().filter(|_| is_first_run).for_each(Desktop::note_toured);
+        self.stop_on(events, result);
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (&mut self.desktop, event) {
+            (_, WindowEvent::Destroyed) => events.exit(),
+            (Some(desktop), WindowEvent::CloseRequested) => desktop.ask_to_quit(),
+            (Some(desktop), event) => desktop.hear(&event),
+            (None, _) => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(desktop), DeviceEvent::MouseMotion { delta }) = (&mut self.desktop, event) {
+            desktop.look(delta);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.desktop.iter_mut().for_each(Desktop::wake);
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(desktop) = self.desktop.as_mut().filter(|_| !events.exiting()) else { return };
+        let result = desktop.frame_if_due();
+        let poll = desktop.has_gamepad().then(|| Instant::now() + GAMEPAD_POLL);
+        events.set_control_flow(
+            desktop.due.into_iter().chain(poll).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+        self.stop_on(events, result);
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.desktop.iter_mut().for_each(Desktop::leave);
+    }
+}

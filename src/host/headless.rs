@@ -1,0 +1,89 @@
+//! The editor with no window. Time passes only when a step asks for it, and only a picture needs an adapter.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::WINDOW_SIZE;
+use super::screen::Screen;
+use crate::checked::Keys;
+use crate::editor::{Editor, Request, Severity};
+use crate::host::script::Runner;
+use crate::input::Input;
+use crate::physics::STEP;
+use crate::render::Gpu;
+use crate::ui::Panels;
+
+pub struct Headless {
+    pub editor: Editor,
+    panels: Panels,
+    screen: Option<Screen>,
+    has_quit: bool,
+}
+
+impl Headless {
+    pub fn new(editor: Editor) -> Self {
+        let mut headless = Self { editor, panels: Panels::default(), screen: None, has_quit: false };
+        headless.serve();
+        headless
+    }
+
+    pub fn play(&mut self, script: &mut Runner) {
+        while !self.has_quit && script.feed(&mut self.editor, true) {
+            self.serve();
+            if script.is_waiting() {
+                self.run_until_answered();
+                script.collect(&mut self.editor);
+            }
+        }
+    }
+
+    pub fn run_until_answered(&mut self) {
+        self.serve();
+        while self.editor.answers.is_empty() {
+            let seconds = if self.editor.is_holding_input() && !self.editor.is_splashing() { STEP } else { 0.0 };
+            self.editor.update(&Input { seconds, ..Input::default() });
+            self.serve();
+            if seconds == 0.0 && self.editor.answers.is_empty() {
+                std::thread::sleep(Duration::from_micros(500));
+            }
+        }
+    }
+
+    fn serve(&mut self) {
+        for notice in self.editor.notices.drain(..) {
+            if notice.severity != Severity::Info || notice.offer.is_some() {
+                eprintln!("warning: {}", notice.text);
+            }
+        }
+        for request in std::mem::take(&mut self.editor.requests) {
+            match request {
+                Request::Screenshot(path, origin) => {
+                    let result = self.screenshot(&path);
+                    self.editor.conclude(origin, result.map(|()| Keys::new()));
+                }
+                Request::Vr(on, origin) => self.editor.conclude(
+                    origin,
+                    if on { Err(anyhow!("there is no VR without a window")) } else { Ok(Keys::new()) },
+                ),
+                Request::Quit => self.has_quit = true,
+                Request::KeepSettings(_) | Request::Remember(_) | Request::Pulse { .. } => {}
+            }
+        }
+    }
+
+    fn screenshot(&mut self, path: &Path) -> Result<()> {
+        let screen = match &mut self.screen {
+            Some(screen) => screen,
+            none => none.insert(Screen::new(&Gpu::open(Gpu::new_instance(), None)?, wgpu::TextureFormat::Rgba8Unorm)?),
+        };
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, WINDOW_SIZE.map(|side| side as f32).into()));
+        // egui learns some sizes in one run and uses them in the next.
+        for _ in 0..3 {
+            screen.lay_out(egui::RawInput { screen_rect, ..Default::default() }, &mut self.panels, &mut self.editor);
+        }
+        screen.draw_scene(&self.editor, WINDOW_SIZE, false)?;
+        screen.capture(WINDOW_SIZE, path)
+    }
+}

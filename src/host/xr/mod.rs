@@ -1,0 +1,191 @@
+//! An OpenXR session: its life cycle, and one frame of it.
+
+mod controllers;
+mod eyes;
+mod life;
+mod runtime;
+mod space;
+mod vulkan;
+mod wrist;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use life::{Life, Step};
+use openxr as xr;
+pub use runtime::describe_headset;
+
+use super::screen::Screen;
+use crate::editor::{Editor, Notice};
+use crate::geometry::Transform;
+use crate::input::{Headset, Input};
+use crate::profile::Settings;
+use crate::render::{Gpu, View};
+
+const VIEW_TYPE: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
+
+/// How a frame went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    Drawn,
+    /// The runtime paced it, but there was nothing to show.
+    Skipped,
+    /// The session is not running, as when the headset is off.
+    Idle,
+    /// The user has left through the runtime.
+    Ended,
+}
+
+/// The fields are in the order in which they must be dropped.
+pub struct Vr {
+    wrist: wrist::Wrist,
+    eyes: eyes::Eyes,
+    controllers: controllers::Controllers,
+    space: space::PlaySpace,
+    stream: xr::FrameStream<xr::Vulkan>,
+    waiter: xr::FrameWaiter,
+    session: xr::Session<xr::Vulkan>,
+    gpu: Gpu,
+    blend: xr::EnvironmentBlendMode,
+    life: Life,
+    /// The head stays where it was last seen while it is not tracked.
+    headset: Option<Headset>,
+    last_time: Option<xr::Time>,
+    /// How long the runtime held the last frame back.
+    pub waited: Duration,
+}
+
+/// Whether `PLANETOID_XR` lists this way round a runtime's or a driver's fault.
+fn is_forced(name: &str) -> bool {
+    std::env::var("PLANETOID_XR").is_ok_and(|names| names.split(',').any(|listed| listed.trim() == name))
+}
+
+impl Vr {
+    pub fn start() -> Result<Self> {
+        let (instance, system) = runtime::connect()?;
+        let blends = instance.enumerate_environment_blend_modes(system, VIEW_TYPE)?;
+        let blend = blends
+            .iter()
+            .copied()
+            .min_by_key(|blend| *blend != xr::EnvironmentBlendMode::OPAQUE)
+            .context("the headset cannot show pictures")?;
+        let (gpu, session, waiter, stream) = vulkan::start_session(&instance, system)?;
+        Ok(Self {
+            wrist: wrist::Wrist::new(&gpu)?,
+            eyes: eyes::Eyes::new(&gpu, &session, system, is_forced("each-eye"))?,
+            controllers: controllers::Controllers::new(&session)?,
+            space: space::PlaySpace::new(&session, is_forced("seated"))?,
+            stream,
+            waiter,
+            session,
+            gpu,
+            blend,
+            life: Life::default(),
+            headset: None,
+            last_time: None,
+            waited: Duration::ZERO,
+        })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub fn notify(&mut self, notice: Notice) {
+        self.wrist.panels.notify(notice);
+    }
+
+    /// The tool hand is 0.
+    pub fn pulse(&self, hand: usize, strength: f32, settings: &Settings) {
+        if self.life.has_focus() {
+            self.controllers.pulse(if settings.left_handed { hand } else { 1 - hand }, strength);
+        }
+    }
+
+    /// Returns whether the session goes on.
+    fn hear_runtime(&mut self) -> Result<bool> {
+        let mut buffer = xr::EventDataBuffer::new();
+        while let Some(event) = self.session.instance().poll_event(&mut buffer)? {
+            match event {
+                xr::Event::SessionStateChanged(change) => match self.life.enter(change.state()) {
+                    Step::Begin => _ = self.session.begin(VIEW_TYPE)?,
+                    Step::End => _ = self.session.end()?,
+                    Step::Leave => return Ok(false),
+                    Step::Lose => bail!("the headset was lost"),
+                    Step::Stay => {}
+                },
+                xr::Event::InstanceLossPending(_) => bail!("the runtime is closing"),
+                xr::Event::ReferenceSpaceChangePending(change) => self.space.recentre_at(change.change_time()),
+                _ => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// Updates the editor with the headset's input beside the desk's, and draws it. The left eye also goes to `mirror`.
+    pub fn frame(&mut self, editor: &mut Editor, mut input: Input, mirror: Option<&mut Screen>) -> Result<Pace> {
+        if !self.hear_runtime()? {
+            return Ok(Pace::Ended);
+        }
+        editor.xr_state = Some(self.life.name());
+        if !self.life.is_running() {
+            self.last_time = None;
+            editor.update(&Input {
+                headset: self.headset.map(|last| Headset { head: last.head, ..Headset::default() }),
+                ..input
+            });
+            return Ok(Pace::Idle);
+        }
+        let (before, frame) = (Instant::now(), self.waiter.wait()?);
+        self.waited = before.elapsed();
+        self.stream.begin()?;
+        let time = frame.predicted_display_time;
+        input.seconds = space::seconds_between(self.last_time.replace(time), &frame);
+        let (flags, views) = self.session.locate_views(VIEW_TYPE, time, &self.space.space)?;
+        let eyes = space::eyes_of(flags, &views);
+        self.read_input(editor, eyes.as_ref(), time, input.seconds)?;
+        editor.update(&Input { headset: self.headset, ..input });
+        let Some((eyes, rig)) = eyes.zip(editor.rig()).filter(|_| frame.should_render) else {
+            self.stream.end(time, self.blend, &[])?;
+            return Ok(Pace::Skipped);
+        };
+        let place: Transform = rig.place;
+        let eyes = eyes.map(|eye| View {
+            pose: place.pose(self.space.within(eye.pose)),
+            near: eye.near * place.scale.x,
+            ..eye
+        });
+        let mirror = mirror.map(|screen| screen.backdrop(self.eyes.size)).transpose()?;
+        self.eyes.renderer.set_quality(editor.settings.quality);
+        self.eyes.draw(&editor.draw_list(), &eyes, self.wrist.billboard(&place).as_slice(), mirror.as_ref())?;
+        let layer_views = [0, 1].map(|eye| self.eyes.layer_view(eye, &views[eye]));
+        self.stream.end(
+            time,
+            self.blend,
+            &[&xr::CompositionLayerProjection::new().space(&self.space.space).views(&layer_views)],
+        )?;
+        Ok(Pace::Drawn)
+    }
+
+    fn read_input(
+        &mut self,
+        editor: &mut Editor,
+        eyes: Option<&[View; 2]>,
+        time: xr::Time,
+        seconds: f32,
+    ) -> Result<()> {
+        let seen = eyes.map(|[left, right]| left.pose.blend(&right.pose, 0.5));
+        let is_recentred = seen.is_some_and(|head| self.space.recentre_if_due(time, head));
+        let Some(head) = seen.map(|head| self.space.within(head)).or(self.headset.map(|last| last.head)) else {
+            return Ok(());
+        };
+        let [left, right] = self.controllers.read(&self.space, time, self.life.has_focus())?;
+        let hands = if editor.settings.left_handed { [left, right] } else { [right, left] };
+        let mut headset = Headset { head, hands, panel_distance: None, is_recentred };
+        if self.wrist.update(&mut headset, editor, seconds) {
+            self.pulse(0, 0.15, &editor.settings);
+        }
+        self.headset = Some(headset);
+        Ok(())
+    }
+}
