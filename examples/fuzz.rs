@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use planetoid::Session;
-use planetoid::internals::{editor_of, parse, read_preset};
+use planetoid::internals::{Command, editor_of, read_preset};
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap_or_default());
 
@@ -55,7 +55,7 @@ fn archive(mut bytes: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
 
 fn open(path: &Path) -> Option<Session> {
     let mut session = Session::open(&[path]).ok()?;
-    editor_of(&mut session).limit_textures(64);
+    editor_of(&mut session).bench.project.largest_texture = 64;
     Some(session)
 }
 
@@ -74,7 +74,7 @@ fn take_steps(script: &str) {
     let scene = b"version = 1\n[[object]]\nname = 'Cube'\nshape = { kind = 'box', size = [2, 2, 2] }\nforce = [{}]";
     let mut session = open(&written("cube.toml", scene)).expect("the cube opens");
     for line in script.lines().take(40) {
-        let Ok(command) = parse(line).map(|command| format!("{command:?}")) else { continue };
+        let Ok(command) = Command::parse(line).map(|command| format!("{command:?}")) else { continue };
         let seconds = serde_json::from_str::<serde_json::Value>(line).ok().and_then(|step| step["seconds"].as_f64());
         if seconds.is_none_or(|seconds| seconds <= 0.2) && !UNSAFE_WORDS.iter().any(|word| command.contains(word)) {
             session.step(line);

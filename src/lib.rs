@@ -27,10 +27,11 @@ pub use session::Session;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::editor::{Composites, Editor, Origin, scene_alone};
+    pub use crate::editor::extract::scene_alone;
+    pub use crate::editor::project::Composites;
+    pub use crate::editor::{Command, Editor, Origin};
     pub use crate::forces::{Force, Producer};
     pub use crate::formats::{open, parse_obj, save, write_glb};
-    pub use crate::host::script::parse;
     pub use crate::input::{Cursor, Hand, Headset, Input, Modifiers, Steering};
     pub use crate::profile::read_preset;
     pub use crate::render::{DrawList, Gpu, PICTURE_FORMAT, Quality, RenderTarget, Renderer, View};

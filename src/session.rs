@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use crate::editor::Origin;
+use crate::editor::{Command, Origin};
 use crate::host::Headless;
 use crate::host::{cli, script};
 
@@ -26,10 +26,10 @@ impl Session {
 
     /// Carries out one step, given as JSON, and returns its answer as JSON once its work is complete.
     pub fn step(&mut self, step: &str) -> String {
-        script::answer(script::parse(step).and_then(|command| {
+        script::answer(Command::parse(step).and_then(|command| {
             self.0.editor.send(command, Origin::Script);
             self.0.run_until_answered();
-            self.0.editor.answers.pop_front().unwrap_or_else(|| Ok(Default::default()))
+            self.0.editor.outbox.answers.pop_front().unwrap_or_else(|| Ok(Default::default()))
         }))
     }
 }

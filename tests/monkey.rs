@@ -7,7 +7,7 @@ use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 use planetoid::Session;
 use planetoid::internals::{
-    Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Steering, Vec2, Vec3, editor_of, parse,
+    Command, Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Steering, Vec2, Vec3, editor_of,
 };
 use serde_json::{Value, json};
 
@@ -182,14 +182,17 @@ fn check(editor: &Editor) {
     let (view, list) = (editor.view().pose, editor.draw_list());
     assert!(view.affine().matrix().iter().all(|value| value.is_finite()), "the view is {view:?}");
     assert!(
-        editor.walker().is_none_or(|walker| (walker.feet() + walker.up()).norm().is_finite()),
+        editor.bench.simulation.on_foot().is_none_or(|walker| (walker.feet() + walker.up()).norm().is_finite()),
         "the walker is lost"
     );
     assert!(
         list.meshes.iter().all(|draw| draw.placed.matrix().iter().all(|value| value.is_finite())),
         "a mesh is nowhere"
     );
-    assert!(editor.document().bytes_before_last_step() <= UNDO_BUDGET << 20 && editor.launcher().count() <= 128);
+    assert!(
+        editor.bench.project.document.bytes_before_last_step() <= UNDO_BUDGET << 20
+            && editor.bench.simulation.paintballs.count() <= 128
+    );
 }
 
 #[track_caller]
@@ -215,28 +218,32 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
         json!({"do": "settings", "undo_budget": UNDO_BUDGET, "comfort": monkey.pick(&["blink", "smooth", "outside"])}),
     );
     let (editor, mut done) = (editor_of(&mut session), 0);
-    editor.limit_textures(128);
+    editor.bench.project.largest_texture = 128;
     for step in 0..ROUND {
         if monkey.random.u8(..3) == 0 {
-            _ = parse(&monkey.command(editor).to_string()).map(|command| editor.send(command, Origin::Script));
+            _ = Command::parse(&monkey.command(editor).to_string()).map(|command| editor.send(command, Origin::Script));
         } else {
             editor.update(monkey.frame((seed + step / 200).is_multiple_of(3)));
         }
         // A job is waited for, so that a seed is the same run on any machine but for how paint is spread over frames.
         let headset = monkey.input.headset.map(|headset| Headset { head: headset.head, ..Headset::default() });
-        wait(editor, &Input { headset, ..Input::default() }, Editor::is_waiting_for_job);
+        wait(editor, &Input { headset, ..Input::default() }, |editor| {
+            editor.busy().is_some() || !editor.bench.simulation.world().is_ready()
+        });
         check(editor);
-        for answer in editor.answers.drain(..) {
+        for answer in editor.outbox.answers.drain(..) {
             assert!(!format!("{answer:?}").contains("internal error"), "{answer:?}");
             done += usize::from(answer.is_ok());
         }
-        assert!(editor.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
-        editor.requests.clear();
+        assert!(editor.outbox.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
+        editor.outbox.requests.clear();
     }
     // Every button is let go, which lays a straight line that was being aimed.
     editor.update(&Input::default());
-    wait(editor, &Input::default(), |editor| editor.is_gesturing() || editor.is_splashing() || editor.has_commands());
-    editor.answers.clear();
+    wait(editor, &Input::default(), |editor| {
+        editor.tools.is_in_gesture() || editor.is_splashing() || editor.has_commands()
+    });
+    editor.outbox.answers.clear();
 
     let [first, second] = ["first.planetoid", "second.planetoid"].map(|name| folder.join(name));
     take(&mut session, json!({"do": "save", "path": first}));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use planetoid::Session;
 use planetoid::internals::{
-    Cursor, Editor, Input, Origin, Panels, Steering, Vec2, Vec3, editor_of, new_context, parse,
+    Command, Cursor, Editor, Input, Origin, Panels, Steering, Vec2, Vec3, editor_of, new_context,
 };
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ impl Desk {
     fn frame(&mut self, input: Input) -> Result<()> {
         let (start, own, editor) = (Instant::now(), cpu_time::ThreadTime::now(), editor_of(&mut self.session));
         for order in self.orders.drain(..) {
-            editor.send(parse(&order.to_string())?, Origin::Script);
+            editor.send(Command::parse(&order.to_string())?, Origin::Script);
         }
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
         let mut output = self
@@ -59,14 +59,14 @@ impl Desk {
         editor.update(&Input { seconds: PERIOD, ..input });
         std::hint::black_box(editor.draw_list());
         editor.autosave(start);
-        editor.notices.drain(..).for_each(|notice| self.panels.notify(notice));
+        editor.outbox.notices.drain(..).for_each(|notice| self.panels.notify(notice));
         self.times.push([own.elapsed(), start.elapsed()].map(|time| time.as_secs_f64() * 1e3));
         std::thread::sleep(Duration::from_secs_f32(PERIOD).saturating_sub(start.elapsed()));
-        editor.answers.drain(..).try_for_each(|answer| answer.map(drop))
+        editor.outbox.answers.drain(..).try_for_each(|answer| answer.map(drop))
     }
 
     fn report(mut self) -> Value {
-        self.editor().forget_recovery_copy();
+        self.editor().bench.project.recovery.discard();
         let [own, wall] = [0, 1].map(|clock| {
             let times: Vec<f64> = self.times.iter().map(|frame| frame[clock]).collect();
             let [median, most, worst] = [0.5, 0.99, 1.0].map(|share| percentile(times.clone(), share));
@@ -128,7 +128,10 @@ pub fn dragging() -> Result<Value> {
         let place = corner * (1.0 + f32::from(frame.saturating_sub(2)) * 0.001);
         desk.frame(Input { cursors: cursor(place, (2..200).contains(&frame)), ..Input::default() })?;
     }
-    ensure!(desk.editor().selected().is_some_and(|model| model.properties.scale.x > 1.05), "the drag missed");
+    ensure!(
+        desk.editor().bench.project.selected().is_some_and(|model| model.properties.scale.x > 1.05),
+        "the drag missed"
+    );
     Ok(desk.report())
 }
 
@@ -149,7 +152,7 @@ pub fn shooting() -> Result<Value> {
         let (editor, mut balls) = (editor_of(&mut session), 0);
         for _ in 0..60 * 90 {
             editor.update(&input);
-            balls = editor.launcher().count().max(balls);
+            balls = editor.bench.simulation.paintballs.count().max(balls);
         }
         minutes.push(json!({"balls": balls, "rss_mib": mebibytes("VmRSS")?.round()}));
     }

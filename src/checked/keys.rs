@@ -1,4 +1,4 @@
-//! Changing some of a struct's keys, as steps and panels do.
+//! A struct's keys as JSON, which is how steps give them and how they are answered.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

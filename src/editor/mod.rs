@@ -1,326 +1,250 @@
-//! [`Editor`], which owns the scene, the physics and the active tool, and [`Command`], which drives it.
+//! [`Editor`]: a handful of parts, and `update`, which calls them in order.
 //!
-//! A window, a headset, a script and a test all call the same [`Editor::update`].
+//! A window, a headset, a script and a test all drive it the same way: with a [`Command`], or with a frame's input.
 
-mod answers;
-mod arranging;
-mod brushes;
-mod command;
-mod composites;
-mod dispatch;
-mod edits;
-mod field_view;
-mod figure;
+pub mod bindings;
+pub mod brushes;
+pub mod commands;
+pub mod extract;
 mod frame_times;
-mod layering;
-mod markers;
-mod notice;
-mod picture;
-mod previews;
-mod saving;
-mod shooting;
-mod simulation_loop;
-mod tasks;
-mod throwing;
-mod tool_routing;
+mod preferences;
+pub mod project;
+pub mod simulation;
 pub mod tools;
-mod tour;
+pub mod tour;
 pub mod view;
-mod vr_bindings;
 
-use std::collections::VecDeque;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-pub use arranging::Toward;
-pub use command::{BrushKeys, Command, Component, ForceKeys, Mode, ObjectKeys, Select, UvDrag, ViewOptions};
-pub use composites::Composites;
+use bindings::Bindings;
+use commands::{Busy, Outbox, Outcome, Parts, Queue, Readiness, Tasks, ToolCommand, remarks};
+pub use commands::{Command, Notice, Origin, Request, Severity};
 pub use frame_times::FrameTimes;
-pub use layering::{LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
-pub use notice::{Notice, Request, Severity};
-pub use picture::scene_alone;
-pub use tour::{Goal, TourAction};
+use preferences::Preferences;
+pub use tools::Mode;
+use tools::{BrushTool, Remark, Tool, Toolbox, WorkSlice, Workbench};
+use tour::{Goal, Tour};
 
-use crate::checked::Keys;
-use crate::editor::tools::{BrushTool, Carry, FrameOptions, FrameTool, Hands, Launcher, Selection, Workbench};
-use crate::editor::view::{FootCamera, FreeCamera, Rig};
-use crate::formats::{Export, Opened};
-use crate::geometry::{Quat, Vec3};
-use crate::input::{Input, Pointer};
-use crate::paint::Preset;
-use crate::physics::{Intent, Walker, World};
-use crate::profile::{Profile, Settings};
-use crate::render::View;
-use crate::scene::{Document, Layout, Object, Scene, UndoGroup};
-
-pub const FUEL_BLUE: crate::material::Srgb = crate::material::Srgb::hex(0x3d9bff);
-
-/// Who sent a command, and so who hears how it went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// Edits that carry the same gesture make one undo step.
-    Person(Option<UndoGroup>),
-    Script,
-}
+use crate::formats::Opened;
+use crate::input::Input;
+use crate::profile::Profile;
+use crate::render::{DrawList, View};
+use crate::scene::{Object, Scene};
 
 pub struct Editor {
-    document: Document,
-    /// Where everything is drawn.
-    layout: Layout,
-    composites: Composites,
-    selection: Selection,
-    mode: Mode,
-    options: ViewOptions,
-    pub settings: Settings,
-
-    world: World,
-    walker: Walker,
-    run: simulation_loop::Run,
-    figure: figure::Figure,
-
-    camera: FreeCamera,
-    foot_camera: FootCamera,
-    vr_bindings: Option<vr_bindings::VrBindings>,
-    /// The view's width over its height.
-    pub aspect: f32,
-    /// The share of the view's height, from the top, that the scene must fit into.
-    pub headroom: f32,
-    /// The OpenXR session's state, as the host names it.
-    pub xr_state: Option<&'static str>,
-
-    frame_tool: FrameTool,
-    frame_options: FrameOptions,
-    carry: Carry,
-    brush_tool: BrushTool,
-    launcher: Launcher,
-    hands: Hands,
-    /// The last frame's `Input::is_using`.
-    was_using: bool,
-    tour: tour::Tour,
-    /// Each brush fits itself to what is painted until the user gives it a size.
-    is_sized: [bool; 2],
-    pointer: Option<Pointer>,
-    presets: Vec<Preset>,
-    profile: Option<Profile>,
-    last_export: Option<Export>,
-    saving: saving::Saving,
-    /// As the host lists them, the latest first.
-    pub recent_files: Vec<std::path::PathBuf>,
-
-    queue: VecDeque<(Command, Origin)>,
-    tasks: Vec<(tasks::Task, Origin)>,
-    frames: u64,
+    pub bench: Workbench,
+    pub tools: Toolbox,
+    pub tour: Tour,
+    pub preferences: Preferences,
+    pub outbox: Outbox,
     pub frame_times: FrameTimes,
-    /// For the host to take.
-    pub answers: VecDeque<Result<Keys>>,
-    pub notices: Vec<Notice>,
-    pub requests: Vec<Request>,
+    bindings: Bindings,
+    queue: Queue,
+    tasks: Tasks,
 }
 
 impl Editor {
-    pub fn new(opened: Opened) -> Self {
-        let world = World::default();
-        let mut editor = Self {
-            walker: Walker::new(&world, opened.scene.player, Vec3::zeros(), Vec3::y(), -Vec3::z()),
-            document: Document::new(opened.scene),
-            layout: Layout::default(),
-            composites: Composites::default(),
-            selection: Selection::default(),
-            mode: Mode::default(),
-            options: ViewOptions::default(),
-            settings: Settings::default(),
-            world,
-            run: simulation_loop::Run::default(),
-            figure: figure::Figure::default(),
-            camera: FreeCamera::default(),
-            foot_camera: FootCamera::default(),
-            vr_bindings: None,
-            aspect: 16.0 / 9.0,
-            headroom: 1.0,
-            xr_state: None,
-            frame_tool: FrameTool::default(),
-            frame_options: FrameOptions::default(),
-            carry: Carry::default(),
-            brush_tool: BrushTool::default(),
-            launcher: Launcher::default(),
-            hands: Hands::default(),
-            was_using: false,
-            tour: tour::Tour::default(),
-            is_sized: [false; 2],
-            pointer: None,
-            presets: Preset::built_in(),
-            profile: None,
-            last_export: None,
-            saving: saving::Saving::default(),
-            recent_files: Vec::new(),
-            queue: VecDeque::new(),
-            tasks: Vec::new(),
-            frames: 0,
+    pub fn new(Opened { scene, warnings }: Opened) -> Self {
+        let mut outbox = Outbox::default();
+        outbox.warn(&warnings);
+        Self {
+            bench: Workbench::new(scene),
+            tools: Toolbox::default(),
+            tour: Tour::default(),
+            preferences: Preferences::default(),
+            outbox,
             frame_times: FrameTimes::default(),
-            answers: VecDeque::new(),
-            notices: opened.warnings.into_iter().map(|warning| Notice::new(Severity::Warning, warning)).collect(),
-            requests: Vec::new(),
-        };
-        editor.saving.start_over(Some(&editor.document.scene), None);
-        editor.arrive();
-        editor
+            bindings: Bindings::default(),
+            queue: Queue::default(),
+            tasks: Tasks::default(),
+        }
     }
 
-    /// Starts afresh in a scene that has just taken the place of another.
-    fn arrive(&mut self) {
-        (self.selection, self.run.is_playing, self.run.is_on_foot) = (Selection::default(), false, false);
-        self.mode = if self.mode == Mode::Walk { Mode::Edit } else { self.mode };
-        (self.launcher, self.hands, self.tour) = Default::default();
-        self.note_change(true);
-        self.world.reset(&self.document.scene);
-        self.refresh();
-        self.camera = FreeCamera::default();
-        match self.scene().camera {
-            Some(shot) => self.camera = FreeCamera::looking_at(shot.eye.vector(), shot.target.vector()),
-            None => self.camera.frame(self.layout.bounds(self.scene().shown()), self.aspect),
-        }
-        self.vr_bindings.iter_mut().for_each(vr_bindings::VrBindings::arrive);
-        self.fit_brushes();
+    /// Says where the scene that it started with came from.
+    pub fn note_file(&mut self, file: &Path) {
+        self.bench.project.belong_to(Some(file), Some(self.scene().clone()));
+        self.outbox.requests.push(Request::Remember(file.to_owned()));
     }
 
-    /// Brings all that derives from the scene up to date.
-    fn refresh(&mut self) {
-        if self.world.follow(&self.document.scene) {
-            self.note_change(false);
+    /// Reads the user's own presets, and keeps later ones and recovery copies in the same place.
+    pub fn use_profile(&mut self, profile: Profile) {
+        for preset in profile.presets() {
+            match preset {
+                Ok(preset) => self.bench.brushes.add_preset(preset),
+                Err(error) => self.outbox.tell(Severity::Warning, format!("{error:#}")),
+            }
         }
-        let scene = &self.document.scene;
-        self.layout = Layout::of(scene, |id| self.world.simulated(id, self.run.share()));
-        self.selection.forget_missing(scene);
-        let is_painting = self.mode == Mode::Paint;
-        let whole = self
-            .selection
-            .active()
-            .and_then(|id| scene.get(scene.get(id)?.owner()))
-            .filter(|_| is_painting && (self.options.flat || self.options.uv));
-        self.composites.follow(scene, whole.map(|owner| (owner.id, self.brush_tool.choices.channel_name(owner))));
-        self.world.repaint(|id, channel| {
-            scene.get(id).map(|owner| self.composites.images(owner, channel)).unwrap_or_default()
-        });
-        self.brush_tool.is_isolated = is_painting && self.options.isolate && self.selection.active().is_some();
-        self.document.limit_to((self.settings.undo_budget as usize).saturating_mul(1 << 20));
+        self.bench.project.recovery.keep_in(profile.clone());
+        self.preferences.keep_in(profile);
     }
 
     /// One frame. With `input.seconds` at 0 no time passes, and paint takes as long as it needs.
     pub fn update(&mut self, input: &Input) {
-        self.frames += u64::from(input.seconds > 0.0);
+        self.bench.simulation.clock.count_frame(input.seconds);
         self.finish_tasks();
         self.work_off_queue();
-        let mut intent = Intent { movement: input.movement.xz(), run: input.run, jump: input.jump };
-        match &input.headset {
-            Some(headset) => self.move_in_headset(headset, input.seconds, &mut intent),
-            None => self.move_on_desktop(input),
+
+        let (intent, commands) =
+            self.bindings.steer(input, &mut self.bench, &mut self.tools, &self.preferences.settings);
+        for command in commands {
+            self.send(command, Origin::Person(None));
         }
-        self.run_world(input.seconds, intent);
-        self.refresh();
+        if self.bench.simulation.is_on_foot() {
+            self.bench.settle_walker();
+        }
+        let Workbench { project, simulation, .. } = &mut self.bench;
+        simulation.run(project.scene(), input.seconds, intent, self.tools.hold_objects());
+        self.bench.refresh();
         self.follow_walker(input.seconds);
-        match &input.headset {
-            Some(headset) => self.use_hands(headset, input.seconds),
-            None => self.use_mouse(input),
-        }
-        self.lay_paint(input.seconds);
-        self.refresh();
+
+        self.bindings.point(input, &mut self.bench, &mut self.tools);
+        let slice = self.work_slice(input.seconds);
+        self.tools.work(&mut self.bench, &slice);
+        self.catch_up();
         self.finish_tasks();
-        self.follow_tour();
     }
 
-    fn move_on_desktop(&mut self, input: &Input) {
-        if self.vr_bindings.take().is_some() {
-            self.carry.cancel(tool_routing::bench!(self));
-            self.drop_all();
+    /// Carries a command out as soon as it can be. The result comes through the outbox.
+    pub fn send(&mut self, command: impl Into<Command>, origin: Origin) {
+        let command = command.into();
+        if matches!(command, Command::Tool(ToolCommand::Mode { .. })) {
+            self.tools.let_go_of_objects(&mut self.bench);
         }
-        if !self.run.is_on_foot {
-            self.camera.steer(input);
-        } else if input.steering.is_turning && self.hands.held(0).is_some() {
-            let turn = input.steering.turn * 2.0;
-            self.hands.turn(0, Quat::from_scaled_axis(Vec3::new(-turn.y, turn.x, 0.0)));
-        } else if self.walker.area().is_none() {
-            self.walker.turn(-input.steering.turn.x);
-            self.foot_camera.look_up(input.steering.turn.y);
+        self.queue.push(command, origin);
+        self.work_off_queue();
+    }
+
+    fn work_off_queue(&mut self) {
+        loop {
+            let readiness = Readiness {
+                is_editing: self.tools.is_in_gesture() || self.bench.project.is_reserved(),
+                is_held_in_image: self.tools.get::<BrushTool>().is_held_in_image(),
+                is_saving: self.tasks.is_saving(),
+                has_world: self.bench.simulation.world().is_ready(),
+            };
+            let Some((command, origin)) = self.queue.take_ready(&readiness) else { return };
+            self.follow_walker(0.0);
+            self.settle(origin, Ok(Outcome::Then(command)));
+            self.follow_walker(0.0);
         }
+    }
+
+    fn finish_tasks(&mut self) {
+        while let Some((task, origin)) = self.tasks.take_ready(&self.bench, &self.tools) {
+            let outcome = task.finish(&mut self.parts());
+            self.settle(origin, outcome);
+        }
+    }
+
+    fn parts(&mut self) -> Parts<'_> {
+        let Self { bench, tools, tour, preferences, tasks, outbox, .. } = self;
+        Parts { bench, tools, tour, preferences, tasks, outbox }
+    }
+
+    fn settle(&mut self, origin: Origin, outcome: Result<Outcome>) {
+        match outcome {
+            Ok(Outcome::Then(command)) => {
+                let outcome = command.run(&mut self.parts(), origin);
+                return self.settle(origin, outcome);
+            }
+            Ok(Outcome::Done(answer)) => self.outbox.conclude(origin, Ok(answer)),
+            Ok(Outcome::Started(task)) => self.tasks.add(task, origin),
+            Ok(Outcome::Deferred) => {}
+            Err(error) => self.outbox.conclude(origin, Err(error)),
+        }
+        self.catch_up();
+    }
+
+    /// Takes in whatever a command or a tool has done.
+    fn catch_up(&mut self) {
+        for remark in std::mem::take(&mut self.bench.remarks) {
+            self.hear(remark);
+        }
+        self.bench.refresh();
+        self.bench.project.document.limit_to(self.preferences.undo_budget_bytes());
+        if !self.tools.is_in_gesture() && self.tour.follow(&self.bench) {
+            self.outbox.tell(
+                Severity::Info,
+                "That was the tour. Now open a model of your own, or try the examples under File",
+            );
+        }
+    }
+
+    fn hear(&mut self, remark: Remark) {
+        let name = |id| self.bench.scene().get(id).map(Object::name);
+        match remark {
+            Remark::Prepared(id, verdicts) => {
+                self.outbox.notices.extend(name(id).and_then(|name| remarks::on_uvs(name, &verdicts)))
+            }
+            Remark::UnusableTriangles(count) => self.outbox.notices.push(remarks::unusable_triangles(count)),
+            Remark::NotSelected(id) => self.outbox.notices.extend(name(id).map(remarks::not_selected)),
+            Remark::Refused(error) => self.outbox.conclude(self.tasks.end_gesture(), Err(error)),
+            Remark::Threw => self.tour.reach(Goal::Throw),
+            Remark::Pulse { hand, strength } => {
+                self.outbox.requests.extend(self.bench.viewpoint.rig().map(|_| Request::Pulse { hand, strength }))
+            }
+        }
+    }
+
+    fn follow_walker(&mut self, seconds: f32) {
+        if self.bench.simulation.is_on_foot() {
+            self.bench.settle_walker();
+            let Workbench { simulation, viewpoint, .. } = &mut self.bench;
+            viewpoint.follow_walker(simulation, self.preferences.settings.comfort, seconds);
+        }
+    }
+
+    /// A seventh of a headset's frame, or half of a slow one.
+    fn work_slice(&self, seconds: f32) -> WorkSlice {
+        let length = Duration::from_secs_f32((seconds / 2.0 - 0.004).clamp(0.0015, 0.1));
+        // Commands that waited for a paintball's mark go before the next, or a long burst would shut them out.
+        let has_commands = !self.queue.is_empty() && self.bench.simulation.world().is_ready();
+        WorkSlice {
+            deadline: (seconds > 0.0).then(|| Instant::now() + length),
+            may_begin: !has_commands && !self.bench.project.is_reserved(),
+        }
+    }
+
+    /// Keeps the recovery copy up to date. Returns when it next needs to be called, if the scene stays as it is.
+    pub fn autosave(&mut self, now: Instant) -> Option<Instant> {
+        if let Err(error) = self.bench.project.autosave(now) {
+            self.outbox.tell(Severity::Warning, format!("Autosave failed: {error:#}"));
+        }
+        self.bench.project.recovery.next_due(now)
     }
 
     pub fn scene(&self) -> &Scene {
-        &self.document.scene
+        self.bench.scene()
     }
 
-    pub fn document(&self) -> &Document {
-        &self.document
-    }
-
-    pub fn mode(&self) -> Mode {
-        self.mode
-    }
-
-    pub fn frame_options(&self) -> &FrameOptions {
-        &self.frame_options
-    }
-
-    pub fn options(&self) -> &ViewOptions {
-        &self.options
-    }
-
-    pub fn selection(&self) -> &Selection {
-        &self.selection
-    }
-
-    /// The active one of the selection.
-    pub fn selected(&self) -> Option<&Object> {
-        self.scene().get(self.selection.active()?)
-    }
-
-    /// The selection, or the model that it is a node of.
-    pub fn selected_owner(&self) -> Option<&Object> {
-        self.scene().get(self.selected()?.owner())
-    }
-
-    pub fn brush_tool(&self) -> &BrushTool {
-        &self.brush_tool
-    }
-
-    pub fn composites(&self) -> &Composites {
-        &self.composites
-    }
-
-    /// Tells it the longest side of a texture that the graphics device can hold.
-    pub fn limit_textures(&mut self, side: u32) {
-        self.brush_tool.largest = Some(side);
-    }
-
-    pub fn can_export_again(&self) -> bool {
-        self.last_export.is_some()
-    }
-
-    /// While the user is on foot.
-    pub fn walker(&self) -> Option<&Walker> {
-        self.run.is_on_foot.then_some(&self.walker)
-    }
-
-    /// While the user is in a headset.
-    pub fn rig(&self) -> Option<&Rig> {
-        self.vr_bindings.as_ref().map(|vr_bindings| &vr_bindings.rig)
-    }
-
-    /// The desktop's view. In a headset, one from between the eyes.
     pub fn view(&self) -> View {
-        match self.rig() {
-            Some(rig) => View::symmetric(rig.head(), 1.2, self.aspect, rig.scale() * 0.03),
-            None if self.run.is_on_foot => self.foot_camera.view(self.aspect),
-            None => self.camera.view(self.aspect).squeezed_upwards(self.headroom),
-        }
+        self.bench.viewpoint.view(&self.bench.simulation)
+    }
+
+    pub fn draw_list(&self) -> DrawList {
+        extract::draw_list(&self.bench, &self.tools)
+    }
+
+    pub fn busy(&self) -> Option<Busy> {
+        self.tasks.busy().or_else(|| self.tools.progress().map(|(words, share)| Busy { words: words.into(), share }))
+    }
+
+    /// Whether paintballs have landed whose marks are not laid yet.
+    pub fn is_splashing(&self) -> bool {
+        self.tools.get::<BrushTool>().is_splashing(&self.bench)
+    }
+
+    pub fn has_commands(&self) -> bool {
+        !self.queue.is_empty() || !self.tasks.is_empty()
     }
 
     /// Whether the next frame may differ even without input.
     pub fn is_restless(&self) -> bool {
-        self.is_running()
-            || self.brush_tool.is_active()
-            || self.brush_tool.is_splashing()
-            || self.launcher.is_busy(self.run.steps)
-            || !self.tasks.is_empty()
-            || !self.queue.is_empty()
-            || !self.world.is_ready()
+        self.bench.simulation.is_restless() || self.tools.get::<BrushTool>().is_in_gesture() || self.has_commands()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,9 +1,10 @@
 //! What a designer sets: the keys of a force, and the types that forces come in.
 
 use anyhow::{Result, anyhow, ensure};
+use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use crate::checked;
+use crate::checked::{self, Patchable};
 use crate::geometry::{Shape, Vec3, Volume};
 use crate::material::Srgb;
 
@@ -56,6 +57,7 @@ impl TryFrom<i64> for LayerIndex {
     }
 }
 
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Force {
@@ -201,6 +203,7 @@ impl ForceMode {
     }
 }
 
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ForceType {

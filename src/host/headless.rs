@@ -41,29 +41,30 @@ impl Headless {
 
     pub fn run_until_answered(&mut self) {
         self.serve();
-        while self.editor.answers.is_empty() {
-            let seconds = if self.editor.is_holding_input() && !self.editor.is_splashing() { STEP } else { 0.0 };
+        while self.editor.outbox.answers.is_empty() {
+            let seconds =
+                if self.editor.bench.simulation.is_scripted() && !self.editor.is_splashing() { STEP } else { 0.0 };
             self.editor.update(&Input { seconds, ..Input::default() });
             self.serve();
-            if seconds == 0.0 && self.editor.answers.is_empty() {
+            if seconds == 0.0 && self.editor.outbox.answers.is_empty() {
                 std::thread::sleep(Duration::from_micros(500));
             }
         }
     }
 
     fn serve(&mut self) {
-        for notice in self.editor.notices.drain(..) {
+        for notice in self.editor.outbox.notices.drain(..) {
             if notice.severity != Severity::Info || notice.offer.is_some() {
                 eprintln!("warning: {}", notice.text);
             }
         }
-        for request in std::mem::take(&mut self.editor.requests) {
+        for request in std::mem::take(&mut self.editor.outbox.requests) {
             match request {
                 Request::Screenshot(path, origin) => {
                     let result = self.screenshot(&path);
-                    self.editor.conclude(origin, result.map(|()| Keys::new()));
+                    self.editor.outbox.conclude(origin, result.map(|()| Keys::new()));
                 }
-                Request::Vr(on, origin) => self.editor.conclude(
+                Request::Vr(on, origin) => self.editor.outbox.conclude(
                     origin,
                     if on { Err(anyhow!("there is no VR without a window")) } else { Ok(Keys::new()) },
                 ),

@@ -56,13 +56,17 @@ impl Screen {
         panels: &mut Panels,
         editor: &mut Editor,
     ) -> (egui::PlatformOutput, Duration) {
-        editor.limit_textures(self.gpu.device.limits().max_texture_dimension_2d);
+        editor.bench.project.largest_texture = self.gpu.device.limits().max_texture_dimension_2d;
         let own = egui::vec2(self.backdrop.width() as f32, self.backdrop.height() as f32);
         self.painter.run(input, |ui| {
             // An eye's picture has another shape than the window, and is cropped to fill it.
             let whole = ui.ctx().content_rect();
             let wanted = whole.size() / own;
-            let part = if editor.xr_state.is_some() { wanted / wanted.max_elem() } else { egui::Vec2::splat(1.0) };
+            let part = if editor.bench.viewpoint.xr_state.is_some() {
+                wanted / wanted.max_elem()
+            } else {
+                egui::Vec2::splat(1.0)
+            };
             ui.painter().image(
                 self.backdrop_id,
                 whole,
@@ -75,7 +79,7 @@ impl Screen {
 
     /// Left to choose, it lowers the quality only while the picture `is_moving`, and draws a still one at its best.
     pub fn draw_scene(&mut self, editor: &Editor, size: [u32; 2], is_moving: bool) -> Result<()> {
-        let chosen = editor.settings.quality;
+        let chosen = editor.preferences.settings.quality;
         let quality = if chosen == Quality::Auto && !is_moving { Quality::High } else { chosen.on(&self.gpu) };
         self.is_rough = chosen == Quality::Auto && quality != Quality::High;
         self.renderer.set_quality(quality);

@@ -10,7 +10,7 @@ pub enum Grasp {
 
 /// A turn and a scaling about `from`, which then goes to `to`.
 #[derive(Clone, Copy, Debug)]
-pub struct Change {
+pub struct GraspChange {
     pub from: Vec3,
     pub to: Vec3,
     pub turn: Quat,
@@ -28,16 +28,24 @@ impl Grasp {
         }
     }
 
+    /// Whether this hand is one of those that hold.
+    pub fn uses(&self, wanted: usize) -> bool {
+        match *self {
+            Self::One { hand, .. } => hand == wanted,
+            Self::Two(_) => true,
+        }
+    }
+
     /// `None` once other hands are holding, and the hold has to begin again.
-    pub fn change_to(&self, now: &Self) -> Option<Change> {
+    pub fn change_to(&self, now: &Self) -> Option<GraspChange> {
         match (*self, *now) {
-            (Self::One { hand, pose: from }, Self::One { hand: same, pose: to }) if hand == same => Some(Change {
+            (Self::One { hand, pose: from }, Self::One { hand: same, pose: to }) if hand == same => Some(GraspChange {
                 from: from.position,
                 to: to.position,
                 turn: to.rotation * from.rotation.inverse(),
                 factor: 1.0,
             }),
-            (Self::Two([a, b]), Self::Two([c, d])) => Some(Change {
+            (Self::Two([a, b]), Self::Two([c, d])) => Some(GraspChange {
                 from: (a + b) / 2.0,
                 to: (c + d) / 2.0,
                 turn: unit(b - a)
@@ -51,7 +59,7 @@ impl Grasp {
     }
 }
 
-impl Change {
+impl GraspChange {
     pub fn transform(&self) -> Transform {
         Transform::even(Pose::new(Vec3::zeros(), self.turn), self.factor).pinned(self.from, self.to)
     }

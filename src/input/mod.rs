@@ -4,9 +4,13 @@
 //! panels took is already left out. Tools never see it: they get a [`Pointer`], which is in the world and could be a
 //! mouse, a controller or a script.
 
+mod buttons;
 mod grasp;
+mod grips;
 
-pub use grasp::{Change, Grasp};
+pub use buttons::{Chord, Key, PadButton};
+pub use grasp::{Grasp, GraspChange};
+pub use grips::{Grip, Grips, TrackedHand};
 
 use crate::geometry::{Pose, Quat, Ray, Vec2, Vec3, looking};
 
@@ -112,6 +116,8 @@ pub struct Pointer {
 }
 
 impl Pointer {
+    /// How near, in metres of the room, a hand must come to touch something.
+    pub const REACH: f32 = 0.05;
     pub const DESKTOP_HANDLE: f32 = 0.008;
     pub const HEADSET_HANDLE: f32 = 0.012;
 

@@ -1,8 +1,9 @@
 //! A brush's settings, and the marks that they make of one point of a stroke.
 
+use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use crate::checked;
+use crate::checked::{self, Patchable};
 use crate::geometry::Vec2;
 use crate::material::Srgb;
 
@@ -19,11 +20,6 @@ pub enum BrushKind {
 impl BrushKind {
     pub fn other(self) -> Self {
         if self == Self::Eraser { Self::Brush } else { Self::Eraser }
-    }
-
-    /// The eraser has settings of its own, and the others share the brush's.
-    pub fn settings_index(self) -> usize {
-        usize::from(self == Self::Eraser)
     }
 }
 
@@ -44,6 +40,7 @@ pub enum Axis {
     Z,
 }
 
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Brush {
@@ -110,7 +107,7 @@ pub struct Brush {
     pub stabiliser: f32,
     pub symmetry: Vec<Axis>,
     pub fill: Extent,
-    /// It paints white into the gravity channel of whatever it meets, and gives that a force which keeps to it.
+    /// Set by the Gravity preset. No stroke reads it: the editor turns it into a channel to paint and a force to add.
     pub gravity: bool,
 }
 

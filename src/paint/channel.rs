@@ -9,7 +9,7 @@ use super::{Content, Layer, LayerId, Raster};
 use crate::checked;
 use crate::material::{MapKind, Srgb};
 
-/// What a channel does, which its name decides.
+/// What a channel does. Files and steps say it by the channel's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     BaseColor,
@@ -71,7 +71,9 @@ impl Role {
 
 #[derive(Clone, PartialEq)]
 pub struct Channel {
+    /// Changed by `rename`.
     pub name: String,
+    role: Role,
     /// For each of the object's materials.
     pub sizes: Vec<[u32; 2]>,
     /// Top first.
@@ -80,13 +82,23 @@ pub struct Channel {
 
 impl Channel {
     pub const BASE_COLOR: &str = "base_color";
-    pub const GRAVITY: &str = "gravity";
 
     /// The base layer, with an empty layer above it.
     pub fn new(name: &str, sizes: Vec<[u32; 2]>) -> Self {
-        let mut channel = Self { name: name.into(), sizes, layers: Vec::new() };
+        let mut channel = Self::empty(name, sizes);
         channel.layers = vec![Layer::new("Layer", channel.blank()), Layer::new("Original", Content::Base)];
         channel
+    }
+
+    /// With no layers at all.
+    pub fn empty(name: &str, sizes: Vec<[u32; 2]>) -> Self {
+        Self { name: name.into(), role: Role::of(name), sizes, layers: Vec::new() }
+    }
+
+    /// A name that stands for a role gives it that role.
+    pub fn rename(&mut self, name: &str) {
+        self.name = name.into();
+        self.role = Role::of(name);
     }
 
     pub fn check_name(name: &str) -> Result<()> {
@@ -95,7 +107,7 @@ impl Channel {
     }
 
     pub fn role(&self) -> Role {
-        Role::of(&self.name)
+        self.role
     }
 
     pub fn blank(&self) -> Content {

@@ -15,7 +15,6 @@ use super::path::{Path, Touch};
 use super::target::{TileId, Triangle};
 use super::{Brush, BrushKind, Extent, PaintTarget, Raster, Tile, Tip, fill};
 use crate::geometry::{Affine, Mat3, Ray, Vec3, flatten, tangent, unit};
-use crate::material::Srgb;
 
 /// A batch is closed once it has this many dabs.
 const BATCH: usize = 256;
@@ -27,17 +26,6 @@ pub struct Ink {
     pub kind: BrushKind,
     pub tip: Option<Arc<Tip>>,
     pub alpha_lock: bool,
-}
-
-impl Ink {
-    /// The colour that stands for it.
-    pub fn shown_color(&self) -> Srgb {
-        match self.kind {
-            BrushKind::Eraser => Srgb::hex(0xd8dbe6),
-            _ if self.brush.gravity => Srgb::hex(0x50ceed),
-            _ => self.brush.color,
-        }
-    }
 }
 
 pub struct Stroke {

@@ -6,6 +6,7 @@ mod recovery;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use macro_rules_attribute::macro_rules_derive;
 #[cfg(feature = "internals")]
 pub use presets::read_preset;
 pub use presets::read_tip;
@@ -13,6 +14,7 @@ pub use recovery::RecoveryCopy;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::checked::Patchable;
 use crate::formats;
 use crate::render::Quality;
 
@@ -37,6 +39,7 @@ pub enum Turning {
     Smooth,
 }
 
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -86,6 +89,7 @@ impl WindowState {
 }
 
 /// The user's own folder.
+#[derive(Clone)]
 pub struct Profile {
     folder: PathBuf,
 }

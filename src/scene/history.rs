@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{Object, Scene};
+use anyhow::Result;
 
-/// Edits that carry the same gesture, such as the frames of one drag of a slider, make one step.
+use super::{EditKind, Object, Scene};
+
+/// Edits that carry the same group, such as the frames of one drag of a slider, make one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct UndoGroup(u64);
 
@@ -17,7 +19,7 @@ impl UndoGroup {
 }
 
 struct Step {
-    label: &'static str,
+    kind: EditKind,
     scene: Scene,
     bytes: usize,
     group: Option<UndoGroup>,
@@ -47,16 +49,21 @@ impl Document {
         }
     }
 
-    /// Ends the transaction. One that changed nothing leaves no step.
-    pub fn commit(&mut self, label: &'static str, group: Option<UndoGroup>) {
-        let Some(mut before) = self.open.take().filter(|before| !before.is_same(&self.scene)) else { return };
-        let continues = |step: &mut Step| group.is_some() && (step.group, step.label) == (group, label);
+    pub fn is_in_transaction(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Ends the transaction. One that changed nothing leaves no step, and one that no file could hold is rolled back.
+    pub fn commit(&mut self, kind: EditKind, group: Option<UndoGroup>) -> Result<()> {
+        let Some(mut before) = self.open.take().filter(|before| !before.is_same(&self.scene)) else { return Ok(()) };
+        let continues = |step: &mut Step| group.is_some() && (step.group, step.kind) == (group, kind);
         if let Some(step) = self.past.pop_back_if(continues) {
             before = step.scene;
         }
         self.future.clear();
-        self.past.push_back(Step { label, bytes: bytes_beyond(&before, &self.scene), scene: before, group });
+        self.past.push_back(Step { kind, bytes: bytes_beyond(&before, &self.scene), scene: before, group });
         self.trim();
+        Ok(())
     }
 
     /// Steps are forgotten, oldest first, when what only they keep alive outgrows this. The last is always kept.
@@ -83,25 +90,25 @@ impl Document {
     }
 
     pub fn undo_label(&self) -> Option<&'static str> {
-        self.past.back().map(|step| step.label)
+        self.past.back().map(|step| step.kind.label())
     }
 
     pub fn redo_label(&self) -> Option<&'static str> {
-        self.future.last().map(|step| step.label)
+        self.future.last().map(|step| step.kind.label())
     }
 
-    pub fn undo(&mut self) -> Option<&'static str> {
+    pub fn undo(&mut self) -> Option<EditKind> {
         let mut step = self.past.pop_back()?;
         std::mem::swap(&mut step.scene, &mut self.scene);
         self.future.push(Step { group: None, ..step });
-        self.redo_label()
+        self.future.last().map(|step| step.kind)
     }
 
-    pub fn redo(&mut self) -> Option<&'static str> {
+    pub fn redo(&mut self) -> Option<EditKind> {
         let mut step = self.future.pop()?;
         std::mem::swap(&mut step.scene, &mut self.scene);
         self.past.push_back(step);
-        self.undo_label()
+        self.past.back().map(|step| step.kind)
     }
 }
 
@@ -141,7 +148,7 @@ mod tests {
     fn edit(document: &mut Document, id: ObjectId, group: Option<UndoGroup>, change: impl FnOnce(&mut Object)) {
         document.begin();
         change(document.scene.edit(id).unwrap());
-        document.commit("Edit", group);
+        document.commit(EditKind::Change, group).unwrap();
     }
 
     #[test]

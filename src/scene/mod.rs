@@ -5,6 +5,7 @@
 //! what changed by comparing identities, so nothing has to remember a dirty flag.
 
 mod canvas;
+mod edit_kind;
 mod history;
 mod layout;
 mod light;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
+pub use edit_kind::EditKind;
 pub use history::{Document, UndoGroup};
 pub use layout::{Layout, Picked};
 pub use light::{Light, LightKind};

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use anyhow::{Result, ensure};
+use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
 use super::{Light, PaintUvs, Source};
-use crate::checked::{self, Numbers};
+use crate::checked::{self, Numbers, Patchable};
 use crate::forces::{Force, ForceKind, LayerIndex};
 use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3, Volume};
 use crate::material::{Alpha, Factors, Material, Srgb};
@@ -85,6 +86,7 @@ impl Default for SideOn {
 }
 
 /// The keys of an object that stand alike in a scene file, a script step and the inspector.
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Properties {

@@ -1,12 +1,14 @@
 //! The scene's settings for whoever enters it.
 
+use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
 use super::{Layout, ObjectId, Scene};
-use crate::checked::{self, Numbers};
+use crate::checked::{self, Numbers, Patchable};
 use crate::forces::LayerIndex;
 use crate::geometry::{Bounds, Pose, Quat, vector};
 
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Player {

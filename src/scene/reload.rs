@@ -91,7 +91,8 @@ fn carry_paint(
             };
             carried.iter_mut().zip(rasters).for_each(|(layer, raster)| layer.push(raster));
         }
-        let (mut channel, mut carried) = (Channel { sizes, ..Channel::clone(channel) }, carried.into_iter());
+        let (mut channel, mut carried) = (Channel::clone(channel), carried.into_iter());
+        channel.sizes = sizes;
         Layer::visit_mut(&mut channel.layers, &mut |layer| {
             if let Content::Pixels(rasters) = &mut layer.content {
                 *rasters = carried.next().unwrap_or_default();

@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Layout, Ui};
-use serde_json::json;
 
 use super::theme::{self, Icon, worded};
 use super::{Desk, form};
-use crate::checked::keys;
-use crate::editor::{BrushKeys, Command, Editor, ForceKeys, NewLayer};
+use crate::checked::Change;
+use crate::editor::commands::{BrushCommand, FileCommand, ForceChange, ForceCommand, LayerCommand, NewLayer};
+use crate::editor::{Command, Editor};
+use crate::forces::Force;
 use crate::formats;
+use crate::paint::Brush;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
@@ -65,30 +67,29 @@ impl Purpose {
     }
 
     fn command(self, path: PathBuf, pack: bool, editor: &Editor) -> Command {
+        let name = path.to_string_lossy().into_owned();
+        let export = |path, pack, selection| FileCommand::Export { path, pack, selection }.into();
         match self {
-            Self::Open => Command::Open { path },
-            Self::Import => Command::Import { path },
-            Self::Save { then } => Command::Save { path: Some(path), then },
-            Self::SaveScene => Command::Save { path: Some(path), then: None },
-            Self::StandIn { object, index } => Command::Force(ForceKeys {
-                object,
-                index,
-                keys: keys(json!({ "model": path.to_string_lossy(), "shape": null })),
-            }),
-            Self::Tip => Command::Brush(BrushKeys { tool: None, keys: keys(json!({ "tip": path.to_string_lossy() })) }),
+            Self::Open => FileCommand::Open { path }.into(),
+            Self::Import => FileCommand::Import { path }.into(),
+            Self::Save { then } => FileCommand::Save { path: Some(path), then }.into(),
+            Self::SaveScene => FileCommand::Save { path: Some(path), then: None }.into(),
+            Self::StandIn { object, index } => {
+                let change = Change::<Force>::of(|force| {
+                    force.model = Some(Some(name));
+                    force.shape = Some(None);
+                });
+                ForceCommand::Force(ForceChange { object, index, change }).into()
+            }
+            Self::Tip => BrushCommand::change(Change::<Brush>::of(|brush| brush.tip = Some(Some(name)))).into(),
             Self::ImageLayer => {
-                let last = editor.selected_owner().map_or(0, |owner| owner.slots.len() - 1);
-                Command::AddLayer(NewLayer {
-                    image: Some(path),
-                    material: editor.options().uv_material.min(last),
-                    ..NewLayer::default()
-                })
+                let last = editor.bench.project.selected_owner().map_or(0, |owner| owner.slots.len() - 1);
+                let material = editor.bench.viewpoint.options.uv_material.min(last);
+                LayerCommand::AddLayer(NewLayer { image: Some(path), material, ..NewLayer::default() }).into()
             }
-            Self::ExportPng | Self::ExportOra | Self::ExportGlb => {
-                Command::Export { path, pack: false, selection: false }
-            }
-            Self::ExportSelection => Command::Export { path, pack: false, selection: true },
-            Self::ExportFolder => Command::Export { path: path.join(""), pack, selection: false },
+            Self::ExportPng | Self::ExportOra | Self::ExportGlb => export(path, false, false),
+            Self::ExportSelection => export(path, false, true),
+            Self::ExportFolder => export(path.join(""), pack, false),
         }
     }
 }
@@ -119,10 +120,14 @@ impl Browser {
         if let Some(extension) = browser.purpose.writes() {
             let is_whole = matches!(extension, "toml" | formats::PROJECT);
             let subject = editor
+                .bench
+                .project
                 .selected_owner()
                 .filter(|_| !is_whole)
                 .or_else(|| editor.scene().owners().next().map(|owner| &**owner));
             let channel = editor
+                .bench
+                .project
                 .active_channel()
                 .map(|(_, channel)| channel.name.as_str())
                 .filter(|name| *name != "base_color" && matches!(extension, "png" | "ora"));

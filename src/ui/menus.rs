@@ -4,7 +4,9 @@ use egui::{Button, Ui};
 
 use super::browser::Purpose;
 use super::{Desk, form};
-use crate::editor::{Command, ViewOptions};
+use crate::editor::Command;
+use crate::editor::commands::{AppCommand, FileCommand, SceneCommand, SimulationCommand, ViewCommand};
+use crate::editor::view::ViewOptions;
 use crate::formats::EXAMPLES;
 use crate::profile::{Comfort, Settings, Turning};
 use crate::render::Quality;
@@ -15,9 +17,11 @@ fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
 
 pub fn file(ui: &mut Ui, desk: &mut Desk) {
     if item(ui, "New", "Ctrl+N", true) {
-        desk.send(Command::New {});
+        desk.send(FileCommand::New {});
     }
-    ui.add_enabled_ui(!desk.editor.recent_files.is_empty(), |ui| ui.menu_button("Recent", |ui| recent(ui, desk)));
+    ui.add_enabled_ui(!desk.editor.preferences.recent_files.is_empty(), |ui| {
+        ui.menu_button("Recent", |ui| recent(ui, desk))
+    });
     if item(ui, "Save", "Ctrl+S", true) {
         desk.save(None);
     }
@@ -36,54 +40,61 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
-    if item(ui, "Export the selection as GLB…", "", desk.editor.selected().is_some()) {
+    if item(ui, "Export the selection as GLB…", "", desk.bench.project.selected().is_some()) {
         desk.browse(Purpose::ExportSelection);
     }
-    offer(ui, desk, "Export again", "Ctrl+Shift+E", desk.editor.can_export_again().then_some(Command::ExportAgain {}));
+    offer(
+        ui,
+        desk,
+        "Export again",
+        "Ctrl+Shift+E",
+        desk.bench.project.last_export.is_some().then_some(FileCommand::ExportAgain {}),
+    );
     ui.separator();
     ui.menu_button("Examples", |ui| {
         for (name, title) in EXAMPLES {
             if ui.button(title).clicked() {
-                desk.send(Command::Example { name: name.into() });
+                desk.send(FileCommand::Example { name: name.into() });
             }
         }
     });
 }
 
 fn recent(ui: &mut Ui, desk: &mut Desk) {
-    for path in &desk.editor.recent_files {
+    for path in &desk.editor.preferences.recent_files {
         if ui
             .button(path.file_name().unwrap_or_default().to_string_lossy())
             .on_hover_text(path.to_string_lossy())
             .clicked()
         {
-            desk.send(Command::Open { path: path.clone() });
+            desk.send(FileCommand::Open { path: path.clone() });
         }
     }
 }
 
 /// A command with its words and its shortcut, if it can be given now.
-fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command: Option<Command>) {
+fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command: Option<impl Into<Command>>) {
     if item(ui, words, shortcut, command.is_some()) {
-        desk.commands.extend(command);
+        desk.send_any(command);
     }
 }
 
 pub fn edit(ui: &mut Ui, desk: &mut Desk) {
-    let (document, selected) = (desk.editor.document(), desk.editor.selected());
+    let (document, selected) = (&desk.bench.project.document, desk.bench.project.selected());
     for (verb, label, shortcut, command) in [
-        ("Undo", document.undo_label(), "Ctrl+Z", Command::Undo {}),
-        ("Redo", document.redo_label(), "Ctrl+Shift+Z", Command::Redo {}),
+        ("Undo", document.undo_label(), "Ctrl+Z", FileCommand::Undo {}),
+        ("Redo", document.redo_label(), "Ctrl+Shift+Z", FileCommand::Redo {}),
     ] {
         offer(ui, desk, format!("{verb} {}", label.unwrap_or_default()).trim(), shortcut, label.map(|_| command));
     }
     ui.separator();
-    let is_linked = desk.editor.selected_owner().is_some_and(|owner| desk.editor.scene().twins(owner).next().is_some());
+    let is_linked =
+        desk.bench.project.selected_owner().is_some_and(|owner| desk.bench.scene().twins(owner).next().is_some());
     for (words, shortcut, command) in [
-        ("Select nothing", "", Command::Select(Default::default())),
-        ("Duplicate", "Ctrl+D", Command::Duplicate { object: None, linked: false }),
-        ("Duplicate linked", "Ctrl+Shift+D", Command::Duplicate { object: None, linked: true }),
-        ("Delete", "Delete", Command::Delete { object: None }),
+        ("Select nothing", "", SceneCommand::Select { object: None, objects: Vec::new(), toggle: false }),
+        ("Duplicate", "Ctrl+D", SceneCommand::Duplicate { object: None, linked: false }),
+        ("Duplicate linked", "Ctrl+Shift+D", SceneCommand::Duplicate { object: None, linked: true }),
+        ("Delete", "Delete", SceneCommand::Delete { object: None }),
     ] {
         offer(ui, desk, words, shortcut, selected.map(|_| command));
     }
@@ -92,9 +103,13 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         desk,
         "Reload model",
         "Ctrl+R",
-        desk.editor.selected_owner().and_then(|owner| owner.source.as_ref()).map(|_| Command::Reload { object: None }),
+        desk.bench
+            .project
+            .selected_owner()
+            .and_then(|owner| owner.source.as_ref())
+            .map(|_| FileCommand::Reload { object: None }),
     );
-    offer(ui, desk, "Make unique", "", is_linked.then_some(Command::MakeUnique { object: None }));
+    offer(ui, desk, "Make unique", "", is_linked.then_some(SceneCommand::MakeUnique { object: None }));
     ui.separator();
     play(ui, desk);
     ui.separator();
@@ -107,19 +122,25 @@ pub fn undo_budget(ui: &mut Ui, desk: &mut Desk) {
             ui.radio_value(&mut settings.undo_budget, mebibytes, format!("{mebibytes} MiB for undo"));
         }
     };
-    desk.change(&desk.editor.settings, form, Command::Settings);
+    desk.change(&desk.editor.preferences.settings, form, AppCommand::Settings);
 }
 
 pub fn play(ui: &mut Ui, desk: &mut Desk) {
-    offer(ui, desk, "Play from here", "Shift+2", Some(Command::PlayFromHere { position: None }));
-    offer(ui, desk, "Restart", "R", Some(Command::Restart {}));
-    offer(ui, desk, "Keep the simulated poses", "", desk.editor.has_moved().then_some(Command::Keep {}));
+    offer(ui, desk, "Play from here", "Shift+2", Some(SimulationCommand::PlayFromHere { position: None }));
+    offer(ui, desk, "Restart", "R", Some(SimulationCommand::Restart {}));
+    offer(
+        ui,
+        desk,
+        "Keep the simulated poses",
+        "",
+        desk.bench.simulation.world().has_moved().then_some(SimulationCommand::Keep {}),
+    );
 }
 
 pub fn view(ui: &mut Ui, desk: &mut Desk) {
-    offer(ui, desk, "Frame the selection", "F", Some(Command::Frame {}));
+    offer(ui, desk, "Frame the selection", "F", Some(ViewCommand::Frame {}));
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
-        if desk.editor.rig().is_none() {
+        if desk.bench.viewpoint.rig().is_none() {
             ui.checkbox(&mut options.third_person, "Third person (V)");
         }
         ui.checkbox(&mut options.previews, "Previews of all forces");
@@ -127,13 +148,13 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
         if options.field {
             ui.indent("types", |ui| {
                 ui.radio_value(&mut options.field_type, None, "All that move things");
-                for force_type in desk.editor.scene().force_types.all() {
+                for force_type in desk.bench.scene().force_types.all() {
                     ui.radio_value(&mut options.field_type, Some(force_type.name.clone()), &force_type.name);
                 }
             });
         }
     };
-    desk.change(desk.editor.options(), form, Command::View);
+    desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
 }
 
 pub fn headset(ui: &mut Ui, desk: &mut Desk) {
@@ -152,7 +173,7 @@ pub fn headset(ui: &mut Ui, desk: &mut Desk) {
         );
         settings.turning = if is_smooth { Turning::Smooth } else { Turning::Snap };
     };
-    desk.change(&desk.editor.settings, form, Command::Settings);
+    desk.change(&desk.editor.preferences.settings, form, AppCommand::Settings);
 }
 
 pub fn quality(ui: &mut Ui, desk: &mut Desk) {
@@ -162,7 +183,7 @@ pub fn quality(ui: &mut Ui, desk: &mut Desk) {
         ui.radio_value(&mut settings.quality, Quality::Medium, "Medium: no smoothed edges");
         ui.radio_value(&mut settings.quality, Quality::Low, "Low: fewer pixels, coarser shadows");
     };
-    desk.change(&desk.editor.settings, form, Command::Settings);
+    desk.change(&desk.editor.preferences.settings, form, AppCommand::Settings);
     let form = |_: &mut Desk, options: &mut ViewOptions| _ = ui.checkbox(&mut options.frame_times, "Show frame times");
-    desk.change(desk.editor.options(), form, Command::View);
+    desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
 }

@@ -3,9 +3,11 @@
 //! Each panel is a function of a `Ui` and a [`Desk`], and does not know where it is. `window` and `wrist` only
 //! arrange them.
 
+mod add_menu;
 mod bars;
 mod browser;
 mod color;
+mod desk;
 mod form;
 mod frame_times;
 mod help;
@@ -21,11 +23,11 @@ mod tour;
 mod window;
 mod wrist;
 
-use browser::Browser;
+use desk::Desk;
 pub use theme::new_context;
 pub use wrist::WRIST_SIZE;
 
-use crate::checked::{self, Keys};
+use crate::editor::commands::AppCommand;
 use crate::editor::{Command, Editor, Mode, Notice, Origin};
 use crate::scene::UndoGroup;
 
@@ -34,8 +36,8 @@ use crate::scene::UndoGroup;
 pub struct Panels {
     browser: browser::Browsing,
     notices: notices::Notices,
-    /// What the user asked for, while they are asked whether to save first.
-    held_back: Option<Command>,
+    /// What the user asked for, while they are asked about it.
+    held_back: Option<(questions::Question, Command)>,
     is_asking: bool,
     /// A panel on the wrist has keys of its own.
     is_on_wrist: bool,
@@ -55,41 +57,6 @@ pub struct Panels {
     group: UndoGroup,
 }
 
-/// What a panel reads from and writes to.
-struct Desk<'a> {
-    editor: &'a Editor,
-    panels: &'a mut Panels,
-    commands: Vec<Command>,
-}
-
-impl Desk<'_> {
-    fn send(&mut self, command: Command) {
-        if command.leaves_scene() && self.editor.is_unsaved() {
-            self.panels.held_back = Some(command)
-        } else {
-            self.commands.push(command)
-        }
-    }
-
-    fn browse(&mut self, purpose: browser::Purpose) {
-        self.panels.browser.open = Some(Browser::new(purpose, self.editor, self.panels.browser.folder.as_deref()));
-    }
-
-    /// Lets a form change a copy of `value`, and sends the keys that differ afterwards.
-    fn change<T: Clone + PartialEq + serde::Serialize>(
-        &mut self,
-        value: &T,
-        form: impl FnOnce(&mut Self, &mut T),
-        command: impl FnOnce(Keys) -> Command,
-    ) {
-        let mut changed = value.clone();
-        form(self, &mut changed);
-        if changed != *value {
-            self.send(command(checked::difference(value, &changed)));
-        }
-    }
-}
-
 impl Panels {
     pub fn notify(&mut self, notice: Notice) {
         self.notices.add(notice);
@@ -101,17 +68,17 @@ impl Panels {
     }
 
     pub fn ask_to_quit(&mut self, editor: &mut Editor) {
-        if editor.is_unsaved() {
-            self.held_back = Some(Command::Quit {})
-        } else {
-            editor.send(Command::Quit {}, Origin::Person(None))
+        let mut desk = Desk::new(editor, self);
+        desk.send(AppCommand::Quit {});
+        for command in desk.into_commands() {
+            editor.send(command, Origin::Person(None));
         }
     }
 
     pub fn show_in_window(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
         self.show(ui, editor, window::show);
-        let is_split = editor.mode() == Mode::Paint && editor.options().uv;
-        editor.headroom = self
+        let is_split = editor.bench.mode() == Mode::Paint && editor.bench.viewpoint.options.uv;
+        editor.bench.viewpoint.headroom = self
             .area
             .filter(|_| is_split)
             .map_or(1.0, |free| ((free.top() + free.bottom()) / ui.ctx().content_rect().height()).clamp(0.1, 1.0));
@@ -127,10 +94,10 @@ impl Panels {
         if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Tab)) {
             self.group = UndoGroup::fresh();
         }
-        let mut desk = Desk { editor, panels: self, commands: Vec::new() };
+        let mut desk = Desk::new(editor, self);
         arrange(ui, &mut desk);
         desk.panels.is_asking = desk.has_question();
-        for command in desk.commands {
+        for command in desk.into_commands() {
             editor.send(command, Origin::Person(Some(self.group)));
             ui.ctx().request_repaint();
         }

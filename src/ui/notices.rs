@@ -6,7 +6,8 @@ use egui::{Align, Layout, RichText, Ui};
 
 use super::theme::{self, Icon};
 use super::{Desk, form};
-use crate::editor::{Command, Notice, Severity};
+use crate::editor::commands::AppCommand;
+use crate::editor::{Notice, Severity};
 
 const MOST_SHOWN: usize = 3;
 
@@ -31,7 +32,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.push_id("notices", |ui| {
         if desk.panels.is_on_wrist {
             super::tour::show(ui, desk);
-            if desk.editor.options().frame_times {
+            if desk.bench.viewpoint.options.frame_times {
                 super::frame_times::show(ui, &desk.editor.frame_times);
             }
         }
@@ -53,7 +54,7 @@ fn cards(ui: &mut Ui, desk: &mut Desk) {
     if let Some(busy) = desk.editor.busy() {
         card(ui, |ui| {
             if form::icon_button(ui, Icon::X, "Cancel (Esc)", true) {
-                desk.send(Command::Cancel {});
+                desk.send(AppCommand::Cancel {});
             }
             ui.add(egui::ProgressBar::new(busy.share).desired_width(90.0).desired_height(8.0));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

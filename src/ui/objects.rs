@@ -1,17 +1,14 @@
-//! The scene's objects as a tree, and the menu that adds more.
+//! The scene's objects as a tree.
 
 use std::collections::HashMap;
 
 use egui::{Align, Button, Layout, Ui};
-use serde_json::{Value, json};
 
-use super::browser::Purpose;
 use super::theme::{Icon, glyph, worded};
-use super::{Desk, form};
-use crate::checked::keys;
-use crate::editor::{Command, ObjectKeys, Select};
-use crate::geometry::Shape;
-use crate::scene::{Object, ObjectId};
+use super::{Desk, add_menu, form};
+use crate::checked::Change;
+use crate::editor::commands::{SceneCommand, ViewCommand};
+use crate::scene::{Object, ObjectId, Properties};
 
 const ROW_HEIGHT: f32 = 22.0;
 
@@ -24,14 +21,14 @@ struct Row<'a> {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
-        ui.menu_button(worded(Icon::Plus, "Add"), |ui| add_menu(ui, desk));
+        ui.menu_button(worded(Icon::Plus, "Add"), |ui| add_menu::show(ui, desk));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let selected = desk.editor.selected();
+            let selected = desk.bench.project.selected();
             if form::icon_button(ui, Icon::Trash2, "Delete the selection (Delete)", selected.is_some()) {
-                desk.send(Command::Delete { object: None });
+                desk.send(SceneCommand::Delete { object: None });
             }
             if form::icon_button(ui, Icon::Focus, "Frame the selection (F)", true) {
-                desk.send(Command::Frame {});
+                desk.send(ViewCommand::Frame {});
             }
         });
     });
@@ -49,7 +46,7 @@ fn openness(id: ObjectId) -> egui::Id {
 
 /// Depth first. What holds the selection is open until the user closes it. A search gives a flat list.
 fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
-    let scene = desk.editor.scene();
+    let scene = desk.bench.scene();
     let sought = desk.panels.search.trim().to_lowercase();
     if !sought.is_empty() {
         let found = scene.objects().iter().filter(|object| object.name().to_lowercase().contains(&sought));
@@ -62,7 +59,8 @@ fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
     let (mut rows, mut pending) = (Vec::new(), Vec::from_iter(below(None, 0)));
     while let Some((object, depth)) = pending.pop() {
         let holds_selection = || {
-            desk.editor
+            desk.bench
+                .project
                 .selected()
                 .and_then(|selected| selected.parent)
                 .is_some_and(|parent| scene.is_within(parent, object.id))
@@ -102,21 +100,21 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
                 if visible { "Hide" } else { "Show" },
                 true,
             ) {
-                desk.send(Command::Set(ObjectKeys { object: name.into(), keys: keys(json!({ "visible": !visible })) }));
+                desk.send(SceneCommand::set(name, Change::<Properties>::of(|set| set.visible = Some(!visible))));
             }
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                let is_selected = desk.editor.selection().contains(object.id);
-                let icon = icon_of(object, desk.editor.scene().twins(object).next().is_some());
+                let is_selected = desk.bench.project.selection.contains(object.id);
+                let icon = icon_of(object, desk.bench.scene().twins(object).next().is_some());
                 let response = ui.add(
                     Button::selectable(is_selected, worded(icon, name)).truncate().sense(egui::Sense::click_and_drag()),
                 );
                 drag_and_drop(ui, desk, object, &response);
                 if response.clicked() {
                     let toggle = ui.input(|input| input.modifiers.shift || input.modifiers.command);
-                    desk.send(Command::Select(Select { object: Some(name.into()), toggle, ..Select::default() }));
+                    desk.send(SceneCommand::Select { object: Some(name.into()), objects: Vec::new(), toggle });
                 }
                 if response.double_clicked() {
-                    desk.send(Command::Frame {});
+                    desk.send(ViewCommand::Frame {});
                 }
             });
         });
@@ -126,7 +124,7 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
 /// An object that is dropped on another becomes its child; on its own parent, it leaves that parent.
 fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Response) {
     response.dnd_set_drag_payload(object.id);
-    let scene = desk.editor.scene();
+    let scene = desk.bench.scene();
     let Some(dragged) = response
         .dnd_hover_payload::<ObjectId>()
         .and_then(|id| scene.get(*id))
@@ -141,7 +139,7 @@ fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Res
         } else {
             Some(object)
         };
-        desk.send(Command::Reparent {
+        desk.send(SceneCommand::Reparent {
             object: dragged.name().into(),
             parent: parent.map(|parent| parent.name().into()),
         });
@@ -153,60 +151,12 @@ fn icon_of(object: &Object, is_linked: bool) -> Icon {
     match properties.shape {
         _ if properties.locked => Icon::Lock,
         _ if is_linked => Icon::Link,
-        Some(shape) => icon_of_shape(&shape),
+        Some(shape) => add_menu::icon_of_shape(&shape),
         None if properties.light.is_some() => Icon::Lightbulb,
         None if properties.start => Icon::PersonStanding,
         None if properties.side_on.is_some() => Icon::GalleryHorizontal,
         None if object.model.is_some() => Icon::Triangle,
         None if !object.is_model && !properties.forces.is_empty() => Icon::Magnet,
         None => Icon::Package,
-    }
-}
-
-fn icon_of_shape(shape: &Shape) -> Icon {
-    match shape {
-        Shape::Sphere { .. } => Icon::Circle,
-        Shape::Box { .. } => Icon::Box,
-        Shape::Capsule { .. } => Icon::Pill,
-        Shape::Plane { .. } => Icon::Square,
-        Shape::Torus { .. } => Icon::Torus,
-    }
-}
-
-fn add_menu(ui: &mut Ui, desk: &mut Desk) {
-    let mut offer = |ui: &mut Ui, icon: Icon, name: &str, mut object: Value| {
-        if ui.button(worded(icon, name)).clicked() {
-            object["name"] = name.into();
-            desk.send(Command::Add(keys(object)));
-        }
-    };
-    Shape::ALL.iter().for_each(|shape| {
-        offer(ui, icon_of_shape(shape), shape.label(), json!({ "shape": shape, "color": "#c9cede" }))
-    });
-    ui.separator();
-    let (ball, cube) =
-        (json!({ "kind": "sphere", "radius": 3 }), |side: f32| json!({ "kind": "box", "size": [side, side, side] }));
-    offer(ui, Icon::Globe, "Planet", json!({ "shape": ball, "color": "#88aa66", "force": [{ "falloff": 3 }] }));
-    offer(ui, Icon::Package, "Crate", json!({ "shape": cube(0.8), "color": "#c08a52", "body": "dynamic" }));
-    offer(ui, Icon::Magnet, "Zone", json!({ "force": [{ "kind": "zone", "shape": cube(4.0), "preview": true }] }));
-    let field =
-        json!({ "kind": "zone", "shape": cube(4.0), "direction": [0, 1, 0], "override": true, "preview": true });
-    offer(ui, Icon::ArrowUpDown, "Gravity field", json!({ "force": [field] }));
-    offer(ui, Icon::Magnet, "Point force", json!({ "force": [{ "kind": "point", "preview": true }] }));
-    offer(ui, Icon::ArrowDown, "Global gravity", json!({ "force": [{ "kind": "global" }] }));
-    offer(ui, Icon::GalleryHorizontal, "Side-on area", json!({ "side_on": {} }));
-    ui.separator();
-    let down = [-std::f32::consts::FRAC_1_SQRT_2, 0.0, 0.0, std::f32::consts::FRAC_1_SQRT_2];
-    offer(ui, Icon::Lightbulb, "Lamp", json!({ "light": { "color": "#ffe2b8" } }));
-    offer(
-        ui,
-        Icon::Flashlight,
-        "Spotlight",
-        json!({ "light": { "kind": "spot", "intensity": 20, "inner_angle": 25, "outer_angle": 35 }, "rotation": down }),
-    );
-    offer(ui, Icon::PersonStanding, "Player's start", json!({ "start": true }));
-    ui.separator();
-    if ui.button(worded(Icon::FolderOpen, "Model…")).clicked() {
-        desk.browse(Purpose::Import);
     }
 }

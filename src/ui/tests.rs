@@ -1,10 +1,11 @@
 use egui::accesskit::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
-use serde_json::json;
 
 use super::*;
-use crate::editor::Severity;
+use crate::editor::commands::{FileCommand, SceneCommand};
+use crate::editor::tools::BrushTool;
+use crate::editor::{Command, Editor, Mode, Notice, Origin, Severity};
 use crate::forces::ForceKind;
 use crate::formats;
 use crate::input::Input;
@@ -16,10 +17,13 @@ fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Editor)) ->
     let frame = move |ui: &mut egui::Ui, (panels, editor): &mut (Panels, Editor)| {
         show(panels, ui, editor);
         editor.update(&Input::default());
-        while editor.is_restless() && !editor.is_running() && !editor.brush_tool().is_held_in_image() {
+        while editor.is_restless()
+            && !editor.bench.simulation.is_running()
+            && !editor.tools.get::<BrushTool>().is_held_in_image()
+        {
             editor.update(&Input::default());
         }
-        editor.notices.drain(..).for_each(|notice| panels.notify(notice));
+        editor.outbox.notices.drain(..).for_each(|notice| panels.notify(notice));
     };
     let mut bench = Harness::builder()
         .with_size(size)
@@ -65,29 +69,32 @@ fn editor(bench: &Bench) -> &Editor {
 fn buttons_and_keys_switch_modes_and_walk_hides_the_side_panels() {
     let mut bench = window();
     click(&mut bench, "Paint");
-    assert_eq!(editor(&bench).mode(), Mode::Paint);
+    assert_eq!(editor(&bench).bench.mode(), Mode::Paint);
     click(&mut bench, "#3d8bff");
     type_into(&mut bench, "Hardness", "35");
     assert_eq!(
-        (editor(&bench).brush_tool().brush().color.0, editor(&bench).brush_tool().brush().hardness),
+        (editor(&bench).bench.brushes.in_hand().color.0, editor(&bench).bench.brushes.in_hand().hardness),
         ([0x3d, 0x8b, 0xff], 0.35)
     );
     let between_panels = bench.state().0.area.unwrap().width();
     bench.key_press(egui::Key::Num2);
     bench.run_steps(3);
-    assert_eq!((editor(&bench).mode(), bench.state().0.area.unwrap().width()), (Mode::Walk, between_panels + 500.0));
+    assert_eq!(
+        (editor(&bench).bench.mode(), bench.state().0.area.unwrap().width()),
+        (Mode::Walk, between_panels + 500.0)
+    );
 }
 
 #[test]
 fn the_inspector_edits_a_force_one_undo_step_at_a_time() {
     let mut bench = window();
     click(&mut bench, "Sun");
-    assert_eq!(editor(&bench).document().undo_label(), None);
+    assert_eq!(editor(&bench).bench.project.document.undo_label(), None);
     type_into(&mut bench, "Strength", "21");
     click(&mut bench, "Override");
     click(&mut bench, "Flip");
     let force = |bench: &Bench| {
-        let force = &editor(bench).selected().unwrap().properties.forces[0];
+        let force = &editor(bench).bench.project.selected().unwrap().properties.forces[0];
         (force.strength, force.overrides, force.invert)
     };
     for wanted in [(21.0, true, true), (21.0, true, false), (21.0, false, false), (12.0, false, false)] {
@@ -96,14 +103,14 @@ fn the_inspector_edits_a_force_one_undo_step_at_a_time() {
         bench.run_steps(2);
     }
     click(&mut bench, "Add force");
-    assert_eq!(editor(&bench).selected().unwrap().properties.forces[1].kind, ForceKind::Surface);
+    assert_eq!(editor(&bench).bench.project.selected().unwrap().properties.forces[1].kind, ForceKind::Surface);
 }
 
 #[test]
 fn looking_at_an_object_changes_nothing() {
     let mut bench = window();
     for name in ["welcome", "gallery", "side-on"] {
-        bench.state_mut().1.send(Command::Example { name: name.into() }, Origin::Person(None));
+        bench.state_mut().1.send(FileCommand::Example { name: name.into() }, Origin::Person(None));
         bench.run_steps(2);
         let before = editor(&bench).scene().clone();
         for object in before.objects() {
@@ -163,23 +170,23 @@ fn on_the_wrist_a_file_is_opened_and_exported_with_no_keyboard() {
 #[test]
 fn a_notices_offer_sends_its_command() {
     let mut bench = window();
-    let offer = Some(("Show it", Command::View(checked::keys(json!({ "field": true })))));
+    let offer = Some(("Show it", Command::parse(r#"{"do": "view", "field": true}"#).unwrap()));
     bench.state_mut().0.notify(Notice { offer, ..Notice::new(Severity::Info, "There is a field") });
     bench.run_steps(3);
     click(&mut bench, "Show it");
-    assert!(editor(&bench).options().field && bench.query_by_label("There is a field").is_none());
+    assert!(editor(&bench).bench.viewpoint.options.field && bench.query_by_label("There is a field").is_none());
 }
 
 fn painting(mut bench: Bench) -> Bench {
     for step in [r#"{"do": "mode", "mode": "paint"}"#, r#"{"do": "canvas", "object": "Sun", "resolution": 128}"#] {
-        bench.state_mut().1.send(crate::host::script::parse(step).unwrap(), Origin::Person(None));
+        bench.state_mut().1.send(Command::parse(step).unwrap(), Origin::Person(None));
     }
     bench.run_steps(4);
     bench
 }
 
 fn layer_names(bench: &Bench) -> Vec<(String, usize)> {
-    crate::paint::Layer::walk(&editor(bench).active_channel().unwrap().1.layers)
+    crate::paint::Layer::walk(&editor(bench).bench.project.active_channel().unwrap().1.layers)
         .map(|(layer, depth)| (layer.name().into(), depth))
         .collect()
 }
@@ -214,10 +221,10 @@ fn a_layer_is_dragged_into_a_folder_and_the_uv_view_takes_one_stroke() {
     click(&mut bench, "UV view");
     let middle = bench.get_by_label("The channel's image").rect().center();
     drag(&mut bench, middle - egui::vec2(60.0, 0.0), middle + egui::vec2(60.0, 0.0));
-    let raster = editor(&bench).active_layer().unwrap().rasters()[0].clone();
+    let raster = editor(&bench).bench.project.active_layer().unwrap().rasters()[0].clone();
     assert!((40..88).all(|x| raster.texel(x, 64)[3] == 255) && raster.texel(64, 10)[3] == 0);
     click(&mut bench, "Undo");
-    assert_eq!(editor(&bench).document().undo_label(), Some("Move layer"));
+    assert_eq!(editor(&bench).bench.project.document.undo_label(), Some("Move layer"));
 }
 
 #[test]
@@ -234,9 +241,9 @@ fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
             "{words}"
         );
     }
-    let tool = editor(&bench).brush_tool();
+    let tool = &editor(&bench).bench.brushes;
     assert_eq!(
-        (tool.kind, tool.brush().color.0, tool.brush().angle),
+        (tool.kind, tool.in_hand().color.0, tool.in_hand().angle),
         (crate::paint::BrushKind::Eyedropper, [0x58, 0xc2, 0x5b], 45.0)
     );
     assert_eq!(
@@ -249,10 +256,10 @@ fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
 fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
     let (mut bench, folder) = (wrist(), tempfile::tempdir().unwrap());
     bench.state_mut().0.browser.folder = Some(folder.path().to_owned());
-    bench.state_mut().1.send(Command::Delete { object: Some("Sun".into()) }, Origin::Person(None));
+    bench.state_mut().1.send(SceneCommand::Delete { object: Some("Sun".into()) }, Origin::Person(None));
     bench.run_steps(2);
     ["Files*", "New", "Cancel"].into_iter().for_each(|words| click(&mut bench, words));
-    assert!(editor(&bench).is_unsaved() && !editor(&bench).scene().objects().is_empty());
+    assert!(editor(&bench).bench.project.is_unsaved() && !editor(&bench).scene().objects().is_empty());
     for words in ["New", "Save", "Clear the name", "m", "y", "Save"] {
         bench
             .get_all_by_role(Role::Button)

@@ -4,7 +4,8 @@ use egui::{Align, Layout, RichText, Ui};
 
 use super::theme::{self, Icon};
 use super::{Desk, form};
-use crate::editor::{Command, Goal, TourAction};
+use crate::editor::commands::{AppCommand, TourAction};
+use crate::editor::tour::Goal;
 
 /// What to do, and how: at a keyboard, with a gamepad, and in a headset.
 fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
@@ -64,9 +65,9 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(goal) = desk.editor.tour_goal() else { return };
+    let Some(goal) = desk.editor.tour.goal() else { return };
     let (what, how) = words(goal);
-    let device = if desk.editor.rig().is_some() { 2 } else { usize::from(desk.panels.uses_gamepad) };
+    let device = if desk.bench.viewpoint.rig().is_some() { 2 } else { usize::from(desk.panels.uses_gamepad) };
     let card = egui::Frame::new().fill(theme::RAISED).stroke((1.0, theme::ACCENT)).corner_radius(8).inner_margin(8);
     card.show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -75,7 +76,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 for (icon, words, action) in
                     [(Icon::X, "End the tour", TourAction::End), (Icon::SkipForward, "Skip this", TourAction::Next)]
                 {
-                    desk.commands.extend(form::icon_button(ui, icon, words, true).then_some(Command::Tour { action }));
+                    desk.send_any(form::icon_button(ui, icon, words, true).then_some(AppCommand::Tour { action }));
                 }
                 ui.weak(format!("{} of {}", goal as usize + 1, Goal::ALL.len()));
             });
@@ -86,6 +87,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn offer(ui: &mut Ui, desk: &mut Desk) {
     if ui.button("Take the tour").clicked() {
-        desk.send(Command::Tour { action: TourAction::Start });
+        desk.send(AppCommand::Tour { action: TourAction::Start });
     }
 }

@@ -4,22 +4,28 @@ use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilde
 
 use super::theme::{self, Icon, worded};
 use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, questions, shortcuts, tour};
-use crate::editor::{Command, FUEL_BLUE, Mode};
+use crate::editor::Mode;
+use crate::editor::commands::AppCommand;
+use crate::editor::extract::{FUEL_BLUE, field_reading};
+use crate::editor::tools::{Hint, Launcher, hands};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     shortcuts::read(ui, desk);
     let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(8, 4));
     Panel::top("top").frame(frame).exact_size(36.0).resizable(false).show(ui, |ui| top_bar(ui, desk));
     Panel::bottom("bottom").frame(frame).exact_size(28.0).resizable(false).show(ui, |ui| bottom_line(ui, desk));
-    let (mode, frame) = (desk.editor.mode(), frame.inner_margin(8));
+    let (mode, frame) = (desk.bench.mode(), frame.inner_margin(8));
     if mode != Mode::Walk {
         Panel::left("left").frame(frame).exact_size(200.0).resizable(false).show(ui, |ui| objects::show(ui, desk));
     }
     if mode != Mode::Walk || desk.panels.shows_walker {
         Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| {
             if mode == Mode::Paint {
-                let height =
-                    if desk.editor.selected().is_some() { (ui.available_height() * 0.42).max(230.0) } else { 56.0 };
+                let height = if desk.bench.project.selected().is_some() {
+                    (ui.available_height() * 0.42).max(230.0)
+                } else {
+                    56.0
+                };
                 let top_margin = egui::Frame::new().inner_margin(egui::Margin { top: 7, ..Default::default() });
                 Panel::bottom("layers")
                     .frame(top_margin)
@@ -30,7 +36,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             tool_panel(ui, desk);
         });
     }
-    if mode == Mode::Paint && desk.editor.options().uv {
+    if mode == Mode::Paint && desk.bench.viewpoint.options.uv {
         Panel::bottom("uv")
             .frame(frame)
             .default_size(280.0)
@@ -53,7 +59,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 notices::show(ui, desk);
             });
     }
-    if desk.editor.tour_goal().is_some() {
+    if desk.editor.tour.goal().is_some() {
         let area = egui::Area::new(Id::unique("tour"))
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(free.center_top() + vec2(0.0, 12.0));
@@ -62,7 +68,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             tour::show(ui, desk);
         });
     }
-    if desk.editor.options().frame_times {
+    if desk.bench.viewpoint.options.frame_times {
         let area = egui::Area::new(Id::unique("frame times")).pivot(Align2::LEFT_CENTER).interactable(false);
         let place = free.left_center() + vec2(8.0, 0.0);
         area.fixed_pos(place).show(ui.ctx(), |ui| super::frame_times::show(ui, &desk.editor.frame_times));
@@ -71,8 +77,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 }
 
 pub fn tool_panel(ui: &mut Ui, desk: &mut Desk) {
-    egui::ScrollArea::vertical().id_salt(desk.editor.mode() as u8).auto_shrink(false).show(ui, |ui| {
-        match desk.editor.mode() {
+    egui::ScrollArea::vertical().id_salt(desk.bench.mode() as u8).auto_shrink(false).show(ui, |ui| {
+        match desk.bench.mode() {
             Mode::Edit => inspector::show(ui, desk),
             Mode::Paint => painting::brush::show(ui, desk),
             Mode::Walk => {
@@ -93,7 +99,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             ui.menu_button("File", |ui| {
                 menus::file(ui, desk);
                 if ui.add(egui::Button::new("Quit").shortcut_text("Ctrl+Q")).clicked() {
-                    desk.send(Command::Quit {});
+                    desk.send(AppCommand::Quit {});
                 }
             });
             ui.menu_button("Edit", |ui| menus::edit(ui, desk));
@@ -116,7 +122,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
         bars::buttons(ui, desk, [bars::vr(desk.editor)]);
         ui.add_space(10.0);
         bars::buttons(ui, desk, bars::simulation(desk.editor).into_iter().rev());
-        if desk.editor.mode() == Mode::Walk {
+        if desk.bench.mode() == Mode::Walk {
             let button =
                 egui::Button::new(worded(Icon::SlidersHorizontal, "Walker")).selected(desk.panels.shows_walker);
             desk.panels.shows_walker ^=
@@ -126,10 +132,10 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
-    let (action, keys) = bars::hint(desk);
-    let name = desk.editor.file().and_then(|file| file.file_name()).map(|name| name.to_string_lossy());
+    let Hint { action, keys } = bars::hint(desk);
+    let name = desk.bench.project.file().and_then(|file| file.file_name()).map(|name| name.to_string_lossy());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        match (desk.editor.is_unsaved(), name) {
+        match (desk.bench.project.is_unsaved(), name) {
             (true, name) => {
                 _ = ui.colored_label(theme::ACCENT, name.map_or("Unsaved".into(), |name| format!("{name}: unsaved")))
             }
@@ -147,18 +153,18 @@ fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
 /// The crosshair, the fuel bar and the field's reading, which lie over the scene and take no input.
 fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
     let (painter, middle) = (ui.painter_at(free), ui.ctx().content_rect().center());
-    if let Some(reading) = desk.editor.field_reading() {
-        let place = ui.ctx().pointer_hover_pos().filter(|_| desk.editor.mode() != Mode::Walk).unwrap_or(middle)
+    if let Some(reading) = field_reading(desk.bench, &desk.editor.tools) {
+        let place = ui.ctx().pointer_hover_pos().filter(|_| desk.bench.mode() != Mode::Walk).unwrap_or(middle)
             + vec2(18.0, 18.0);
         let words = painter.layout_no_wrap(reading, egui::TextStyle::Body.resolve(ui.style()), theme::TEXT);
         painter.rect_filled(Rect::from_min_size(place, words.size()).expand(4.0), 4.0, theme::RAISED);
         painter.galley(place, words, theme::TEXT);
     }
-    let Some(walker) = desk.editor.walker() else { return };
-    if desk.editor.mode() == Mode::Walk
+    let Some(walker) = desk.bench.simulation.on_foot() else { return };
+    if desk.bench.mode() == Mode::Walk
         && walker.area().is_none()
-        && !desk.editor.options().third_person
-        && desk.editor.rig().is_none()
+        && !desk.bench.viewpoint.options.third_person
+        && desk.bench.viewpoint.rig().is_none()
     {
         for way in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
             painter.line_segment(
@@ -168,7 +174,8 @@ fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
             painter.line_segment([middle + way * 3.0, middle + way * 8.0], Stroke::new(1.5, Color32::WHITE));
         }
     }
-    if let Some(object) = desk.editor.within_reach().filter(|_| desk.editor.held().is_none()) {
+    let are_hands_free = hands::held(desk.bench).is_none() && !desk.editor.tools.get::<Launcher>().is_on;
+    if let Some(object) = hands::within_reach(desk.bench).filter(|_| are_hands_free) {
         let words = painter.layout_no_wrap(
             format!("Pick up {}", object.name()),
             egui::TextStyle::Body.resolve(ui.style()),

@@ -1,12 +1,14 @@
 //! The same panels as they ride on the off hand in a headset: one at a time, under tabs.
 
 use egui::{Align, Align2, Button, Layout, Ui, Vec2, vec2};
-use serde_json::json;
 
 use super::theme::{self, Icon};
 use super::{Desk, bars, browser, form, menus, notices, objects, painting, questions, window};
-use crate::checked::keys;
-use crate::editor::{Command, Mode};
+use crate::checked::Change;
+use crate::editor::Mode;
+use crate::editor::commands::ViewCommand;
+use crate::editor::extract::field_reading;
+use crate::editor::view::ViewOptions;
 
 /// In points.
 pub const WRIST_SIZE: Vec2 = vec2(340.0, 460.0);
@@ -34,7 +36,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.set_width(WRIST_SIZE.x - 2.0 * MARGIN);
             let has_page = desk.has_question()
                 || desk.panels.browser.open.is_some()
-                || desk.editor.mode() != Mode::Walk
+                || desk.bench.mode() != Mode::Walk
                 || desk.panels.tab != Tab::Tool;
             if has_page {
                 ui.allocate_ui(vec2(ui.available_width(), PAGE_HEIGHT), |ui| page(ui, desk));
@@ -54,7 +56,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 fn tabs(ui: &mut Ui, desk: &mut Desk) {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
-    let own = match desk.editor.mode() {
+    let own = match desk.bench.mode() {
         Mode::Edit => vec![(Tab::Objects, "Objects")],
         Mode::Walk => vec![(Tab::Walker, "Walker")],
         Mode::Paint => vec![(Tab::Layers, "Layers"), (Tab::Uv, "UV"), (Tab::Objects, "Objects")],
@@ -62,7 +64,7 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
     let tabs = [
         &[(Tab::Tool, "Tool")],
         own.as_slice(),
-        &[(Tab::Files, if desk.editor.is_unsaved() { "Files*" } else { "Files" }), (Tab::View, "View")],
+        &[(Tab::Files, if desk.bench.project.is_unsaved() { "Files*" } else { "Files" }), (Tab::View, "View")],
     ]
     .concat();
     let letters = tabs.iter().map(|(_, words)| words.len() + 2).sum::<usize>() as f32;
@@ -78,7 +80,10 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
             .clicked()
         {
             (desk.panels.tab, desk.panels.browser.open) = (tab, None);
-            desk.commands.extend((tab == Tab::Uv).then(|| Command::View(keys(json!({ "uv": true })))));
+            desk.send_any(
+                (tab == Tab::Uv)
+                    .then(|| ViewCommand::View(Change::<ViewOptions>::of(|options| options.uv = Some(true)))),
+            );
         }
     }
     let (icon, words) =
@@ -89,8 +94,8 @@ fn tabs(ui: &mut Ui, desk: &mut Desk) {
 fn page(ui: &mut Ui, desk: &mut Desk) {
     ui.set_height(PAGE_HEIGHT);
     notices::show(ui, desk);
-    if desk.editor.options().field {
-        ui.label(desk.editor.field_reading().unwrap_or_default());
+    if desk.bench.viewpoint.options.field {
+        ui.label(field_reading(desk.bench, &desk.editor.tools).unwrap_or_default());
     }
     if desk.has_question() {
         return questions::show(ui, desk);
@@ -105,7 +110,7 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
     };
     match desk.panels.tab {
         Tab::Tool | Tab::Walker => window::tool_panel(ui, desk),
-        Tab::Uv if desk.editor.options().uv => painting::uv_view::show(ui, desk),
+        Tab::Uv if desk.bench.viewpoint.options.uv => painting::uv_view::show(ui, desk),
         Tab::Layers | Tab::Uv => painting::layers::show(ui, desk),
         Tab::Objects => objects::show(ui, desk),
         Tab::Files => list(ui, &mut |ui| menus::file(ui, desk)),

@@ -49,9 +49,9 @@ fn leaving_the_headset_in_the_middle_of_a_carry_puts_the_object_back() {
         };
         editor.update(&Input { seconds: 0.01, headset: Some(headset), ..Input::default() });
     }
-    assert!(editor.is_gesturing());
+    assert!(editor.tools.is_in_gesture());
     editor.update(&Input::default());
-    assert!(!editor.is_gesturing() && !editor.is_unsaved());
+    assert!(!editor.tools.is_in_gesture() && !editor.bench.project.is_unsaved());
 }
 
 #[test]

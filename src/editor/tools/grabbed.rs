@@ -21,15 +21,15 @@ pub struct Grabbed {
 impl Grabbed {
     /// `None` if nothing that is selected can move.
     pub fn new(bench: &Workbench) -> Option<Self> {
-        let scene = &bench.document.scene;
+        let scene = bench.scene();
         let hold = |id: ObjectId| {
             let object = scene.get(id).filter(|_| !scene.is_locked(id))?;
             let (world, parent, set) =
-                (bench.layout.placement(id), bench.layout.parent_of(object), object.properties.transform());
+                (bench.layout().placement(id), bench.layout().parent_of(object), object.properties.transform());
             let local = if parent.child(&set).pose == world.pose { set } else { parent.local(world.pose, set.scale) };
             Some((id, Held { world, parent, local }))
         };
-        let members: Vec<_> = bench.selection.roots(scene).filter_map(hold).collect();
+        let members: Vec<_> = bench.project.selection.roots(scene).filter_map(hold).collect();
         let whole = match members.as_slice() {
             [] => return None,
             [(_, only)] => *only,
@@ -42,7 +42,7 @@ impl Grabbed {
     pub fn limit(&self, bench: &Workbench, factor: f32, axis: Option<usize>) -> f32 {
         let sizes =
             self.members.iter().map(|(_, held)| axis.map_or(held.local.scale.amax(), |axis| held.local.scale[axis]));
-        sizes.fold(factor, |factor, size| bench.options.limit(factor, size))
+        sizes.fold(factor, |factor, size| bench.frame_options.limit(factor, size))
     }
 
     /// Gives the whole a new transform.
@@ -50,12 +50,12 @@ impl Grabbed {
         for (id, held) in &self.members {
             let local = if self.members.len() == 1 { whole } else { held.taken_along(&whole) };
             if local.is_sane()
-                && let Some(object) = bench.document.scene.edit(*id)
+                && let Some(object) = bench.project.document.scene.edit(*id)
             {
                 object.properties.set_transform(local);
             }
         }
-        bench.document.scene.refit_shapes();
+        bench.project.document.scene.refit_shapes();
     }
 }
 

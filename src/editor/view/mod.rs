@@ -1,13 +1,136 @@
-//! Where the user is: the free camera, on foot, or in a headset's play space.
+//! Where the user sees the scene from: the free camera, on foot, or in a headset's play space.
 
 mod foot_camera;
 mod free_camera;
+mod options;
+mod play_space;
 mod rig;
 mod stick;
 mod teleport;
 
-pub use foot_camera::FootCamera;
+use foot_camera::FootCamera;
 pub use free_camera::FreeCamera;
+pub use options::{Component, ViewOptions};
+pub use play_space::PlaySpace;
 pub use rig::Rig;
 pub use stick::{Stick, StickUse};
 pub use teleport::TeleportArc;
+
+use super::simulation::Simulation;
+use crate::geometry::{Bounds, Pose, Vec3};
+use crate::profile::Comfort;
+use crate::render::View;
+use crate::scene::Scene;
+
+pub struct Viewpoint {
+    pub camera: FreeCamera,
+    foot_camera: FootCamera,
+    /// Which of the simulation's walkers the camera on foot was set up for.
+    walker_generation: u32,
+    /// While the user is in a headset.
+    pub play_space: Option<PlaySpace>,
+    pub options: ViewOptions,
+    /// The view's width over its height.
+    pub aspect: f32,
+    /// The share of the view's height, from the top, that the scene must fit into.
+    pub headroom: f32,
+    /// The OpenXR session's state, as the host names it.
+    pub xr_state: Option<&'static str>,
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self {
+            camera: FreeCamera::default(),
+            foot_camera: FootCamera::default(),
+            walker_generation: 0,
+            play_space: None,
+            options: ViewOptions::default(),
+            aspect: 16.0 / 9.0,
+            headroom: 1.0,
+            xr_state: None,
+        }
+    }
+}
+
+impl Viewpoint {
+    /// While the user is in a headset.
+    pub fn rig(&self) -> Option<&Rig> {
+        self.play_space.as_ref().map(|play_space| &play_space.rig)
+    }
+
+    /// The desktop's view. In a headset, one from between the eyes.
+    pub fn view(&self, simulation: &Simulation) -> View {
+        match self.rig() {
+            Some(rig) => View::symmetric(rig.head(), 1.2, self.aspect, rig.scale() * 0.03),
+            None if simulation.is_on_foot() => self.foot_camera.view(self.aspect),
+            None => self.camera.view(self.aspect).squeezed_upwards(self.headroom),
+        }
+    }
+
+    /// The walker's own eyes, wherever the camera is.
+    pub fn walker_eyes(&self, simulation: &Simulation) -> Pose {
+        self.rig().map_or_else(|| self.foot_camera.eyes(simulation.walker(), simulation.clock.share()), Rig::head)
+    }
+
+    /// The point that the user attends to, and about how much of the world around it they see.
+    pub fn focus(&self, simulation: &Simulation) -> (Vec3, f32) {
+        match (simulation.on_foot(), self.rig()) {
+            (Some(walker), _) => (walker.feet(), walker.settings().height * 7.0),
+            (None, Some(rig)) => (rig.head().position, rig.scale() * 6.0),
+            (None, None) => (self.camera.pivot(), self.camera.distance * 0.7),
+        }
+    }
+
+    /// For a scene that has taken the place of another: from its own camera, or with all of it in view.
+    pub fn start_over(&mut self, scene: &Scene, simulation: &Simulation) {
+        self.camera = FreeCamera::default();
+        match scene.camera {
+            Some(shot) => self.camera = FreeCamera::looking_at(shot.eye.vector(), shot.target.vector()),
+            None => self.camera.frame(simulation.layout().bounds(scene.shown()), self.aspect),
+        }
+        if let Some(play_space) = &mut self.play_space {
+            play_space.enter_scene();
+        }
+    }
+
+    pub fn frame(&mut self, bounds: Bounds) {
+        match &mut self.play_space {
+            Some(play_space) => play_space.rig.frame(bounds),
+            None => self.camera.frame(bounds, self.aspect),
+        }
+    }
+
+    /// Draws the free camera back if a new object would fill its view.
+    pub fn make_room_for(&mut self, bounds: Bounds) {
+        let needed = bounds.union(Bounds::of([self.camera.pivot()]));
+        if (needed.centre() - self.camera.pose.position).norm() < needed.radius() * 2.5 {
+            self.camera.frame(needed, self.aspect);
+        }
+    }
+
+    pub fn look_up(&mut self, radians: f32) {
+        self.foot_camera.look_up(radians);
+    }
+
+    /// A new walker is cut to, not glided to.
+    pub fn meet_walker(&mut self, simulation: &Simulation) {
+        if self.walker_generation != simulation.walker_generation() {
+            self.walker_generation = simulation.walker_generation();
+            self.foot_camera = FootCamera::starting(simulation.world(), simulation.walker());
+            if let Some(play_space) = &mut self.play_space {
+                play_space.rig.leap();
+            }
+        }
+    }
+
+    /// On foot. It may move the walker too, whose body follows a head that walks about the room.
+    pub fn follow_walker(&mut self, simulation: &mut Simulation, comfort: Comfort, seconds: f32) {
+        let share = simulation.clock.share();
+        let (walker, world) = simulation.walker_mut();
+        self.foot_camera.follow(world, walker, share, self.options.third_person, seconds);
+        if let Some(play_space) = self.play_space.as_mut().filter(|_| world.is_ready()) {
+            play_space.rig.follow(world, walker, share, comfort, seconds);
+        }
+    }
+}

@@ -7,7 +7,7 @@ use crate::geometry::{
     Bounds, Pose, Quat, Ray, Transform, Vec2, Vec3, flatten, looking, signed_angle, smoothstep, tangent, turn_about,
     turn_between, unit, vector,
 };
-use crate::input::{Change, Grasp, Headset};
+use crate::input::{Grasp, GraspChange, Headset};
 use crate::physics::{Walker, World};
 use crate::profile::{Comfort, Settings, Turning};
 use crate::render::Veil;
@@ -148,7 +148,7 @@ impl Rig {
             _ => Quat::identity(),
         };
         let scale = (start.scale.x * change.factor).clamp(1e-3, 1e4);
-        let within = Change { turn, factor: scale / start.scale.x, ..change }.transform();
+        let within = GraspChange { turn, factor: scale / start.scale.x, ..change }.transform();
         self.place = Transform::even(start.pose(Pose::new(within.position, within.rotation)), scale);
     }
 

@@ -176,7 +176,7 @@ impl Reader<'_> {
             sizes.len() == materials && sizes.iter().flatten().all(|side| (1..=MAX_RESOLUTION).contains(side));
         ensure!(is_sound, "the channel {name} has a size that cannot be");
         let layers = self.layers(layers, &sizes)?;
-        let mut channel = Channel { name, sizes, layers: Vec::new() };
+        let mut channel = Channel::empty(&name, sizes);
         layers.into_iter().rev().try_for_each(|layer| channel.insert(layer, Place::Top))?;
         Ok(channel)
     }

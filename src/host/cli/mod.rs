@@ -12,6 +12,7 @@ use clap::Parser;
 use subcommands::Subcommand;
 
 use crate::editor::Editor;
+use crate::editor::project::jobs;
 use crate::formats;
 use crate::host::script::Runner;
 use crate::host::{Headless, desktop};
@@ -55,8 +56,7 @@ pub fn run() -> ExitCode {
 /// With no files, the welcome scene.
 pub fn open_editor(files: &[PathBuf], progress: &Progress) -> Result<Editor> {
     let welcome = [formats::example_path("welcome")];
-    let opened = formats::open(if files.is_empty() { &welcome } else { files }, progress)?;
-    formats::prepare_picking(&opened.scene);
+    let opened = jobs::open(if files.is_empty() { &welcome } else { files }, progress)?;
     let mut editor = Editor::new(opened);
     if let [file] = files {
         editor.note_file(file);

@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::bar::with_bar;
 use crate::checked::{LARGEST, json_numbers};
+use crate::editor::extract::scene_alone;
+use crate::editor::project::Composites;
 use crate::editor::view::FreeCamera;
-use crate::editor::{Composites, scene_alone};
 use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
 use crate::jobs::Progress;

@@ -73,7 +73,7 @@ impl Controls {
                         vector![moved.x, -moved.y],
                         view.height(),
                         modifiers,
-                        editor.walker().is_some(),
+                        editor.bench.simulation.on_foot().is_some(),
                     );
                     input.cursors.extend(self.cursor(view).filter(|cursor| cursor.is_pressed));
                 }
@@ -82,7 +82,7 @@ impl Controls {
                     if button == PointerButton::Primary {
                         // With a mouse in Edit, Alt is the frame's.
                         self.is_steering =
-                            pressed && modifiers.alt && (self.pen.is_some() || editor.mode() == Mode::Paint);
+                            pressed && modifiers.alt && (self.pen.is_some() || editor.bench.mode() == Mode::Paint);
                     }
                     let was_held = self.held.contains(&button);
                     self.held.retain(|held| *held != button);
@@ -213,11 +213,11 @@ mod tests {
             panels: Panels::default(),
             editor: Editor::new(Default::default()),
         };
-        desk.editor.send(crate::editor::Command::Frame {}, Origin::Person(None));
+        desk.editor.send(crate::editor::commands::ViewCommand::Frame {}, Origin::Person(None));
         (0..2).for_each(|_| _ = desk.frame(Vec::new()));
         let taps = [TouchPhase::Start, TouchPhase::End]
             .map(|phase| desk.pen(phase, [730.0, 18.0], 0.5, egui::Modifiers::NONE).cursors);
-        assert!(desk.editor.mode() == Mode::Paint && taps.iter().all(Vec::is_empty));
+        assert!(desk.editor.bench.mode() == Mode::Paint && taps.iter().all(Vec::is_empty));
         let mut stroke = |modifiers| {
             desk.pen(TouchPhase::Start, [600.0, 300.0], 0.2, modifiers);
             let moved = desk.pen(TouchPhase::Move, [650.0, 280.0], 0.7, modifiers);

@@ -88,7 +88,7 @@ impl Desktop {
 
     /// The graphics must go while the connection to the display is still there.
     fn close(&mut self) {
-        (self.vr, self.display, self.editor.xr_state) = (None, None, None);
+        (self.vr, self.display, self.editor.bench.viewpoint.xr_state) = (None, None, None);
     }
 
     /// Reads it afresh each time, because another copy of the program may have changed it.
@@ -96,8 +96,11 @@ impl Desktop {
         let Some(profile) = &self.profile else { return };
         let mut window_state = profile.window_state().unwrap_or_default();
         change(&mut window_state);
-        self.editor.notices.extend(profile.keep_window_state(&window_state).err().map(|error| Notice::error(&error)));
-        self.editor.recent_files = window_state.recent;
+        self.editor
+            .outbox
+            .notices
+            .extend(profile.keep_window_state(&window_state).err().map(|error| Notice::error(&error)));
+        self.editor.preferences.recent_files = window_state.recent;
     }
 
     /// The window's close button.
@@ -114,11 +117,20 @@ impl Desktop {
             self.keep_window_state(|kept| {
                 (kept.window, kept.maximized) = (if maximized { kept.window } else { Some(size.into()) }, maximized)
             });
-            self.editor.forget_recovery_copy();
+            self.editor.bench.project.recovery.discard();
         } else {
-            self.editor.rescue();
+            self.rescue();
         }
         self.close();
+    }
+
+    /// Writes the recovery copy at once, because the program is in trouble or is being ended.
+    fn rescue(&mut self) {
+        match self.editor.bench.project.rescue() {
+            Ok(Some(path)) => eprintln!("warning: a copy of the unsaved work is in {}", path.display()),
+            Ok(None) => {}
+            Err(error) => eprintln!("error: {error:#}"),
+        }
     }
 
     pub fn hear(&mut self, event: &WindowEvent) {
@@ -178,7 +190,7 @@ impl Desktop {
             if self.is_device_lost() {
                 return self.outlive(&Ok(Pace::Idle));
             }
-            self.editor.rescue();
+            self.rescue();
             std::panic::resume_unwind(panic)
         });
         self.due = self.due.into_iter().chain(self.editor.autosave(Instant::now())).min();
@@ -201,7 +213,7 @@ impl Desktop {
         self.gamepad.add_to(&mut input);
         let is_script_busy = self.run_script();
         let (size, was_restless) = (self.size(), self.editor.is_restless());
-        self.editor.aspect = size[0] as f32 / size[1] as f32;
+        self.editor.bench.viewpoint.aspect = size[0] as f32 / size[1] as f32;
         let display = self.display.as_mut().context("the window has no graphics")?;
         let pace = match &mut self.vr {
             Some(vr) => vr.frame(&mut self.editor, input.clone(), is_shown.then_some(&mut display.screen)),
@@ -230,9 +242,10 @@ impl Desktop {
         self.editor.frame_times.record(worked.saturating_sub(waited), start.elapsed());
         self.outlive(&pace)?;
         // The panels were laid out before the update, so they need one more frame to show what it did.
-        let is_stirred = was_restless || is_script_busy || input.is_stirring() || !self.editor.notices.is_empty();
+        let is_stirred =
+            was_restless || is_script_busy || input.is_stirring() || !self.editor.outbox.notices.is_empty();
         let is_flowing =
-            is_stirred || self.editor.is_restless() || self.vr.is_some() || !self.editor.requests.is_empty();
+            is_stirred || self.editor.is_restless() || self.vr.is_some() || !self.editor.outbox.requests.is_empty();
         self.last_frame = is_flowing.then_some(start);
         let pause = match pace {
             Ok(Pace::Drawn | Pace::Skipped) => Duration::ZERO,
@@ -245,7 +258,7 @@ impl Desktop {
 
     /// Returns the input that the panels left.
     fn run_panels(&mut self) -> Result<Input> {
-        let (display, mode) = (self.display.as_mut().context("the window has no graphics")?, self.editor.mode());
+        let (display, mode) = (self.display.as_mut().context("the window has no graphics")?, self.editor.bench.mode());
         let (mut output, delay) =
             display.screen.lay_out(display.events.take_egui_input(&self.window), &mut self.panels, &mut self.editor);
         self.due = Instant::now().checked_add(delay);
@@ -264,7 +277,7 @@ impl Desktop {
             self.panels.is_mouse_captured || mode != Mode::Walk || input.cursors.iter().any(|cursor| cursor.is_pressed);
         self.capture_mouse(
             is_wanted
-                && self.editor.mode() == Mode::Walk
+                && self.editor.bench.mode() == Mode::Walk
                 && !is_escaping
                 && !self.panels.is_modal()
                 && self.vr.is_none(),
@@ -277,20 +290,22 @@ impl Desktop {
         let Some(script) = &mut self.script else { return false };
         let (start, mut has_fed) = (Instant::now(), false);
         script.collect(&mut self.editor);
-        while self.editor.requests.is_empty() && start.elapsed() < SCRIPT_SLICE && script.feed(&mut self.editor, false)
+        while self.editor.outbox.requests.is_empty()
+            && start.elapsed() < SCRIPT_SLICE
+            && script.feed(&mut self.editor, false)
         {
             has_fed = true;
         }
-        has_fed || script.is_waiting() || !self.editor.requests.is_empty()
+        has_fed || script.is_waiting() || !self.editor.outbox.requests.is_empty()
     }
 
     /// Does what the editor asked for in the last frame, whose picture is still there.
     fn serve(&mut self) -> Result<()> {
-        for request in std::mem::take(&mut self.editor.requests) {
+        for request in std::mem::take(&mut self.editor.outbox.requests) {
             match request {
                 Request::Screenshot(path, origin) => {
                     let result = self.screenshot(&path);
-                    self.editor.conclude(origin, result.map(|()| Keys::new()));
+                    self.editor.outbox.conclude(origin, result.map(|()| Keys::new()));
                 }
                 Request::Vr(on, origin) => {
                     if !on && self.vr.is_some() {
@@ -298,20 +313,20 @@ impl Desktop {
                     }
                     let result = if on { self.enter_vr() } else { Ok(()) };
                     self.restore_display()?;
-                    self.editor.conclude(origin, result.map(|()| Keys::new()));
+                    self.editor.outbox.conclude(origin, result.map(|()| Keys::new()));
                 }
                 Request::KeepSettings(settings) => {
                     let failure = self.profile.as_ref().and_then(|profile| profile.keep_settings(&settings).err());
-                    self.editor.notices.extend(failure.map(|error| Notice::error(&error)));
+                    self.editor.outbox.notices.extend(failure.map(|error| Notice::error(&error)));
                 }
                 Request::Remember(file) => self.keep_window_state(|window_state| window_state.remember(&file)),
                 Request::Pulse { hand, strength } => {
-                    self.vr.iter().for_each(|vr| vr.pulse(hand, strength, &self.editor.settings))
+                    self.vr.iter().for_each(|vr| vr.pulse(hand, strength, &self.editor.preferences.settings))
                 }
                 Request::Quit => self.has_quit = true,
             }
         }
-        for notice in self.editor.notices.drain(..) {
+        for notice in self.editor.outbox.notices.drain(..) {
             if notice.severity != Severity::Info {
                 eprintln!("warning: {}", notice.text);
             }
@@ -340,7 +355,7 @@ impl Desktop {
             let vr = Vr::start().context("cannot enter VR")?;
             self.display = None;
             self.display = Some(Display::as_mirror(&self.window, vr.gpu()).context("cannot enter VR")?);
-            (self.editor.xr_state, self.vr) = (Some("idle"), Some(vr));
+            (self.editor.bench.viewpoint.xr_state, self.vr) = (Some("idle"), Some(vr));
         }
         Ok(())
     }
@@ -362,10 +377,10 @@ impl Desktop {
         let is_lost = self.is_device_lost();
         if let Err(error) = pace {
             let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
-            self.editor.notices.push(Notice::new(Severity::Warning, text));
+            self.editor.outbox.notices.push(Notice::new(Severity::Warning, text));
         }
         if is_lost {
-            self.editor.rescue();
+            self.rescue();
         }
         if is_lost || matches!(pace, Err(_) | Ok(Pace::Ended)) {
             self.close();

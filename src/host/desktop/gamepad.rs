@@ -1,12 +1,12 @@
 //! Walking with a gamepad.
 
 use gilrs::{Axis, Button, EventType, Gilrs};
-use serde_json::json;
 
-use crate::checked::keys;
-use crate::editor::{Command, Editor, Mode, Origin};
+use crate::editor::bindings::Situation;
+use crate::editor::bindings::gamepad;
+use crate::editor::{Editor, Origin};
 use crate::geometry::{Vec2, vector};
-use crate::input::Input;
+use crate::input::{Input, PadButton};
 
 /// Radians a second, with the stick pushed all the way.
 const LOOK_RATE: f32 = 3.0;
@@ -73,20 +73,21 @@ impl Held {
     }
 
     fn press(&mut self, button: Button, is_down: bool, editor: &mut Editor) {
-        let command = match button {
+        let button = match button {
             Button::South => return self.jump = is_down,
             Button::West | Button::LeftThumb | Button::RightTrigger2 => return self.run = is_down,
             Button::RightTrigger => return self.is_using = is_down,
-            _ if !is_down => return,
-            Button::LeftTrigger => Command::Launcher { on: !editor.launcher().is_on },
-            Button::DPadDown => Command::PutDown {},
-            Button::East if editor.walker().is_some_and(|walker| walker.area().is_some()) => Command::ReverseGravity {},
-            Button::North => Command::View(keys(json!({ "third_person": !editor.options().third_person }))),
-            Button::Select => Command::Restart {},
-            Button::Start => Command::Mode { mode: if editor.mode() == Mode::Walk { Mode::Edit } else { Mode::Walk } },
+            Button::LeftTrigger => PadButton::LeftBumper,
+            Button::DPadDown => PadButton::Down,
+            Button::East => PadButton::East,
+            Button::North => PadButton::North,
+            Button::Select => PadButton::Select,
+            Button::Start => PadButton::Start,
             _ => return,
         };
-        editor.send(command, Origin::Person(None));
+        if is_down && let Some(command) = gamepad::command(button, Situation::new(&editor.bench, &editor.tools)) {
+            editor.send(command, Origin::Person(None));
+        }
     }
 
     fn add_to(&self, input: &mut Input) {
@@ -112,10 +113,10 @@ mod tests {
                 held.add_to(&mut input);
                 editor.update(&input);
             }
-            editor.walker().unwrap().feet()
+            editor.bench.simulation.on_foot().unwrap().feet()
         };
         held.press(Button::Start, true, &mut editor);
-        while editor.walker().is_none() {
+        while editor.bench.simulation.on_foot().is_none() {
             editor.update(&Input::default());
         }
         let start = play(&mut editor, &held, 10);

@@ -4,6 +4,7 @@ mod controls;
 mod display;
 mod frame;
 mod gamepad;
+mod termination;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -17,7 +18,8 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::WINDOW_SIZE;
-use crate::editor::{Command, Editor, Notice, Origin};
+use crate::editor::commands::AppCommand;
+use crate::editor::{Editor, Notice, Origin};
 use crate::host::script::Runner;
 use crate::profile::Profile;
 
@@ -40,18 +42,22 @@ pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bo
             "there is no display to open a window on; `--headless`, `render`, `inspect` and `export` need none"
         )
     })?;
-    let proxy = events.create_proxy();
-    let script = script.map(|path| Runner::open(path, move || _ = proxy.send_event(()))).transpose()?;
+    let waker = || {
+        let proxy = events.create_proxy();
+        move || _ = proxy.send_event(())
+    };
+    termination::listen(waker());
+    let script = script.map(|path| Runner::open(path, waker())).transpose()?;
     let profile = Profile::of_user().filter(|_| script.is_none());
     match profile.as_ref().map(Profile::settings).transpose() {
-        Ok(settings) => editor.settings = settings.unwrap_or_default(),
-        Err(error) => editor.notices.push(Notice::error(&error)),
+        Ok(settings) => editor.preferences.settings = settings.unwrap_or_default(),
+        Err(error) => editor.outbox.notices.push(Notice::error(&error)),
     }
     if script.is_none() {
-        editor.offer_recovery();
+        editor.bench.project.recovery.look_for_offer();
     }
     if vr {
-        editor.send(Command::Vr { on: true }, Origin::Person(None));
+        editor.send(AppCommand::Vr { on: true }, Origin::Person(None));
     }
     let mut app = App { waiting: Some((editor, script, profile)), is_welcoming, desktop: None, failure: None };
     events.run_app(&mut app)?;
@@ -72,10 +78,10 @@ impl ApplicationHandler for App {
         let Some((mut editor, script, profile)) = self.waiting.take() else { return };
         let window_state = profile.as_ref().and_then(|profile| profile.window_state().ok()).unwrap_or_default();
         let [width, height] = window_state.window.unwrap_or(WINDOW_SIZE).map(|side| side.clamp(480, 8192));
-        editor.recent_files = window_state.recent;
+        editor.preferences.recent_files = window_state.recent;
         let is_first_run = profile.is_some() && !window_state.toured && self.is_welcoming;
         if is_first_run {
-            editor.begin_tour();
+            editor.tour.begin();
         }
         let size = winit::dpi::LogicalSize::new(width, height);
         let attributes = Window::default_attributes()
@@ -110,7 +116,10 @@ impl ApplicationHandler for App {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+        if termination::is_requested() {
+            self.stop_on(events, Err(anyhow::anyhow!("a signal has ended the program")));
+        }
         self.desktop.iter_mut().for_each(Desktop::wake);
     }
 

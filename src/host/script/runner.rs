@@ -6,9 +6,9 @@ use std::sync::mpsc::{Receiver, sync_channel};
 
 use anyhow::{Context, Result};
 
-use super::{answer, parse};
+use super::answer;
 use crate::checked::Keys;
-use crate::editor::{Editor, Origin};
+use crate::editor::{Command, Editor, Origin};
 use crate::formats;
 
 /// Lines are read on a thread of their own, because standard input may keep a window waiting.
@@ -51,7 +51,7 @@ impl Runner {
 
     /// Prints the pending step's answer, if it has come.
     pub fn collect(&mut self, editor: &mut Editor) {
-        if let Some(result) = editor.answers.pop_front() {
+        if let Some(result) = editor.outbox.answers.pop_front() {
             self.print(result);
         }
     }
@@ -64,7 +64,7 @@ impl Runner {
         let next = if block { self.lines.recv().ok() } else { self.lines.try_recv().ok() };
         let Some((number, line)) = next else { return false };
         self.pending = Some(number);
-        match parse(&line) {
+        match Command::parse(&line) {
             Ok(command) => editor.send(command, Origin::Script),
             Err(error) => self.print(Err(error)),
         }

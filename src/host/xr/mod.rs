@@ -127,7 +127,7 @@ impl Vr {
         if !self.hear_runtime()? {
             return Ok(Pace::Ended);
         }
-        editor.xr_state = Some(self.life.name());
+        editor.bench.viewpoint.xr_state = Some(self.life.name());
         if !self.life.is_running() {
             self.last_time = None;
             editor.update(&Input {
@@ -145,7 +145,7 @@ impl Vr {
         let eyes = space::eyes_of(flags, &views);
         self.read_input(editor, eyes.as_ref(), time, input.seconds)?;
         editor.update(&Input { headset: self.headset, ..input });
-        let Some((eyes, rig)) = eyes.zip(editor.rig()).filter(|_| frame.should_render) else {
+        let Some((eyes, rig)) = eyes.zip(editor.bench.viewpoint.rig()).filter(|_| frame.should_render) else {
             self.stream.end(time, self.blend, &[])?;
             return Ok(Pace::Skipped);
         };
@@ -156,7 +156,7 @@ impl Vr {
             ..eye
         });
         let mirror = mirror.map(|screen| screen.backdrop(self.eyes.size)).transpose()?;
-        self.eyes.renderer.set_quality(editor.settings.quality);
+        self.eyes.renderer.set_quality(editor.preferences.settings.quality);
         self.eyes.draw(&editor.draw_list(), &eyes, self.wrist.billboard(&place).as_slice(), mirror.as_ref())?;
         let layer_views = [0, 1].map(|eye| self.eyes.layer_view(eye, &views[eye]));
         self.stream.end(
@@ -180,10 +180,10 @@ impl Vr {
             return Ok(());
         };
         let [left, right] = self.controllers.read(&self.space, time, self.life.has_focus())?;
-        let hands = if editor.settings.left_handed { [left, right] } else { [right, left] };
+        let hands = if editor.preferences.settings.left_handed { [left, right] } else { [right, left] };
         let mut headset = Headset { head, hands, panel_distance: None, is_recentred };
         if self.wrist.update(&mut headset, editor, seconds) {
-            self.pulse(0, 0.15, &editor.settings);
+            self.pulse(0, 0.15, &editor.preferences.settings);
         }
         self.headset = Some(headset);
         Ok(())

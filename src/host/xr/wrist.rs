@@ -77,7 +77,8 @@ impl Wrist {
         self.is_hidden ^= is_pressed[1] && !was_pressed[1];
         if !self.panels.is_pinned || self.is_hidden || self.place.is_none() {
             let carrier = other.filter(|hand| !hand.grip && !self.is_hidden);
-            self.place = carrier.map(|hand| Self::ride(headset.head.position, &hand, editor.settings.left_handed));
+            self.place =
+                carrier.map(|hand| Self::ride(headset.head.position, &hand, editor.preferences.settings.left_handed));
         }
         let context = self.painter.context.clone();
         let is_on_panels =

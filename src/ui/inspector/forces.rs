@@ -1,10 +1,10 @@
 //! An object's forces, each as a card with every setting.
 
 use egui::{Align, Layout, Ui};
-use serde_json::json;
 
-use crate::checked::keys;
-use crate::editor::{Command, ForceKeys, ObjectKeys};
+use crate::checked::Change;
+use crate::editor::brushes::Destination;
+use crate::editor::commands::{ForceChange, ForceCommand, NewForce};
 use crate::forces::{Curve, Force, ForceKind, ForceMode, ForceTypes, LayerIndex};
 use crate::geometry::{Shape, Vec3};
 use crate::scene::Object;
@@ -26,14 +26,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, object: &Object, has_surface: bool) {
         let form = |desk: &mut Desk, force: &mut Force| {
             ui.push_id(index, |ui| card.show(ui, |ui| Card { desk, object, index, has_surface }.show(ui, force)));
         };
-        desk.change(force, form, |keys| Command::Force(ForceKeys { object: object.name().into(), index, keys }));
+        desk.change(force, form, |change| {
+            ForceCommand::Force(ForceChange { object: object.name().into(), index, change })
+        });
     }
     if ui.button(worded(Icon::Plus, "Add force")).clicked() {
         let kind = if has_surface { ForceKind::Surface } else { ForceKind::Point };
-        desk.send(Command::AddForce(ObjectKeys {
-            object: object.name().into(),
-            keys: keys(json!({ "kind": kind, "preview": true })),
-        }));
+        let change = Change::between(&Force::default(), Force { kind, preview: true, ..Force::default() });
+        desk.send(ForceCommand::AddForce(NewForce { object: object.name().into(), change }));
     }
 }
 
@@ -46,17 +46,17 @@ struct Card<'a, 'b> {
 
 impl Card<'_, '_> {
     fn show(&mut self, ui: &mut Ui, force: &mut Force) {
-        let (object, index, types) = (self.object.name().to_owned(), self.index, &self.desk.editor.scene().force_types);
+        let (object, index, types) = (self.object.name().to_owned(), self.index, &self.desk.bench.scene().force_types);
         ui.horizontal(|ui| {
             ui.checkbox(&mut force.enabled, "Enabled");
             ui.checkbox(&mut force.preview, "Preview").on_hover_text("Show its shape, its reach and its direction");
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if form::icon_button(ui, Icon::X, "Remove this force", true) {
-                    self.desk.send(Command::RemoveForce { object: object.clone(), index });
+                    self.desk.send(ForceCommand::RemoveForce { object: object.clone(), index });
                 }
                 let flip = egui::Button::new(worded(Icon::ArrowUpDown, "Flip")).selected(force.invert);
                 if ui.add(flip).on_hover_text("Reverse its direction").clicked() {
-                    self.desk.send(Command::Flip { object, index });
+                    self.desk.send(ForceCommand::Flip { object, index });
                 }
             });
         });
@@ -90,7 +90,7 @@ impl Card<'_, '_> {
         if force.kind == ForceKind::Surface && force.shape.is_none() && force.model.is_none() {
             let mut names: Vec<&str> = self.object.channels.iter().map(|channel| channel.name.as_str()).collect();
             let present = force.paint.clone();
-            for name in present.as_deref().into_iter().chain([crate::paint::Channel::GRAVITY]) {
+            for name in present.as_deref().into_iter().chain([Destination::GRAVITY.channel]) {
                 names.extend((!names.contains(&name)).then_some(name));
             }
             let options: Vec<_> = [(None, "All over")]

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::editor::Command;
+use crate::editor::commands::ToolCommand;
 use crate::editor::tools::{FrameOptions, Pivot};
 use crate::paint::Axis;
 use crate::ui::{Desk, form};
@@ -38,5 +38,5 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         form::number(ui, "Smallest", &mut options.smallest, " ×", 1e-6..=options.largest);
         form::number(ui, "Largest", &mut options.largest, " ×", options.smallest..=1e6);
     };
-    desk.change(desk.editor.frame_options(), form, Command::FrameOptions);
+    desk.change(&desk.bench.frame_options, form, ToolCommand::FrameOptions);
 }

@@ -8,7 +8,7 @@ use egui::Ui;
 pub use world::walker;
 
 use super::{Desk, color, form};
-use crate::editor::{Command, ObjectKeys, Toward};
+use crate::editor::commands::{FileCommand, SceneCommand, Toward};
 use crate::forces::LayerIndex;
 use crate::geometry::{Shape, degrees_of, rotation_of};
 use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties};
@@ -16,9 +16,9 @@ use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties}
 const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(object) = desk.editor.selected() else { return world::show(ui, desk) };
+    let Some(object) = desk.bench.project.selected() else { return world::show(ui, desk) };
     let form = |desk: &mut Desk, properties: &mut Properties| {
-        let others = desk.editor.selection().all().len() - 1;
+        let others = desk.bench.project.selection.all().len() - 1;
         if others > 0 {
             ui.weak(format!("The frame holds this and {others} more."));
         }
@@ -37,14 +37,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 .on_hover_text(format!("Read {} again, keeping the paint (Ctrl+R)", source.path.display()))
                 .clicked()
         {
-            desk.send(Command::Reload { object: None });
+            desk.send(FileCommand::Reload { object: None });
         }
-        let twins = desk.editor.scene().twins(object).count();
+        let twins = desk.bench.scene().twins(object).count();
         if twins > 0 {
             ui.horizontal(|ui| {
                 ui.weak(format!("Linked to {twins} more"));
                 if ui.button("Make unique").on_hover_text("Give it a mesh and paint of its own").clicked() {
-                    desk.send(Command::MakeUnique { object: None });
+                    desk.send(SceneCommand::MakeUnique { object: None });
                 }
             });
         }
@@ -58,14 +58,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 form::numbers(ui, "Camera", &mut area.camera.0, " m", -1e5..=1e5);
             });
         }
-        let has_surface = !desk.editor.scene().own_bounds(object.id).is_empty();
+        let has_surface = !desk.bench.scene().own_bounds(object.id).is_empty();
         if has_surface {
             form::section(ui, "Material", true, |ui| material(ui, object, properties));
         }
         form::section(ui, "Body", has_surface, |ui| body(ui, properties));
         form::section(ui, "Forces", true, |ui| forces::show(ui, desk, object, has_surface));
     };
-    desk.change(&object.properties, form, |keys| Command::Set(ObjectKeys { object: object.name().into(), keys }));
+    desk.change(&object.properties, form, |change| SceneCommand::set(object.name(), change));
 }
 
 fn transform(ui: &mut Ui, properties: &mut Properties) {
@@ -88,7 +88,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Prope
         ui.menu_button("Duplicate", |ui| {
             for (linked, words) in [(false, "As a copy (Ctrl+D)"), (true, "Linked, sharing mesh and paint")] {
                 if ui.button(words).clicked() {
-                    desk.send(Command::Duplicate { object: None, linked });
+                    desk.send(SceneCommand::Duplicate { object: None, linked });
                 }
             }
         });
@@ -97,7 +97,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Prope
                 [(Toward::Surface, "Gravity toward its surface"), (Toward::Centre, "Gravity toward its centre")]
             {
                 if ui.button(words).clicked() {
-                    desk.send(Command::MakePlanet { object: object.name().into(), toward });
+                    desk.send(SceneCommand::MakePlanet { object: object.name().into(), toward });
                 }
             }
         });

@@ -1,10 +1,9 @@
 //! Settings of the scene as a whole: the walker, and the types that forces come in.
 
 use egui::Ui;
-use serde_json::json;
 
-use crate::checked::{Keys, Numbers, keys};
-use crate::editor::Command;
+use crate::checked::{Change, Numbers};
+use crate::editor::commands::{ForceCommand, SceneCommand, TypeChange};
 use crate::forces::{ForceMode, ForceType};
 use crate::scene::Player;
 use crate::ui::theme::{Icon, worded};
@@ -30,17 +29,17 @@ pub fn walker(ui: &mut Ui, desk: &mut Desk) {
         form::row(ui, "", |ui, _| ui.checkbox(&mut player.jetpack, "Jetpack"));
         ui.add_enabled_ui(player.jetpack, |ui| form::number(ui, "Fuel", &mut player.fuel, " s", 0.1..=1e4));
         player.position.iter_mut().for_each(|start| form::numbers(ui, "Start", &mut start.0, " m", -1e6..=1e6));
-        if let Some(walker) = desk.editor.walker()
+        if let Some(walker) = desk.bench.simulation.on_foot()
             && ui.button(worded(Icon::MapPin, "Start here from now on")).clicked()
         {
             player.position = Some(Numbers::from(walker.feet()));
         }
     };
-    desk.change(&desk.editor.scene().player, form, Command::Player);
+    desk.change(&desk.bench.scene().player, form, SceneCommand::Player);
 }
 
 fn force_types(ui: &mut Ui, desk: &mut Desk) {
-    let types = &desk.editor.scene().force_types;
+    let types = &desk.bench.scene().force_types;
     for force_type in types.all() {
         let form = |_: &mut Desk, changed: &mut ForceType| {
             egui::CollapsingHeader::new(&force_type.name).show(ui, |ui| {
@@ -66,14 +65,12 @@ fn force_types(ui: &mut Ui, desk: &mut Desk) {
                 }
             });
         };
-        let named = |changes: Keys| {
-            Command::ForceType(keys(json!({ "name": force_type.name })).into_iter().chain(changes).collect())
-        };
+        let named = |change| ForceCommand::ForceType(TypeChange { name: force_type.name.clone(), change });
         desk.change(force_type, form, named);
     }
     let typed = form::text(ui, "New type", "");
     let suggested = || (1..).map(|number| format!("type {number}")).find(|name| types.index_of(name).is_err());
     if let Some(name) = typed.or(ui.button(worded(Icon::Plus, "Add type")).clicked().then(suggested).flatten()) {
-        desk.send(Command::ForceType(keys(json!({ "name": name }))));
+        desk.send(ForceCommand::ForceType(TypeChange { name, change: Change::default() }));
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use super::presets;
-use crate::editor::{BrushKeys, Command};
+use crate::editor::commands::BrushCommand;
 use crate::paint::{Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent};
 use crate::ui::browser::Purpose;
 use crate::ui::theme::Icon;
@@ -12,13 +12,13 @@ use crate::ui::{Desk, color, form};
 const PERCENT: (f32, &str) = (100.0, " %");
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let tool = desk.editor.brush_tool();
+    let tool = &desk.bench.brushes;
     ui.horizontal(|ui| tools(ui, desk));
     let form = |desk: &mut Desk, brush: &mut Brush| {
-        if tool.is_gravity() {
-            ui.weak("This paint pulls. Draw a path up any wall and walk it. Another preset goes back to colour.");
+        if let Some(destination) = tool.destination() {
+            ui.weak(destination.description);
         } else if tool.kind != BrushKind::Eraser {
-            color::picker(ui, &mut brush.color, &tool.recent_colors);
+            color::picker(ui, &mut brush.color, tool.recent_colors());
         }
         match tool.kind {
             BrushKind::Brush | BrushKind::Eraser => settings(ui, desk, brush),
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             BrushKind::Eyedropper => _ = ui.weak("Press on any surface to take its colour."),
         }
     };
-    desk.change(tool.brush(), form, |keys| Command::Brush(BrushKeys { tool: None, keys }));
+    desk.change(tool.in_hand(), form, BrushCommand::change);
     ui.separator();
     crate::ui::bars::launcher(ui, desk);
 }
@@ -52,10 +52,9 @@ fn tools(ui: &mut Ui, desk: &mut Desk) {
         (BrushKind::Fill, Icon::PaintBucket, "Fill", "Fill (K)"),
         (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (I, or Ctrl+click)"),
     ] {
-        let button =
-            Button::new(format!("{} {words}", char::from(icon))).selected(desk.editor.brush_tool().kind == kind);
+        let button = Button::new(format!("{} {words}", char::from(icon))).selected(desk.bench.brushes.kind == kind);
         if ui.add_sized([width, 26.0], button).on_hover_text(meaning).clicked() {
-            desk.send(Command::Brush(BrushKeys { tool: Some(kind), keys: Default::default() }));
+            desk.send(BrushCommand::take_up(kind));
         }
     }
 }
@@ -64,8 +63,9 @@ fn settings(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
     presets::show(ui, desk);
     let unit = if brush.size < 1.0 { (100.0, " cm") } else { (1.0, " m") };
     form::slider(ui, "Size", &mut brush.size, 0.001..=20.0, true, unit);
-    if desk.editor.options().uv {
+    if desk.bench.viewpoint.options.uv {
         form::slider(ui, "In UV view", &mut brush.uv_size, 1.0..=1024.0, true, (1.0, " px"));
+        brush.uv_size = brush.uv_size.max(1.0);
     }
     ui.add_enabled_ui(brush.tip.is_none(), |ui| form::share(ui, "Hardness", &mut brush.hardness));
     form::share(ui, "Opacity", &mut brush.opacity);

@@ -2,19 +2,20 @@
 
 use egui::{Button, Ui};
 
-use crate::editor::{Command, ViewOptions};
+use crate::editor::commands::{LayerCommand, ViewCommand};
+use crate::editor::view::ViewOptions;
 use crate::paint::{Channel, MAX_RESOLUTION, Role};
 use crate::scene::{Object, PaintUvs, UvChoice};
 use crate::ui::browser::Purpose;
 use crate::ui::theme::{Icon, glyph, worded};
 use crate::ui::{Desk, form};
 
-fn canvas(owner: &Object, channel: &str, resolution: Option<u32>, uv: Option<UvChoice>) -> Command {
-    Command::Canvas { object: Some(owner.name().into()), channel: Some(channel.into()), resolution, uv }
+fn canvas(owner: &Object, channel: &str, resolution: Option<u32>, uv: Option<UvChoice>) -> LayerCommand {
+    LayerCommand::Canvas { object: Some(owner.name().into()), channel: Some(channel.into()), resolution, uv }
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
-    let active = desk.editor.brush_tool().choices.channel_name(owner);
+    let active = desk.bench.project.active.channel_name(owner);
     form::row(ui, "Channel", |ui, label| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let list = egui::ComboBox::from_id_salt("channels")
@@ -42,7 +43,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
             ],
         );
     };
-    desk.change(desk.editor.options(), form, Command::View);
+    desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
 }
 
 fn list_channels(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
@@ -63,7 +64,7 @@ fn list_channels(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
 fn settings(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
     let channel: Option<&Channel> = owner.channel(active).map(|channel| &**channel);
     if channel.is_some() {
-        desk.commands.extend(form::text(ui, "Name", active).map(|name| Command::RenameChannel { channel: None, name }));
+        desk.send_any(form::text(ui, "Name", active).map(|name| LayerCommand::RenameChannel { channel: None, name }));
     }
     let size = channel.map(|channel| channel.sizes[0]);
     ui.weak(
@@ -95,7 +96,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
     }
     ui.separator();
     if ui.add_enabled(channel.is_some(), Button::new(worded(Icon::Trash2, "Delete this channel"))).clicked() {
-        desk.send(Command::DeleteChannel { channel: None });
+        desk.send(LayerCommand::DeleteChannel { channel: None });
         ui.close();
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Color32, ColorImage, Layout, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::{cached_texture, channels, checks, color_of};
-use crate::editor::{Command, LayerKeys, MoveLayer, NewLayer, OfLayer, Way};
+use crate::editor::commands::{LayerChange, LayerCommand, NewLayer, Way};
 use crate::geometry;
 use crate::paint::{Blend, Channel, Content, Layer, LayerSettings, Raster};
 use crate::ui::browser::Purpose;
@@ -29,12 +29,13 @@ const BLENDS: [(Blend, &str); 5] = [
 struct Dragged(String);
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(owner) = desk.editor.selected_owner() else {
+    let Some(owner) = desk.bench.project.selected_owner() else {
         ui.weak("The first stroke selects what it hits.");
         return channels::exports(ui, desk);
     };
     channels::show(ui, desk, owner);
-    let (channel, active) = (desk.editor.active_channel().map(|(_, channel)| &**channel), desk.editor.active_layer());
+    let (channel, active) =
+        (desk.bench.project.active_channel().map(|(_, channel)| &**channel), desk.bench.project.active_layer());
     active.into_iter().for_each(|layer| change(desk, layer, |settings| blending(ui, settings)));
     let height = (ui.available_height() - FOOT_HEIGHT - 4.0).max(ROW_HEIGHT);
     egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(2).show(ui, |ui| {
@@ -59,7 +60,7 @@ fn change(desk: &mut Desk, layer: &Layer, form: impl FnOnce(&mut LayerSettings))
     desk.change(
         &layer.settings,
         |_, settings| form(settings),
-        |keys| Command::SetLayer(LayerKeys { layer: Some(layer.name().into()), keys }),
+        |change| LayerCommand::SetLayer(LayerChange { layer: Some(layer.name().into()), change }),
     );
 }
 
@@ -92,7 +93,7 @@ fn list(ui: &mut Ui, desk: &mut Desk, layers: &[Layer], depth: u8) {
 
 fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, depth: u8, closed: egui::Id) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click_and_drag());
-    let is_active = desk.editor.active_layer().is_some_and(|active| active.id == layer.id);
+    let is_active = desk.bench.project.active_layer().is_some_and(|active| active.id == layer.id);
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_active, layer.name()));
     if is_active {
         ui.painter().rect(
@@ -104,7 +105,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, depth: u8, closed: egui::Id)
         );
     }
     if response.clicked() || response.drag_started() {
-        desk.send(Command::SelectLayer { layer: layer.name().into() });
+        desk.send(LayerCommand::SelectLayer { layer: layer.name().into() });
     }
     drag_and_drop(ui, desk, layer, &response);
     let ui = &mut ui.new_child(
@@ -235,11 +236,7 @@ fn drag_and_drop(ui: &Ui, desk: &mut Desk, layer: &Layer, response: &Response) {
         _ => ui.painter().hline(rect.x_range(), if to == Way::Above { rect.top() } else { rect.bottom() }, stroke),
     };
     if let Some(dragged) = response.dnd_release_payload::<Dragged>() {
-        desk.send(Command::MoveLayer(MoveLayer {
-            layer: Some(dragged.0.clone()),
-            to,
-            target: Some(layer.name().into()),
-        }));
+        desk.send(LayerCommand::MoveLayer { layer: Some(dragged.0.clone()), to, target: Some(layer.name().into()) });
     }
 }
 
@@ -247,9 +244,11 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, active: Option<(&Channel, &Layer)>) {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
         (0.0, (ui.available_width() / 10.0 - 14.0) / 2.0);
     let shift = |to: Way| {
-        active
-            .and_then(|(channel, layer)| to.place(channel, layer.id, None))
-            .map(|_| Command::MoveLayer(MoveLayer { layer: None, to, target: None }))
+        active.and_then(|(channel, layer)| to.place(channel, layer.id, None)).map(|_| LayerCommand::MoveLayer {
+            layer: None,
+            to,
+            target: None,
+        })
     };
     let merging = match active.map(|(_, layer)| &layer.content) {
         Some(Content::Folder(_)) => "Merge the folder into one layer",
@@ -260,18 +259,22 @@ fn buttons(ui: &mut Ui, desk: &mut Desk, active: Option<(&Channel, &Layer)>) {
         desk.browse(Purpose::ImageLayer);
     }
     for (icon, words, command) in [
-        (Icon::Plus, "Add a layer", Some(Command::AddLayer(NewLayer::default()))),
-        (Icon::FolderPlus, "Add a folder", Some(Command::AddLayer(NewLayer { folder: true, ..NewLayer::default() }))),
-        (Icon::Copy, "Duplicate", active.map(|_| Command::DuplicateLayer(OfLayer::default()))),
-        (Icon::ArrowDownToLine, merging, active.map(|_| Command::MergeDown(OfLayer::default()))),
+        (Icon::Plus, "Add a layer", Some(LayerCommand::AddLayer(NewLayer::default()))),
+        (
+            Icon::FolderPlus,
+            "Add a folder",
+            Some(LayerCommand::AddLayer(NewLayer { folder: true, ..NewLayer::default() })),
+        ),
+        (Icon::Copy, "Duplicate", active.map(|_| LayerCommand::DuplicateLayer { layer: None })),
+        (Icon::ArrowDownToLine, merging, active.map(|_| LayerCommand::MergeDown { layer: None })),
         (Icon::ChevronUp, "Move up", shift(Way::Up)),
         (Icon::ChevronDown, "Move down", shift(Way::Down)),
         (Icon::FolderInput, "Move into the folder beside it", shift(Way::Into)),
         (Icon::FolderOutput, "Move out of its folder", shift(Way::Out)),
-        (Icon::Trash2, "Delete the layer", active.map(|_| Command::DeleteLayer(OfLayer::default()))),
+        (Icon::Trash2, "Delete the layer", active.map(|_| LayerCommand::DeleteLayer { layer: None })),
     ] {
         if form::icon_button(ui, icon, words, command.is_some()) {
-            desk.commands.extend(command);
+            desk.send_any(command);
         }
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Button, ColorImage, Ui, vec2};
 
 use super::{cached_texture, color_of};
-use crate::editor::Command;
+use crate::editor::commands::BrushCommand;
 use crate::paint::{Brush, Preset};
 use crate::ui::theme::{Icon, worded};
 use crate::ui::{Desk, form};
@@ -17,7 +17,7 @@ fn is_in_hand(preset: &Preset, brush: &Brush) -> bool {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let (presets, brush) = (desk.editor.presets(), desk.editor.brush_tool().brush());
+    let (presets, brush) = (desk.bench.brushes.presets(), desk.bench.brushes.in_hand());
     let in_hand = presets.iter().rfind(|preset| is_in_hand(preset, brush));
     form::row(ui, "Preset", |ui, label| {
         let list = egui::ComboBox::from_id_salt("presets")
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             };
             let typed = form::text(ui, "Save as", "");
             let name = typed.or(ui.button(worded(Icon::Save, "Save this brush")).clicked().then(suggested).flatten());
-            desk.commands.extend(name.map(|name| Command::SavePreset { name }));
+            desk.send_any(name.map(|name| BrushCommand::SavePreset { name }));
         });
         shown.response.labelled_by(label);
     });
@@ -57,11 +57,11 @@ fn entry(ui: &mut Ui, desk: &mut Desk, preset: &Preset, is_in_hand: bool) {
         let button = Button::selectable(is_in_hand, (picture, preset.name.as_str(), egui::Atom::grow()))
             .image_tint_follows_text_color(true);
         if ui.add_sized([230.0, 30.0], button.truncate()).clicked() {
-            desk.send(Command::Preset { name: preset.name.clone() });
+            desk.send(BrushCommand::Preset { name: preset.name.clone() });
             ui.close();
         }
         if preset.is_own && form::icon_button(ui, Icon::Trash2, "Delete this preset", true) {
-            desk.send(Command::DeletePreset { name: preset.name.clone() });
+            desk.send(BrushCommand::DeletePreset { name: preset.name.clone() });
         }
     });
 }

@@ -10,7 +10,8 @@ use egui::{
 
 use super::{checks, color_of};
 use crate::checked::Numbers;
-use crate::editor::{Command, Component, UvDrag, ViewOptions};
+use crate::editor::commands::{LayerCommand, ToolCommand, UvDrag, ViewCommand};
+use crate::editor::view::{Component, ViewOptions};
 use crate::geometry::Mesh;
 use crate::paint::{BrushKind, Raster, TILE};
 use crate::scene::Object;
@@ -38,20 +39,23 @@ impl Default for Lens {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
-    let Some(owner) = desk.editor.selected_owner() else {
+    let Some(owner) = desk.bench.project.selected_owner() else {
         ui.weak("Select an object to see its channel as an image.");
         return;
     };
-    let (options, mut lens) = (desk.editor.options(), desk.panels.lens);
+    let (options, mut lens) = (&desk.bench.viewpoint.options, desk.panels.lens);
     let texture_set = options.uv_material.min(owner.slots.len() - 1);
-    ui.horizontal_wrapped(|ui| desk.change(options, |_, options| bar(ui, owner, options, &mut lens), Command::View));
+    ui.horizontal_wrapped(|ui| {
+        desk.change(options, |_, options| bar(ui, owner, options, &mut lens), ViewCommand::View)
+    });
     let shown = desk
-        .editor
+        .bench
+        .project
         .active_channel()
-        .and_then(|(_, channel)| desk.editor.composites().get(owner, channel, texture_set, true));
+        .and_then(|(_, channel)| desk.bench.project.composites().get(owner, channel, texture_set, true));
     let Some(raster) = shown.map(|composite| &composite.raster) else {
         if ui.button(format!("Make a canvas for {}", owner.name())).clicked() {
-            desk.send(Command::Canvas { object: None, channel: None, resolution: None, uv: None });
+            desk.send(LayerCommand::Canvas { object: None, channel: None, resolution: None, uv: None });
         }
         return;
     };
@@ -70,8 +74,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Color32::WHITE,
     );
     for ends in
-        lines(ui, desk.editor.scene().pieces(owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect())
-            .iter()
+        lines(ui, desk.bench.scene().pieces(owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect()).iter()
     {
         let ends = ends.map(|uv| image.lerp_inside(uv));
         if rect.intersects(Rect::from_two_pos(ends[0], ends[1])) {
@@ -79,11 +82,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     paint(ui, desk, &response, &mut lens, image, texture_set);
-    let tool = desk.editor.brush_tool();
+    let tool = &desk.bench.brushes;
     if let Some(place) =
         response.hover_pos().filter(|_| !lens.is_panning && matches!(tool.kind, BrushKind::Brush | BrushKind::Eraser))
     {
-        let radius = tool.brush().uv_size / 2.0 * image.width() / texels.x;
+        let radius = tool.in_hand().uv_size / 2.0 * image.width() / texels.x;
         [(3.0, Color32::from_black_alpha(150)), (1.0, Color32::WHITE)]
             .into_iter()
             .for_each(|stroke| _ = ui.painter().circle_stroke(place, radius, stroke));
@@ -161,7 +164,7 @@ fn paint(ui: &Ui, desk: &mut Desk, response: &Response, lens: &mut Lens, image: 
             }
             Event::PointerButton { button: PointerButton::Primary, .. } | Event::PointerGone if lens.is_painting => {
                 lens.is_painting = false;
-                desk.send(Command::UvDrag(UvDrag {
+                desk.send(ToolCommand::UvDrag(UvDrag {
                     hold: false,
                     ..std::mem::replace(&mut drag, UvDrag { material, hold: true, ..UvDrag::default() })
                 }));
@@ -177,7 +180,7 @@ fn paint(ui: &Ui, desk: &mut Desk, response: &Response, lens: &mut Lens, image: 
             drag.pressures.push(force);
         }
     }
-    desk.commands.extend((!drag.points.is_empty()).then_some(Command::UvDrag(drag)));
+    desk.send_any((!drag.points.is_empty()).then_some(ToolCommand::UvDrag(drag)));
 }
 
 /// Only the tiles that changed are sent again.

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Choices, Remark};
+use crate::editor::project::ActiveLayers;
+use crate::editor::tools::Remark;
 use crate::geometry::{Affine, Placement, Vec2};
 use crate::input::Pointer;
 use crate::jobs::Job;
 use crate::paint::{BrushKind, Content, Ink, LayerId, PaintTarget, Stroke, TextureSet};
-use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene};
+use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene, UndoGroup};
 
 #[derive(Clone, Copy)]
 pub enum InputSample {
@@ -64,7 +65,7 @@ pub struct Brief {
     /// In the UV view, the material that it shows.
     pub texture_set: Option<usize>,
     /// For a paintball's mark, what makes one undo step of it and its fellows.
-    pub burst: Option<crate::scene::UndoGroup>,
+    pub burst: Option<UndoGroup>,
 }
 
 pub struct BrushGesture {
@@ -75,11 +76,11 @@ pub struct BrushGesture {
 
 impl Brief {
     /// The layer that takes the paint, or why none does.
-    fn layer(&self, scene: &Scene, choices: &Choices) -> Result<Option<LayerId>> {
+    fn layer(&self, scene: &Scene, active: &ActiveLayers) -> Result<Option<LayerId>> {
         let Some(channel) = scene.get(self.owner).and_then(|owner| owner.channel(&self.request.channel)) else {
             return Ok(None);
         };
-        let layer = channel.check_paintable(choices.layer(channel).map(|layer| layer.id))?;
+        let layer = channel.check_paintable(active.layer(channel).map(|layer| layer.id))?;
         ensure!(
             !layer.settings.alpha_lock || self.ink.kind != BrushKind::Eraser,
             "{} has its alpha locked, so it cannot be erased",
@@ -98,12 +99,12 @@ impl Brief {
         self.texture_set.filter(|_| self.ink.kind != BrushKind::Fill)
     }
 
-    fn painting(&self, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Stage> {
+    fn painting(&self, scene: &Scene, active: &ActiveLayers, targets: &mut Targets) -> Result<Stage> {
         let channel = scene
             .get(self.owner)
             .and_then(|owner| owner.channel(&self.request.channel))
             .context("the channel is gone")?;
-        let layer = channel.check_paintable(self.layer(scene, choices)?)?;
+        let layer = channel.check_paintable(self.layer(scene, active)?)?;
         let mut ink = Ink { alpha_lock: layer.settings.alpha_lock, ..self.ink.clone() };
         ink.brush.color = channel.role().ink(ink.brush.color);
         let stroke = match self.flat_set() {
@@ -125,16 +126,16 @@ impl Brief {
 }
 
 impl BrushGesture {
-    pub fn begin(brief: Brief, scene: &Scene, choices: &Choices, targets: &mut Targets) -> Result<Self> {
+    pub fn begin(brief: Brief, scene: &Scene, active: &ActiveLayers, targets: &mut Targets) -> Result<Self> {
         ensure!(
             !scene.is_locked(brief.owner),
             "{} is locked",
             scene.get(brief.owner).map_or("it", |owner| owner.name())
         );
-        brief.layer(scene, choices)?;
+        brief.layer(scene, active)?;
         let is_ready = |texture_sets: Vec<TextureSet>| brief.flat_set().is_some() || targets.choose(&texture_sets);
         let stage = if brief.texture_sets(scene).is_some_and(is_ready) {
-            brief.painting(scene, choices, targets)?
+            brief.painting(scene, active, targets)?
         } else {
             let (mut scene, owner, request) = (scene.clone(), brief.owner, brief.request.clone());
             let job = Job::spawn(move |progress| {
@@ -188,7 +189,7 @@ impl BrushGesture {
     pub fn when_prepared(
         self,
         scene: &mut Scene,
-        choices: &Choices,
+        active: &ActiveLayers,
         targets: &mut Targets,
         remarks: &mut Vec<Remark>,
     ) -> Result<Self> {
@@ -201,7 +202,7 @@ impl BrushGesture {
         remarks.push(Remark::Prepared(self.brief.owner, prepared.verdicts));
         remarks.extend(Some(target.unusable_triangles()).filter(|count| *count > 0).map(Remark::UnusableTriangles));
         targets.put_last(target);
-        let mut gesture = Self { stage: self.brief.painting(scene, choices, targets)?, ..self };
+        let mut gesture = Self { stage: self.brief.painting(scene, active, targets)?, ..self };
         samples.into_iter().for_each(|sample| gesture.take(sample, targets));
         Ok(gesture)
     }

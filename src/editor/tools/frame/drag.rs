@@ -2,7 +2,7 @@
 
 use super::handle::{Frame, Handle, Role};
 use crate::editor::tools::grabbed::{Grabbed, Held};
-use crate::editor::tools::{Pivot, Workbench, under_pointer};
+use crate::editor::tools::{Pivot, Workbench};
 use crate::geometry::{
     Pose, Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, turn_between, unit,
 };
@@ -12,13 +12,14 @@ use crate::input::Pointer;
 const NEARLY_ALONG: f32 = 0.1;
 const NEARLY_EDGE_ON: f32 = 0.15;
 
+/// The part of the pointer that drags.
 #[derive(Clone, Copy)]
-pub enum Hand {
+pub enum Lever {
     Tip(Vec3),
     Ray(Ray),
 }
 
-impl Hand {
+impl Lever {
     /// The same part of the pointer, where it is now.
     pub fn now(self, pointer: &Pointer) -> Option<Self> {
         match self {
@@ -48,11 +49,11 @@ pub struct Drag {
     pub handle: Option<Handle>,
     /// The point that was taken hold of, and the hand at that moment.
     point: Vec3,
-    start: Hand,
+    start: Lever,
 }
 
 impl Drag {
-    pub fn new(grabbed: Grabbed, frame: Frame, handle: Option<Handle>, point: Vec3, start: Hand) -> Self {
+    pub fn new(grabbed: Grabbed, frame: Frame, handle: Option<Handle>, point: Vec3, start: Lever) -> Self {
         Self { grabbed, frame, handle, point, start }
     }
 
@@ -66,7 +67,7 @@ impl Drag {
     /// The object's new transform, and words for it. `None` where the hand gives no answer, and the last one holds.
     pub fn result(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
         let (hand, local, bounds, options) =
-            (self.start.now(pointer)?, self.grabbed.whole.local, self.frame.bounds, bench.options);
+            (self.start.now(pointer)?, self.grabbed.whole.local, self.frame.bounds, bench.frame_options);
         let snap = |value: f32, step: f32| options.snapped(value, step, pointer);
         let pinned = |changed: Transform, anchor: Vec3| changed.pinned(anchor, local.point(anchor));
         let Some(handle) = self.handle else {
@@ -117,10 +118,9 @@ impl Drag {
 
     /// With the middle of its underside on what the pointer has, and its +Y against gravity there.
     fn dropped(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
-        let (scene, Held { world, parent, local }) = (&bench.document.scene, self.grabbed.whole);
-        let ground =
-            under_pointer(scene, bench.layout, pointer, false, |object| !bench.selection.covers(scene, object.id))?;
-        let up = bench.world.up_at(ground.point, ground.normal, &scene.player);
+        let (scene, Held { world, parent, local }) = (bench.scene(), self.grabbed.whole);
+        let ground = bench.under(pointer, false, |object| !bench.project.selection.covers(scene, object.id))?;
+        let up = bench.simulation.world().up_at(ground.point, ground.normal, &scene.player);
         let rotation = turn_between(world.pose.up(), up, world.pose.forward()) * world.pose.rotation;
         let position = ground.point - rotation * (world.stretch * self.frame.bounds.at(-Vec3::y()));
         Some((
@@ -129,13 +129,13 @@ impl Drag {
         ))
     }
 
-    fn travel(&self, hand: Hand) -> Option<Vec3> {
+    fn travel(&self, hand: Lever) -> Option<Vec3> {
         self.start.travel_to(hand, self.point)
     }
 
-    fn factor(&self, hand: Hand, from: Vec3, to: Vec3) -> Option<f32> {
+    fn factor(&self, hand: Lever, from: Vec3, to: Vec3) -> Option<f32> {
         let line = unit(to - from)?;
-        if let Hand::Ray(start) = self.start
+        if let Lever::Ray(start) = self.start
             && start.direction.cross(&line).norm() < NEARLY_ALONG
         {
             let outwards = flatten(line, start.direction)
@@ -146,9 +146,9 @@ impl Drag {
         Some(along_line(hand, from, line)? / along_line(self.start, from, line).filter(|start| *start > 0.0)?)
     }
 
-    fn angle(&self, hand: Hand, centre: Vec3, axis: Vec3) -> Option<f32> {
+    fn angle(&self, hand: Lever, centre: Vec3, axis: Vec3) -> Option<f32> {
         let spoke = flatten(self.point - centre, axis);
-        if let Hand::Ray(start) = self.start
+        if let Lever::Ray(start) = self.start
             && start.direction.dot(&axis).abs() < NEARLY_EDGE_ON
         {
             // The tangent as it lies across the view. Where it points at the eye, the near side follows the hand.
@@ -156,11 +156,11 @@ impl Drag {
             let is_far_side = unit(axis.cross(&spoke))?.dot(&sideways) < -0.3;
             return Some(self.travel(hand)?.dot(&sideways) / spoke.norm() * if is_far_side { -1.0 } else { 1.0 });
         }
-        let towards = |hand: Hand| {
+        let towards = |hand: Lever| {
             let way = match hand {
-                Hand::Tip(tip) => tip - centre,
+                Lever::Tip(tip) => tip - centre,
                 // A ray that rises above the plane's horizon goes on from where it left it.
-                Hand::Ray(ray) => {
+                Lever::Ray(ray) => {
                     ray.meet_plane(centre, axis).map_or(ray.direction * spoke.norm(), |far| ray.at(far) - centre)
                 }
             };
@@ -171,10 +171,10 @@ impl Drag {
 }
 
 /// How far along a line, of unit direction, its closest point to the hand lies.
-pub fn along_line(hand: Hand, from: Vec3, line: Vec3) -> Option<f32> {
+pub fn along_line(hand: Lever, from: Vec3, line: Vec3) -> Option<f32> {
     match hand {
-        Hand::Tip(tip) => Some((tip - from).dot(&line)),
-        Hand::Ray(ray) => {
+        Lever::Tip(tip) => Some((tip - from).dot(&line)),
+        Lever::Ray(ray) => {
             let across = flatten(line, ray.direction);
             let along = (ray.origin - from).dot(&across) / across.norm_squared();
             // Beyond the line's vanishing point, its closest point is behind the eye.

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::drag::{Hand, along_line};
-use crate::editor::tools::{Selection, Workbench};
+use super::drag::{Lever, along_line};
+use crate::editor::project::Selection;
+use crate::editor::tools::Workbench;
 use crate::forces::{Force, ForceKind, Producer};
 use crate::geometry::{Mesh, Pose, Quat, Transform, Vec3, unit};
 use crate::input::Pointer;
@@ -116,7 +117,7 @@ impl ForceHandle {
 
 pub struct ForceHandleDrag {
     pub force_handle: ForceHandle,
-    pub start: Hand,
+    pub start: Lever,
     pub before: Force,
 }
 
@@ -125,7 +126,7 @@ impl ForceHandleDrag {
     pub fn follow(&self, bench: &mut Workbench, pointer: &Pointer) -> Option<String> {
         let (ForceHandle { owner, base, way, length, .. }, hand, mut force) =
             (self.force_handle, self.start.now(pointer)?, self.before.clone());
-        let options = bench.options;
+        let options = bench.frame_options;
         let pulled = || {
             let metres = length + along_line(hand, base, way)? - along_line(self.start, base, way)?;
             Some(options.snapped(metres, options.snap_metres, pointer).clamp(0.01, 1e6))
@@ -146,14 +147,14 @@ impl ForceHandleDrag {
             Setting::Direction => {
                 let towards = unit(way * length + self.start.travel_to(hand, self.force_handle.point())?)?;
                 let own_axes =
-                    if force.world_axes { Quat::identity() } else { bench.layout.placement(owner).pose.rotation };
+                    if force.world_axes { Quat::identity() } else { bench.layout().placement(owner).pose.rotation };
                 let sign = force.strength.signum() * if force.invert { -1.0 } else { 1.0 };
                 force.direction =
                     unit((own_axes.inverse() * towards * sign).map(|part| options.snapped(part, 1.0, pointer)))?;
                 format!("Turned {:.0}°", way.angle(&(own_axes * force.direction * sign)).to_degrees())
             }
         };
-        *bench.document.scene.edit(owner)?.properties.forces.get_mut(self.force_handle.force)? = force;
+        *bench.project.document.scene.edit(owner)?.properties.forces.get_mut(self.force_handle.force)? = force;
         Some(words)
     }
 }

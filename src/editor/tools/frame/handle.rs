@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::editor::tools::{ACCENT, Selection};
+use crate::editor::project::Selection;
+use crate::editor::tools::ACCENT;
 use crate::geometry::{Affine, Bounds, Mesh, Placement, Pose, Shape, Transform, Vec3, circle, unit};
 use crate::input::Pointer;
 use crate::material::Srgb;

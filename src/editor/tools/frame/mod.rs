@@ -14,15 +14,15 @@ use marquee::Marquee;
 pub use options::{FrameOptions, Pivot};
 use press::{hover, press};
 
-use super::{Selection, Workbench};
+use super::{Claim, Hint, Mode, Tool, Workbench};
+use crate::editor::project::Selection;
 use crate::input::Pointer;
-use crate::physics::World;
-use crate::render::Overlay;
-use crate::scene::{Layout, ObjectId, Scene};
+use crate::render::DrawList;
+use crate::scene::{EditKind, ObjectId};
 
 /// What can be taken hold of, besides the body.
 #[derive(Clone, Copy)]
-enum Grip {
+enum Grabbable {
     Handle(Handle),
     ForceHandle(ForceHandle),
 }
@@ -31,7 +31,7 @@ enum Grip {
 enum State {
     #[default]
     Idle,
-    Hovering(Grip),
+    Hovering(Grabbable),
     /// Pressed but not yet moved. A release now is a click, which selects `on_click` alone.
     Holding {
         drag: Drag,
@@ -60,19 +60,16 @@ pub struct FrameTool {
     state: State,
 }
 
-impl FrameTool {
-    pub fn is_active(&self) -> bool {
-        !matches!(self.state, State::Idle | State::Hovering(_) | State::Spent)
+impl Tool for FrameTool {
+    fn claim(&self, bench: &Workbench) -> Claim {
+        if bench.mode() == Mode::Edit { Claim::Mode } else { Claim::None }
     }
 
-    pub fn is_hovering(&self) -> bool {
-        matches!(self.state, State::Hovering(_))
-    }
-
-    /// `None` while there is no pointer, which cancels a drag.
-    pub fn update(&mut self, bench: &mut Workbench, pointer: Option<&Pointer>) {
+    /// Losing the pointer cancels a drag.
+    fn point(&mut self, bench: &mut Workbench, pointer: Option<&Pointer>) {
         let Some(pointer) = pointer else { return self.cancel(bench) };
-        self.state = match (std::mem::take(&mut self.state), pointer.is_pressed) {
+        let is_pressed = pointer.is_pressed && (self.is_in_gesture() || bench.project.is_free());
+        self.state = match (std::mem::take(&mut self.state), is_pressed) {
             (State::Idle | State::Spent, false) => hover(bench, pointer, None),
             (State::Hovering(grip), false) => hover(bench, pointer, Some(grip)),
             (State::Idle, true) => press(bench, pointer, None).unwrap_or(State::Spent),
@@ -80,126 +77,144 @@ impl FrameTool {
             (State::Spent, true) => State::Spent,
             (State::Holding { drag, on_click }, true) if !drag.has_begun(pointer) => State::Holding { drag, on_click },
             (State::Holding { on_click, .. }, false) => {
-                on_click.into_iter().for_each(|id| *bench.selection = Selection::of(id));
+                if let Some(id) = on_click {
+                    bench.project.selection = Selection::of(id);
+                }
                 State::Idle
             }
             (State::Holding { drag, .. }, true) => follow(bench, pointer, drag, String::new()),
             (State::Dragging { drag, words }, true) => follow(bench, pointer, drag, words),
-            (State::Dragging { drag, .. }, false) => commit(bench, label(drag.handle)),
+            (State::Dragging { drag, .. }, false) => commit(bench, edit_kind(drag.handle)),
             (State::Tuning { drag, words }, true) => {
                 State::Tuning { words: drag.follow(bench, pointer).unwrap_or(words), drag }
             }
-            (State::Tuning { .. }, false) => commit(bench, "Change force"),
+            (State::Tuning { .. }, false) => commit(bench, EditKind::ChangeForce),
             (State::Boxing { mut marquee, kept, mut on_click }, true) => {
                 marquee.extend(pointer);
                 if marquee.is_open(pointer) {
-                    let caught = marquee.catch(&bench.document.scene, bench.layout);
-                    (*bench.selection, on_click) = (kept.all().iter().copied().chain(caught).collect(), None);
+                    let caught = marquee.catch(bench.scene(), bench.layout());
+                    bench.project.selection = kept.all().iter().copied().chain(caught).collect();
+                    on_click = None;
                 }
                 State::Boxing { marquee, kept, on_click }
             }
             (State::Boxing { on_click, .. }, false) => {
-                on_click.into_iter().for_each(|id| bench.selection.toggle(id));
+                if let Some(id) = on_click {
+                    bench.project.selection.toggle(id);
+                }
                 State::Idle
             }
         };
     }
 
-    pub fn cancel(&mut self, bench: &mut Workbench) {
-        match &self.state {
-            State::Dragging { .. } | State::Tuning { .. } => bench.document.roll_back(),
-            State::Boxing { kept, .. } => bench.selection.clone_from(kept),
-            _ => {}
-        }
-        self.state = if self.is_active() || matches!(self.state, State::Spent) { State::Spent } else { State::Idle };
+    fn is_in_gesture(&self) -> bool {
+        !matches!(self.state, State::Idle | State::Hovering(_) | State::Spent)
     }
 
-    /// What a press would do, or what the drag has done.
-    pub fn hint(&self, has_selection: bool) -> &str {
+    fn holds_objects(&self) -> bool {
+        self.is_in_gesture()
+    }
+
+    fn is_touching(&self) -> bool {
+        matches!(self.state, State::Hovering(_))
+    }
+
+    fn cancel(&mut self, bench: &mut Workbench) {
         match &self.state {
-            State::Dragging { words, .. } | State::Tuning { words, .. } => words,
-            State::Hovering(Grip::ForceHandle(force_handle)) => force_handle.words(),
-            State::Hovering(Grip::Handle(handle)) => match handle.role() {
+            State::Dragging { .. } | State::Tuning { .. } => bench.project.document.roll_back(),
+            State::Boxing { kept, .. } => bench.project.selection.clone_from(kept),
+            _ => {}
+        }
+        self.state = if matches!(self.state, State::Idle | State::Hovering(_)) { State::Idle } else { State::Spent };
+    }
+
+    fn draw(&self, bench: &Workbench, list: &mut DrawList) {
+        if bench.mode() != Mode::Edit {
+            return;
+        }
+        let (scene, layout, selection) = (bench.scene(), bench.layout(), &bench.project.selection);
+        let (overlay, gaze, lit) = (&mut list.overlay, &bench.gaze(), self.lit());
+        let is_held = matches!(self.state, State::Dragging { .. } | State::Tuning { .. });
+        let is_boxing = matches!(self.state, State::Boxing { .. });
+        if let State::Boxing { marquee, .. } = &self.state {
+            marquee.draw(overlay);
+        }
+        if selection.all().len() > 1 {
+            for own in selection.all().iter().filter_map(|&id| Frame::of_object(scene, layout, id)) {
+                own.outline(overlay, 0.3);
+            }
+        }
+        if let Some(frame) = Frame::around(scene, layout, selection) {
+            frame.draw(overlay, gaze, lit.and_then(Grabbable::handle), is_held || is_boxing);
+        }
+        for force_handle in ForceHandle::all(scene, bench.simulation.world(), selection) {
+            let is_lit = matches!(lit, Some(Grabbable::ForceHandle(lit)) if lit.is_same(&force_handle));
+            if is_lit || !is_held {
+                force_handle.draw(overlay, gaze, is_lit);
+            }
+        }
+    }
+
+    fn hint(&self, bench: &Workbench) -> Hint {
+        let has_selection = bench.project.selected().is_some();
+        let keys = if has_selection || self.is_in_gesture() {
+            "Shift: select more     Alt: from the centre     Ctrl: snap     Esc: cancel"
+        } else {
+            "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame"
+        };
+        let action = match &self.state {
+            State::Dragging { words, .. } | State::Tuning { words, .. } => return Hint::new(words.clone(), keys),
+            State::Hovering(Grabbable::ForceHandle(force_handle)) => force_handle.words(),
+            State::Hovering(Grabbable::Handle(handle)) => match handle.role() {
                 Role::Scale => "Drag the corner to scale",
                 Role::Turn { .. } => "Drag the edge to turn",
                 Role::Stretch { .. } => "Drag the face to stretch",
             },
             _ if has_selection => "Drag a corner to scale, an edge to turn, a face to stretch, the body to move",
             _ => "Click an object to select it, or drag a box round several",
-        }
+        };
+        Hint::new(action, keys)
     }
+}
 
-    fn lit(&self) -> Option<Grip> {
+impl FrameTool {
+    fn lit(&self) -> Option<Grabbable> {
         match &self.state {
             State::Hovering(grip) => Some(*grip),
-            State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.handle.map(Grip::Handle),
-            State::Tuning { drag, .. } => Some(Grip::ForceHandle(drag.force_handle)),
+            State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.handle.map(Grabbable::Handle),
+            State::Tuning { drag, .. } => Some(Grabbable::ForceHandle(drag.force_handle)),
             State::Idle | State::Boxing { .. } | State::Spent => None,
         }
     }
 
-    /// The object one of whose forces has a force handle in hand or under the pointer.
+    /// The object whose force handle is being dragged, or is under the pointer.
     pub fn tuned(&self) -> Option<ObjectId> {
-        if let Some(Grip::ForceHandle(force_handle)) = self.lit() { Some(force_handle.owner) } else { None }
-    }
-
-    pub fn draw(
-        &self,
-        overlay: &mut Overlay,
-        (scene, layout, world): (&Scene, &Layout, &World),
-        selection: &Selection,
-        pointer: &Pointer,
-    ) {
-        let (lit, is_held) = (self.lit(), matches!(self.state, State::Dragging { .. } | State::Tuning { .. }));
-        if let State::Boxing { marquee, .. } = &self.state {
-            marquee.draw(overlay);
-        }
-        if selection.all().len() > 1 {
-            selection
-                .all()
-                .iter()
-                .filter_map(|&id| Frame::of_object(scene, layout, id))
-                .for_each(|own| own.outline(overlay, 0.3));
-        }
-        if let Some(frame) = Frame::around(scene, layout, selection) {
-            frame.draw(
-                overlay,
-                pointer,
-                lit.and_then(Grip::handle),
-                is_held || matches!(self.state, State::Boxing { .. }),
-            );
-        }
-        for force_handle in ForceHandle::all(scene, world, selection) {
-            let is_lit = matches!(lit, Some(Grip::ForceHandle(lit)) if lit.is_same(&force_handle));
-            if is_lit || !is_held {
-                force_handle.draw(overlay, pointer, is_lit);
-            }
-        }
+        if let Some(Grabbable::ForceHandle(force_handle)) = self.lit() { Some(force_handle.owner) } else { None }
     }
 }
 
-impl Grip {
+impl Grabbable {
     fn handle(self) -> Option<Handle> {
         if let Self::Handle(handle) = self { Some(handle) } else { None }
     }
 }
 
-fn label(handle: Option<Handle>) -> &'static str {
+fn edit_kind(handle: Option<Handle>) -> EditKind {
     match handle.map(Handle::role) {
-        Some(Role::Scale) => "Scale",
-        Some(Role::Turn { .. }) => "Turn",
-        Some(Role::Stretch { .. }) => "Stretch",
-        None => "Move",
+        Some(Role::Scale) => EditKind::Scale,
+        Some(Role::Turn { .. }) => EditKind::Turn,
+        Some(Role::Stretch { .. }) => EditKind::Stretch,
+        None => EditKind::Move,
     }
 }
 
-fn commit(bench: &mut Workbench, label: &'static str) -> State {
-    bench.document.commit(label, None);
+fn commit(bench: &mut Workbench, kind: EditKind) -> State {
+    bench.commit(kind, None);
     State::Idle
 }
 
 fn follow(bench: &mut Workbench, pointer: &Pointer, drag: Drag, mut words: String) -> State {
-    bench.document.begin();
+    bench.project.document.begin();
     if let Some((local, new_words)) = drag.result(bench, pointer) {
         drag.grabbed.put(bench, local);
         words = new_words;

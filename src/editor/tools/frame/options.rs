@@ -1,9 +1,10 @@
 //! What the user sets about how the frame behaves.
 
 use anyhow::{Result, ensure};
+use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use crate::checked;
+use crate::checked::{self, Patchable};
 use crate::input::Pointer;
 use crate::paint::Axis;
 
@@ -17,6 +18,7 @@ pub enum Pivot {
     Origin,
 }
 
+#[macro_rules_derive(Patchable!)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FrameOptions {

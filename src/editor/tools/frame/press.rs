@@ -1,12 +1,13 @@
 //! What the pointer has before a drag begins: a handle, a force handle, an object or nothing.
 
-use super::drag::{Drag, Hand};
+use super::drag::{Drag, Lever};
 use super::force_handle::{ForceHandle, ForceHandleDrag};
 use super::handle::Frame;
 use super::marquee::{Marquee, marker_under};
-use super::{Grip, State};
+use super::{Grabbable, State};
+use crate::editor::project::Selection;
+use crate::editor::tools::Workbench;
 use crate::editor::tools::grabbed::Grabbed;
-use crate::editor::tools::{Selection, Workbench, under_pointer};
 use crate::geometry::Vec3;
 use crate::input::Pointer;
 use crate::scene::{Object, ObjectId};
@@ -16,84 +17,90 @@ const GRIP: [f32; 2] = [1.8, 2.6];
 
 /// The grip nearest to a hand's tip; or else the first on the ray, where one that is really met comes before one
 /// that is only passed closely.
-fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grip>) -> Option<(Grip, Vec3, Hand)> {
-    let scene = &bench.document.scene;
-    let frame = Frame::around(scene, bench.layout, bench.selection)?;
-    let force_handles = ForceHandle::all(scene, bench.world, bench.selection)
+fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -> Option<(Grabbable, Vec3, Lever)> {
+    let scene = bench.scene();
+    let frame = Frame::around(scene, bench.layout(), &bench.project.selection)?;
+    let force_handles = ForceHandle::all(scene, bench.simulation.world(), &bench.project.selection)
         .into_iter()
-        .map(|force_handle| (Grip::ForceHandle(force_handle), force_handle.point()));
-    let drawn = frame.handles(pointer).map(|(handle, point)| (Grip::Handle(handle), point));
-    let mut grips: Vec<(Grip, Vec3)> = drawn.collect();
+        .map(|force_handle| (Grabbable::ForceHandle(force_handle), force_handle.point()));
+    let drawn = frame.handles(pointer).map(|(handle, point)| (Grabbable::Handle(handle), point));
+    let mut grips: Vec<(Grabbable, Vec3)> = drawn.collect();
     // Handles that stand clear of a small box still answer to a pointer that is dead on their true places.
     let exact = grips.iter().filter_map(|(grip, _)| Some((*grip, frame.at(grip.handle()?.0))));
     let exact: Vec<_> = exact.filter(|(_, point)| pointer.miss(*point).is_some_and(|(_, miss)| miss < 0.02)).collect();
     grips.extend(exact.into_iter().chain(force_handles));
 
-    let is_hovered = |grip: &Grip| match (grip, &hovered) {
-        (Grip::Handle(a), Some(Grip::Handle(b))) => a == b,
-        (Grip::ForceHandle(a), Some(Grip::ForceHandle(b))) => a.is_same(b),
+    let is_hovered = |grip: &Grabbable| match (grip, &hovered) {
+        (Grabbable::Handle(a), Some(Grabbable::Handle(b))) => a == b,
+        (Grabbable::ForceHandle(a), Some(Grabbable::ForceHandle(b))) => a.is_same(b),
         _ => false,
     };
-    let touch = |&(grip, point): &(Grip, Vec3)| {
+    let touch = |&(grip, point): &(Grabbable, Vec3)| {
         let (tip, reach) = (pointer.tip?, pointer.reach.min(frame.room(pointer).max() * 0.4));
         let gap = (point - tip).norm();
-        (gap <= reach * if is_hovered(&grip) { 1.4 } else { 1.0 }).then_some(((0, gap), (grip, point, Hand::Tip(tip))))
+        (gap <= reach * if is_hovered(&grip) { 1.4 } else { 1.0 }).then_some(((0, gap), (grip, point, Lever::Tip(tip))))
     };
-    let aim = |&(grip, point): &(Grip, Vec3)| {
+    let aim = |&(grip, point): &(Grabbable, Vec3)| {
         let (along, miss) = pointer.miss(point).filter(|(_, miss)| *miss <= GRIP[usize::from(is_hovered(&grip))])?;
-        Some((if miss <= 1.0 { (1, along) } else { (2, miss) }, (grip, point, Hand::Ray(pointer.ray?))))
+        Some((if miss <= 1.0 { (1, along) } else { (2, miss) }, (grip, point, Lever::Ray(pointer.ray?))))
     };
     let ranked = grips.iter().filter_map(|grip| touch(grip).or_else(|| aim(grip)));
     ranked.min_by_key(|((class, measure), _)| (*class, measure.to_bits())).map(|(_, found)| found)
 }
 
-pub fn hover(bench: &Workbench, pointer: &Pointer, hovered: Option<Grip>) -> State {
+pub fn hover(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -> State {
     let found = find_grip(bench, pointer, hovered).filter(|_| !pointer.modifiers.straight);
     found.map_or(State::Idle, |(grip, ..)| State::Hovering(grip))
 }
 
 /// What a hand touches comes before what its ray meets, and a marker before the surface behind it.
-fn find_object(bench: &Workbench, pointer: &Pointer) -> Option<(ObjectId, Vec3, Hand)> {
-    let scene = &bench.document.scene;
+fn find_object(bench: &Workbench, pointer: &Pointer) -> Option<(ObjectId, Vec3, Lever)> {
+    let scene = bench.scene();
     let find = |pointer: Pointer| {
-        let surface = under_pointer(scene, bench.layout, &pointer, true, |object: &Object| !scene.is_locked(object.id));
+        let surface = bench.under(&pointer, true, |object: &Object| !scene.is_locked(object.id));
         let is_in_front = |(_, point): &(ObjectId, Vec3)| {
             let margin = pointer.handle_size(*point) * 6.0;
             surface.is_none_or(|surface| (point - pointer.eye).norm() < (surface.point - pointer.eye).norm() + margin)
         };
-        marker_under(scene, bench.layout, &pointer)
+        marker_under(scene, bench.layout(), &pointer)
             .filter(is_in_front)
             .or(surface.map(|picked| (picked.object, picked.point)))
     };
-    let touched = find(Pointer { ray: None, ..*pointer }).zip(pointer.tip.map(Hand::Tip));
+    let touched = find(Pointer { ray: None, ..*pointer }).zip(pointer.tip.map(Lever::Tip));
     let ((id, point), hand) =
-        touched.or_else(|| find(Pointer { tip: None, ..*pointer }).zip(pointer.ray.map(Hand::Ray)))?;
+        touched.or_else(|| find(Pointer { tip: None, ..*pointer }).zip(pointer.ray.map(Lever::Ray)))?;
     Some((id, point, hand))
 }
 
-fn hold(bench: &Workbench, grip: Option<Grip>, point: Vec3, hand: Hand, on_click: Option<ObjectId>) -> Option<State> {
-    let frame = Frame::around(&bench.document.scene, bench.layout, bench.selection)?;
+fn hold(
+    bench: &Workbench,
+    grip: Option<Grabbable>,
+    point: Vec3,
+    hand: Lever,
+    on_click: Option<ObjectId>,
+) -> Option<State> {
+    let frame = Frame::around(bench.scene(), bench.layout(), &bench.project.selection)?;
     Some(State::Holding {
-        drag: Drag::new(Grabbed::new(bench)?, frame, grip.and_then(Grip::handle), point, hand),
+        drag: Drag::new(Grabbed::new(bench)?, frame, grip.and_then(Grabbable::handle), point, hand),
         on_click,
     })
 }
 
 /// `None` if the press has nothing more to do.
-pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grip>) -> Option<State> {
-    let (scene, found) = (&bench.document.scene, find_object(bench, pointer));
+pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -> Option<State> {
+    let (scene, found) = (&bench.project.document.scene, find_object(bench, pointer));
     let owner = found.and_then(|(id, ..)| scene.get(id)).map(Object::owner);
     if pointer.modifiers.straight {
         let Some(marquee) = Marquee::begin(pointer) else {
-            owner.into_iter().for_each(|id| bench.selection.toggle(id));
+            owner.into_iter().for_each(|id| bench.project.selection.toggle(id));
             return None;
         };
-        return Some(State::Boxing { marquee, kept: bench.selection.clone(), on_click: owner });
+        return Some(State::Boxing { marquee, kept: bench.project.selection.clone(), on_click: owner });
     }
     match find_grip(bench, pointer, hovered) {
-        Some((Grip::ForceHandle(force_handle), _, start)) => {
+        Some((Grabbable::ForceHandle(force_handle), _, start)) => {
             let before = scene.get(force_handle.owner)?.properties.forces.get(force_handle.force)?.clone();
-            bench.document.begin();
+            bench.project.document.begin();
             return Some(State::Tuning {
                 drag: ForceHandleDrag { force_handle, start, before },
                 words: force_handle.words().into(),
@@ -102,13 +109,14 @@ pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grip>) ->
         Some((grip, point, hand)) => return hold(bench, Some(grip), point, hand, None),
         None => {}
     }
-    let is_selected = found.is_some_and(|(id, ..)| bench.selection.covers(scene, id));
-    let speck = Frame::around(scene, bench.layout, bench.selection).and_then(|frame| frame.speck_under(pointer));
+    let is_selected = found.is_some_and(|(id, ..)| bench.project.selection.covers(scene, id));
+    let speck =
+        Frame::around(scene, bench.layout(), &bench.project.selection).and_then(|frame| frame.speck_under(pointer));
     if let Some((middle, ray)) = speck.zip(pointer.ray).filter(|_| !is_selected) {
-        return hold(bench, None, middle, Hand::Ray(ray), None);
+        return hold(bench, None, middle, Lever::Ray(ray), None);
     }
     let Some(((id, point, hand), owner)) = found.zip(owner) else {
-        *bench.selection = Selection::default();
+        bench.project.selection = Selection::default();
         return Some(State::Boxing { marquee: Marquee::begin(pointer)?, kept: Selection::default(), on_click: None });
     };
     // The first click takes the whole model, the second the node, and the third the model again.
@@ -116,12 +124,12 @@ pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grip>) ->
         |&held: &ObjectId| scene.get(held).is_some_and(|held| held.owner() == owner) && scene.is_within(id, held);
     let has_pieces =
         scene.members(owner).iter().filter(|member| !member.parts.is_empty() || member.has_marker()).count() > 1;
-    let on_click = match bench.selection.all() {
+    let on_click = match bench.project.selection.all() {
         [only] if *only == owner && has_pieces => id,
         _ => owner,
     };
-    if !bench.selection.all().iter().any(is_held) {
-        *bench.selection = Selection::of(owner);
+    if !bench.project.selection.all().iter().any(is_held) {
+        bench.project.selection = Selection::of(owner);
     }
     hold(bench, None, point, hand, Some(on_click))
 }

@@ -1,0 +1,202 @@
+//! The brush and the eraser as the user has set them, and the presets to choose from.
+
+mod destination;
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+pub use destination::Destination;
+
+use crate::checked::{self, Patchable};
+use crate::material::Srgb;
+use crate::paint::{Brush, BrushKind, Ink, Preset, Tip};
+
+const MOST_RECENT_COLORS: usize = 12;
+
+pub type BrushPatch = <Brush as Patchable>::Patch;
+
+/// What a stroke or a paintball leaves, and where.
+#[derive(Clone)]
+pub struct Paint {
+    pub ink: Ink,
+    /// `None` for the active channel.
+    pub destination: Option<&'static Destination>,
+}
+
+impl Paint {
+    /// The colour that stands for it.
+    pub fn shown_color(&self) -> Srgb {
+        match self.destination {
+            _ if self.ink.kind == BrushKind::Eraser => Srgb::hex(0xd8dbe6),
+            Some(destination) => destination.shown_color,
+            None => self.ink.brush.color,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Setting {
+    brush: Brush,
+    /// The image that `brush.tip` names.
+    tip: Option<Arc<Tip>>,
+    /// Until the user gives it a size, it fits itself to what is painted.
+    is_sized: bool,
+}
+
+pub struct Brushes {
+    pub kind: BrushKind,
+    /// The fill and the eyedropper share these.
+    brush: Setting,
+    eraser: Setting,
+    /// The latest first.
+    recent_colors: Vec<Srgb>,
+    presets: Vec<Preset>,
+}
+
+impl Default for Brushes {
+    fn default() -> Self {
+        Self {
+            kind: BrushKind::default(),
+            brush: Setting::default(),
+            eraser: Setting::default(),
+            recent_colors: Vec::new(),
+            presets: Preset::built_in(),
+        }
+    }
+}
+
+impl Brushes {
+    fn setting(&self, kind: BrushKind) -> &Setting {
+        if kind == BrushKind::Eraser { &self.eraser } else { &self.brush }
+    }
+
+    fn in_hand_mut(&mut self) -> &mut Setting {
+        if self.kind == BrushKind::Eraser { &mut self.eraser } else { &mut self.brush }
+    }
+
+    pub fn of_kind(&self, kind: BrushKind) -> &Brush {
+        &self.setting(kind).brush
+    }
+
+    pub fn in_hand(&self) -> &Brush {
+        self.of_kind(self.kind)
+    }
+
+    /// The eraser works wherever the brush does.
+    pub fn destination(&self) -> Option<&'static Destination> {
+        Destination::of(&self.brush.brush)
+    }
+
+    /// What the tool in hand leaves.
+    pub fn paint(&self) -> Paint {
+        let Setting { brush, tip, .. } = self.setting(self.kind);
+        let destination = self.destination();
+        let color = destination.map_or(brush.color, |destination| destination.value);
+        let brush = Brush { color, ..brush.clone() };
+        Paint { ink: Ink { brush, kind: self.kind, tip: tip.clone(), alpha_lock: false }, destination }
+    }
+
+    /// Takes up a tool and changes its settings. `tip` is the image that the patch names, if it names one.
+    pub fn change(&mut self, kind: BrushKind, patch: BrushPatch, tip: Option<Arc<Tip>>) {
+        let (before, is_sized) = (self.destination(), patch.size.is_some());
+        // An eraser has no use for a colour of its own.
+        if let Some(color) = patch.color {
+            self.set_color(color);
+        }
+        self.kind = kind;
+        let setting = self.in_hand_mut();
+        if patch.tip.is_some() {
+            setting.tip = tip;
+        }
+        setting.brush = setting.brush.with_patch(patch);
+        self.note_size(before, is_sized);
+    }
+
+    /// The user's own comes before a built-in one of the same name.
+    pub fn apply_preset(&mut self, name: &str) -> Result<()> {
+        let names = || self.presets.iter().map(|preset| preset.name.as_str());
+        let preset = self.presets.iter().rfind(|preset| preset.name == name).cloned();
+        let Preset { brush, tip, is_own, .. } =
+            preset.ok_or_else(|| anyhow!(checked::unknown("preset", name, names())))?;
+        let before = self.destination();
+        if self.kind != BrushKind::Eraser || Destination::of(&brush).is_some() {
+            self.kind = BrushKind::Brush;
+        }
+        let setting = self.in_hand_mut();
+        let Brush { color, size, uv_size, symmetry, fill, .. } = setting.brush.clone();
+        let brush = Brush { symmetry, fill, ..brush };
+        setting.brush = if is_own { brush } else { Brush { color, size, uv_size, ..brush } };
+        setting.tip = tip;
+        self.note_size(before, is_own);
+        Ok(())
+    }
+
+    /// Goes back to painting the active channel.
+    pub fn leave_destination(&mut self) {
+        let before = self.destination();
+        Destination::remove_from(&mut self.brush.brush);
+        if before.is_some() {
+            self.note_size(before, self.brush.is_sized);
+        }
+    }
+
+    /// A size that was chosen for one destination does not suit another: a path is far wider than a line.
+    fn note_size(&mut self, destination_before: Option<&Destination>, is_sized: bool) {
+        if destination_before == self.destination() {
+            self.in_hand_mut().is_sized |= is_sized;
+        } else {
+            self.brush.is_sized = is_sized;
+            self.eraser.is_sized = false;
+        }
+    }
+
+    pub fn scale_size(&mut self, factor: f32) {
+        let setting = self.in_hand_mut();
+        setting.brush.size = (setting.brush.size * factor).clamp(1e-4, 1e3);
+        setting.is_sized = true;
+    }
+
+    /// Gives about this size, as a round number, to those that the user has not sized.
+    pub fn fit(&mut self, size: f32) {
+        let digit = 10_f32.powf(size.log10().floor());
+        for setting in [&mut self.brush, &mut self.eraser].into_iter().filter(|setting| !setting.is_sized) {
+            setting.brush.size = (size / digit).round() * digit;
+        }
+    }
+
+    pub fn set_color(&mut self, color: Srgb) {
+        self.brush.brush.color = color;
+    }
+
+    pub fn recent_colors(&self) -> &[Srgb] {
+        &self.recent_colors
+    }
+
+    /// For when a stroke begins.
+    pub fn remember_color(&mut self) {
+        if self.destination().is_none() && self.kind != BrushKind::Eraser {
+            let color = self.brush.brush.color;
+            self.recent_colors.retain(|recent| *recent != color);
+            self.recent_colors.insert(0, color);
+            self.recent_colors.truncate(MOST_RECENT_COLORS);
+        }
+    }
+
+    pub fn presets(&self) -> &[Preset] {
+        &self.presets
+    }
+
+    /// The tool in hand as a preset of the user's own.
+    pub fn as_preset(&self, name: &str) -> Preset {
+        let Setting { brush, tip, .. } = self.setting(self.kind);
+        Preset { name: name.into(), brush: brush.clone(), tip: tip.clone(), is_own: true }
+    }
+
+    pub fn add_preset(&mut self, preset: Preset) {
+        self.presets.push(preset);
+    }
+
+    pub fn remove_own_preset(&mut self, name: &str) {
+        self.presets.retain(|preset| !preset.is_own || preset.name != name);
+    }
+}

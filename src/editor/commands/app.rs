@@ -1,0 +1,77 @@
+//! Commands on the program as a whole: settings, the headset, the tour, and what scripts ask about it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use strum::VariantNames;
+
+use super::{Origin, Outcome, Parts, Request, file, report};
+use crate::checked::{self, Change};
+use crate::editor::tour::Tour;
+use crate::profile::Settings;
+
+#[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub enum AppCommand {
+    Settings(Change<Settings>),
+    Vr {
+        on: bool,
+    },
+    Tour {
+        #[serde(default)]
+        action: TourAction,
+    },
+    /// Of gestures and jobs.
+    Cancel {},
+    Report {},
+    Screenshot {
+        #[serde(deserialize_with = "checked::path")]
+        path: PathBuf,
+    },
+    Quit {},
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TourAction {
+    /// In a fresh welcome scene.
+    #[default]
+    Start,
+    Next,
+    End,
+}
+
+impl AppCommand {
+    pub(super) fn run(self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
+        let Parts { bench, tools, tour, preferences, tasks, outbox } = parts;
+        match self {
+            Self::Settings(change) => {
+                preferences.settings = change.applied_to(&preferences.settings)?;
+                outbox.requests.push(Request::KeepSettings(preferences.settings));
+            }
+            Self::Vr { on } => {
+                outbox.requests.push(Request::Vr(on, origin));
+                return Ok(Outcome::Deferred);
+            }
+            Self::Tour { action: TourAction::Start } => return Ok(file::open_tour(&bench.project)),
+            Self::Tour { action: TourAction::Next } => tour.reach(tour.goal().context("there is no tour")?),
+            Self::Tour { action: TourAction::End } => **tour = Tour::default(),
+            Self::Cancel {} => {
+                tools.cancel(bench);
+                tasks.cancel_jobs(outbox);
+            }
+            Self::Report {} => {
+                bench.settle_walker();
+                return Ok(Outcome::Done(report::report(bench, tour)));
+            }
+            Self::Screenshot { path } => {
+                outbox.requests.push(Request::Screenshot(path, origin));
+                return Ok(Outcome::Deferred);
+            }
+            Self::Quit {} => outbox.requests.push(Request::Quit),
+        }
+        Ok(Outcome::done())
+    }
+}

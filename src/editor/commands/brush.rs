@@ -1,0 +1,107 @@
+//! Commands on the brush's settings and presets.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use strum::VariantNames;
+
+use super::Outcome;
+use super::tasks::CommandJob;
+use crate::checked::Change;
+use crate::editor::brushes::{BrushPatch, Brushes};
+use crate::editor::preferences::Preferences;
+use crate::editor::tools::Workbench;
+use crate::paint::{BUILT_IN_TIPS, Brush, BrushKind, Tip};
+use crate::profile::read_tip;
+
+#[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub enum BrushCommand {
+    Brush(BrushChange),
+    Preset { name: String },
+    SavePreset { name: String },
+    DeletePreset { name: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct BrushChange {
+    /// Left out, the one in hand.
+    tool: Option<BrushKind>,
+    #[serde(flatten)]
+    change: Change<Brush>,
+}
+
+impl BrushCommand {
+    pub fn take_up(tool: BrushKind) -> Self {
+        Self::Brush(BrushChange { tool: Some(tool), change: Change::default() })
+    }
+
+    pub fn change(change: Change<Brush>) -> Self {
+        Self::Brush(BrushChange { tool: None, change })
+    }
+
+    pub(super) fn run(self, bench: &mut Workbench, preferences: &Preferences) -> Result<Outcome> {
+        match self {
+            Self::Brush(BrushChange { tool, change }) => {
+                let kind = tool.unwrap_or(bench.brushes.kind);
+                let patch = change.patch_for(bench.brushes.of_kind(kind))?;
+                match patch.tip.clone().flatten() {
+                    Some(path) if !BUILT_IN_TIPS.contains(&path.as_str()) => {
+                        let finish = move |parts: &mut super::Parts, tip| set(parts.bench, kind, patch, Some(tip));
+                        Ok(CommandJob::spawn("Reading the tip", move |_| read_tip(&path), finish).into())
+                    }
+                    built_in => set(bench, kind, patch, built_in.as_deref().map(read_tip).transpose()?),
+                }
+            }
+            Self::Preset { name } => {
+                alter(bench, |brushes| brushes.apply_preset(&name))?;
+                Ok(Outcome::done())
+            }
+            Self::SavePreset { name } => {
+                ensure!(!name.trim().is_empty(), "a preset needs a name");
+                let (profile, preset) = (preferences.preset_folder()?, bench.brushes.as_preset(&name));
+                let job = CommandJob::spawn(
+                    "Saving the preset",
+                    move |_| profile.keep_preset(&preset),
+                    move |parts, kept| {
+                        parts.bench.brushes.remove_own_preset(&name);
+                        parts.bench.brushes.add_preset(kept);
+                        Ok(Outcome::done())
+                    },
+                );
+                Ok(job.saving(&bench.project).into())
+            }
+            Self::DeletePreset { name } => {
+                let profile = preferences.preset_folder()?;
+                let delete = move |_: &_| profile.delete_preset(&name).map(|()| name);
+                let job = CommandJob::spawn("Deleting the preset", delete, |parts, name| {
+                    parts.bench.brushes.remove_own_preset(&name);
+                    Ok(Outcome::done())
+                });
+                Ok(job.saving(&bench.project).into())
+            }
+        }
+    }
+}
+
+fn set(bench: &mut Workbench, kind: BrushKind, patch: BrushPatch, tip: Option<Arc<Tip>>) -> Result<Outcome> {
+    alter(bench, |brushes| brushes.change(kind, patch, tip));
+    Ok(Outcome::done())
+}
+
+/// When the paint's destination changes, objects leave its channel, since colour does not belong there, and the brush
+/// finds a size for the new one.
+pub(super) fn alter<T>(bench: &mut Workbench, change: impl FnOnce(&mut Brushes) -> T) -> T {
+    let before = bench.brushes.destination();
+    let result = change(&mut bench.brushes);
+    let after = bench.brushes.destination();
+    if before != after {
+        for destination in before.into_iter().chain(after) {
+            bench.project.active.leave_channel(destination.channel);
+        }
+        bench.fit_brushes();
+    }
+    result
+}

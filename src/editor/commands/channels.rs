@@ -1,0 +1,92 @@
+//! Making, renaming and deleting an object's channels.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::json;
+
+use super::tasks::CommandJob;
+use super::{Command, Outcome, Parts, brush, remarks};
+use crate::checked::{self, keys};
+use crate::editor::brushes::Brushes;
+use crate::editor::project::{Project, Selection};
+use crate::paint::Channel;
+use crate::scene::{CanvasRequest, EditKind, ObjectId, Prepared, Scene};
+
+/// Makes the channel that is asked for, or changes its size or UVs, and takes it in hand. `then` was waiting for that.
+pub fn make_canvas(project: &Project, owner: ObjectId, request: CanvasRequest, then: Option<Command>) -> Outcome {
+    let (scene, channel) = (project.scene().clone(), request.channel.clone());
+    let finish = move |Parts { bench, outbox, .. }: &mut Parts, prepared: Prepared| {
+        bench.project.edit(EditKind::Canvas, None, |scene| scene.adopt(&prepared))?;
+        bench.project.selection = Selection::of(owner);
+        if bench.brushes.destination().is_some_and(|destination| destination.channel != channel) {
+            brush::alter(bench, Brushes::leave_destination);
+        }
+        bench.project.active.choose_channel(owner, &channel);
+        let notice = bench.project.selected().and_then(|object| remarks::on_uvs(object.name(), &prepared.verdicts));
+        let answer = keys(json!({ "warnings": Vec::from_iter(notice.iter().map(|notice| &notice.text)) }));
+        outbox.notices.extend(notice);
+        Ok(then.map_or(Outcome::Done(answer), Outcome::Then))
+    };
+    let prepare = move |progress: &_| scene.prepare_canvas(owner, &request, progress);
+    CommandJob::spawn("Making the canvas", prepare, finish).reserving(project).into()
+}
+
+/// The selection, and the index of its channel of this name. Without a name, of the active one.
+fn find(project: &Project, name: Option<&str>) -> Result<(ObjectId, usize, String)> {
+    let owner = project.selected_owner().context("nothing is selected")?;
+    let name = name.unwrap_or(project.active.channel_name(owner));
+    let names = || owner.channels.iter().map(|channel| channel.name.as_str());
+    let index =
+        names().position(|known| known == name).ok_or_else(|| anyhow!(checked::unknown("channel", name, names())))?;
+    Ok((owner.id, index, name.to_owned()))
+}
+
+fn is_active(project: &Project, name: &str) -> bool {
+    project.active_channel().is_some_and(|(_, channel)| channel.name == name)
+}
+
+pub fn rename(project: &mut Project, channel: Option<&str>, new: &str) -> Result<()> {
+    let (id, index, old) = find(project, channel)?;
+    Channel::check_name(new)?;
+    ensure!(new == old || find(project, Some(new)).is_err(), "another channel has that name");
+    let was_active = is_active(project, &old);
+    project.edit(EditKind::RenameChannel, None, |scene| {
+        scene.edit_paint(id, |channels| {
+            Arc::make_mut(&mut channels[index]).rename(new);
+            Ok(())
+        })?;
+        redirect_forces(scene, id, &old, new)
+    })?;
+    if was_active {
+        project.active.choose_channel(id, new);
+    }
+    Ok(())
+}
+
+/// Forces that kept to a channel go on keeping to it under its new name, on every object that shares the paint.
+fn redirect_forces(scene: &mut Scene, owner: ObjectId, old: &str, new: &str) -> Result<()> {
+    let twins = scene.twins(scene.get(owner).context("the object is gone")?).map(|twin| twin.id);
+    for id in twins.chain([owner]).collect::<Vec<_>>() {
+        let forces = &mut scene.edit(id).context("the object is gone")?.properties.forces;
+        for force in forces.iter_mut().filter(|force| force.paint.as_deref() == Some(old)) {
+            force.paint = Some(new.into());
+        }
+    }
+    Ok(())
+}
+
+pub fn delete(project: &mut Project, channel: Option<&str>) -> Result<()> {
+    let (id, index, name) = find(project, channel)?;
+    let was_active = is_active(project, &name);
+    let next = project.edit(EditKind::DeleteChannel, None, |scene| {
+        scene.edit_paint(id, |channels| {
+            channels.remove(index);
+            Ok(channels.first().map(|first| first.name.clone()))
+        })
+    })?;
+    if was_active {
+        project.active.choose_channel(id, next.as_deref().unwrap_or(Channel::BASE_COLOR));
+    }
+    Ok(())
+}

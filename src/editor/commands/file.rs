@@ -1,0 +1,231 @@
+//! Commands that open, save, export and reload, and those that go through the history.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde_json::json;
+use strum::VariantNames;
+
+use super::tasks::CommandJob;
+use super::{Command, Outcome, Parts, Request, Severity, arranging};
+use crate::checked::{self, keys};
+use crate::editor::project::{Project, Selection, jobs};
+use crate::editor::tools::{Mode, Toolbox, Workbench};
+use crate::editor::tour::{Goal, Tour};
+use crate::formats::{self, EXAMPLES, Export, Exported, Opened, example_path};
+use crate::scene::{EditKind, Scene};
+
+#[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub enum FileCommand {
+    Open {
+        #[serde(deserialize_with = "checked::path")]
+        path: PathBuf,
+    },
+    New {},
+    Example {
+        name: String,
+    },
+    Import {
+        #[serde(deserialize_with = "checked::path")]
+        path: PathBuf,
+    },
+    Reload {
+        object: Option<String>,
+    },
+    Save {
+        #[serde(default, deserialize_with = "checked::optional_path")]
+        path: Option<PathBuf>,
+        /// Done only if the save works.
+        #[serde(skip)]
+        then: Option<Box<Command>>,
+    },
+    Recover {},
+    DeclineRecovery {
+        #[serde(default)]
+        discard: bool,
+    },
+    Export {
+        #[serde(deserialize_with = "checked::path")]
+        path: PathBuf,
+        #[serde(default)]
+        pack: bool,
+        #[serde(default)]
+        selection: bool,
+    },
+    ExportAgain {},
+    Undo {},
+    Redo {},
+}
+
+impl FileCommand {
+    pub(super) fn run(self, bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour) -> Result<Outcome> {
+        let project = &mut bench.project;
+        match self {
+            Self::Open { path } => Ok(open(project, path)),
+            Self::New {} => {
+                replace_scene(bench, tools, tour, Scene::default())?;
+                tools.set_mode(bench, Mode::Edit);
+                bench.project.belong_to(None, Some(bench.scene().clone()));
+                Ok(Outcome::done())
+            }
+            Self::Example { name } => {
+                let names = EXAMPLES.map(|(name, _)| name);
+                if !names.contains(&name.as_str()) {
+                    bail!(checked::unknown("example", &name, names));
+                }
+                Ok(open(project, example_path(&name)))
+            }
+            Self::Import { path } => Ok(read(project, &path, |parts, scene| arranging::import(parts.bench, scene))),
+            Self::Reload { object } => reload(project, object.as_deref()),
+            Self::Save { path, then } => save(project, path, then),
+            Self::Recover {} => recover(project),
+            Self::DeclineRecovery { discard } => {
+                if let Some(copy) = project.recovery.take_offer().filter(|_| discard) {
+                    copy.discard();
+                }
+                Ok(Outcome::done())
+            }
+            Self::Export { .. } | Self::ExportAgain {} => {
+                let asked = self.export(project)?;
+                Ok(export(project, asked))
+            }
+            Self::Undo {} | Self::Redo {} => {
+                let step = if self == (Self::Undo {}) { project.document.undo() } else { project.document.redo() };
+                if step == Some(EditKind::Open) {
+                    // Save must not write this scene over the other one's file.
+                    project.belong_to(None, None);
+                    start_over(bench, tools, tour);
+                }
+                Ok(Outcome::Done(keys(json!({ "step": step.map(EditKind::label) }))))
+            }
+        }
+    }
+
+    /// The files that the scene reads its models from, and that this command would write over.
+    pub fn replaced_sources(&self, project: &Project) -> Vec<PathBuf> {
+        self.export(project).map(|_export| Vec::new()).unwrap_or_default() //HOOK
+    }
+
+    fn export(&self, project: &Project) -> Result<Export> {
+        match self {
+            Self::Export { path, pack, selection } => {
+                let only = if *selection { project.named_or_selected(None)?.all().to_vec() } else { Vec::new() };
+                let active =
+                    project.selected_owner().map(|owner| (owner.id, project.active.channel_name(owner).into()));
+                Ok(Export { path: path.clone(), active, pack: *pack, only })
+            }
+            Self::ExportAgain {} => project.last_export.clone().context("nothing has been exported yet"),
+            _ => bail!("this is no export"),
+        }
+    }
+}
+
+/// Reads a file away from the frame, and then hands its scene to `arrive`.
+fn read(
+    project: &Project,
+    path: &Path,
+    arrive: impl FnOnce(&mut Parts, Scene) -> Result<()> + Send + Sync + 'static,
+) -> Outcome {
+    let words = format!("Opening {}", path.file_name().unwrap_or_default().display());
+    let paths = [path.to_owned()];
+    let finish = |parts: &mut Parts, Opened { scene, warnings }| {
+        arrive(parts, scene)?;
+        Ok(Outcome::Done(parts.outbox.warn(&warnings)))
+    };
+    CommandJob::spawn(words, move |progress| jobs::open(&paths, progress), finish).reserving(project).into()
+}
+
+fn open(project: &Project, path: PathBuf) -> Outcome {
+    read(project, &path.clone(), move |parts, scene| arrive_from(parts, scene, path))
+}
+
+pub(super) fn open_tour(project: &Project) -> Outcome {
+    let path = example_path("welcome");
+    read(project, &path.clone(), move |parts, scene| {
+        arrive_from(parts, scene, path)?;
+        parts.tour.begin();
+        Ok(())
+    })
+}
+
+fn arrive_from(parts: &mut Parts, scene: Scene, path: PathBuf) -> Result<()> {
+    replace_scene(parts.bench, parts.tools, parts.tour, scene)?;
+    let project = &mut parts.bench.project;
+    project.belong_to(Some(&path), Some(project.scene().clone()));
+    parts.outbox.requests.push(Request::Remember(path));
+    Ok(())
+}
+
+fn recover(project: &mut Project) -> Result<Outcome> {
+    let copy = project.recovery.take_offer().context("there is no work to recover")?;
+    Ok(read(project, &copy.path.clone(), move |parts, scene| {
+        replace_scene(parts.bench, parts.tools, parts.tour, scene)?;
+        let project = &mut parts.bench.project;
+        project.belong_to(None, None); //HOOK
+        project.recovery.adopt(copy, project.document.scene.clone());
+        Ok(())
+    }))
+}
+
+/// Undo brings the earlier scene back, so opening a file loses nothing.
+fn replace_scene(bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour, scene: Scene) -> Result<()> {
+    bench.project.replace_scene(EditKind::Open, scene)?;
+    start_over(bench, tools, tour);
+    Ok(())
+}
+
+fn start_over(bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour) {
+    tools.start_over(bench);
+    *tour = Tour::default();
+}
+
+fn reload(project: &Project, name: Option<&str>) -> Result<Outcome> {
+    let scene = project.scene().clone();
+    let chosen = project.named_or_selected(name)?.active().and_then(|id| scene.get(scene.get(id)?.owner()));
+    let chosen = chosen.context("the object is gone")?;
+    let source = chosen.source.clone().with_context(|| format!("{} did not come from a model file", chosen.name()))?;
+    let id = chosen.id;
+    let finish = |parts: &mut Parts, (Opened { scene, warnings }, id)| {
+        parts.bench.project.replace_scene(EditKind::Reload, scene)?;
+        parts.bench.project.selection = Selection::of(id);
+        Ok(Outcome::Done(parts.outbox.warn(&warnings)))
+    };
+    let job = CommandJob::spawn("Reloading", move |progress| jobs::reload(scene, id, &source, progress), finish);
+    Ok(job.reserving(project).into())
+}
+
+fn save(project: &Project, path: Option<PathBuf>, then: Option<Box<Command>>) -> Result<Outcome> {
+    let path = path.or(project.file().map(Path::to_owned));
+    let path = path.context("this scene has no file yet, so `save` needs a `path`")?;
+    let scene = project.scene().clone();
+    let write = move |progress: &_| formats::save(&scene, &path, progress).map(|()| (scene, path));
+    let finish = |parts: &mut Parts, (scene, path): (Scene, PathBuf)| {
+        parts.bench.project.belong_to(Some(&path), Some(scene));
+        parts.outbox.tell(Severity::Info, format!("Saved {}", path.display()));
+        parts.outbox.requests.push(Request::Remember(path));
+        Ok(then.map_or_else(Outcome::done, |command| Outcome::Then(*command)))
+    };
+    Ok(CommandJob::spawn("Saving", write, finish).saving(project).into())
+}
+
+fn export(project: &mut Project, export: Export) -> Outcome {
+    project.last_export = Some(export.clone());
+    let scene = project.scene().clone();
+    let finish = |parts: &mut Parts, Exported { paths, warnings }| {
+        parts.tour.reach(Goal::Export);
+        match paths.as_slice() {
+            [] => {}
+            [only] => parts.outbox.tell(Severity::Info, format!("Exported {}", only.display())),
+            [first, rest @ ..] => {
+                parts.outbox.tell(Severity::Info, format!("Exported {} and {} more", first.display(), rest.len()))
+            }
+        }
+        let mut answer = keys(json!({ "paths": Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())) }));
+        answer.extend(parts.outbox.warn(&warnings));
+        Ok(Outcome::Done(answer))
+    };
+    CommandJob::spawn("Exporting", move |progress| export.write(&scene, progress), finish).into()
+}

@@ -1,0 +1,64 @@
+//! What `report` answers.
+
+use serde_json::{Value, json};
+
+use crate::checked::{Keys, json_number as number, json_numbers as numbers, keys};
+use crate::editor::tools::{Workbench, hands};
+use crate::editor::tour::Tour;
+use crate::editor::view::Rig;
+use crate::scene::{Object, ObjectId};
+
+pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
+    let Workbench { project, simulation, viewpoint, brushes, .. } = bench;
+    let name = |id: ObjectId| bench.scene().get(id).map(Object::name);
+    let (walker, eye, brush) = (simulation.walker(), bench.eye(), brushes.in_hand());
+    keys(json!({
+        "mode": bench.mode(),
+        "frame": simulation.clock.frames(),
+        "time": simulation.clock.seconds(),
+        "xr": viewpoint.xr_state,
+        "selected": Vec::from_iter(project.selection.all().iter().filter_map(|&id| name(id))),
+        "objects": objects(bench),
+        "player": {
+            "position": numbers(&walker.feet()),
+            "up": numbers(&walker.up()),
+            "forward": numbers(&walker.forward()),
+            "grounded": walker.is_grounded(),
+            "on_paint": walker.is_held_by_paint(),
+            "holding": hands::held(bench).map(Object::name),
+            "fuel": number(walker.fuel()),
+            "side_on": walker.area().and_then(|area| name(area.id)),
+        },
+        "camera": {
+            "eye": numbers(&eye.position),
+            "forward": numbers(&eye.forward()),
+            "up": numbers(&eye.up()),
+            "scale": number(viewpoint.rig().map_or(1.0, Rig::scale)),
+        },
+        "brush": { "tool": brushes.kind, "size": number(brush.size), "color": brush.color },
+        "paintballs": simulation.paintballs.count(),
+        "tour": tour.goal(),
+        "undo": project.document.undo_label(),
+        "unsaved": project.is_unsaved(),
+    }))
+}
+
+fn objects(bench: &Workbench) -> Value {
+    let world = bench.simulation.world();
+    let layout = bench.simulation.stepped_layout(bench.scene());
+    let describe = |object: &Object| {
+        let placement = layout.placement(object.id);
+        let mut described = json!({
+            "name": object.name(),
+            "position": numbers(&placement.pose.position),
+            "rotation": numbers(&placement.pose.rotation.coords),
+            "scale": numbers(&placement.scale()),
+        });
+        if let Some(velocity) = world.velocity(object.id) {
+            described["velocity"] = numbers(&velocity);
+            described["asleep"] = world.is_asleep(object.id).into();
+        }
+        described
+    };
+    bench.scene().objects().iter().map(|object| describe(object)).collect()
+}

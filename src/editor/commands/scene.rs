@@ -1,0 +1,265 @@
+//! Commands that select, add, change and delete objects. Each edit is one undo step, or fails and changes nothing.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+use strum::VariantNames;
+
+use super::Outcome;
+use super::arranging::{self, Toward, name_of_selection};
+use super::checking::{check_object, with_stand_ins};
+use crate::checked::{Change, Keys, Patchable};
+use crate::editor::project::{Project, Selection};
+use crate::editor::tools::Workbench;
+use crate::geometry::{Bounds, Vec3, turn_between};
+use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup};
+
+/// All else belongs to a model as a whole.
+const KEYS_OF_A_NODE: [&str; 7] = ["name", "position", "rotation", "scale", "visible", "light", "start"];
+
+#[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub enum SceneCommand {
+    Select {
+        object: Option<String>,
+        #[serde(default)]
+        objects: Vec<String>,
+        /// The rest of the selection stays, and each of these joins it or leaves it.
+        #[serde(default)]
+        toggle: bool,
+    },
+    Add(NewObject),
+    Set(ObjectChange),
+    /// Without `object`, this and the next two are for the selection.
+    Delete {
+        object: Option<String>,
+    },
+    Duplicate {
+        object: Option<String>,
+        #[serde(default)]
+        linked: bool,
+    },
+    MakeUnique {
+        object: Option<String>,
+    },
+    Reparent {
+        object: String,
+        parent: Option<String>,
+    },
+    MakePlanet {
+        object: String,
+        #[serde(default)]
+        toward: Toward,
+    },
+    Player(Change<Player>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct NewObject {
+    #[serde(default)]
+    parent: Parent,
+    #[serde(flatten)]
+    change: Change<Properties>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct ObjectChange {
+    object: String,
+    #[serde(default)]
+    parent: Parent,
+    #[serde(flatten)]
+    change: Change<Properties>,
+}
+
+/// A parent is given among an object's keys, but is no property of the object alone.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "Value")]
+enum Parent {
+    #[default]
+    Unchanged,
+    None,
+    Named(String),
+}
+
+impl TryFrom<Value> for Parent {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::Null => Ok(Self::None),
+            Value::String(name) => Ok(Self::Named(name)),
+            _ => Err("`parent` must be an object's name, or null"),
+        }
+    }
+}
+
+impl SceneCommand {
+    pub fn add(properties: Properties) -> Self {
+        Self::Add(NewObject { parent: Parent::Unchanged, change: Change::between(&Properties::default(), properties) })
+    }
+
+    pub fn set(object: &str, change: Change<Properties>) -> Self {
+        Self::Set(ObjectChange { object: object.into(), parent: Parent::Unchanged, change })
+    }
+
+    pub(super) fn run(self, bench: &mut Workbench, group: Option<UndoGroup>) -> Result<Outcome> {
+        let project = &mut bench.project;
+        match self {
+            Self::Select { object, objects, toggle } => {
+                select(project, objects.iter().chain(&object), toggle)?;
+                bench.fit_brushes();
+            }
+            Self::Add(new) => return add(bench, new),
+            Self::Set(change) => return set(bench, change, group),
+            Self::Delete { object } => delete(project, object.as_deref())?,
+            Self::Duplicate { object, linked } => {
+                return arranging::duplicate(project, object.as_deref(), linked).map(Outcome::Done);
+            }
+            Self::MakeUnique { object } => arranging::make_unique(project, object.as_deref())?,
+            Self::Reparent { object, parent } => arranging::reparent(project, &object, parent.as_deref())?,
+            Self::MakePlanet { object, toward } => {
+                arranging::make_planet(project, &object, toward)?;
+                bench.refresh();
+                bench.frame_selection();
+            }
+            Self::Player(change) => project.edit(EditKind::Player, group, |scene| {
+                let patch = change.patch_for(&scene.player)?;
+                let is_moved = patch.position.is_some();
+                scene.player = scene.player.with_patch(patch);
+                if is_moved {
+                    scene.move_start_marker();
+                }
+                Ok(())
+            })?,
+        }
+        Ok(Outcome::done())
+    }
+}
+
+fn select<'a>(project: &mut Project, names: impl Iterator<Item = &'a String>, toggle: bool) -> Result<()> {
+    let named: Selection = names.map(|name| Ok(project.scene().find(name)?.id)).collect::<Result<_>>()?;
+    if toggle {
+        named.all().iter().for_each(|&id| project.selection.toggle(id));
+    } else {
+        project.selection = named;
+    }
+    Ok(())
+}
+
+/// What an edit of one object means for others.
+#[derive(Clone, Copy)]
+struct Effects {
+    takes_start: bool,
+    reshapes_twins: bool,
+}
+
+impl Effects {
+    fn of(patch: &<Properties as Patchable>::Patch) -> Self {
+        Self { takes_start: patch.start == Some(true), reshapes_twins: patch.shape.is_some() }
+    }
+
+    /// Ends the edit of an object, and checks it.
+    fn follow_up(self, scene: &mut Scene, id: ObjectId, parent: &Parent) -> Result<()> {
+        match parent {
+            Parent::Unchanged => {}
+            Parent::None => scene.set_parent(id, None)?,
+            Parent::Named(name) => scene.set_parent(id, Some(scene.find(name)?.id))?,
+        }
+        if self.takes_start {
+            scene.mark_start(id);
+        }
+        if self.reshapes_twins {
+            scene.share(id);
+        }
+        check_object(scene, id)
+    }
+}
+
+/// Unless it is told where, it goes onto what the user is looking at, and the camera draws back if it must.
+fn add(bench: &mut Workbench, NewObject { parent, change }: NewObject) -> Result<Outcome> {
+    let plain = Properties::named("Object");
+    let patch = change.patch_for(&plain)?;
+    let effects = Effects::of(&patch);
+    let is_placed = patch.position.is_some() || parent != Parent::Unchanged;
+    let mut properties = plain.with_patch(patch);
+    let to_show = (!is_placed).then(|| place_in_view(bench, &mut properties));
+    with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
+        let id = bench.project.edit(EditKind::Add, None, |scene| {
+            scene.stand_ins.extend(stand_ins);
+            let id = scene.add(properties, None);
+            effects.follow_up(scene, id, &parent).map(|()| id)
+        })?;
+        if let Some(bounds) = to_show {
+            bench.viewpoint.make_room_for(bounds);
+        }
+        bench.project.selection = Selection::of(id);
+        Ok(name_of_selection(&bench.project))
+    })
+}
+
+/// Stands a new object on what is in the middle of the view, at a round position. Returns the space that it takes.
+fn place_in_view(bench: &Workbench, properties: &mut Properties) -> Bounds {
+    let shape = properties.shape.or(properties.forces.iter().find_map(|force| force.shape));
+    let own = shape.map(|shape| shape.bounds()).or(properties.side_on.map(|area| area.bounds()));
+    let half_size = own.unwrap_or(Bounds::EMPTY).or_unit().half_size();
+    let clearance = if properties.start {
+        Vec3::zeros()
+    } else if properties.light.is_some() {
+        Vec3::repeat(2.0)
+    } else {
+        half_size
+    };
+    let sight = bench.eye().ray();
+    let position = match bench.layout().pick(bench.scene(), &sight, |_| true) {
+        Some(seen) => seen.point + seen.normal * seen.normal.abs().dot(&clearance),
+        None if bench.viewpoint.rig().is_some() => sight.at(4.0),
+        None => sight.at(bench.viewpoint.camera.distance),
+    };
+    properties.position = position.map(|metres| (metres * 10.0).round() / 10.0);
+    if properties.start {
+        let up = bench.simulation.world().up_at(properties.position, Vec3::y(), &bench.scene().player);
+        properties.rotation = turn_between(Vec3::y(), up, Vec3::z());
+    }
+    Bounds::around(properties.position, half_size)
+}
+
+fn set(
+    bench: &mut Workbench,
+    ObjectChange { object, parent, change }: ObjectChange,
+    group: Option<UndoGroup>,
+) -> Result<Outcome> {
+    let object = bench.scene().find(&object)?;
+    let patch = change.patch_for(&object.properties)?;
+    let (id, effects) = (object.id, Effects::of(&patch));
+    let properties = object.properties.with_patch(patch);
+    if object.model.is_some() {
+        let keys = change.keys().into_iter().flat_map(Keys::keys).map(String::as_str);
+        let mut keys = keys.chain((parent != Parent::Unchanged).then_some("parent"));
+        if let Some(key) = keys.find(|key| !KEYS_OF_A_NODE.contains(key)) {
+            bail!("`{key}` belongs to the model as a whole, not to its node {}", object.name());
+        }
+    }
+    ensure!(properties.shape.is_none() || !object.is_model, "a model cannot also have a `shape`");
+    let is_taken = bench.scene().find(&properties.name).is_ok_and(|other| other.id != id);
+    ensure!(!is_taken, "another object is named {}", properties.name);
+    with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
+        bench.project.edit(EditKind::Change, group, |scene| {
+            scene.stand_ins.extend(stand_ins);
+            scene.edit(id).context("the object is gone")?.properties = properties;
+            effects.follow_up(scene, id, &parent).map(|()| Keys::new())
+        })
+    })
+}
+
+fn delete(project: &mut Project, name: Option<&str>) -> Result<()> {
+    let (scene, doomed) = (project.scene(), project.named_or_selected(name)?);
+    let mut locked = scene.objects().iter().filter(|object| scene.is_locked(object.id));
+    if let Some(locked) = locked.find(|object| doomed.covers(scene, object.id)) {
+        bail!("{} is locked", locked.name());
+    }
+    project.edit(EditKind::Delete, None, |scene| {
+        doomed.all().iter().for_each(|&id| scene.remove(id));
+        Ok(())
+    })
+}

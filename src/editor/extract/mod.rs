@@ -1,0 +1,37 @@
+//! The editor as a draw list: objects, previews, markers, the tools, the figure and the hands.
+
+mod controllers;
+mod field;
+mod figure;
+mod markers;
+mod objects;
+mod previews;
+mod prop;
+
+pub use field::field_reading;
+pub use figure::FUEL_BLUE;
+pub use objects::scene_alone;
+use prop::Prop;
+
+use super::tools::{Mode, Toolbox, Workbench};
+use crate::geometry::{Pose, Vec3};
+use crate::render::DrawList;
+
+pub fn draw_list(bench: &Workbench, tools: &Toolbox) -> DrawList {
+    let mut list = DrawList { focus: Some(bench.viewpoint.focus(&bench.simulation)), ..objects::as_edited(bench) };
+    if !bench.is_isolated() {
+        previews::draw(bench, tools, &mut list.overlay);
+    }
+    field::draw(bench, &mut list.overlay);
+    if bench.mode() == Mode::Edit {
+        markers::draw(bench, &mut list.overlay);
+    }
+    tools.draw(bench, &mut list);
+    figure::draw(bench, &mut list.meshes);
+    let mut prop = Prop { meshes: &mut list.meshes, pose: Pose::default(), scale: 1.0, casts_shadow: false };
+    for (place, radius, color) in bench.simulation.paintballs.in_flight(bench.simulation.clock.share()) {
+        prop.ball(place, Vec3::repeat(radius), color);
+    }
+    controllers::draw(bench, tools, &mut list);
+    list
+}

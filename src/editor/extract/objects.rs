@@ -1,0 +1,111 @@
+//! The scene's own meshes and lights.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::editor::project::Composites;
+use crate::editor::tools::{Mode, Workbench};
+use crate::geometry::{Affine, Mesh, Vec3};
+use crate::material::{Alpha, Material};
+use crate::paint::{Channel, Role};
+use crate::render::{DrawList, LightDraw, MeshDraw};
+use crate::scene::{Layout, LightKind, Object, Part, Scene};
+
+/// With no handles, previews or figure.
+pub fn scene_alone(scene: &Scene, layout: &Layout, composites: &Composites) -> DrawList {
+    let stage = Stage { scene, layout, composites };
+    DrawList {
+        meshes: scene.shown().flat_map(|object| stage.meshes(object, None)).collect(),
+        lights: stage.lights(),
+        ..DrawList::default()
+    }
+}
+
+/// While painting, the selection may be shown alone, and with one channel flat.
+pub fn as_edited(bench: &Workbench) -> DrawList {
+    let project = &bench.project;
+    let stage = Stage { scene: bench.scene(), layout: bench.layout(), composites: project.composites() };
+    let selected = project.selected().map(Object::owner);
+    let is_flat = bench.mode() == Mode::Paint && bench.viewpoint.options.flat;
+    let flat = project.active_channel().filter(|_| is_flat).map(|(_, channel)| &**channel);
+    let mut meshes = Vec::new();
+    for object in stage.scene.shown() {
+        if selected == Some(object.owner()) {
+            meshes.extend(stage.meshes(object, flat));
+        } else if !bench.is_isolated() {
+            meshes.extend(stage.meshes(object, None));
+        }
+    }
+    DrawList { meshes, lights: stage.lights(), ..DrawList::default() }
+}
+
+#[derive(Clone, Copy)]
+struct Stage<'a> {
+    scene: &'a Scene,
+    layout: &'a Layout,
+    composites: &'a Composites,
+}
+
+impl<'a> Stage<'a> {
+    fn lights(self) -> Vec<LightDraw> {
+        let draw = |object: &Arc<Object>| {
+            let light = object.properties.light.filter(|_| self.scene.is_shown(object))?;
+            let pose = self.layout.placement(object.id).pose;
+            let color = Vec3::from_column_slice(&light.color.linear(1.0)[..3]) * light.intensity;
+            Some(match light.kind {
+                LightKind::Directional => LightDraw::directional(pose, color),
+                LightKind::Point => LightDraw::point(pose, color, light.range),
+                LightKind::Spot => LightDraw::point(pose, color, light.range)
+                    .within_cone(light.inner_angle.to_radians(), light.outer_angle.to_radians()),
+            })
+        };
+        self.scene.objects().iter().filter_map(draw).collect()
+    }
+
+    /// With a `flat` channel, that alone and unlit.
+    fn meshes(self, object: &'a Object, flat: Option<&'a Channel>) -> impl Iterator<Item = MeshDraw> {
+        let owner = self.scene.get(object.owner()).unwrap_or(object);
+        let placed = self.layout.placement(object.id).affine();
+        let surfaces = object.parts.iter().map(move |part| match flat {
+            Some(channel) => {
+                let mut draw = MeshDraw { casts_shadow: true, ..unlit(&part.mesh, placed) };
+                draw.paint[Role::BaseColor as usize] = self.composites.draw(owner, channel, part.slot, true);
+                draw
+            }
+            None => self.lit(owner, part, placed),
+        });
+        surfaces.chain(object.wires.iter().map(move |wire| unlit(wire, placed)))
+    }
+
+    fn lit(self, owner: &Object, part: &Part, placed: Affine) -> MeshDraw {
+        let image = |name: &str| self.composites.draw(owner, owner.channel(name)?, part.slot, false);
+        let paint = Role::DRIVING.map(|(_, name)| image(name));
+        let mut factors = self.scene.factors_of(owner, part);
+        // Base colour has an alpha, even where the material had no use for one.
+        if factors.alpha == Alpha::Opaque && paint[Role::BaseColor as usize].as_ref().is_some_and(|paint| paint.covers)
+        {
+            factors.alpha = Alpha::Mask(0.5);
+        }
+        MeshDraw {
+            mesh: part.mesh.clone(),
+            placed,
+            material: owner.slots[part.slot].material.clone(),
+            factors,
+            paint,
+            glow: owner.pulling_channels().find_map(image),
+            casts_shadow: true,
+        }
+    }
+}
+
+fn unlit(mesh: &Arc<Mesh>, placed: Affine) -> MeshDraw {
+    static UNLIT: LazyLock<Arc<Material>> = LazyLock::new(|| Arc::new(Material { unlit: true, ..Material::default() }));
+    MeshDraw {
+        mesh: mesh.clone(),
+        placed,
+        material: UNLIT.clone(),
+        factors: UNLIT.factors,
+        paint: Default::default(),
+        glow: None,
+        casts_shadow: false,
+    }
+}

@@ -1,0 +1,180 @@
+//! The user's work: the document, their place in it, its file, and the jobs that open, save, export and reload it.
+
+mod active_layers;
+mod composites;
+pub mod jobs;
+mod recovery;
+mod selection;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use active_layers::ActiveLayers;
+use anyhow::{Context, Result, ensure};
+pub use composites::Composites;
+pub use recovery::Recovery;
+use recovery::Unsaved;
+pub use selection::Selection;
+
+use crate::formats::{self, Export};
+use crate::paint::{Channel, Layer, MAX_RESOLUTION};
+use crate::scene::{CanvasRequest, Document, EditKind, Object, Scene, UndoGroup};
+
+pub struct Project {
+    pub document: Document,
+    pub selection: Selection,
+    pub active: ActiveLayers,
+    pub recovery: Recovery,
+    composites: Composites,
+    /// Where Save writes.
+    file: Option<PathBuf>,
+    /// The scene as it was opened or saved. `None` if no file has it.
+    stored: Option<Scene>,
+    pub last_export: Option<Export>,
+    /// The longest side of a texture that the graphics device can hold.
+    pub largest_texture: u32,
+    /// Each reservation holds a clone.
+    reservations: Arc<()>,
+}
+
+/// While one is alive, a job is about to change the scene or the file that it belongs to, and other edits wait.
+pub struct Reservation {
+    _count: Arc<()>,
+}
+
+impl Project {
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            stored: Some(scene.clone()),
+            document: Document::new(scene),
+            selection: Selection::default(),
+            active: ActiveLayers::default(),
+            recovery: Recovery::default(),
+            composites: Composites::default(),
+            file: None,
+            last_export: None,
+            largest_texture: MAX_RESOLUTION,
+            reservations: Arc::default(),
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.document.scene
+    }
+
+    /// One undo step; or, if it fails, no change at all.
+    pub fn edit<T>(
+        &mut self,
+        kind: EditKind,
+        group: Option<UndoGroup>,
+        change: impl FnOnce(&mut Scene) -> Result<T>,
+    ) -> Result<T> {
+        self.document.begin();
+        let result = change(&mut self.document.scene).inspect_err(|_| self.document.roll_back())?;
+        self.document.scene.refit_shapes();
+        self.document.commit(kind, group)?;
+        Ok(result)
+    }
+
+    pub fn replace_scene(&mut self, kind: EditKind, scene: Scene) -> Result<()> {
+        self.document.begin();
+        self.document.scene = scene;
+        self.document.commit(kind, None)
+    }
+
+    pub fn reserve(&self) -> Reservation {
+        Reservation { _count: self.reservations.clone() }
+    }
+
+    pub fn is_reserved(&self) -> bool {
+        Arc::strong_count(&self.reservations) > 1
+    }
+
+    /// Whether a gesture may begin: there is one transaction, and neither another gesture nor a job has it.
+    pub fn is_free(&self) -> bool {
+        !self.is_reserved() && !self.document.is_in_transaction()
+    }
+
+    /// The active one of the selection.
+    pub fn selected(&self) -> Option<&Object> {
+        self.scene().get(self.selection.active()?)
+    }
+
+    /// The selection, or the model that it is a node of.
+    pub fn selected_owner(&self) -> Option<&Object> {
+        self.scene().get(self.selected()?.owner())
+    }
+
+    /// The object of this name, or else the selection.
+    pub fn named_or_selected(&self, name: Option<&str>) -> Result<Selection> {
+        let chosen = match name {
+            Some(name) => Selection::of(self.scene().find(name)?.id),
+            None => self.selection.clone(),
+        };
+        ensure!(chosen.active().is_some(), "nothing is selected");
+        Ok(chosen)
+    }
+
+    pub fn active_channel(&self) -> Option<(&Object, &Arc<Channel>)> {
+        let owner = self.selected_owner()?;
+        Some((owner, owner.channel(self.active.channel_name(owner))?))
+    }
+
+    /// The same, or why there is none.
+    pub fn channel_in_hand(&self) -> Result<(&Object, &Arc<Channel>)> {
+        let owner = self.selected_owner().context("nothing is selected")?;
+        self.active_channel()
+            .with_context(|| format!("{} has no channel yet; paint on it, or use `canvas`", owner.name()))
+    }
+
+    pub fn active_layer(&self) -> Option<&Layer> {
+        let (_, channel) = self.active_channel()?;
+        self.active.layer(channel)
+    }
+
+    pub fn canvas_request(&self, channel: &str) -> CanvasRequest {
+        CanvasRequest { largest: self.largest_texture, ..CanvasRequest::of(channel) }
+    }
+
+    pub fn composites(&self) -> &Composites {
+        &self.composites
+    }
+
+    /// Brings the selection and the composites up to date. With `shows_channel`, the active channel is on show alone.
+    pub fn refresh(&mut self, shows_channel: bool) {
+        let scene = &self.document.scene;
+        self.selection.forget_missing(scene);
+        let owner = self.selection.active().and_then(|id| scene.get(scene.get(id)?.owner()));
+        let whole = owner.filter(|_| shows_channel).map(|owner| (owner.id, self.active.channel_name(owner)));
+        self.composites.follow(scene, whole);
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.stored.as_ref().is_none_or(|stored| !stored.is_same(self.scene()))
+    }
+
+    /// Says which file the scene belongs to, and what that file holds. A model's file is not one that Save writes.
+    pub fn belong_to(&mut self, file: Option<&Path>, stored: Option<Scene>) {
+        self.file = file.filter(|file| formats::is_saveable(file)).map(Path::to_owned);
+        self.stored = stored;
+    }
+
+    fn unsaved(&self) -> Option<Unsaved> {
+        self.is_unsaved().then(|| Unsaved { scene: self.scene().clone(), file: self.file.clone() })
+    }
+
+    /// Keeps the recovery copy up to date. It fails once for each copy that could not be written.
+    pub fn autosave(&mut self, now: Instant) -> Result<()> {
+        self.recovery.keep_up(self.unsaved(), now)
+    }
+
+    /// Writes the recovery copy at once, because the program is about to end. Returns it, if there was unsaved work.
+    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
+        self.recovery.write_now(self.unsaved())
+    }
+}

@@ -1,0 +1,233 @@
+//! The world in motion: bodies, the walker, its hands and paintballs, in fixed steps. None of it edits the scene.
+
+mod clock;
+mod gait;
+mod hands;
+mod paintballs;
+mod pawn;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clock::Clock;
+pub use gait::Gait;
+use hands::Hands;
+use paintballs::Scenery;
+pub use paintballs::{Paintballs, Splash, Trajectory};
+use pawn::Pawn;
+
+use crate::forces::ForceMode;
+use crate::geometry::{Pose, Ray, Vec3};
+use crate::paint::Raster;
+use crate::physics::{Intent, Walker, World};
+use crate::scene::{Layout, ObjectId, Player, Scene};
+
+/// Where the steps themselves are slow, a frame leaves off after this long, so that the user can still stop them.
+const LONGEST_STEPPING: Duration = Duration::from_millis(100);
+
+pub struct Simulation {
+    world: World,
+    layout: Layout,
+    pawn: Pawn,
+    pub clock: Clock,
+    pub hands: Hands,
+    pub paintballs: Paintballs,
+    /// Bodies move even though the user is not on foot.
+    pub is_playing: bool,
+}
+
+impl Simulation {
+    pub fn new(player: Player) -> Self {
+        let world = World::default();
+        Self {
+            pawn: Pawn::new(&world, player),
+            world,
+            layout: Layout::default(),
+            clock: Clock::default(),
+            hands: Hands::default(),
+            paintballs: Paintballs::default(),
+            is_playing: false,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Where everything is drawn.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Where everything is at the end of the last step.
+    pub fn stepped_layout(&self, scene: &Scene) -> Layout {
+        Layout::of(scene, |id| self.world.simulated(id, 1.0))
+    }
+
+    pub fn walker(&self) -> &Walker {
+        &self.pawn.walker
+    }
+
+    /// With the world that it needs in order to move.
+    pub fn walker_mut(&mut self) -> (&mut Walker, &World) {
+        (&mut self.pawn.walker, &self.world)
+    }
+
+    /// The walker, while the user is on foot.
+    pub fn on_foot(&self) -> Option<&Walker> {
+        self.is_on_foot().then_some(self.walker())
+    }
+
+    pub fn is_on_foot(&self) -> bool {
+        self.pawn.is_on_foot()
+    }
+
+    /// Where the walker's middle is drawn.
+    pub fn stance(&self) -> Pose {
+        self.walker().stance(self.clock.share())
+    }
+
+    pub fn gait(&self) -> &Gait {
+        &self.pawn.gait
+    }
+
+    /// Changes whenever the walker is a new one, which a camera must not glide to.
+    pub fn walker_generation(&self) -> u32 {
+        self.pawn.generation()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_playing || self.is_on_foot()
+    }
+
+    /// Whether the next frame may differ even without input.
+    pub fn is_restless(&self) -> bool {
+        self.is_running()
+            || self.paintballs.need_time(self.clock.steps())
+            || self.paintballs.has_splashes()
+            || !self.world.is_ready()
+    }
+
+    /// Whether a script's `wait` or `walk` is letting time pass.
+    pub fn is_scripted(&self) -> bool {
+        self.world.is_ready() && self.clock.is_scripted()
+    }
+
+    /// For a scene that has taken the place of another.
+    pub fn start_over(&mut self, scene: &Scene) {
+        self.is_playing = false;
+        self.hands = Hands::default();
+        self.paintballs = Paintballs::default();
+        self.pawn.start_over(scene);
+        self.reset(scene);
+        self.follow(scene);
+    }
+
+    /// Puts the bodies back where the user set them.
+    pub fn reset(&mut self, scene: &Scene) {
+        self.world.reset(scene);
+    }
+
+    /// The same, and the walker too.
+    pub fn restart(&mut self, scene: &Scene) {
+        self.reset(scene);
+        self.pawn.restart();
+    }
+
+    /// Takes on any edit of the scene, and works out where everything is drawn.
+    pub fn follow(&mut self, scene: &Scene) {
+        if self.world.follow(scene) {
+            self.pawn.note_edit(scene);
+        }
+        self.layout = Layout::of(scene, |id| self.world.simulated(id, self.clock.share()));
+    }
+
+    /// `images` gives an object's channel, for the forces that keep to one.
+    pub fn repaint(&mut self, images: impl Fn(ObjectId, &str) -> Vec<Arc<Raster>>) {
+        self.world.repaint(images);
+    }
+
+    pub fn set_on_foot(&mut self, scene: &Scene, is_on_foot: bool) {
+        self.pawn.set_on_foot(scene, &self.layout, is_on_foot);
+    }
+
+    /// Finding a place to stand can take a search, so it waits until someone needs the walker.
+    pub fn settle_walker(&mut self, scene: &Scene) {
+        let generation = self.pawn.generation();
+        if self.world.is_ready() {
+            self.pawn.settle(scene, &self.layout, &self.world);
+        }
+        if self.pawn.generation() != generation {
+            self.hands = Hands::default();
+        }
+    }
+
+    pub fn place_walker(&mut self, player: Player, feet: Vec3, up: Vec3, heading: Vec3) {
+        self.pawn.replace(Walker::new(&self.world, player, feet, up, heading));
+        self.hands = Hands::default();
+    }
+
+    /// Returns whether it could, which is only in a side-on area.
+    pub fn reverse_gravity(&mut self) -> bool {
+        self.is_on_foot() && self.pawn.walker.reverse_gravity()
+    }
+
+    pub fn push(&mut self, body: ObjectId, vector: Vec3, mode: ForceMode) -> Result<()> {
+        self.world.push(body, vector, mode)
+    }
+
+    /// The velocity is on top of the walker's own.
+    pub fn let_go(&mut self, hand: usize, velocity: Vec3, spin: Vec3) -> Result<()> {
+        let body = self.hands.release(hand).context("nothing is held")?;
+        let carried = self.pawn.walker.world_velocity(&self.world);
+        self.world.launch(body, velocity + carried, spin);
+        Ok(())
+    }
+
+    pub fn drop_all(&mut self) {
+        for hand in 0..2 {
+            // An empty hand has nothing to drop.
+            _ = self.let_go(hand, Vec3::zeros(), Vec3::zeros());
+        }
+    }
+
+    /// Where a paintball would go. The ray's direction is its velocity.
+    pub fn trajectory(&self, scene: &Scene, shot: Ray) -> Trajectory {
+        Trajectory::of(shot, self.world.field(), &Scenery::new(scene, [&self.layout; 2]))
+    }
+
+    /// Takes the steps that are due. While bodies `are_held` by a tool, only paintballs move.
+    pub fn run(&mut self, scene: &Scene, seconds: f32, live: Intent, are_held: bool) {
+        let bodies_move = self.is_running() && !are_held;
+        let needs_steps = bodies_move || self.clock.is_scripted() || self.paintballs.need_time(self.clock.steps());
+        if !needs_steps || !self.world.is_ready() {
+            return self.clock.stand_still();
+        }
+        self.clock.advance(seconds, live);
+        let began = Instant::now();
+        while let Some(intent) = self.clock.take_step(live) {
+            if bodies_move {
+                self.hands.steer(&mut self.world, &self.pawn.walker);
+                self.world.step();
+            }
+            self.fly_paintballs(scene, bodies_move);
+            if bodies_move && self.is_on_foot() {
+                self.pawn.step(&mut self.world, scene.player, intent);
+            }
+            if began.elapsed() > LONGEST_STEPPING {
+                break;
+            }
+        }
+    }
+
+    fn fly_paintballs(&mut self, scene: &Scene, bodies_moved: bool) {
+        if self.paintballs.count() == 0 {
+            return;
+        }
+        let start_of_step = if bodies_moved { 0.0 } else { 1.0 };
+        let before = Layout::of(scene, |id| self.world.simulated(id, start_of_step));
+        let after = self.stepped_layout(scene);
+        self.paintballs.step(self.world.field(), &Scenery::new(scene, [&before, &after]));
+    }
+}

@@ -1,0 +1,147 @@
+//! The walker as the user's stand-in: keeping it in a sensible place while the scene is edited around it.
+
+use super::Gait;
+use crate::geometry::{Placement, Pose, Quat, Vec3};
+use crate::physics::{Intent, Walker, World};
+use crate::scene::{Layout, ObjectId, Player, Scene};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Footing {
+    /// It has to be put at the start.
+    Unplaced,
+    AtStart,
+    Walked,
+    /// The scene has changed around it.
+    Unsure,
+}
+
+/// A place on an object, which goes with the object when that is moved, turned or scaled.
+#[derive(Clone, Copy)]
+struct Perch {
+    object: ObjectId,
+    local: Vec3,
+    was: Placement,
+}
+
+impl Perch {
+    fn at(scene: &Scene, layout: &Layout, point: Vec3) -> Option<Self> {
+        let object = layout.nearest_object(scene, point, scene.player.radius())?;
+        let was = layout.placement(object);
+        Some(Self { object, local: was.affine().inverse()?.point(point), was })
+    }
+
+    /// Where it is now, and how it has turned, if it has moved.
+    fn moved(self, scene: &Scene, layout: &Layout) -> Option<(Vec3, Quat)> {
+        scene.get(self.object)?;
+        let now = layout.placement(self.object);
+        (now != self.was).then(|| (now.point(self.local), now.pose.rotation * self.was.pose.rotation.inverse()))
+    }
+}
+
+pub struct Pawn {
+    pub walker: Walker,
+    pub gait: Gait,
+    is_on_foot: bool,
+    footing: Footing,
+    /// How often the walker has been replaced by a new one.
+    generation: u32,
+    start: Option<Pose>,
+    /// What the start stands on.
+    start_perch: Option<Perch>,
+    /// What the walker stood on when the user left it.
+    left_perch: Option<Perch>,
+}
+
+impl Pawn {
+    pub fn new(world: &World, player: Player) -> Self {
+        Self {
+            walker: Walker::new(world, player, Vec3::zeros(), Vec3::y(), -Vec3::z()),
+            gait: Gait::default(),
+            is_on_foot: false,
+            footing: Footing::Unplaced,
+            generation: 0,
+            start: None,
+            start_perch: None,
+            left_perch: None,
+        }
+    }
+
+    pub fn is_on_foot(&self) -> bool {
+        self.is_on_foot
+    }
+
+    pub fn generation(&self) -> u32 {
+        self.generation
+    }
+
+    pub fn set_on_foot(&mut self, scene: &Scene, layout: &Layout, is_on_foot: bool) {
+        if self.is_on_foot && !is_on_foot {
+            self.left_perch = Perch::at(scene, layout, self.walker.feet());
+        }
+        self.is_on_foot = is_on_foot;
+    }
+
+    pub fn restart(&mut self) {
+        self.footing = Footing::Unplaced;
+    }
+
+    /// For a scene that has taken the place of another.
+    pub fn start_over(&mut self, scene: &Scene) {
+        self.is_on_foot = false;
+        self.adopt_start(scene);
+    }
+
+    pub fn note_edit(&mut self, scene: &Scene) {
+        let has_walked = match self.footing {
+            Footing::Unplaced => false,
+            Footing::AtStart => self.is_on_foot,
+            Footing::Walked | Footing::Unsure => true,
+        };
+        self.footing = if has_walked { Footing::Unsure } else { Footing::Unplaced };
+        if scene.start() != self.start {
+            self.adopt_start(scene);
+        }
+    }
+
+    fn adopt_start(&mut self, scene: &Scene) {
+        self.start = scene.start();
+        self.start_perch = self.start.and_then(|start| Perch::at(scene, &Layout::of(scene, |_| None), start.position));
+        self.footing = Footing::Unplaced;
+    }
+
+    /// Puts the walker at the start, or takes it along with what it stood on and out of what has grown over it.
+    pub fn settle(&mut self, scene: &Scene, layout: &Layout, world: &World) {
+        let moved = |perch: Option<Perch>| perch?.moved(scene, layout);
+        let carried = moved(self.left_perch);
+        if self.footing == Footing::Unplaced {
+            let (feet, turn) =
+                moved(self.start_perch).unwrap_or_else(|| (world.start(&scene.player), Quat::identity()));
+            let facing = self.start.unwrap_or_default();
+            self.replace(Walker::new(world, scene.player, feet, turn * facing.up(), facing.forward()));
+            self.footing = Footing::AtStart;
+        } else if self.footing == Footing::Unsure || carried.is_some() {
+            if let Some((feet, turn)) = carried {
+                self.walker.teleport(world, feet, turn * self.walker.up());
+            }
+            self.walker.dig_out(world);
+            self.footing = Footing::Walked;
+            self.left_perch = if self.is_on_foot { None } else { Perch::at(scene, layout, self.walker.feet()) };
+        }
+        if self.is_on_foot {
+            self.left_perch = None;
+        }
+    }
+
+    pub fn replace(&mut self, walker: Walker) {
+        self.walker = walker;
+        self.generation += 1;
+        self.footing = Footing::Walked;
+        self.left_perch = None;
+    }
+
+    pub fn step(&mut self, world: &mut World, player: Player, intent: Intent) {
+        self.walker.step(world, player, intent);
+        self.gait.step(&self.walker);
+        self.footing = Footing::Walked;
+    }
+}

@@ -1,0 +1,175 @@
+//! What tools and commands work on.
+
+use anyhow::Error;
+
+use super::FrameOptions;
+use crate::editor::brushes::Brushes;
+use crate::editor::project::Project;
+use crate::editor::simulation::Simulation;
+use crate::editor::view::Viewpoint;
+use crate::geometry::Pose;
+use crate::geometry::uv::Verdict;
+use crate::input::Pointer;
+use crate::scene::{EditKind, Layout, Object, ObjectId, Picked, Scene, UndoGroup};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Edit,
+    Walk,
+    Paint,
+}
+
+/// Something that has happened in a tool, for the editor to pass on to the user, the script or the tour.
+pub enum Remark {
+    /// For each material that got UVs for its paint, what its own were like and whether they were replaced.
+    Prepared(ObjectId, Vec<(Verdict, bool)>),
+    UnusableTriangles(usize),
+    /// The press was on an object that is not selected.
+    NotSelected(ObjectId),
+    /// The gesture could not be carried out, and has changed nothing.
+    Refused(Error),
+    Threw,
+    /// For a controller, if there is one. The tool hand is 0, and the strength is from 0 to 1.
+    Pulse {
+        hand: usize,
+        strength: f32,
+    },
+}
+
+pub struct Workbench {
+    pub project: Project,
+    pub simulation: Simulation,
+    pub viewpoint: Viewpoint,
+    pub brushes: Brushes,
+    pub frame_options: FrameOptions,
+    /// Changed by `Toolbox::set_mode`.
+    pub(super) mode: Mode,
+    pub remarks: Vec<Remark>,
+}
+
+impl Workbench {
+    pub fn new(scene: Scene) -> Self {
+        let mut bench = Self {
+            simulation: Simulation::new(scene.player),
+            project: Project::new(scene),
+            viewpoint: Viewpoint::default(),
+            brushes: Brushes::default(),
+            frame_options: FrameOptions::default(),
+            mode: Mode::default(),
+            remarks: Vec::new(),
+        };
+        bench.start_over();
+        bench
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.project.scene()
+    }
+
+    pub fn layout(&self) -> &Layout {
+        self.simulation.layout()
+    }
+
+    /// Where the user looks from.
+    pub fn eye(&self) -> Pose {
+        self.viewpoint.view(&self.simulation).pose
+    }
+
+    /// A pointer from the eye through the middle of the view, for drawing things at the size of handles.
+    pub fn gaze(&self) -> Pointer {
+        let eye = self.eye();
+        let handle_angle =
+            if self.viewpoint.rig().is_some() { Pointer::HEADSET_HANDLE } else { Pointer::DESKTOP_HANDLE };
+        Pointer { handle_angle, facing: eye.rotation, ..Pointer::along(eye.ray()) }
+    }
+
+    /// What the pointer touches, or else what it points at. With `solid`, a hand inside an object touches it.
+    pub fn under(&self, pointer: &Pointer, solid: bool, filter: impl Fn(&Object) -> bool) -> Option<Picked> {
+        let (scene, layout) = (self.scene(), self.layout());
+        let touched = pointer.tip.and_then(|tip| layout.touch(scene, tip, pointer.reach, solid, &filter));
+        touched.or_else(|| layout.pick(scene, &pointer.ray?, &filter))
+    }
+
+    /// Whether only the selection is there to be seen and pointed at.
+    pub fn is_isolated(&self) -> bool {
+        self.mode == Mode::Paint && self.viewpoint.options.isolate && self.project.selection.active().is_some()
+    }
+
+    /// Ends a gesture's transaction.
+    pub fn commit(&mut self, kind: EditKind, group: Option<UndoGroup>) {
+        if let Err(error) = self.project.document.commit(kind, group) {
+            self.remarks.push(Remark::Refused(error));
+        }
+    }
+
+    /// Brings all that derives from the scene up to date.
+    pub fn refresh(&mut self) {
+        let options = &self.viewpoint.options;
+        self.project.refresh(self.mode == Mode::Paint && (options.flat || options.uv));
+        let (scene, composites) = (self.project.scene(), self.project.composites());
+        self.simulation.follow(scene);
+        self.simulation
+            .repaint(|id, channel| scene.get(id).map(|owner| composites.images(owner, channel)).unwrap_or_default());
+    }
+
+    /// For a scene that has taken the place of another.
+    pub(super) fn start_over(&mut self) {
+        self.project.selection = Default::default();
+        if self.mode == Mode::Walk {
+            self.mode = Mode::Edit;
+        }
+        self.simulation.start_over(self.project.scene());
+        self.refresh();
+        self.viewpoint.start_over(self.project.scene(), &self.simulation);
+        self.fit_brushes();
+    }
+
+    pub fn set_on_foot(&mut self, is_on_foot: bool) {
+        self.simulation.set_on_foot(self.project.scene(), is_on_foot);
+    }
+
+    /// Makes sure that the walker stands somewhere, and that the camera on foot is that walker's.
+    pub fn settle_walker(&mut self) {
+        self.simulation.settle_walker(self.project.scene());
+        self.viewpoint.meet_walker(&self.simulation);
+    }
+
+    /// Brings the selection into view; or, with none, everything.
+    pub fn frame_selection(&mut self) {
+        if self.mode == Mode::Walk {
+            return;
+        }
+        let (scene, selection) = (self.scene(), &self.project.selection);
+        let framed = scene.shown().filter(|object| selection.all().is_empty() || selection.covers(scene, object.id));
+        let mut bounds = self.layout().bounds(framed);
+        if let Some(id) = selection.active().filter(|_| bounds.is_empty()) {
+            bounds = bounds.or_unit().grown(2.0).transformed(&self.layout().placement(id).affine());
+        }
+        self.set_on_foot(false);
+        self.viewpoint.frame(bounds);
+        self.fit_brushes();
+    }
+
+    /// Gives the brushes a size that suits the view and the selection, unless the user has sized them.
+    pub fn fit_brushes(&mut self) {
+        let walker_height = self.scene().player.height;
+        if let Some(destination) = self.brushes.destination() {
+            return self.brushes.fit(destination.size * walker_height);
+        }
+        let by_view = match self.viewpoint.rig() {
+            Some(rig) => rig.scale() * 0.06,
+            None if self.simulation.is_on_foot() => walker_height * 0.1,
+            None => self.viewpoint.camera.distance * 0.025,
+        };
+        let members = self.project.selected().map(|object| self.scene().members(object.owner())).unwrap_or_default();
+        let bounds = self.layout().bounds(members.iter().map(|member| &**member));
+        let size = if bounds.is_empty() { by_view } else { by_view.min(bounds.radius() * 0.2) };
+        self.brushes.fit(size.max(1e-4));
+    }
+}

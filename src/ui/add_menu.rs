@@ -1,0 +1,72 @@
+//! The menu that adds an object.
+
+use egui::Ui;
+
+use super::Desk;
+use super::browser::Purpose;
+use super::theme::{Icon, worded};
+use crate::editor::commands::SceneCommand;
+use crate::forces::{Force, ForceKind};
+use crate::geometry::{Shape, Vec3, turn_about};
+use crate::material::Srgb;
+use crate::scene::{BodyKind, Light, LightKind, Properties, SideOn};
+
+pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    for group in [shapes(), forces_and_bodies(), lights_and_start()] {
+        for (icon, properties) in group {
+            if ui.button(worded(icon, &properties.name)).clicked() {
+                desk.send(SceneCommand::add(properties));
+            }
+        }
+        ui.separator();
+    }
+    if ui.button(worded(Icon::FolderOpen, "Model…")).clicked() {
+        desk.browse(Purpose::Import);
+    }
+}
+
+pub fn icon_of_shape(shape: &Shape) -> Icon {
+    match shape {
+        Shape::Sphere { .. } => Icon::Circle,
+        Shape::Box { .. } => Icon::Box,
+        Shape::Capsule { .. } => Icon::Pill,
+        Shape::Plane { .. } => Icon::Square,
+        Shape::Torus { .. } => Icon::Torus,
+    }
+}
+
+fn solid(name: &str, shape: Shape, color: u32) -> Properties {
+    Properties { shape: Some(shape), color: Srgb::hex(color), ..Properties::named(name) }
+}
+
+fn shapes() -> Vec<(Icon, Properties)> {
+    Shape::ALL.iter().map(|shape| (icon_of_shape(shape), solid(shape.label(), *shape, 0xc9cede))).collect()
+}
+
+fn forces_and_bodies() -> Vec<(Icon, Properties)> {
+    let cube = |side: f32| Shape::Box { size: [side; 3] };
+    let alone = |name: &str, force: Force| Properties { forces: vec![force], ..Properties::named(name) };
+    let zone = Force { kind: ForceKind::Zone, shape: Some(cube(4.0)), preview: true, ..Force::default() };
+    let planet = solid("Planet", Shape::Sphere { radius: 3.0 }, 0x88aa66);
+    vec![
+        (Icon::Globe, Properties { forces: vec![Force { falloff: 3.0, ..Force::default() }], ..planet }),
+        (Icon::Package, Properties { body: BodyKind::Dynamic, ..solid("Crate", cube(0.8), 0xc08a52) }),
+        (Icon::Magnet, alone("Zone", zone.clone())),
+        (Icon::ArrowUpDown, alone("Gravity field", Force { direction: Vec3::y(), overrides: true, ..zone })),
+        (Icon::Magnet, alone("Point force", Force { kind: ForceKind::Point, preview: true, ..Force::default() })),
+        (Icon::ArrowDown, alone("Global gravity", Force { kind: ForceKind::Global, ..Force::default() })),
+        (Icon::GalleryHorizontal, Properties { side_on: Some(SideOn::default()), ..Properties::named("Side-on area") }),
+    ]
+}
+
+fn lights_and_start() -> Vec<(Icon, Properties)> {
+    let lamp = Light { color: Srgb::hex(0xffe2b8), ..Light::default() };
+    let spot =
+        Light { kind: LightKind::Spot, intensity: 20.0, inner_angle: 25.0, outer_angle: 35.0, ..Light::default() };
+    let down = turn_about(Vec3::x(), -std::f32::consts::FRAC_PI_2);
+    vec![
+        (Icon::Lightbulb, Properties { light: Some(lamp), ..Properties::named("Lamp") }),
+        (Icon::Flashlight, Properties { light: Some(spot), rotation: down, ..Properties::named("Spotlight") }),
+        (Icon::PersonStanding, Properties { start: true, ..Properties::named("Player's start") }),
+    ]
+}
