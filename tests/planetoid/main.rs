@@ -18,6 +18,7 @@ mod monado;
 mod painting;
 mod pictures;
 mod play;
+mod released;
 mod saving;
 mod scene_files;
 mod walker;
