@@ -11,6 +11,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95 && rustup component add clippy rustfmt && rustup target add x86_64-pc-windows-msvc
+      # The sample models are not here, so their tests are skipped with a warning. `.ci/run` requires them.
       - run: scripts/test
 
   portable:

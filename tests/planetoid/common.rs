@@ -212,13 +212,18 @@ pub fn project(eye: [f32; 3], target: [f32; 3], point: [f32; 3]) -> (u32, u32) {
     ((640.0 + seen.x * pixels) as u32, (360.0 - seen.y * pixels) as u32)
 }
 
-/// A public sample model. They are not part of the project, so a test that has none says so and passes.
+/// A public sample model. They are not part of the project, so without one the test says that it is skipped. With
+/// `REQUIRE_SAMPLE_MODELS=true`, as in `.ci/run`, it fails.
 pub fn sample(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/models").join(name);
-    if !path.exists() {
-        say(&format!("skipped: the sample model {name} is not here"));
+    if path.exists() {
+        return Some(path);
     }
-    path.exists().then_some(path)
+    let reason = format!("../shared/models/{name} is missing");
+    assert!(std::env::var("REQUIRE_SAMPLE_MODELS").as_deref() != Ok("true"), "this test must not be skipped: {reason}");
+    // The harness names each thread after its test.
+    say(&format!("skipped: {}: {reason}", std::thread::current().name().unwrap_or("a test")));
+    None
 }
 
 /// Past the harness, which hides what a passing test prints.
