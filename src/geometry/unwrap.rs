@@ -45,7 +45,10 @@ pub fn unwrap(patches: &[Patch], resolution: u32, model_triangles: usize, progre
     let goes_on = |stage: uvunwrap::Progress| {
         progress.reach(stage.total.map_or(0.9, |total| 0.9 * stage.done as f32 / total.max(1) as f32)).is_ok()
     };
-    let mut atlas = uvunwrap::generate_with_progress(&inputs, &options, goes_on).context("cannot make UVs")?;
+    let generated = uvunwrap::generate_with_progress(&inputs, &options, goes_on);
+    // A cancelled unwrap must fail as `Cancelled`, and not with the unwrapper's own error for that.
+    progress.reach(0.9)?;
+    let mut atlas = generated.context("cannot make UVs")?;
     // The page is not square, and stretching it to fit would stretch the texels.
     let page = Vec2::new(atlas.width as f32, atlas.height as f32) / atlas.width.max(atlas.height).max(1) as f32;
     let mut vertices: Vec<_> = atlas.meshes.iter_mut().flat_map(|mesh| &mut mesh.vertices).collect();

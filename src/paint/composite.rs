@@ -9,6 +9,7 @@ use super::accumulator::BlendAccumulator;
 use super::layer_cache::LayerCache;
 use super::raster::TILE_TEXELS;
 use super::{BaseLayer, Blend, Channel, Content, Layer, LayerId, LayerSettings, Raster, Tile};
+use crate::jobs;
 
 /// One tile of one material.
 #[derive(Clone, Copy)]
@@ -111,8 +112,10 @@ impl<'a> TileStack<'a> {
 }
 
 fn remake(raster: &mut Raster, tiles: Vec<usize>, make: impl Fn(usize) -> Option<Arc<Tile>> + Sync) {
-    let made: Vec<_> = tiles.into_par_iter().map(|tile| (tile, make(tile))).collect();
-    made.into_iter().for_each(|(index, tile)| raster.replace_tile(index, tile));
+    let made: Vec<_> = jobs::in_parallel(tiles.len(), || tiles.par_iter().map(|&tile| make(tile)).collect());
+    for (index, tile) in tiles.into_iter().zip(made) {
+        raster.replace_tile(index, tile);
+    }
 }
 
 /// These layers of one material as one raster. With `onto_base`, the last is the base layer, and is left out where it is bare.

@@ -15,6 +15,7 @@ use super::path::{Path, Touch};
 use super::target::{TileId, Triangle};
 use super::{Brush, BrushKind, Extent, PaintTarget, Raster, Tile, Tip, fill};
 use crate::geometry::{Affine, Mat3, Ray, Vec3, flatten, tangent, unit};
+use crate::jobs;
 use crate::material::Srgb;
 
 /// A batch is closed once it has this many dabs.
@@ -126,8 +127,11 @@ impl Stroke {
             }
             self.laid += touches.len() as u64;
             let made = touches.par_iter().flat_map_iter(|(touch, index)| self.dabs(touch, *index, target));
-            for (tiles, dab) in made.map(|dab| (tiles_under(&dab, target), dab)).collect::<Vec<_>>() {
-                tiles.into_iter().for_each(|id| self.pending.entry(id).or_default().push(self.batch.len()));
+            let located = made.map(|dab| (tiles_under(&dab, target), dab));
+            for (tiles, dab) in jobs::in_parallel(touches.len(), || located.collect::<Vec<_>>()) {
+                for id in tiles {
+                    self.pending.entry(id).or_default().push(self.batch.len());
+                }
                 self.batch.push(dab);
             }
         }
@@ -175,7 +179,8 @@ impl Stroke {
             let coverage = self.cover(target, *id, &dabs, coverage)?;
             Some((*id, coverage.onto(self.before[id.texture_set].tiles()[id.tile].as_deref(), &self.ink)))
         };
-        let changed = turns.par_iter_mut().with_max_len(4).filter_map(paint).collect();
+        let changed =
+            jobs::in_parallel(turns.len(), || turns.par_iter_mut().with_max_len(4).filter_map(paint).collect());
         for (id, dabs, coverage) in turns {
             self.pending.extend(dabs.map(|dabs| (id, dabs)));
             self.coverages.extend(coverage.map(|coverage| (id, coverage)));

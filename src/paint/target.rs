@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::blocks::Block;
 use super::{Piece, Raster, SurfaceMap};
 use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, face_normal, unit};
+use crate::jobs;
 
 /// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
 const CACHE_BYTES: usize = 384 << 20;
@@ -70,7 +71,7 @@ impl PaintTarget {
         let map_all = || {
             texture_sets.par_iter().map(|texture_set| SurfaceMap::new(&texture_set.pieces, texture_set.size)).collect()
         };
-        let (maps, ()): (Vec<_>, _) = rayon::join(map_all, || surface.prepare_sides());
+        let (maps, ()): (Vec<_>, _) = jobs::in_parallel(2, || rayon::join(map_all, || surface.prepare_sides()));
         let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
         Some(Self { texture_sets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
     }
@@ -151,8 +152,7 @@ impl PaintTarget {
     pub fn forget_texels(&mut self) {
         if std::mem::take(self.cached_bytes.get_mut()) > 0 {
             let forgotten: Vec<_> = self.blocks.iter_mut().flatten().filter_map(OnceLock::take).collect();
-            // Giving this much back to the system takes longer than a frame.
-            std::thread::spawn(|| drop(forgotten));
+            jobs::discard(forgotten);
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::geometry::{Affine, Mat3, Mesh, Pose, Quat, Shape, Solid, Volume};
-use crate::jobs::Job;
+use crate::jobs::{self, Job, Progress};
 use crate::scene::{BodyKind, ColliderKind, Object, ObjectId, Scene};
 
 /// A solid of more triangles than this is built away from the frame.
@@ -161,7 +161,8 @@ impl Solids {
 
     pub fn begin(&mut self) {
         self.earlier = std::mem::take(&mut self.kept);
-        for made in self.job.take_if(|job| job.is_finished()).and_then(|job| job.wait().ok()).unwrap_or_default() {
+        let Some(finished) = self.job.take_if(|job| job.is_finished()) else { return };
+        for made in finished.wait().unwrap_or_default() {
             self.earlier.entry(made.owner).or_default().push(made);
         }
     }
@@ -185,22 +186,25 @@ impl Solids {
     }
 
     pub fn end(&mut self) {
-        // Giving a large one's memory back takes longer than a frame.
         let unwanted = std::mem::take(&mut self.earlier);
         if unwanted.values().flatten().any(|made| made.key.is_large()) {
-            std::thread::spawn(|| drop(unwanted));
+            jobs::discard(unwanted);
         }
         let missing = std::mem::take(&mut self.missing);
         if self.job.is_none() && !missing.is_empty() {
-            let make = |(owner, key): (ObjectId, SolidKey)| {
-                // Whatever goes wrong with one mesh, the world must not wait for it for ever.
-                let solid = Job::spawn({
-                    let key = key.clone();
-                    move |_| Ok(key.build().inspect(|solid| solid.prepare()))
-                });
-                Made { owner, key, solid: solid.wait().ok().flatten() }
-            };
-            self.job = Some(Job::spawn(move |_| Ok(missing.into_iter().map(make).collect())));
+            self.job = Some(Job::spawn(move |progress| build_all(missing, progress)));
         }
     }
+}
+
+fn build_all(missing: Vec<(ObjectId, SolidKey)>, progress: &Progress) -> anyhow::Result<Vec<Made>> {
+    let count = missing.len();
+    let mut made = Vec::new();
+    for (owner, key) in missing {
+        progress.reach(made.len() as f32 / count as f32)?;
+        // Whatever goes wrong with one mesh, the world must not wait for it for ever.
+        let built = jobs::catch_panic(|| key.build().inspect(|solid| solid.prepare()));
+        made.push(Made { owner, key, solid: built.unwrap_or(None) });
+    }
+    Ok(made)
 }
