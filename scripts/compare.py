@@ -81,7 +81,7 @@ def files(ours: Report, peer: Report) -> Iterator[Row]:
         if is_obj:
             yield faster(f"parsing {name}", own["parse_s"], other["import_s"], 1)
         else:
-            yield faster(f"opening {name}", own["seconds"], other["import_s"], 5)
+            yield faster(f"opening {name} until it can be picked and walked on", own["seconds"], other["import_s"], 5)
             yield at_most("  its peak memory", own["peak_rss_mib"] / other["peak_rss_mib"], 0.5, "x")
 
 

@@ -21,21 +21,28 @@ pub fn imports() -> Result<Value> {
     files.into_iter().map(|(name, file)| Ok((name, afresh(&["import", file], RUNS)?))).collect()
 }
 
-/// `seconds` ends with the list of what to draw. `session_s` is all of starting up, until it can be picked and walked on.
+/// `seconds` lasts until the model can be used: drawn, picked and walked on. `drawable_s` leaves out the last two.
 pub fn import(file: &str) -> Result<Value> {
+    // First, so that its time and its memory are those of a fresh process.
+    let usable = seconds(|| {
+        let mut session = common::open(&[shared(file)])?;
+        // Opening builds the trees for picking, and a report waits for the colliders and stands the walker on them.
+        step(&mut session, json!({"do": "report"}))?;
+        let list = editor_of(&mut session).draw_list();
+        Ok((session, list))
+    })?;
+    let peak = mebibytes("VmHWM")?;
     let mut triangles = 0;
-    let time = seconds(|| {
+    let drawable = seconds(|| {
         let scene = internals::open(&[shared(file)], &Progress::default())?.scene;
         let list = scene_alone(&scene, &Layout::of(&scene, |_| None), &Composites::of(&scene));
         triangles = list.meshes.iter().map(|draw| draw.mesh.triangles.len()).sum();
         Ok((scene, list))
     })?;
-    let peak = mebibytes("VmHWM")?;
     let parse = || parse_obj(&std::fs::read_to_string(shared(file))?, &Progress::default());
     let parsing = file.ends_with(".obj").then(|| seconds(parse)).transpose()?;
-    let whole = seconds(|| step(&mut common::open(&[shared(file)])?, json!({"do": "report"})))?;
     Ok(
-        json!({"seconds": time, "parse_s": parsing, "session_s": whole, "triangles": triangles, "peak_rss_mib": peak, "session_peak_mib": mebibytes("VmHWM")?}),
+        json!({"seconds": usable, "drawable_s": drawable, "parse_s": parsing, "triangles": triangles, "peak_rss_mib": peak}),
     )
 }
 
