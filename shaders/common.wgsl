@@ -20,8 +20,8 @@ struct Light {
 
 struct Frame {
     views: array<View, 2>,
-    shadow_from_world: array<mat4x4f, 2>,
     sun: vec4f,
+    shadow_from_world: array<mat4x4f, 2>,
     // The width of a texel of each shadow map, in metres.
     shadow_texels: vec2f,
     pixels: vec2f,

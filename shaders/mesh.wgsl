@@ -103,7 +103,8 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
 
 fn uv_of(map: u32, in: Fragment) -> vec2f {
     let placement = material.maps[map];
-    let uv = select(select(in.first_uvs.xy, in.first_uvs.zw, placement.uv_set == 1u), in.last_uvs.xy, placement.uv_set == 2u);
+    let first_or_second = select(in.first_uvs.xy, in.first_uvs.zw, placement.uv_set == 1u);
+    let uv = select(first_or_second, in.last_uvs.xy, placement.uv_set == 2u);
     return mat2x2f(placement.matrix.xy, placement.matrix.zw) * uv + placement.offset;
 }
 
@@ -197,18 +198,42 @@ struct Surface {
     to_eye: vec3f,
 }
 
-// GGX with Smith's height-correlated visibility, times pi.
+// The terms of the specular BRDF. In their names and arguments, N is the normal, V and L point to the eye and to the
+// light, H lies halfway between those, and NoV is the cosine between N and V. Alpha is the square of the roughness.
+
+// The distribution of microfacet normals, times pi. Walter et al. 2007, "Microfacet Models for Refraction through Rough
+// Surfaces".
+fn D_GGX(NoH: f32, alpha_squared: f32) -> f32 {
+    let spread = NoH * NoH * (alpha_squared - 1.0) + 1.0;
+    return alpha_squared / (spread * spread);
+}
+
+// Masking and shadowing, over 4 NoV NoL. Heitz 2014, "Understanding the Masking-Shadowing Function in Microfacet-Based
+// BRDFs".
+fn V_SmithGGXCorrelated(NoV: f32, NoL: f32, alpha_squared: f32) -> f32 {
+    let masking = NoL * sqrt(mix(NoV * NoV, 1.0, alpha_squared));
+    let shadowing = NoV * sqrt(mix(NoL * NoL, 1.0, alpha_squared));
+    return 0.5 / max(masking + shadowing, 1e-5);
+}
+
+// Fresnel reflectance, from f0 head on to f90 at a grazing angle. Schlick 1994, "An Inexpensive BRDF Model for
+// Physically-based Rendering".
+fn F_Schlick(f0: vec3f, f90: vec3f, cosine: f32) -> vec3f {
+    return mix(f0, f90, pow(1.0 - cosine, 5.0));
+}
+
+// The BRDF times NoL, and times pi so that Lambert's term is the diffuse colour itself.
 fn reflected(surface: Surface, to_light: vec3f) -> vec3f {
     let halfway = normalize(surface.to_eye + to_light);
-    let lit = saturate(dot(surface.normal, to_light));
-    let seen = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
-    let aligned = saturate(dot(surface.normal, halfway));
+    let NoL = saturate(dot(surface.normal, to_light));
+    let NoV = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+    let NoH = saturate(dot(surface.normal, halfway));
+    let VoH = saturate(dot(surface.to_eye, halfway));
     let alpha_squared = pow(surface.roughness, 4.0);
-    let spread = aligned * aligned * (alpha_squared - 1.0) + 1.0;
-    let masking = lit * sqrt(mix(seen * seen, 1.0, alpha_squared)) + seen * sqrt(mix(lit * lit, 1.0, alpha_squared));
-    let fresnel = mix(surface.f0, vec3f(1.0), pow(1.0 - saturate(dot(surface.to_eye, halfway)), 5.0));
-    let specular = min(alpha_squared / (spread * spread) * 0.5 / max(masking, 1e-5), 200.0);
-    return (surface.diffuse + fresnel * specular) * lit;
+    let D = D_GGX(NoH, alpha_squared);
+    let V = V_SmithGGXCorrelated(NoV, NoL, alpha_squared);
+    let F = F_Schlick(surface.f0, vec3f(1.0), VoH);
+    return (surface.diffuse + F * min(D * V, 200.0)) * NoL;
 }
 
 fn lamplight(surface: Surface, position: vec3f, light: Light) -> vec3f {
@@ -230,12 +255,13 @@ fn shade(surface: Surface, position: vec3f, sun: f32, occlusion: f32) -> vec3f {
     for (var index = 0u; index < frame.light_count; index++) {
         direct += lamplight(surface, position, frame.lights[index]);
     }
-    let seen = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
-    let rim = max(vec3f(1.0 - surface.roughness), surface.f0);
-    let reflectance = mix(surface.f0, rim, pow(1.0 - seen, 5.0));
+    let NoV = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+    // A rough surface mirrors less of the sky at its rim.
+    let f90 = max(vec3f(1.0 - surface.roughness), surface.f0);
+    let reflectance = F_Schlick(surface.f0, f90, NoV);
     let bounced = mix(reflect(-surface.to_eye, surface.normal), surface.normal, surface.roughness * surface.roughness);
     // A little of the light comes from the viewer, or a shaded room would be one flat grey.
-    let ambient = surface.diffuse * sky_light(surface.normal) * (0.8 + 0.3 * seen);
+    let ambient = surface.diffuse * sky_light(surface.normal) * (0.8 + 0.3 * NoV);
     return direct + (ambient + reflectance * sky_reflection(bounced, surface.roughness)) * occlusion;
 }
 
@@ -246,11 +272,14 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     let facet = cross(dpdy(in.position), dpdx(in.position));
     let smooth_normal = normalize(select(in.normal * side, facet, dot(in.normal, in.normal) < 1e-8));
     var normal = smooth_normal;
-    var factors = in.factors.xy;
+    var metallic = in.factors.x;
+    var roughness = in.factors.y;
     var occlusion = 1.0;
     var emissive = material.emissive.rgb;
     if has_other_maps {
-        factors *= textureSample(metal_map, metal_sampler, uv_of(1u, in)).bg;
+        let stored = textureSample(metal_map, metal_sampler, uv_of(1u, in));
+        metallic *= stored.b;
+        roughness *= stored.g;
         let bump = textureSample(normal_map, normal_sampler, uv_of(2u, in)).xyz;
         let guessed = tilted(in, normal, uv_of(2u, in), bump, material.normal_scale * side);
         let mapped = select(guessed, tilted_by_tangent(in, bump, material.normal_scale) * side, dot(in.tangent, in.tangent) > 0.0);
@@ -262,8 +291,8 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
         let glow = textureSample(emissive_paint, paint_sampler, in.last_uvs.zw);
         let own_glow = (1.0 - glow.a) * shows_through(1u, in);
         emissive = decode_srgb(glow.rgb + encode_srgb(saturate(emissive)) * own_glow) + max(emissive - 1.0, vec3f(0.0)) * own_glow;
-        factors.y = painted(roughness_paint, mix(1.0, factors.y, shows_through(2u, in)), in);
-        factors.x = painted(metallic_paint, factors.x * shows_through(3u, in), in);
+        roughness = painted(roughness_paint, mix(1.0, roughness, shows_through(2u, in)), in);
+        metallic = painted(metallic_paint, metallic * shows_through(3u, in), in);
         occlusion = painted(occlusion_paint, mix(1.0, occlusion, shows_through(4u, in)), in);
         let bump = textureSample(normal_paint, paint_sampler, in.last_uvs.zw);
         let bumped = tilted(in, smooth_normal, in.last_uvs.zw, bump.rgb / max(bump.a, 1e-4), side);
@@ -280,10 +309,11 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
         discard;
     }
     let sun = sun_visibility(in.position, smooth_normal);
-    let f0 = mix(vec3f(0.04), color.rgb, factors.x);
-    let surface = Surface(color.rgb * (1.0 - factors.x), f0, clamp(factors.y, 0.06, 1.0), normal, normalize(in.to_eye));
+    let f0 = mix(vec3f(0.04), color.rgb, metallic);
+    let surface = Surface(color.rgb * (1.0 - metallic), f0, clamp(roughness, 0.06, 1.0), normal, normalize(in.to_eye));
     let light = shade(surface, in.position, sun, occlusion);
-    let shown = mix(select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u), GRAVITY_GLOW, glowing);
+    let shaded = select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u);
+    let shown = mix(shaded, GRAVITY_GLOW, glowing);
     let alpha = select(1.0, color.a, is_blended);
     return vec4f(shown * alpha, alpha);
 }

@@ -14,7 +14,8 @@ const EYE: [u32; 2] = [2064, 2208];
 
 pub fn eyes() -> Result<Value> {
     let gpu = Gpu::open(Gpu::new_instance(), None)?;
-    let (texture, mut report) = (gpu.picture(EYE, 2, PICTURE_FORMAT)?, json!({"adapter": gpu.adapter.get_info().name}));
+    let (texture, mut report) =
+        (gpu.picture("eyes", EYE, 2, PICTURE_FORMAT)?, json!({"adapter": gpu.adapter.get_info().name}));
     for (name, files, mode) in [
         ("welcome", vec![], "walk"),
         ("Zdm2Level", vec![shared(LEVEL)], "walk"),

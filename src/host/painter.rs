@@ -62,10 +62,14 @@ impl Painter {
             size_in_pixels: [target.width(), target.height()],
             pixels_per_point: self.pixels_per_point,
         };
-        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut encoder = self.gpu.encoder("panels");
         let uploads = self.renderer.update_buffers(device, queue, &mut encoder, &self.shapes, &screen);
-        let mut pass =
-            Gpu::plain_pass(&mut encoder, &Gpu::stored_view(target), wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+        let mut pass = Gpu::plain_pass(
+            "panels",
+            &mut encoder,
+            &Gpu::stored_view(target),
+            wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+        );
         self.renderer.render(&mut pass, &self.shapes, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));

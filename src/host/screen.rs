@@ -27,7 +27,8 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<Self> {
-        let (mut painter, backdrop) = (Painter::new(gpu, format, TEXT_SIZE), gpu.picture([1, 1], 1, PICTURE_FORMAT)?);
+        let (mut painter, backdrop) =
+            (Painter::new(gpu, format, TEXT_SIZE), gpu.picture("backdrop", [1, 1], 1, PICTURE_FORMAT)?);
         let backdrop_id = painter.show_picture(&backdrop, None);
         Ok(Self {
             gpu: gpu.clone(),
@@ -43,7 +44,7 @@ impl Screen {
     /// The picture behind the panels, at this size.
     pub fn backdrop(&mut self, size: [u32; 2]) -> Result<wgpu::Texture> {
         if size != [self.backdrop.width(), self.backdrop.height()] {
-            self.backdrop = self.gpu.picture(size, 1, PICTURE_FORMAT)?;
+            self.backdrop = self.gpu.picture("backdrop", size, 1, PICTURE_FORMAT)?;
             self.painter.show_picture(&self.backdrop, Some(self.backdrop_id));
         }
         Ok(self.backdrop.clone())
@@ -90,7 +91,7 @@ impl Screen {
 
     /// Writes the backdrop and the panels as they were last laid out.
     pub fn capture(&mut self, size: [u32; 2], path: &Path) -> Result<()> {
-        let picture = self.gpu.picture(size, 1, self.format)?;
+        let picture = self.gpu.picture("screenshot", size, 1, self.format)?;
         self.painter.paint(&picture);
         formats::write_png(path, &self.gpu.read(&picture, 0)?)
     }

@@ -1,12 +1,17 @@
 //! Filtered copies between textures, for mipmaps and the mirror. wgpu's own blitter does not filter when it shrinks.
 
+use super::cache::{Cache, LEAST_BYTES};
 use super::{Gpu, materials};
 use crate::material::{Sampler, Wrap};
+
+/// More than any swapchain has images.
+const MOST_SOURCES: u64 = 8;
 
 pub struct Copier {
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
     sampler: wgpu::Sampler,
+    sources: Cache<wgpu::Texture, wgpu::BindGroup>,
 }
 
 impl Copier {
@@ -36,15 +41,51 @@ impl Copier {
         Self {
             gpu: gpu.clone(),
             pipeline,
-            sampler: materials::sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
+            sampler: materials::sampler(gpu, "copy", Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
+            sources: Cache::new(MOST_SOURCES * LEAST_BYTES),
         }
     }
 
-    pub fn copy(&self, encoder: &mut wgpu::CommandEncoder, from: &wgpu::TextureView, to: &wgpu::TextureView) {
-        let resources = [wgpu::BindingResource::TextureView(from), wgpu::BindingResource::Sampler(&self.sampler)];
-        let mut pass = Gpu::plain_pass(encoder, to, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+    /// For copying in each frame from a few textures in turn. `from` must always be the same part of its texture.
+    pub fn copy(&mut self, encoder: &mut wgpu::CommandEncoder, from: &wgpu::TextureView, to: &wgpu::TextureView) {
+        let bind = || bind_source(&self.gpu, &self.pipeline, &self.sampler, from);
+        let source = self.sources.get(from.texture().clone(), bind).clone();
+        self.sources.end_frame(|_| true, |_| 0);
+        self.draw(encoder, &source, to);
+    }
+
+    /// Fills each of a texture's levels from the one before.
+    pub(super) fn make_mipmaps(&self, texture: &wgpu::Texture) {
+        let level = |base_mip_level| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                label: Some("one mipmap"),
+                base_mip_level,
+                mip_level_count: Some(1),
+                ..Default::default()
+            })
+        };
+        let mut encoder = self.gpu.encoder("mipmaps");
+        for smaller in 1..texture.mip_level_count() {
+            let source = bind_source(&self.gpu, &self.pipeline, &self.sampler, &level(smaller - 1));
+            self.draw(&mut encoder, &source, &level(smaller));
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
+    fn draw(&self, encoder: &mut wgpu::CommandEncoder, source: &wgpu::BindGroup, to: &wgpu::TextureView) {
+        let mut pass = Gpu::plain_pass("copy", encoder, to, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.gpu.bind(&self.pipeline.get_bind_group_layout(0), resources), &[]);
+        pass.set_bind_group(0, source, &[]);
         pass.draw(0..3, 0..1);
     }
+}
+
+fn bind_source(
+    gpu: &Gpu,
+    pipeline: &wgpu::RenderPipeline,
+    sampler: &wgpu::Sampler,
+    source: &wgpu::TextureView,
+) -> wgpu::BindGroup {
+    let resources = [wgpu::BindingResource::TextureView(source), wgpu::BindingResource::Sampler(sampler)];
+    gpu.bind("copy source", &pipeline.get_bind_group_layout(0), resources)
 }

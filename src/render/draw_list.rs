@@ -84,7 +84,10 @@ impl Overlay {
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec3>, color: Rgba, width: f32) {
         let mut previous = None;
         for point in points {
-            self.segments.extend(previous.replace(point).map(|start| Segment { ends: [start, point], color, width }));
+            if let Some(start) = previous {
+                self.segments.push(Segment { ends: [start, point], color, width });
+            }
+            previous = Some(point);
         }
     }
 
@@ -99,8 +102,8 @@ impl Overlay {
 
     /// A convex mesh, shaded as if lit from over the shoulder of `eye`.
     pub fn solid(&mut self, mesh: &Mesh, placed: &Affine, color: Rgba, eye: Vec3) {
-        let light =
-            unit(unit(eye - placed.translation).unwrap_or_default() + Vec3::new(0.2, 0.5, 0.1)).unwrap_or_default();
+        let to_eye = unit(eye - placed.translation).unwrap_or_default();
+        let light = unit(to_eye + Vec3::new(0.2, 0.5, 0.1)).unwrap_or_default();
         let normals = placed.normal_matrix();
         self.corners.extend(mesh.triangles.iter().flatten().map(|&vertex| {
             let normal = unit(normals * mesh.normals[vertex as usize]).unwrap_or_default();

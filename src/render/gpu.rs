@@ -24,6 +24,9 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     lost: Arc<AtomicBool>,
+    /// The label of each buffer, texture and bind group so far.
+    #[cfg(test)]
+    pub(super) made: Arc<Mutex<Vec<String>>>,
 }
 
 impl Gpu {
@@ -40,15 +43,16 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| anyhow!(NO_ADAPTER))?;
+        let wishes = Self::wishes(adapter.features(), adapter.limits());
         let (device, queue) =
-            pollster::block_on(adapter.request_device(&Self::wishes(adapter.features(), adapter.limits())))
-                .context("the graphics adapter cannot be used")?;
+            pollster::block_on(adapter.request_device(&wishes)).context("the graphics adapter cannot be used")?;
         Ok(Self::adopt(instance, adapter, device, queue))
     }
 
     /// What to ask of an adapter that offers this much.
     pub fn wishes(features: wgpu::Features, limits: wgpu::Limits) -> wgpu::DeviceDescriptor<'static> {
         wgpu::DeviceDescriptor {
+            label: Some("planetoid"),
             required_features: features & Self::BOTH_EYES_AT_ONCE,
             required_limits: limits,
             ..Default::default()
@@ -72,7 +76,15 @@ impl Gpu {
         let lost = Arc::new(AtomicBool::new(false));
         let flag = lost.clone();
         device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
-        Self { instance, adapter, device, queue, lost }
+        Self {
+            instance,
+            adapter,
+            device,
+            queue,
+            lost,
+            #[cfg(test)]
+            made: Arc::default(),
+        }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -85,17 +97,41 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    pub fn buffer<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, contents: &[T]) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::cast_slice(contents),
+    fn note_made(&self, label: &str) {
+        log::trace!("graphics: making {label}");
+        #[cfg(test)]
+        self.made.lock().unwrap().push(label.into());
+    }
+
+    pub fn buffer<T: bytemuck::Pod>(&self, label: &str, usage: wgpu::BufferUsages, contents: &[T]) -> wgpu::Buffer {
+        self.note_made(label);
+        let contents = bytemuck::cast_slice(contents);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+    }
+
+    pub fn empty_buffer(&self, label: &str, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
+        self.note_made(label);
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
             usage,
+            mapped_at_creation: false,
         })
+    }
+
+    pub fn texture(&self, descriptor: &wgpu::TextureDescriptor) -> wgpu::Texture {
+        self.note_made(descriptor.label.unwrap_or_default());
+        self.device.create_texture(descriptor)
+    }
+
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     /// Binds the resources in order, from 0.
     pub fn bind<'a>(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
@@ -104,17 +140,19 @@ impl Gpu {
             .zip(0..)
             .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
             .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        self.note_made(label);
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
     }
 
     /// A texture of one layer, one level and one sample, to be varied with `..`.
     pub fn plain_texture(
+        label: &'static str,
         [width, height]: [u32; 2],
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureDescriptor<'static> {
         wgpu::TextureDescriptor {
-            label: None,
+            label: Some(label),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
@@ -126,31 +164,45 @@ impl Gpu {
     }
 
     /// Something to draw on, show in a panel and read back. It can also be viewed without its sRGB encoding.
-    pub fn picture(&self, size: [u32; 2], layers: u32, format: wgpu::TextureFormat) -> Result<wgpu::Texture> {
+    pub fn picture(
+        &self,
+        label: &'static str,
+        size: [u32; 2],
+        layers: u32,
+        format: wgpu::TextureFormat,
+    ) -> Result<wgpu::Texture> {
         use wgpu::TextureUsages as Usage;
         let largest = self.device.limits().max_texture_dimension_2d;
         ensure!(
             size.iter().all(|side| (1..=largest).contains(side)),
             "a picture's sides must be from 1 to {largest} pixels"
         );
-        let mut descriptor =
-            Self::plain_texture(size, format, Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC);
+        let mut descriptor = Self::plain_texture(
+            label,
+            size,
+            format,
+            Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+        );
         descriptor.size.depth_or_array_layers = layers;
-        Ok(self
-            .device
-            .create_texture(&wgpu::TextureDescriptor { view_formats: &[format.remove_srgb_suffix()], ..descriptor }))
+        Ok(self.texture(&wgpu::TextureDescriptor { view_formats: &[format.remove_srgb_suffix()], ..descriptor }))
     }
 
     /// The first layer of a picture, as the values that are stored in it.
     pub fn stored_view(picture: &wgpu::Texture) -> wgpu::TextureView {
         picture.create_view(&wgpu::TextureViewDescriptor {
+            label: Some("stored values"),
             format: Some(picture.format().remove_srgb_suffix()),
             ..Self::layer(0)
         })
     }
 
+    pub fn whole_view(label: &str, texture: &wgpu::Texture) -> wgpu::TextureView {
+        texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
+    }
+
     pub fn layer(layer: u32) -> wgpu::TextureViewDescriptor<'static> {
         wgpu::TextureViewDescriptor {
+            label: Some("one layer"),
             dimension: Some(wgpu::TextureViewDimension::D2),
             base_array_layer: layer,
             array_layer_count: Some(1),
@@ -160,6 +212,7 @@ impl Gpu {
 
     /// A pass with one colour target and nothing else.
     pub fn plain_pass(
+        label: &str,
         encoder: &mut wgpu::CommandEncoder,
         view: &wgpu::TextureView,
         load: wgpu::LoadOp<wgpu::Color>,
@@ -168,26 +221,22 @@ impl Gpu {
         let color_attachments =
             &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
         encoder
-            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+            .begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some(label),
+                color_attachments,
+                ..Default::default()
+            })
             .forget_lifetime()
     }
 
     pub fn read(&self, picture: &wgpu::Texture, layer: u32) -> Result<RgbaImage> {
         let (width, height) = (picture.width(), picture.height());
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let bytes = u64::from(stride) * u64::from(height);
         let most = self.device.limits().max_buffer_size;
-        ensure!(
-            u64::from(stride) * u64::from(height) <= most,
-            "this adapter cannot read back a picture of over {} MiB",
-            most >> 20
-        );
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(stride) * u64::from(height),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        ensure!(bytes <= most, "this adapter cannot read back a picture of over {} MiB", most >> 20);
+        let buffer = self.empty_buffer("read back", wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ, bytes);
+        let mut encoder = self.encoder("read back");
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         encoder.copy_texture_to_buffer(
             wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: 0, z: layer }, ..picture.as_image_copy() },
@@ -213,4 +262,9 @@ impl Gpu {
             .map(drop)
             .context("the graphics adapter stopped answering")
     }
+}
+
+/// Of a texture with four bytes to a texel. Its mipmaps add a third.
+pub(super) fn mipmapped_bytes(texture: &wgpu::Texture) -> u64 {
+    u64::from(texture.width()) * u64::from(texture.height()) * 4 * 4 / 3
 }

@@ -47,8 +47,9 @@ impl LightDraw {
 
     pub(super) fn strongest(lights: &[Self], focus: Vec3) -> Vec<Self> {
         let strength = |light: &Self| {
-            light.color.max()
-                / if light.inverse_range < 0.0 { 1.0 } else { (light.position - focus).norm_squared().max(1.0) }
+            let is_directional = light.inverse_range < 0.0;
+            let falloff = if is_directional { 1.0 } else { (light.position - focus).norm_squared().max(1.0) };
+            light.color.max() / falloff
         };
         let mut lights = lights.to_vec();
         lights.sort_by(|a, b| strength(b).total_cmp(&strength(a)));

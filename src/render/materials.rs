@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 use image::RgbaImage;
 use wgpu::TextureFormat::{Rgba8Unorm, Rgba8UnormSrgb};
 
-use super::cache::{Cache, Identity};
+use super::cache::{Cache, IDLE_BYTES, Identity};
+use super::gpu::mipmapped_bytes;
 use super::{Copier, Gpu};
 use crate::material::{Image, Map, MapKind, Material, Sampler, Wrap};
 
@@ -52,59 +53,89 @@ impl MaterialUniform {
     }
 }
 
-pub struct Materials {
-    bound: Cache<Identity<Material>, wgpu::BindGroup>,
-    /// By image, and whether it holds colour.
-    textures: Cache<(Identity<Image>, bool), wgpu::TextureView>,
+struct BoundMaterial {
+    group: wgpu::BindGroup,
+    textures: [Arc<wgpu::TextureView>; 5],
+}
+
+impl BoundMaterial {
+    /// A texture that materials share counts in each, which errs on the side of keeping less.
+    fn bytes(&self) -> u64 {
+        self.textures.iter().map(|view| mipmapped_bytes(view.texture())).sum()
+    }
+}
+
+/// The textures and samplers that materials share.
+struct Maps {
+    /// By image, and whether it holds colour. A texture lasts as long as a bound material has it.
+    textures: HashMap<(Identity<Image>, bool), Weak<wgpu::TextureView>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
-    /// Stands in for a map that a material lacks.
-    white: Map,
     /// For numbers, then for colour.
     shrinkers: [Copier; 2],
 }
 
+impl Maps {
+    fn texture(&mut self, gpu: &Gpu, image: &Arc<Image>, is_color: bool) -> Arc<wgpu::TextureView> {
+        let known = self.textures.entry((Identity::of(image), is_color)).or_default();
+        known.upgrade().unwrap_or_else(|| {
+            let texture = Arc::new(upload(gpu, &image.pixels, is_color, &self.shrinkers[usize::from(is_color)]));
+            *known = Arc::downgrade(&texture);
+            texture
+        })
+    }
+
+    fn sampler(&mut self, gpu: &Gpu, settings: Sampler) -> wgpu::Sampler {
+        self.samplers.entry(settings).or_insert_with(|| sampler(gpu, "material map", settings)).clone()
+    }
+}
+
+pub struct Materials {
+    bound: Cache<Identity<Material>, BoundMaterial>,
+    maps: Maps,
+    /// Stands in for a map that a material lacks.
+    white: Map,
+}
+
 impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
+        let shrinkers = [Rgba8Unorm, Rgba8UnormSrgb].map(|format| Copier::new(gpu, format));
         Self {
-            bound: Cache::default(),
-            textures: Cache::default(),
-            samplers: HashMap::new(),
+            bound: Cache::new(IDLE_BYTES),
+            maps: Maps { textures: HashMap::new(), samplers: HashMap::new(), shrinkers },
             white: Map::new(Arc::new(Image { pixels: RgbaImage::from_pixel(1, 1, [255; 4].into()), file: None })),
-            shrinkers: [Rgba8Unorm, Rgba8UnormSrgb].map(|format| Copier::new(gpu, format)),
         }
     }
 
     pub fn bind(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, material: &Arc<Material>) -> wgpu::BindGroup {
         let make = || {
-            let maps = MapKind::ALL.map(|kind| {
-                let (map, is_color) = (material.map(kind).unwrap_or(&self.white), kind.is_color());
-                let upload = || upload(gpu, &map.image.pixels, is_color, &self.shrinkers[usize::from(is_color)]);
-                let texture = self.textures.get((Identity(map.image.clone()), is_color), upload).clone();
-                (texture, self.samplers.entry(map.sampler).or_insert_with(|| sampler(gpu, map.sampler)).clone())
-            });
-            let uniform = gpu.buffer(wgpu::BufferUsages::UNIFORM, &[MaterialUniform::of(material)]);
-            let maps = maps.iter().flat_map(|(texture, sampler)| {
-                [wgpu::BindingResource::TextureView(texture), wgpu::BindingResource::Sampler(sampler)]
-            });
-            gpu.bind(layout, std::iter::once(uniform.as_entire_binding()).chain(maps))
+            let map_of = |kind| material.map(kind).unwrap_or(&self.white);
+            let textures = MapKind::ALL.map(|kind| self.maps.texture(gpu, &map_of(kind).image, kind.is_color()));
+            let samplers = MapKind::ALL.map(|kind| self.maps.sampler(gpu, map_of(kind).sampler));
+            let uniform = gpu.buffer("material", wgpu::BufferUsages::UNIFORM, &[MaterialUniform::of(material)]);
+            let mut resources = vec![uniform.as_entire_binding()];
+            for (texture, sampler) in textures.iter().zip(&samplers) {
+                resources.push(wgpu::BindingResource::TextureView(texture));
+                resources.push(wgpu::BindingResource::Sampler(sampler));
+            }
+            BoundMaterial { group: gpu.bind("material", layout, resources), textures }
         };
-        self.bound.get(Identity(material.clone()), make).clone()
+        self.bound.get(Identity::of(material), make).group.clone()
     }
 
-    /// A bind group keeps its own textures alive, so those are shared only among materials that arrive together.
-    pub fn sweep(&mut self) {
-        self.bound.sweep();
-        self.textures.sweep();
+    pub fn end_frame(&mut self) {
+        self.bound.end_frame(Identity::is_alive, BoundMaterial::bytes);
+        self.maps.textures.retain(|_, texture| texture.strong_count() > 0);
     }
 }
 
-pub fn sampler(gpu: &Gpu, settings: Sampler) -> wgpu::Sampler {
+pub fn sampler(gpu: &Gpu, label: &str, settings: Sampler) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = settings.wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
     });
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        label: Some(label),
         address_mode_u,
         address_mode_v,
         mag_filter: if settings.nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
@@ -122,23 +153,16 @@ fn upload(gpu: &Gpu, pixels: &RgbaImage, is_color: bool, shrinker: &Copier) -> w
     let pixels =
         if fits { Cow::Borrowed(pixels) } else { Cow::Owned(image::imageops::thumbnail(pixels, size[0], size[1])) };
     let format = if is_color { Rgba8UnormSrgb } else { Rgba8Unorm };
-    let mut descriptor =
-        Gpu::plain_texture(size, format, Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT);
+    let mut descriptor = Gpu::plain_texture(
+        "material map",
+        size,
+        format,
+        Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT,
+    );
     descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
-    let texture = gpu.device.create_texture(&descriptor);
+    let texture = gpu.texture(&descriptor);
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(size[0] * 4), rows_per_image: None };
     gpu.queue.write_texture(texture.as_image_copy(), &pixels, layout, descriptor.size);
-    let level = |base_mip_level| {
-        texture.create_view(&wgpu::TextureViewDescriptor {
-            base_mip_level,
-            mip_level_count: Some(1),
-            ..Default::default()
-        })
-    };
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    for smaller in 1..descriptor.mip_level_count {
-        shrinker.copy(&mut encoder, &level(smaller - 1), &level(smaller));
-    }
-    gpu.queue.submit([encoder.finish()]);
-    texture.create_view(&Default::default())
+    shrinker.make_mipmaps(&texture);
+    Gpu::whole_view("material map", &texture)
 }

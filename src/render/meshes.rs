@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
 
-use super::cache::{Cache, Identity};
+use super::cache::{Cache, IDLE_BYTES, Identity};
 use super::materials::Materials;
 use super::paint::Paint;
 use super::pipelines::{Layouts, Output, PipelineKey, Pipelines, Shader};
+use super::stream::VertexStream;
 use super::{Gpu, MeshDraw};
 use crate::geometry::{Bounds, Mesh, Topology, Vec2, Vec3};
 use crate::material::{Alpha, MapKind};
@@ -76,6 +77,10 @@ impl Geometry {
         indices.chunks(most / size_of::<[Vertex; 6]>() * 6).map(piece).collect()
     }
 
+    fn bytes(&self) -> u64 {
+        self.vertices.size() + self.indices.size()
+    }
+
     fn new(gpu: &Gpu, mesh: &Mesh, indices: &[u32]) -> Self {
         let vertex = |(index, &position): (usize, &Vec3)| Vertex {
             position,
@@ -87,8 +92,8 @@ impl Geometry {
         };
         let vertices: Vec<Vertex> = mesh.positions.iter().enumerate().map(vertex).collect();
         Self {
-            vertices: gpu.buffer(BufferUsages::VERTEX, &vertices),
-            indices: gpu.buffer(BufferUsages::INDEX, indices),
+            vertices: gpu.buffer("mesh vertices", BufferUsages::VERTEX, &vertices),
+            indices: gpu.buffer("mesh indices", BufferUsages::INDEX, indices),
         }
     }
 }
@@ -136,9 +141,12 @@ impl Variant {
             ("is_cut_out", self.is_cut_out),
             ("is_blended", self.is_blended),
         ];
+        // A shadow depends on the material only where that has holes, so solid casters share one pipeline.
+        let reads_material = has_holes || !is_shadow;
+        let constants = switches.map(|(name, is_on)| (name, if is_on && reads_material { 100 } else { 0 }));
         PipelineKey {
             fragment: if is_shadow { has_holes.then_some("shadow") } else { Some("fragment") },
-            constants: switches.map(|(name, is_on)| (name, 100 * u8::from(is_on && (has_holes || !is_shadow)))).into(),
+            constants: constants.into(),
             buffers: BUFFERS,
             // A roof that is only drawn from within lets the sun in, as it lets the eye.
             primitive: wgpu::PrimitiveState {
@@ -172,8 +180,11 @@ pub struct Item {
 impl Item {
     /// Whether the next one is another instance of the same thing.
     fn is_repeated_by(&self, next: &Self) -> bool {
-        (self.instance + 1, self.variant, &self.geometry, &self.material, &self.paint)
-            == (next.instance, next.variant, &next.geometry, &next.material, &next.paint)
+        next.instance == self.instance + 1
+            && next.variant == self.variant
+            && next.geometry == self.geometry
+            && next.material == self.material
+            && next.paint == self.paint
     }
 
     pub fn is_blended(&self) -> bool {
@@ -191,11 +202,17 @@ pub struct Meshes {
     geometry: Cache<Identity<Mesh>, Arc<[Geometry]>>,
     materials: Materials,
     paint: Paint,
+    instances: VertexStream,
 }
 
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { geometry: Cache::default(), materials: Materials::new(gpu), paint: Paint::new(gpu) }
+        Self {
+            geometry: Cache::new(IDLE_BYTES),
+            materials: Materials::new(gpu),
+            paint: Paint::new(gpu),
+            instances: VertexStream::new(gpu, "instances"),
+        }
     }
 
     /// Once `upload_budget` is spent, meshes that are new are left for a later frame.
@@ -207,30 +224,30 @@ impl Meshes {
         eye: Vec3,
         upload_budget: Option<Duration>,
     ) -> Batch {
-        let (start, mut has_uploaded) = (Instant::now(), false);
-        let item = |(draw, instance): (&MeshDraw, u32)| {
-            let is_new = !self.geometry.has(&Identity(draw.mesh.clone()));
-            if is_new
-                && std::mem::replace(&mut has_uploaded, true)
-                && upload_budget.is_some_and(|upload_budget| start.elapsed() >= upload_budget)
-            {
-                return None;
+        let start = Instant::now();
+        let is_out_of_time = || upload_budget.is_some_and(|budget| start.elapsed() >= budget);
+        let mut has_uploaded = false;
+        let mut items = Vec::with_capacity(draws.len());
+        for (draw, instance) in draws.iter().zip(0..) {
+            let (_, indices) = draw.mesh.indices();
+            let identity = Identity::of(&draw.mesh);
+            let is_new = !self.geometry.has(&identity);
+            // One is sent however little time there is, or none might ever be.
+            let must_wait = is_new && has_uploaded && is_out_of_time();
+            if indices.is_empty() || must_wait {
+                continue;
             }
-            Some(Item {
+            has_uploaded |= is_new;
+            items.push(Item {
                 variant: Variant::of(draw),
-                geometry: self
-                    .geometry
-                    .get(Identity(draw.mesh.clone()), || Geometry::pieces(gpu, &draw.mesh).into())
-                    .clone(),
+                geometry: self.geometry.get(identity, || Geometry::pieces(gpu, &draw.mesh).into()).clone(),
                 material: self.materials.bind(gpu, &layouts.material, &draw.material),
                 paint: self.paint.bind(gpu, &layouts.paint, draw),
                 instance,
                 bounds: draw.bounds(),
                 casts_shadow: draw.casts_shadow,
-            })
-        };
-        let mut items: Vec<Item> =
-            draws.iter().zip(0..).filter(|(draw, _)| !draw.mesh.indices().1.is_empty()).filter_map(item).collect();
+            });
+        }
         items.sort_by_cached_key(|item| {
             let nearness = std::cmp::Reverse((item.bounds.centre() - eye).norm().to_bits());
             (
@@ -242,27 +259,31 @@ impl Meshes {
             )
         });
         let instances: Vec<Instance> = items.iter().map(|item| instance(&draws[item.instance as usize])).collect();
-        items.iter_mut().zip(0..).for_each(|(item, place)| item.instance = place);
-        self.geometry.sweep();
-        self.materials.sweep();
-        self.paint.sweep();
+        for (item, place) in items.iter_mut().zip(0..) {
+            item.instance = place;
+        }
+        self.instances.write(gpu, &instances);
 
-        Batch { items, instances: gpu.buffer(BufferUsages::VERTEX, &instances) }
+        self.geometry.end_frame(Identity::is_alive, |pieces| pieces.iter().map(Geometry::bytes).sum());
+        self.materials.end_frame();
+        self.paint.end_frame();
+        Batch { items, instances: self.instances.buffer().clone() }
     }
 }
 
 fn instance(draw: &MeshDraw) -> Instance {
     let (matrix, factors) = (draw.placed.matrix(), &draw.factors);
     let cutoff = if let Alpha::Mask(cutoff) = factors.alpha { cutoff } else { 0.5 };
-    let covering = draw
-        .paint
-        .iter()
-        .zip(0..)
-        .map(|(paint, bit)| u8::from(paint.as_ref().is_some_and(|paint| paint.covers)) << bit);
+    let mut covering_bits = 0_u8;
+    for (bit, paint) in draw.paint.iter().enumerate() {
+        if paint.as_ref().is_some_and(|paint| paint.covers) {
+            covering_bits |= 1 << bit;
+        }
+    }
     Instance {
         rows: [0, 1, 2].map(|row| matrix.row(row).transpose().into()),
         base_color: factors.base_color,
-        factors: [factors.metallic, factors.roughness, cutoff, covering.sum::<u8>().into()],
+        factors: [factors.metallic, factors.roughness, cutoff, covering_bits.into()],
     }
 }
 
@@ -279,8 +300,9 @@ impl Batch {
         output: Output,
         wanted: impl Fn(&Item) -> bool,
     ) -> usize {
-        let (items, mut bound, mut calls): (Vec<&Item>, _, _) =
-            (self.items.iter().filter(|item| wanted(item)).collect(), None, 0);
+        let items: Vec<&Item> = self.items.iter().filter(|item| wanted(item)).collect();
+        let mut bound = None;
+        let mut calls = 0;
         for run in items.chunk_by(|item, next| item.is_repeated_by(next)) {
             let item = run[0];
             calls += item.geometry.len();

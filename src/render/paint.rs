@@ -4,18 +4,26 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::cache::Cache;
+use super::cache::{Cache, IDLE_BYTES, Identity};
+use super::gpu::mipmapped_bytes;
 use super::{Gpu, MeshDraw, PaintDraw, materials};
+use crate::jobs;
 use crate::material::Sampler;
-use crate::paint::{Padding, Raster, TILE};
+use crate::paint::{Padding, Raster, TILE, Tile};
 
 /// The first texel of a box, and the one just past its last.
 type Region = [[u32; 2]; 2];
+
+fn union([first, end]: Region, [other_first, other_end]: Region) -> Region {
+    [[0, 1].map(|axis| first[axis].min(other_first[axis])), [0, 1].map(|axis| end[axis].max(other_end[axis]))]
+}
 
 struct Canvas {
     texture: wgpu::Texture,
     view: wgpu::TextureView,
     sent: Arc<Raster>,
+    /// What the small mipmaps were last padded by.
+    padding: Option<Identity<Padding>>,
     /// The first mipmap that is padded, as it is before that.
     coarse: MipLevel,
     /// That one padded, and all that are smaller.
@@ -32,8 +40,10 @@ pub struct Paint {
 
 impl Paint {
     pub fn new(gpu: &Gpu) -> Self {
-        let sampler = materials::sampler(gpu, Sampler::default());
-        Self { blank: Canvas::new(gpu, [1, 1]).view, canvases: Cache::default(), bound: Cache::default(), sampler }
+        let sampler = materials::sampler(gpu, "paint", Sampler::default());
+        // No budget, because a bind group that outlasted its canvases would keep their textures alive.
+        let bound = Cache::new(0);
+        Self { blank: Canvas::new(gpu, [1, 1]).view, canvases: Cache::new(IDLE_BYTES), bound, sampler }
     }
 
     pub fn bind(&mut self, gpu: &Gpu, layout: &wgpu::BindGroupLayout, draw: &MeshDraw) -> wgpu::BindGroup {
@@ -41,45 +51,66 @@ impl Paint {
             let paint = draw.paint.get(binding).unwrap_or(&draw.glow);
             let Some(PaintDraw { key, raster, padding, .. }) = paint else { return self.blank.clone() };
             let canvas = self.canvases.get((*key, raster.size()), || Canvas::new(gpu, raster.size()));
-            if !Arc::ptr_eq(&canvas.sent, raster) {
-                canvas.send(gpu, raster, padding);
-            }
+            canvas.follow(gpu, raster, padding);
             canvas.view.clone()
         });
         let resources =
             views.iter().map(wgpu::BindingResource::TextureView).chain([wgpu::BindingResource::Sampler(&self.sampler)]);
-        self.bound.get(views.clone(), || gpu.bind(layout, resources)).clone()
+        self.bound.get(views.clone(), || gpu.bind("paint maps", layout, resources)).clone()
     }
 
-    pub fn sweep(&mut self) {
-        self.canvases.sweep();
-        self.bound.sweep();
+    pub fn end_frame(&mut self) {
+        self.canvases.end_frame(|_| true, Canvas::bytes);
+        self.bound.end_frame(|_| true, |_| 0);
     }
 }
 
 impl Canvas {
     fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let mut descriptor = Gpu::plain_texture(size, wgpu::TextureFormat::Rgba8Unorm, usage);
+        let mut descriptor = Gpu::plain_texture("paint", size, wgpu::TextureFormat::Rgba8Unorm, usage);
         descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
-        let texture = gpu.device.create_texture(&descriptor);
+        let texture = gpu.texture(&descriptor);
         let sizes = (Padding::LEVEL..descriptor.mip_level_count).map(|level| size.map(|side| (side >> level).max(1)));
         Self {
-            view: texture.create_view(&Default::default()),
+            view: Gpu::whole_view("paint", &texture),
             texture,
             sent: Arc::new(Raster::new(size)),
+            padding: None,
             padded: sizes.map(MipLevel::clear).collect(),
             coarse: MipLevel::clear(size.map(|side| (side >> Padding::LEVEL).max(1))),
         }
     }
 
-    fn send(&mut self, gpu: &Gpu, raster: &Arc<Raster>, padding: &Padding) {
+    /// With the tiles that it holds on to, to tell what has changed.
+    fn bytes(&self) -> u64 {
+        let tiles = self.sent.tiles().iter().flatten().count();
+        mipmapped_bytes(&self.texture) + (tiles * size_of::<Tile>()) as u64
+    }
+
+    fn follow(&mut self, gpu: &Gpu, raster: &Arc<Raster>, padding: &Arc<Padding>) {
+        let changed = if Arc::ptr_eq(&self.sent, raster) { Vec::new() } else { self.send(gpu, raster) };
+        // A kept canvas may come back on other UVs, where all that was padded before is in the wrong place.
+        let has_other_uvs = self.padding.replace(Identity::of(padding)).is_some_and(|old| old != Identity::of(padding));
+        let stale = if has_other_uvs {
+            Some([[0, 0], self.coarse.size])
+        } else {
+            changed.iter().filter_map(|&tile| padding.reaches.get(tile)).copied().reduce(union)
+        };
+        if let Some(region) = stale {
+            self.pad(gpu, region, padding);
+        }
+    }
+
+    /// Sends the tiles that changed to the mipmaps that need no padding, and returns them.
+    fn send(&mut self, gpu: &Gpu, raster: &Arc<Raster>) -> Vec<usize> {
         let changed: Vec<usize> =
             (0..raster.tiles().len()).filter(|&tile| !raster.shares_tile(&self.sent, tile)).collect();
         let pyramid = |&tile: &usize| {
             MipLevel::of_tile(raster, tile).and_smaller().take(Padding::LEVEL as usize + 1).collect::<Vec<_>>()
         };
-        for (&tile, levels) in changed.iter().zip(changed.par_iter().map(pyramid).collect::<Vec<_>>()) {
+        let pyramids: Vec<_> = jobs::in_parallel(changed.len(), || changed.par_iter().map(pyramid).collect());
+        for (&tile, levels) in changed.iter().zip(pyramids) {
             for (level, index) in levels.iter().zip(0..) {
                 let origin = raster.origin_of(tile).map(|start| start >> index);
                 if index < Padding::LEVEL {
@@ -89,12 +120,8 @@ impl Canvas {
                 }
             }
         }
-        let reaches = changed.iter().filter_map(|&tile| padding.reaches.get(tile));
-        let join = |[first, end]: Region, [other_first, other_end]: Region| {
-            [[0, 1].map(|axis| first[axis].min(other_first[axis])), [0, 1].map(|axis| end[axis].max(other_end[axis]))]
-        };
-        reaches.copied().reduce(join).into_iter().for_each(|region| self.pad(gpu, region, padding));
         self.sent = raster.clone();
+        changed
     }
 
     /// Makes and sends one region of the small mipmaps.
@@ -114,7 +141,8 @@ impl Canvas {
             }
             self.write(gpu, Padding::LEVEL + index as u32, first, &part);
             self.padded[index].paste(&part, first);
-            (first, end) = (first.map(|at| at / 2), end.map(|at| at.div_ceil(2)));
+            first = first.map(|at| at / 2);
+            end = end.map(|at| at.div_ceil(2));
         }
     }
 
@@ -167,16 +195,18 @@ impl MipLevel {
 
     fn paste(&mut self, part: &Self, [left, top]: [u32; 2]) {
         let [width, height] = self.size;
-        for (x, y) in (top..height.min(top + part.size[1]))
-            .flat_map(|y| (left..width.min(left + part.size[0])).map(move |x| (x, y)))
-        {
-            self.texels[(y * width + x) as usize] = part.at(x - left, y - top);
+        for y in top..height.min(top + part.size[1]) {
+            for x in left..width.min(left + part.size[0]) {
+                self.texels[(y * width + x) as usize] = part.at(x - left, y - top);
+            }
         }
     }
 
     fn from_fn(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
         let mut texels = Vec::with_capacity((size[0] * size[1]) as usize);
-        (0..size[1]).for_each(|y| texels.extend((0..size[0]).map(|x| texel(x, y))));
+        for y in 0..size[1] {
+            texels.extend((0..size[0]).map(|x| texel(x, y)));
+        }
         Self { size, texels }
     }
 

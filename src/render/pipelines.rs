@@ -7,6 +7,12 @@ use super::Gpu;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const BOTH_EYES: Option<std::num::NonZeroU32> = std::num::NonZeroU32::new(0b11);
 
+/// Cleared to infinitely far away, which is 0 because depth is reversed.
+pub fn depth_attachment(view: &wgpu::TextureView, store: wgpu::StoreOp) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store });
+    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shader {
     Mesh,
@@ -71,6 +77,11 @@ impl PipelineKey {
             blends: false,
         }
     }
+
+    /// Blended over all that is there, however near that is.
+    pub fn over_all(shader: Shader, output: Output) -> Self {
+        Self { depth_test: wgpu::CompareFunction::Always, blends: true, ..Self::new(shader, output) }
+    }
 }
 
 /// The bind group layouts. Each lists its resources in the order of their bindings.
@@ -86,7 +97,7 @@ pub struct Layouts {
 impl Layouts {
     fn new(device: &wgpu::Device) -> Self {
         use wgpu::{BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
-        let layout = |types: &[BindingType]| {
+        let layout = |label: &str, types: &[BindingType]| {
             let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
                 binding,
                 visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
@@ -94,7 +105,7 @@ impl Layouts {
                 count: None,
             };
             let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
         };
         let texture =
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
@@ -109,11 +120,11 @@ impl Layouts {
         ];
         let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
         Self {
-            frame: layout(&[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison)]),
-            shadow_frame: layout(&[uniform]),
-            material: layout(&[&[uniform], picture.repeat(5).as_slice()].concat()),
-            paint: layout(&[[picture[0]; 7].as_slice(), &picture[1..]].concat()),
-            picture: layout(&picture),
+            frame: layout("frame", &[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison)]),
+            shadow_frame: layout("shadow frame", &[uniform]),
+            material: layout("material", &[&[uniform], picture.repeat(5).as_slice()].concat()),
+            paint: layout("paint", &[[picture[0]; 7].as_slice(), &picture[1..]].concat()),
+            picture: layout("picture", &picture),
         }
     }
 }
@@ -122,7 +133,7 @@ impl Layouts {
 pub struct Pipelines {
     pub layouts: Layouts,
     device: wgpu::Device,
-    format: wgpu::TextureFormat,
+    pub format: wgpu::TextureFormat,
     pub samples: u32,
     modules: HashMap<(Shader, bool), wgpu::ShaderModule>,
     /// Without multisampling, and with it.
@@ -153,9 +164,11 @@ impl Pipelines {
 
     fn make(&mut self, key: &PipelineKey) -> wgpu::RenderPipeline {
         let (multiview, is_shadow) = (key.output == Output::BothEyes, key.output == Output::Shadow);
+        let shader_name = format!("{:?}", key.shader);
+        let label = format!("{shader_name}: {} into {:?}", key.fragment.unwrap_or(key.vertex), key.output);
         let module = self.modules.entry((key.shader, multiview)).or_insert_with(|| {
             let source = wgpu::ShaderSource::Wgsl(key.shader.source(multiview).into());
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&shader_name), source })
         });
         let Layouts { frame, shadow_frame, material, paint, picture } = &self.layouts;
         let bind_group_layouts: &[_] = match key.shader {
@@ -163,15 +176,17 @@ impl Pipelines {
             Shader::Panel => &[Some(frame), Some(picture)],
             Shader::Screen | Shader::Overlay => &[Some(frame)],
         };
-        let layout = self
-            .device
-            .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
+        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(&label),
+            bind_group_layouts,
+            ..Default::default()
+        });
         let constants: Vec<_> = key.constants.iter().map(|&(name, value)| (name, f64::from(value) / 100.0)).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let blend = key.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let color = [Some(wgpu::ColorTargetState { blend, ..self.format.into() })];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(key.fragment.unwrap_or(key.vertex)),
+            label: Some(&label),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,

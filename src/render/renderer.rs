@@ -1,31 +1,12 @@
 //! The passes of one frame.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::lights::{LightDraw, MOST_LIGHTS};
+use super::billboards::Billboards;
+use super::frame::{FrameBinding, FrameUniform};
 use super::meshes::{Batch, Item, Meshes};
-use super::pipelines::{BOTH_EYES, DEPTH_FORMAT, Output, Pipelines};
-use super::shadows::{SUN, Shadows};
-use super::view::ViewUniform;
-use super::{Billboard, DrawList, Gpu, Quality, Veil, View, materials, overlay, screen};
-use crate::geometry::Mat4;
-use crate::material::{Sampler, Wrap};
-
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct FrameUniform {
-    pub views: [ViewUniform; 2],
-    shadow_from_world: [Mat4; 2],
-    sun: [f32; 4],
-    shadow_texels: [f32; 2],
-    pixels: [f32; 2],
-    fade: f32,
-    vignette: f32,
-    pixels_per_point: f32,
-    near: f32,
-    lights: [LightDraw; MOST_LIGHTS],
-    light_count: [u32; 4],
-}
+use super::overlay::OverlayBuffers;
+use super::pipelines::{BOTH_EYES, DEPTH_FORMAT, Output, Pipelines, depth_attachment};
+use super::shadows::Shadows;
+use super::{Billboard, DrawList, Gpu, Quality, Veil, View, screen};
 
 /// What to draw into, and from where.
 pub struct RenderTarget<'a> {
@@ -44,15 +25,23 @@ struct Scratch {
     depth: wgpu::TextureView,
 }
 
+/// What is drawn over the meshes, in that order.
+struct Foreground {
+    overlay: OverlayBuffers,
+    billboards: Billboards,
+    pointing: OverlayBuffers,
+}
+
 pub struct Renderer {
     gpu: Gpu,
-    format: wgpu::TextureFormat,
     quality: Quality,
     pipelines: Pipelines,
     meshes: Meshes,
+    foreground: Foreground,
     shadows: Shadows,
+    /// One for each pass into the views. They hold the shadow maps.
+    frames: Vec<FrameBinding>,
     scratch: Option<Scratch>,
-    billboard_sampler: wgpu::Sampler,
     /// Two views share one pass. Otherwise each eye is drawn in turn.
     pub multiview: bool,
     /// How long a frame may spend on sending new meshes. Left out, all are sent at once.
@@ -67,71 +56,81 @@ impl Renderer {
         let pipelines = Pipelines::new(gpu, format, quality.samples());
         Self {
             gpu: gpu.clone(),
-            format,
             quality,
             meshes: Meshes::new(gpu),
+            foreground: Foreground {
+                overlay: OverlayBuffers::new(gpu, "overlay segments", "overlay solids"),
+                billboards: Billboards::new(gpu),
+                pointing: OverlayBuffers::new(gpu, "pointing segments", "pointing solids"),
+            },
+            shadows: Shadows::new(gpu, &pipelines.layouts, quality.shadow_side()),
             pipelines,
-            shadows: Shadows::new(gpu, quality.shadow_side()),
+            frames: Vec::new(),
             scratch: None,
+            multiview: gpu.device.features().contains(Gpu::BOTH_EYES_AT_ONCE),
             upload_budget: None,
             draw_calls: [0; 2],
-            billboard_sampler: materials::sampler(gpu, Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
-            multiview: gpu.device.features().contains(Gpu::BOTH_EYES_AT_ONCE),
         }
     }
 
     /// It is high until this is called.
     pub fn set_quality(&mut self, quality: Quality) {
         let quality = quality.on(&self.gpu);
-        if std::mem::replace(&mut self.quality, quality) != quality {
-            self.pipelines.samples = quality.samples();
-            (self.shadows, self.scratch) = (Shadows::new(&self.gpu, quality.shadow_side()), None);
+        if quality == self.quality {
+            return;
         }
+        self.quality = quality;
+        self.pipelines.samples = quality.samples();
+        self.shadows = Shadows::new(&self.gpu, &self.pipelines.layouts, quality.shadow_side());
+        self.frames.clear();
+        self.scratch = None;
     }
 
     pub fn draw(&mut self, list: &DrawList, target: &RenderTarget) {
         let Some(first) = target.views.first() else { return };
-        let batch = self.meshes.prepare(
-            &self.gpu,
-            &self.pipelines.layouts,
-            &list.meshes,
-            first.pose.position,
-            self.upload_budget,
-        );
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        self.draw_calls = [self.shadows.update(&self.gpu, &mut encoder, &mut self.pipelines, list, &batch), 0];
-        if self.multiview && target.views.len() == 2 {
-            self.pass(&mut encoder, list, &batch, target, &target.texture.create_view(&Default::default()));
-        } else {
-            for (views, layer) in target.views.chunks(1).zip(0..) {
-                self.pass(
-                    &mut encoder,
-                    list,
-                    &batch,
-                    &RenderTarget { views, ..*target },
-                    &target.texture.create_view(&Gpu::layer(layer)),
-                );
-            }
+        let (gpu, layouts) = (&self.gpu, &self.pipelines.layouts);
+        let batch = self.meshes.prepare(gpu, layouts, &list.meshes, first.pose.position, self.upload_budget);
+        self.foreground.overlay.write(gpu, &list.overlay);
+        self.foreground.billboards.prepare(gpu, layouts, target.billboards);
+        self.foreground.pointing.write(gpu, &list.pointing);
+
+        let mut encoder = gpu.encoder("frame");
+        let shadow_calls = self.shadows.update(gpu, &mut encoder, &mut self.pipelines, list, &batch);
+        let views_in_a_pass = if self.multiview && target.views.len() == 2 { 2 } else { 1 };
+        let mut view_calls = 0;
+        for (index, views) in target.views.chunks(views_in_a_pass).enumerate() {
+            view_calls += self.pass(&mut encoder, list, &batch, &RenderTarget { views, ..*target }, index);
         }
+        self.draw_calls = [shadow_calls, view_calls];
         self.gpu.queue.submit([encoder.finish()]);
     }
 
+    /// Draws one view into the target's layer `index`, or two views into both layers. Returns the meshes' draw calls.
     fn pass(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         list: &DrawList,
         batch: &Batch,
         target: &RenderTarget,
-        resolved: &wgpu::TextureView,
-    ) {
+        index: usize,
+    ) -> usize {
+        let (gpu, pipelines) = (&self.gpu, &mut self.pipelines);
         let output = if target.views.len() == 2 { Output::BothEyes } else { Output::OneView };
-        let frame = self.bind_frame(list, target);
+        let resolved = &match output {
+            Output::BothEyes => Gpu::whole_view("both eyes", target.texture),
+            _ => target.texture.create_view(&Gpu::layer(index as u32)),
+        };
+        if self.frames.len() == index {
+            self.frames.push(FrameBinding::new(gpu, "frame", &pipelines.layouts.frame, &self.shadows.resources()));
+        }
+        let frame = self.frames[index].write(gpu, &FrameUniform::of_views(list, target, self.shadows.cascades()));
+
         let size = wgpu::Extent3d { depth_or_array_layers: target.views.len() as u32, ..target.texture.size() };
         self.scratch.take_if(|scratch| scratch.size != size);
-        let scratch =
-            self.scratch.get_or_insert_with(|| Scratch::new(&self.gpu, size, self.format, self.quality.samples()));
+        let scratch = self.scratch.get_or_insert_with(|| Scratch::new(gpu, size, pipelines.format, pipelines.samples));
         let store = if scratch.color.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let pass = &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("scene"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: scratch.color.as_ref().unwrap_or(resolved),
                 depth_slice: None,
@@ -142,66 +141,29 @@ impl Renderer {
             multiview_mask: BOTH_EYES.filter(|_| output == Output::BothEyes),
             ..Default::default()
         });
-        let (pass, pipelines) = (&mut pass, &mut self.pipelines);
+
         let is_seen = |item: &Item| target.views.iter().any(|view| view.sees(&item.bounds));
-        pass.set_bind_group(0, &frame, &[]);
-        self.draw_calls[1] += batch.draw(pass, pipelines, output, |item| !item.is_blended() && is_seen(item));
+        pass.set_bind_group(0, frame, &[]);
+        let opaque_calls = batch.draw(pass, pipelines, output, |item| !item.is_blended() && is_seen(item));
         screen::draw_sky(pass, pipelines, output);
-        self.draw_calls[1] += batch.draw(pass, pipelines, output, |item| item.is_blended() && is_seen(item));
-        overlay::draw(&self.gpu, pass, pipelines, output, &list.overlay);
+        let blended_calls = batch.draw(pass, pipelines, output, |item| item.is_blended() && is_seen(item));
+        self.foreground.overlay.draw(pass, pipelines, output);
         if list.veil != Veil::default() {
             screen::draw_veil(pass, pipelines, output);
         }
-        for billboard in target.billboards {
-            billboard.draw(&self.gpu, pass, pipelines, output, &self.billboard_sampler);
-        }
-        overlay::draw(&self.gpu, pass, pipelines, output, &list.pointing);
-    }
-
-    fn bind_frame(&self, list: &DrawList, target: &RenderTarget) -> wgpu::BindGroup {
-        let lights =
-            LightDraw::strongest(&list.lights, list.focus.map_or(target.views[0].pose.position, |(centre, _)| centre));
-        let frame = FrameUniform {
-            views: [0, 1].map(|eye| target.views.get(eye).map(View::uniform).unwrap_or_default()),
-            shadow_from_world: self.shadows.matrices,
-            sun: SUN.push(0.0).into(),
-            shadow_texels: self.shadows.texels,
-            pixels: [target.texture.width() as f32, target.texture.height() as f32],
-            lights: std::array::from_fn(|index| lights.get(index).copied().unwrap_or_default()),
-            light_count: [lights.len() as u32; 4],
-            fade: list.veil.fade,
-            vignette: list.veil.vignette,
-            pixels_per_point: target.pixels_per_point,
-            near: target.views[0].near,
-        };
-        let uniform = self.gpu.buffer(wgpu::BufferUsages::UNIFORM, &[frame]);
-        let (maps, sampler) = (
-            wgpu::BindingResource::TextureView(&self.shadows.maps),
-            wgpu::BindingResource::Sampler(&self.shadows.sampler),
-        );
-        self.gpu.bind(&self.pipelines.layouts.frame, [uniform.as_entire_binding(), maps, sampler])
+        self.foreground.billboards.draw(pass, pipelines, output);
+        self.foreground.pointing.draw(pass, pipelines, output);
+        opaque_calls + blended_calls
     }
 }
 
 impl Scratch {
     fn new(gpu: &Gpu, size: wgpu::Extent3d, format: wgpu::TextureFormat, sample_count: u32) -> Self {
-        let make = |format| {
-            let plain = Gpu::plain_texture([1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            gpu.device
-                .create_texture(&wgpu::TextureDescriptor { size, sample_count, ..plain })
-                .create_view(&Default::default())
+        let make = |label, format| {
+            let plain = Gpu::plain_texture(label, [1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            Gpu::whole_view(label, &gpu.texture(&wgpu::TextureDescriptor { size, sample_count, ..plain }))
         };
-        Self { size, color: (sample_count > 1).then(|| make(format)), depth: make(DEPTH_FORMAT) }
-    }
-}
-
-pub(super) fn depth_attachment(
-    view: &wgpu::TextureView,
-    store: wgpu::StoreOp,
-) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-    wgpu::RenderPassDepthStencilAttachment {
-        view,
-        depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
-        stencil_ops: None,
+        let color = (sample_count > 1).then(|| make("multisampled colour", format));
+        Self { size, color, depth: make("depth", DEPTH_FORMAT) }
     }
 }

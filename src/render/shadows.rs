@@ -6,39 +6,55 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::meshes::Batch;
-use super::pipelines::{DEPTH_FORMAT, Output, Pipelines};
-use super::renderer::{FrameUniform, depth_attachment};
-use super::{DrawList, Gpu};
+use super::frame::{Cascades, FrameBinding, FrameUniform, SUN};
+use super::meshes::{Batch, Item};
+use super::pipelines::{DEPTH_FORMAT, Layouts, Output, Pipelines, depth_attachment};
+use super::{DrawList, Gpu, MeshDraw};
 use crate::geometry::{Bounds, Mat4, Pose, Vec3, looking, vector};
 
-/// Towards the sun.
-pub const SUN: Vec3 = Vec3::new(0.48, 0.72, 0.501_199);
+struct ShadowMap {
+    layer: wgpu::TextureView,
+    frame: FrameBinding,
+    /// A digest of what it shows.
+    drawn: Option<u64>,
+}
 
 pub struct Shadows {
-    texture: wgpu::Texture,
-    pub maps: wgpu::TextureView,
-    pub sampler: wgpu::Sampler,
-    /// A digest of what each map shows.
-    drawn: [Option<u64>; 2],
-    pub matrices: [Mat4; 2],
-    pub texels: [f32; 2],
+    side: u32,
+    maps: [ShadowMap; 2],
+    both: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+    cascades: Cascades,
 }
 
 impl Shadows {
-    pub fn new(gpu: &Gpu, side: u32) -> Self {
+    pub fn new(gpu: &Gpu, layouts: &Layouts, side: u32) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-        let mut descriptor = Gpu::plain_texture([side; 2], DEPTH_FORMAT, usage);
+        let mut descriptor = Gpu::plain_texture("shadow maps", [side; 2], DEPTH_FORMAT, usage);
         descriptor.size.depth_or_array_layers = 2;
-        let texture = gpu.device.create_texture(&descriptor);
+        let texture = gpu.texture(&descriptor);
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("shadow maps"),
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
         });
-        let maps = texture.create_view(&Default::default());
-        Self { texture, maps, sampler, drawn: [None; 2], matrices: [Mat4::identity(); 2], texels: [0.0; 2] }
+        let maps = [0, 1].map(|layer| ShadowMap {
+            layer: texture.create_view(&Gpu::layer(layer)),
+            frame: FrameBinding::new(gpu, "shadow frame", &layouts.shadow_frame, &[]),
+            drawn: None,
+        });
+        Self { side, maps, both: Gpu::whole_view("shadow maps", &texture), sampler, cascades: Cascades::default() }
+    }
+
+    /// What a pass binds to read the maps.
+    pub fn resources(&self) -> [wgpu::BindingResource<'_>; 2] {
+        [wgpu::BindingResource::TextureView(&self.both), wgpu::BindingResource::Sampler(&self.sampler)]
+    }
+
+    pub fn cascades(&self) -> Cascades {
+        self.cascades
     }
 
     /// Returns how many draw calls it took.
@@ -50,49 +66,63 @@ impl Shadows {
         list: &DrawList,
         batch: &Batch,
     ) -> usize {
-        let mut calls = 0;
         let to_sun = Pose::new(Vec3::zeros(), looking(-SUN, Vec3::y())).inverse().affine();
         let casters = || list.meshes.iter().filter(|draw| draw.casts_shadow);
         let all = casters().map(|draw| draw.bounds().transformed(&to_sun)).fold(Bounds::EMPTY, Bounds::union).or_unit();
-        let whole = (all.centre(), all.half_size().xy().max());
-        let close = list.focus.map(|(centre, radius)| (to_sun.point(centre), radius)).filter(|close| close.1 < whole.1);
-        let mut digest = DefaultHasher::new();
-        batch.len().hash(&mut digest);
+        let whole_radius = all.half_size().xy().max();
+        let whole = steady_region(all.centre(), whole_radius, &all);
+        let close = match list.focus {
+            Some((centre, radius)) if radius < whole_radius => steady_region(to_sun.point(centre), radius, &all),
+            _ => whole,
+        };
+
+        let mut scene_digest = DefaultHasher::new();
+        batch.len().hash(&mut scene_digest);
         for draw in casters() {
-            let look = (Arc::as_ptr(&draw.mesh), Arc::as_ptr(&draw.material), draw.factors.base_color[3].to_bits());
-            // Paint can cut holes.
-            draw.paint[0]
-                .as_ref()
-                .filter(|paint| paint.covers)
-                .map(|paint| paint.raster.tiles().iter().flatten().map(Arc::as_ptr).collect::<Vec<_>>())
-                .hash(&mut digest);
-            (look, bytemuck::bytes_of(&draw.placed.matrix())).hash(&mut digest);
+            hash_caster(draw, &mut scene_digest);
         }
-        for (cascade, (centre, radius)) in [close.unwrap_or(whole), whole].into_iter().enumerate() {
-            let region = steady_region(centre, radius, &all);
+
+        let mut calls = 0;
+        for (cascade, (map, region)) in self.maps.iter_mut().zip([close, whole]).enumerate() {
             let squeeze = vector![1.0, 1.0, 0.5].component_div(&region.half_size());
             let from_middle = Mat4::new_translation(&-region.at(-Vec3::z())) * to_sun.matrix();
-            self.matrices[cascade] = from_middle.append_nonuniform_scaling(&squeeze);
-            self.texels[cascade] = region.half_size().x * 2.0 / self.texture.width() as f32;
-            let mut digest = digest.clone();
-            bytemuck::bytes_of(&self.matrices[cascade]).hash(&mut digest);
-            if self.drawn[cascade].replace(digest.finish()) == Some(digest.finish()) {
+            let shadow_from_world = from_middle.append_nonuniform_scaling(&squeeze);
+            self.cascades.shadow_from_world[cascade] = shadow_from_world;
+            self.cascades.texels[cascade] = region.half_size().x * 2.0 / self.side as f32;
+
+            let mut digest = scene_digest.clone();
+            bytemuck::bytes_of(&shadow_from_world).hash(&mut digest);
+            if map.drawn == Some(digest.finish()) {
                 continue;
             }
-            let mut frame = FrameUniform::default();
-            frame.views[0].clip_from_world = self.matrices[cascade];
-            let uniform = gpu.buffer(wgpu::BufferUsages::UNIFORM, &[frame]);
-            let map = self.texture.create_view(&Gpu::layer(cascade as u32));
+            map.drawn = Some(digest.finish());
+
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                depth_stencil_attachment: Some(depth_attachment(&map, wgpu::StoreOp::Store)),
+                label: Some("shadow map"),
+                depth_stencil_attachment: Some(depth_attachment(&map.layer, wgpu::StoreOp::Store)),
                 ..Default::default()
             });
-            pass.set_bind_group(0, &gpu.bind(&pipelines.layouts.shadow_frame, [uniform.as_entire_binding()]), &[]);
-            calls += batch.draw(&mut pass, pipelines, Output::Shadow, |item| {
-                item.casts_shadow && item.bounds.transformed(&to_sun).overlaps(&region)
-            });
+            pass.set_bind_group(0, map.frame.write(gpu, &FrameUniform::of_shadow_map(shadow_from_world)), &[]);
+            let falls_on_map = |item: &Item| item.casts_shadow && item.bounds.transformed(&to_sun).overlaps(&region);
+            calls += batch.draw(&mut pass, pipelines, Output::Shadow, falls_on_map);
         }
         calls
+    }
+}
+
+/// All that decides a mesh's shadow.
+fn hash_caster(draw: &MeshDraw, digest: &mut DefaultHasher) {
+    Arc::as_ptr(&draw.mesh).hash(digest);
+    Arc::as_ptr(&draw.material).hash(digest);
+    draw.factors.base_color[3].to_bits().hash(digest);
+    bytemuck::bytes_of(&draw.placed.matrix()).hash(digest);
+    // Paint that takes the place of the base colour can cut holes.
+    let cutting = draw.paint[0].as_ref().filter(|paint| paint.covers);
+    cutting.is_some().hash(digest);
+    if let Some(paint) = cutting {
+        for tile in paint.raster.tiles().iter().flatten() {
+            Arc::as_ptr(tile).hash(digest);
+        }
     }
 }
 

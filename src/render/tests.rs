@@ -35,7 +35,7 @@ fn uniforms_have_the_same_size_in_rust_and_wgsl() {
     };
     assert_eq!(
         [size("Frame"), size("Material")],
-        [size_of::<renderer::FrameUniform>(), size_of::<materials::MaterialUniform>()]
+        [size_of::<frame::FrameUniform>(), size_of::<materials::MaterialUniform>()]
     );
 }
 
@@ -58,7 +58,7 @@ fn each_eye_gets_its_own_view() {
         View::symmetric(Pose::new(vector![x, 0.0, 1.0], Quat::identity()), std::f32::consts::FRAC_PI_2, 1.0, 0.05)
     });
     let draw = |views: &[View]| {
-        let texture = gpu.picture([64, 64], views.len() as u32, PICTURE_FORMAT).unwrap();
+        let texture = gpu.picture("test", [64, 64], views.len() as u32, PICTURE_FORMAT).unwrap();
         Renderer::new(&gpu, PICTURE_FORMAT)
             .draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
         (0..views.len() as u32).map(|eye| gpu.read(&texture, eye).unwrap()).collect::<Vec<_>>()
@@ -93,7 +93,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
         Gpu::open(Gpu::new_instance(), None).unwrap(),
     );
     let (mut renderer, texture) =
-        (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture([16, 16], 1, PICTURE_FORMAT).unwrap());
+        (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture("test", [16, 16], 1, PICTURE_FORMAT).unwrap());
     renderer.upload_budget = Some(std::time::Duration::ZERO);
     let calls = [(); 4].map(|()| {
         renderer.draw(
@@ -132,7 +132,7 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
     let [whole, cut, rough] =
         [(&roomy, Quality::High), (&least, Quality::High), (&roomy, Quality::Auto)].map(|(gpu, quality)| {
             let (mut renderer, texture) =
-                (Renderer::new(gpu, PICTURE_FORMAT), gpu.picture([64, 64], 1, PICTURE_FORMAT).unwrap());
+                (Renderer::new(gpu, PICTURE_FORMAT), gpu.picture("test", [64, 64], 1, PICTURE_FORMAT).unwrap());
             renderer.set_quality(quality);
             renderer.draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
             (gpu.read(&texture, 0).unwrap(), renderer.draw_calls[1])

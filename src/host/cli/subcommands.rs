@@ -137,7 +137,7 @@ fn render(
         None => camera.frame(bounds, aspect),
     }
     let gpu = Gpu::open(Gpu::new_instance(), None)?;
-    let texture = gpu.picture(size, 1, PICTURE_FORMAT)?;
+    let texture = gpu.picture("render", size, 1, PICTURE_FORMAT)?;
     let list = DrawList {
         focus: Some((camera.pivot(), camera.distance * 0.7)),
         ..scene_alone(scene, &layout, &Composites::of(scene))

@@ -50,6 +50,7 @@ impl Eyes {
             mip_count: 1,
         })?;
         let mut descriptor = Gpu::plain_texture(
+            "eyes",
             size,
             format,
             wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
@@ -85,11 +86,10 @@ impl Eyes {
         let pixels_per_point = (self.size[1] as f32 / 900.0).max(1.0);
         self.renderer.draw(list, &RenderTarget { texture, views, pixels_per_point, billboards });
         if let Some(mirror) = mirror {
-            let (left, mut encoder) =
-                (texture.create_view(&Gpu::layer(0)), self.gpu.device.create_command_encoder(&Default::default()));
-            self.mirror.copy(&mut encoder, &left, &mirror.create_view(&Default::default()));
+            let (left, mut encoder) = (texture.create_view(&Gpu::layer(0)), self.gpu.encoder("mirror"));
+            self.mirror.copy(&mut encoder, &left, &Gpu::whole_view("mirror", mirror));
             // The runtime wants the image back as a colour target, and a pass that draws nothing makes it one.
-            drop(Gpu::plain_pass(&mut encoder, &left, wgpu::LoadOp::Load));
+            drop(Gpu::plain_pass("hand back", &mut encoder, &left, wgpu::LoadOp::Load));
             self.gpu.queue.submit([encoder.finish()]);
         }
         Ok(self.swapchain.release_image()?)

@@ -136,7 +136,7 @@ pub fn wrap_images(
     descriptor: &wgpu::TextureDescriptor,
 ) -> Result<Vec<wgpu::Texture>> {
     let described = hal::TextureDescriptor {
-        label: None,
+        label: descriptor.label,
         size: descriptor.size,
         mip_level_count: 1,
         sample_count: 1,

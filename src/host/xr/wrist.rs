@@ -35,8 +35,12 @@ pub struct Wrist {
 impl Wrist {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let format = wgpu::TextureFormat::Rgba8Unorm;
-        let picture =
-            gpu.picture([WRIST_SIZE.x, WRIST_SIZE.y].map(|side| (side * PIXELS_PER_POINT) as u32), 1, format)?;
+        let picture = gpu.picture(
+            "wrist panels",
+            [WRIST_SIZE.x, WRIST_SIZE.y].map(|side| (side * PIXELS_PER_POINT) as u32),
+            1,
+            format,
+        )?;
         let painter = Painter::new(gpu, format, TEXT_SIZE);
         painter.context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         Ok(Self {
