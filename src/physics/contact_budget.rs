@@ -28,11 +28,15 @@ impl MeshContactBudget {
 
     fn admits(&self, this: &TriMesh, that: &TriMesh, this_to_that: &Pose) -> bool {
         let around_that = that.local_aabb().transform_by(&this_to_that.inverse()).loosened(self.reach);
-        let room = this.bvh().intersect_aabb(&around_that).try_fold(self.room.load(Relaxed), |room, triangle| {
+        let mut room = self.room.load(Relaxed);
+        for triangle in this.bvh().intersect_aabb(&around_that) {
             let around = this.triangle(triangle).aabb(this_to_that).loosened(self.reach);
-            room.checked_sub(that.bvh().intersect_aabb(&around).count())
-        });
-        room.inspect(|&room| self.room.store(room, Relaxed)).is_some()
+            let near_pairs = that.bvh().intersect_aabb(&around).count();
+            let Some(left) = room.checked_sub(near_pairs) else { return false };
+            room = left;
+        }
+        self.room.store(room, Relaxed);
+        true
     }
 }
 

@@ -3,14 +3,16 @@
 //! Simulating is not editing: the scene holds the poses that the user set, and the [`World`] lays its own over them.
 //! Everything here moves in steps of [`STEP`] and in the order of the scene, so a run can be repeated exactly.
 
+mod bodies;
 mod contact_budget;
 mod holding;
 mod mover;
+mod obstacles;
+mod producers;
 mod side_on;
 mod solids;
 mod spawn;
 mod surroundings;
-mod sync;
 mod walker;
 mod world;
 

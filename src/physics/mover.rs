@@ -7,7 +7,7 @@ use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use super::STEP;
 use crate::forces::{Field, Neighbourhood, Receiver};
 use crate::geometry::{Pose, Quat, Vec3};
-use crate::scene::{BodyKind, ObjectId, Properties};
+use crate::scene::{BodyKind, Layout, Object, ObjectId, Properties};
 
 /// A sleeping body wakes when its acceleration changes by more than this, in metres a second squared.
 const WAKING_CHANGE: f32 = 1e-3;
@@ -49,6 +49,26 @@ impl Start {
 pub struct Mount {
     pub carrier: Option<ObjectId>,
     pub offset: Pose,
+}
+
+pub fn moves(object: &Object) -> bool {
+    object.model.is_none() && matches!(object.properties.body, BodyKind::Dynamic | BodyKind::Kinematic)
+}
+
+impl Mount {
+    /// `object` on the first moving one of `candidates`.
+    pub fn on_first_moving<'a>(
+        set: &Layout,
+        object: &Object,
+        mut candidates: impl Iterator<Item = &'a Object>,
+    ) -> Self {
+        let pose = set.placement(object.id).pose;
+        match candidates.find(|candidate| moves(candidate)).map(|carrier| carrier.id) {
+            Some(id) if id == object.id => Self { carrier: Some(id), offset: Pose::default() },
+            Some(id) => Self { carrier: Some(id), offset: set.placement(id).pose.inverse() * pose },
+            None => Self { carrier: None, offset: pose },
+        }
+    }
 }
 
 pub struct Mover {

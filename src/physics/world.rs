@@ -1,67 +1,81 @@
-//! Stepping the bodies, and asking where they are.
+//! The simulation as the rest of the program sees it: its parts, the order in which they act, and what can be asked.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use rapier3d::geometry::ColliderHandle;
-use rapier3d::pipeline::PhysicsWorld;
+use anyhow::Result;
 
-use super::contact_budget::MeshContactBudget;
-use super::mover::{Mount, Mover, SUBSTEPS};
+use super::bodies::Bodies;
+use super::mover::Mount;
+use super::obstacles::Obstacles;
 use super::solids::Solids;
-use super::{STEP, SideOnArea};
-use crate::forces::{Field, ForceMode};
-use crate::geometry::{Bounds, Pose, Solid, Vec3};
-use crate::scene::{ObjectId, Scene, SideOn};
-
-/// Something to bump into.
-pub(super) struct Obstacle {
-    pub solid: Arc<Solid>,
-    pub mount: Mount,
-    pub collider: ColliderHandle,
-}
+use super::surroundings::Surroundings;
+use super::{Hold, STEP, SideOnArea, producers, spawn};
+use crate::forces::{Field, ForceMode, Neighbourhood, Receiver};
+use crate::geometry::{Bounds, Hit, Pose, Ray, Vec3, unit};
+use crate::paint::Raster;
+use crate::scene::{Layout, Object, ObjectId, Player, Scene, SideOn};
 
 pub struct World {
-    pub(super) rapier: PhysicsWorld,
     /// The scene that all of this was made from.
-    pub(super) followed: Option<Scene>,
-    pub(super) solids: Solids,
-    /// Each after the one that carries it.
-    pub(super) movers: Vec<Mover>,
-    pub(super) mover_indices: HashMap<ObjectId, usize>,
-    pub(super) mounts: HashMap<ObjectId, Mount>,
-    pub(super) obstacles: BTreeMap<ObjectId, Obstacle>,
+    followed: Option<Scene>,
+    solids: Solids,
+    bodies: Bodies,
+    obstacles: Obstacles,
+    field: Field,
+    /// Where each object sits on the body that moves it.
+    mounts: HashMap<ObjectId, Mount>,
     /// Each with its object's scale.
-    pub(super) areas: Vec<(ObjectId, SideOn, Vec3)>,
-    pub(super) field: Field,
-    pub(super) holds: Vec<super::Hold>,
-    /// Of the scene as it was set.
-    pub(super) bounds: Bounds,
+    areas: Vec<(ObjectId, SideOn, Vec3)>,
+    bounds: Bounds,
 }
 
 impl Default for World {
     fn default() -> Self {
-        let mut rapier = PhysicsWorld::new();
-        rapier.gravity = Vec3::zeros().into();
-        (rapier.integration_parameters.dt, rapier.integration_parameters.num_solver_iterations) = (STEP, SUBSTEPS);
         Self {
-            rapier,
             followed: None,
             solids: Solids::default(),
-            movers: Vec::new(),
-            mover_indices: HashMap::new(),
-            mounts: HashMap::new(),
-            obstacles: BTreeMap::new(),
-            areas: Vec::new(),
+            bodies: Bodies::default(),
+            obstacles: Obstacles::default(),
             field: Field::default(),
-            holds: Vec::new(),
+            mounts: HashMap::new(),
+            areas: Vec::new(),
             bounds: Bounds::EMPTY,
         }
     }
 }
 
 impl World {
+    /// Comes into line with the scene. What did not change keeps its state.
+    ///
+    /// Returns whether anything changed but paint. When nothing did, this is cheap.
+    pub fn follow(&mut self, scene: &Scene) -> bool {
+        if !self.solids.has_news() && self.followed.as_ref().is_some_and(|followed| followed.is_same_but_paint(scene)) {
+            return false;
+        }
+        let set = Layout::of(scene, |_| None);
+        let mount_of = |owner: &Object| Mount::on_first_moving(&set, owner, scene.lineage(owner.id));
+        self.mounts = scene.owners().map(|owner| (owner.id, mount_of(owner))).collect();
+        self.solids.begin();
+        let removed = self.bodies.follow(scene, &set);
+        self.obstacles.forget_those_on(&removed);
+        self.obstacles.follow(scene, &set, &self.mounts, &mut self.solids, &mut self.bodies);
+        self.field = producers::field_of(scene, &set, &self.mounts, &mut self.solids, &self.bodies);
+        self.solids.end();
+        let area = |owner: &Arc<Object>| Some((owner.id, owner.properties.side_on?, set.placement(owner.id).scale()));
+        self.areas = scene.owners().filter_map(area).collect();
+        self.bounds = set.bounds(scene.objects().iter().map(|object| &**object));
+        self.followed = Some(scene.clone());
+        true
+    }
+
+    /// Hands over, for each object and channel that a force keeps to, the image on each material.
+    pub fn repaint(&mut self, images: impl Fn(ObjectId, &str) -> Vec<Arc<Raster>>) {
+        if self.field.repaint(|owner, channel| images(ObjectId(owner), channel)) {
+            self.bodies.mark_stale();
+        }
+    }
+
     /// Whether every solid is built. Until then the world must not be stepped, or things would fall through the ground.
     pub fn is_ready(&self) -> bool {
         !self.solids.is_building()
@@ -77,88 +91,130 @@ impl World {
         &self.field
     }
 
+    pub(super) fn bodies(&self) -> &Bodies {
+        &self.bodies
+    }
+
+    /// Of the scene as it was set.
+    pub(super) fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
     pub fn step(&mut self) {
         self.apply_forces();
-        self.steer_held();
+        self.bodies.steer_held();
         self.move_bodies();
     }
 
     /// The first half of a step.
     pub fn apply_forces(&mut self) {
-        for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
-            if let Some(force) = mover.feel(&self.rapier.bodies[mover.handle], &self.field) {
-                let body = &mut self.rapier.bodies[mover.handle];
-                body.reset_forces(false);
-                body.add_force(force.into(), false);
-                if body.is_sleeping() {
-                    body.wake_up(true);
-                }
-            }
-        }
+        self.bodies.apply_forces(&self.field);
     }
 
     /// The second half of a step.
     pub fn move_bodies(&mut self) {
-        for index in 0..self.movers.len() {
-            self.movers[index].previous = self.movers[index].pose;
-            if !self.movers[index].is_dynamic() {
-                let (base, mover) = (self.pose_on(&self.movers[index].mount), &mut self.movers[index]);
-                mover.steer(&mut self.rapier.bodies[mover.handle], base);
-            }
-        }
-        let budget = MeshContactBudget::new(self.rapier.integration_parameters.prediction_distance());
-        self.rapier.step_with_events(&budget, &());
-        for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
-            mover.pose = (*self.rapier.bodies[mover.handle].position()).into();
-        }
+        self.bodies.step();
         if self.field.moves() {
-            let mut field = std::mem::take(&mut self.field);
-            field.carry(|owner| self.pose_of(ObjectId(owner)));
-            self.field = field;
+            self.field.carry(|owner| self.bodies.pose_on(&self.mounts[&ObjectId(owner)]));
         }
-    }
-
-    pub(super) fn mover(&self, id: ObjectId) -> Option<&Mover> {
-        self.mover_indices.get(&id).map(|&index| &self.movers[index])
-    }
-
-    pub(super) fn pose_on(&self, mount: &Mount) -> Pose {
-        mount.carrier.and_then(|id| self.mover(id)).map_or(mount.offset, |carrier| carrier.pose * mount.offset)
-    }
-
-    pub(super) fn pose_of(&self, owner: ObjectId) -> Pose {
-        self.mounts.get(&owner).map(|mount| self.pose_on(mount)).unwrap_or_default()
     }
 
     /// Where a moving body is drawn, `share` of the way through the last step.
     pub fn simulated(&self, id: ObjectId, share: f32) -> Option<Pose> {
-        self.mover(id).map(|mover| if share < 1.0 { mover.previous.blend(&mover.pose, share) } else { mover.pose })
+        let mover = self.bodies.mover(id)?;
+        Some(if share < 1.0 { mover.previous.blend(&mover.pose, share) } else { mover.pose })
     }
 
     /// Whether any body is away from where it was set.
     pub fn has_moved(&self) -> bool {
-        self.movers.iter().any(|mover| mover.pose != mover.start.pose)
+        self.bodies.has_moved()
     }
 
     pub fn velocity(&self, id: ObjectId) -> Option<Vec3> {
-        self.mover(id).map(|mover| self.rapier.bodies[mover.handle].linvel().into())
+        self.bodies.mover(id).map(|mover| self.bodies.rigid_body(mover).linvel().into())
     }
 
     pub fn is_asleep(&self, id: ObjectId) -> bool {
-        self.mover(id).is_some_and(|mover| self.rapier.bodies[mover.handle].is_sleeping())
+        self.bodies.mover(id).is_some_and(|mover| self.bodies.rigid_body(mover).is_sleeping())
     }
 
     /// Gives a dynamic body what one step of `vector` in this mode would.
     pub fn push(&mut self, id: ObjectId, vector: Vec3, mode: ForceMode) -> Result<()> {
-        let mover = self.mover(id).filter(|mover| mover.is_dynamic()).context("only a dynamic body can be pushed")?;
-        let handle = mover.handle;
-        let body = &mut self.rapier.bodies[handle];
-        let gained = vector * mode.gain(body.mass(), STEP) * STEP;
-        body.set_linvel((Vec3::from(body.linvel()) + gained).into(), true);
-        Ok(())
+        self.bodies.push(id, vector, mode)
+    }
+
+    /// The pose and the centre of mass of a body that can be picked up.
+    pub fn holdable(&self, id: ObjectId) -> Option<(Pose, Vec3)> {
+        let mover = self.bodies.dynamic(id)?;
+        Some((mover.pose, self.bodies.rigid_body(mover).center_of_mass().into()))
+    }
+
+    /// These take the place of all earlier ones. The walker passes through what is held.
+    pub fn hold(&mut self, holds: impl Iterator<Item = Hold>) {
+        self.bodies.hold(holds);
+    }
+
+    pub fn launch(&mut self, id: ObjectId, velocity: Vec3, spin: Vec3) {
+        self.bodies.launch(id, velocity, spin);
     }
 
     pub fn side_on_areas(&self) -> impl Iterator<Item = SideOnArea> {
-        self.areas.iter().map(|(id, settings, scale)| SideOnArea::new(*id, self.pose_of(*id), settings, *scale))
+        self.areas
+            .iter()
+            .map(|(id, settings, scale)| SideOnArea::new(*id, self.bodies.pose_on(&self.mounts[id]), settings, *scale))
     }
+
+    pub(super) fn around(&self, point: Vec3, reach: f32) -> Surroundings<'_> {
+        self.obstacles.around(&self.bodies, point, reach)
+    }
+
+    /// The first obstacle on a ray of unit direction.
+    pub fn cast_ray(&self, ray: &Ray, reach: f32) -> Option<Hit> {
+        self.around(ray.at(reach / 2.0), reach / 2.0).cast_ray(ray, reach).map(|(hit, _)| hit)
+    }
+
+    /// How far a ball gets along a ray of unit direction, up to `reach`.
+    pub fn free_way(&self, ray: &Ray, radius: f32, reach: f32) -> f32 {
+        let around = self.around(ray.at(reach / 2.0), reach / 2.0 + radius);
+        let by_ray = around.cast_ray(ray, reach).map_or(reach, |(hit, _)| hit.distance - radius);
+        around.cast_ball(ray, radius, reach).map_or(by_ray, |(way, ..)| way.min(by_ray)).max(0.0)
+    }
+
+    /// The distance to the nearest obstacle, up to `reach`.
+    pub fn clearance(&self, point: Vec3, reach: f32) -> f32 {
+        self.around(point, reach).contact(point, reach).map_or(reach, |(nearest, _)| nearest.distance)
+    }
+
+    pub fn gravity_at(&self, point: Vec3, player: &Player) -> Vec3 {
+        self.field.pull(point, &receiver_of(player), STEP, &mut Neighbourhood::default()).gravity
+    }
+
+    /// Which way is up for someone whose feet are at `feet`, and who has stood along `guess` so far.
+    pub fn up_at(&self, feet: Vec3, guess: Vec3, player: &Player) -> Vec3 {
+        let up_near = |point: Vec3| unit(-self.gravity_at(point, player));
+        let near_feet = up_near(feet + guess * player.height * 0.02).unwrap_or(guess);
+        up_near(feet + near_feet * player.height / 2.0).unwrap_or(near_feet)
+    }
+
+    /// Whether someone can stand upright on a spot with this normal.
+    pub fn is_standable(&self, feet: Vec3, normal: Vec3, player: &Player) -> bool {
+        let up = self.up_at(feet, normal, player);
+        let has_room =
+            |share: f32| self.clearance(feet + up * player.height * share, player.radius()) > player.radius() * 0.9;
+        normal.dot(&up) >= player.slope_limit.to_radians().cos() && has_room(0.5) && has_room(0.8)
+    }
+
+    /// The scene's own start; or else the lowest floor near its middle, so that a level is not entered by its roof.
+    pub fn start(&self, player: &Player) -> Vec3 {
+        if let Some(start) = self.followed.as_ref().and_then(Scene::start) {
+            return start.position;
+        }
+        let above_all = self.bounds.or_unit().at(Vec3::y());
+        spawn::find_floor(self, player).unwrap_or(above_all)
+    }
+}
+
+/// The player, as the field sees it.
+pub(super) fn receiver_of(player: &Player) -> Receiver {
+    Receiver { layer: player.layer, mass: player.mass, ..Receiver::default() }
 }

@@ -1,8 +1,9 @@
 //! The walker off the ground: jumps, the jetpack, and getting lost.
 
-use super::Walker;
-use crate::forces::Pull;
+use super::body::Body;
+use crate::forces::{Neighbourhood, Pull};
 use crate::geometry::{Bounds, Vec3};
+use crate::physics::world::receiver_of;
 use crate::physics::{STEP, World};
 
 /// Metres a second. Collisions are exact up to this speed.
@@ -21,7 +22,7 @@ const LOST_SECONDS: f32 = 10.0;
 pub struct Flight {
     /// The share of a full tank.
     spent: f32,
-    pub is_thrusting: bool,
+    is_thrusting: bool,
     was_held: bool,
     /// The press that began a jump lights the jetpack only at the top, so that a tap is a plain jump.
     is_rising_from_jump: bool,
@@ -31,66 +32,65 @@ pub struct Flight {
     adrift: f32,
 }
 
-impl Walker {
+impl Flight {
     /// From 0 to 1.
     pub fn fuel(&self) -> f32 {
-        1.0 - self.flight.spent
+        1.0 - self.spent
     }
 
     pub fn is_thrusting(&self) -> bool {
-        self.flight.is_thrusting
+        self.is_thrusting
     }
 
-    pub(super) fn jump_or_fly(&mut self, world: &World, pull: &Pull, is_held: bool) {
-        let (up, is_pressed) = (self.up(), is_held && !self.flight.was_held);
-        self.flight.was_held = is_held;
-        self.flight.grace -= STEP;
-        if self.is_grounded() {
-            self.flight.spent = (self.flight.spent - STEP / REFUEL_SECONDS).max(0.0);
-            self.flight.grace = GRACE_SECONDS;
+    /// A button that is still held does not count as pressed again.
+    pub fn restart(&mut self) {
+        *self = Self { was_held: self.was_held, ..Self::default() };
+    }
+
+    pub fn jump_or_fly(&mut self, body: &mut Body, world: &World, pull: &Pull, is_held: bool) {
+        let up = body.up();
+        let is_pressed = is_held && !self.was_held;
+        self.was_held = is_held;
+        self.grace -= STEP;
+        if body.is_grounded() {
+            self.spent = (self.spent - STEP / REFUEL_SECONDS).max(0.0);
+            self.grace = GRACE_SECONDS;
         }
-        if is_pressed && self.flight.grace > 0.0 {
+        if is_pressed && self.grace > 0.0 {
             // Half a step's fall makes up for what the integration loses.
             let gravity = pull.gravity.norm().max(0.5);
-            let speed = (2.0 * gravity * self.settings.jump_height).sqrt() + gravity * STEP / 2.0;
-            self.velocity += up * (speed - self.velocity.dot(&up).min(0.0));
-            self.leave_ground(world);
-            (self.flight.grace, self.flight.is_rising_from_jump) = (0.0, true);
+            let speed = (2.0 * gravity * body.settings.jump_height).sqrt() + gravity * STEP / 2.0;
+            body.velocity += up * (speed - body.velocity.dot(&up).min(0.0));
+            body.leave_ground(world);
+            self.grace = 0.0;
+            self.is_rising_from_jump = true;
         } else if pull.total.dot(&up) > 0.0 {
-            self.leave_ground(world);
+            body.leave_ground(world);
         }
-        let (rising, can_fly) = (self.velocity.dot(&up), self.settings.jetpack && !self.is_grounded());
-        let flight = &mut self.flight;
-        flight.is_rising_from_jump &= is_held && rising > 0.0;
-        flight.launch = if is_pressed { up } else { flight.launch };
-        flight.is_thrusting =
-            can_fly && is_held && !flight.is_rising_from_jump && flight.launch.dot(&up) > 0.0 && flight.spent < 1.0;
-        if flight.is_thrusting {
-            flight.spent = (flight.spent + STEP / self.settings.fuel).min(1.0);
-            self.velocity += up * (CLIMB * self.settings.height - rising) * STEP / SPOOL_UP;
+
+        let rising = body.velocity.dot(&up);
+        self.is_rising_from_jump &= is_held && rising > 0.0;
+        if is_pressed {
+            self.launch = up;
+        }
+        let can_fly = body.settings.jetpack && !body.is_grounded() && self.spent < 1.0;
+        self.is_thrusting = can_fly && is_held && !self.is_rising_from_jump && self.launch.dot(&up) > 0.0;
+        if self.is_thrusting {
+            self.spent = (self.spent + STEP / body.settings.fuel).min(1.0);
+            body.velocity += up * (CLIMB * body.settings.height - rising) * STEP / SPOOL_UP;
         }
     }
 
-    pub(super) fn come_back_if_lost(&mut self, world: &World, pull: &Pull) {
-        let refuge = world.pose_on(&self.refuge);
-        let in_a_field = || world.field.winner(self.centre, &self.settings.receiver(), None, &mut self.near).is_some();
-        let is_held = self.ground.is_some() || self.flight.is_thrusting || pull.total.norm() > 0.0 || { in_a_field }();
-        self.flight.adrift = if is_held { 0.0 } else { self.flight.adrift + STEP };
-        let known = world.bounds.union(Bounds::of([refuge.position])).grown(LOST_DISTANCE);
-        let way_back = self.centre.sup(&known.min).inf(&known.max) - self.centre;
-        let is_beyond = !known.contains(self.centre) && !self.is_grounded() && pull.total.dot(&way_back) <= 0.0;
-        if is_beyond || self.flight.adrift > LOST_SECONDS {
-            self.flight = Flight { was_held: self.flight.was_held, ..Flight::default() };
-            self.put(world, refuge);
-            if !self.is_grounded() {
-                let start = world.start(&self.settings);
-                let has_gravity = world.gravity_at(start, &self.settings) != Vec3::zeros();
-                self.teleport(
-                    world,
-                    if has_gravity { start } else { world.find_floor(&self.settings).unwrap_or(start) },
-                    Vec3::y(),
-                );
-            }
-        }
+    /// Call it once in each step, because it counts the time adrift.
+    pub fn is_lost(&mut self, body: &Body, world: &World, pull: &Pull, near: &mut Neighbourhood) -> bool {
+        let is_held = body.is_grounded()
+            || self.is_thrusting
+            || pull.total.norm() > 0.0
+            || world.field().winner(body.centre, &receiver_of(&body.settings), None, near).is_some();
+        self.adrift = if is_held { 0.0 } else { self.adrift + STEP };
+        let known = world.bounds().union(Bounds::of([body.refuge(world).position])).grown(LOST_DISTANCE);
+        let way_back = body.centre.sup(&known.min).inf(&known.max) - body.centre;
+        let is_beyond = !known.contains(body.centre) && !body.is_grounded() && pull.total.dot(&way_back) <= 0.0;
+        is_beyond || self.adrift > LOST_SECONDS
     }
 }
