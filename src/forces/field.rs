@@ -202,7 +202,8 @@ impl Field {
             let masked_by = if producer.settings.additive { 0 } else { self.rules[producer.force_type].masked_by };
             let masks = |ahead: &Producer| !ahead.settings.additive && masked_by >> ahead.force_type & 1 == 1;
             let ahead = near.offers[..place].iter().filter(|(index, _)| masks(&self.producers[*index as usize]));
-            take(producer, offer.vector * offer.weight * ahead.map(|(_, ahead)| 1.0 - ahead.weight).product::<f32>());
+            let share_left: f32 = ahead.map(|(_, ahead)| 1.0 - ahead.weight).product();
+            take(producer, offer.vector * offer.weight * share_left);
         }
     }
 
@@ -210,7 +211,8 @@ impl Field {
     fn gather(&self, point: Vec3, receiver: &Receiver, near: &mut Neighbourhood) {
         if near.field != self.identity || (point - near.centre).amax() > ROAMING {
             let around = Bounds::around(point, Vec3::repeat(ROAMING)).into();
-            (near.field, near.centre) = (self.identity, point);
+            near.field = self.identity;
+            near.centre = point;
             near.producers.clear();
             near.producers.extend(self.tree.intersect_aabb(&around).map(|leaf| self.settled[leaf as usize]));
         }

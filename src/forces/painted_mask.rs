@@ -56,7 +56,9 @@ impl PaintedMask {
 
     /// The nearest painted spot that the point lies straight above, and the paint's value there, up to 1.
     pub(super) fn below(&self, surface: &Surface, point: Vec3, reach: f32) -> Option<(Nearest, f32)> {
-        self.rasters.first()?;
+        if self.rasters.is_empty() {
+            return None;
+        }
         let has_back = |triangle| self.part_of(triangle).1.double_sided;
         surface.nearest_foothold(point, reach, has_back, |triangle, weights| self.value(triangle, weights))
     }

@@ -139,9 +139,9 @@ impl Producer {
                 self.solid.as_ref()?.nearest(self.pose.local_point(point), f32::MAX)?.distance.max(0.0),
             ),
             ForceKind::Surface if let Some(painted_mask) = &self.painted_mask => {
-                let nearest;
-                (nearest, painted) =
-                    painted_mask.below(self.solid.as_ref()?.surface()?, self.pose.local_point(point), reach)?;
+                let surface = self.solid.as_ref()?.surface()?;
+                let (nearest, value) = painted_mask.below(surface, self.pose.local_point(point), reach)?;
+                painted = value;
                 (self.pose.rotation * -nearest.outward, nearest.distance)
             }
             ForceKind::Surface | ForceKind::Collider => {

@@ -19,10 +19,12 @@ const CELLS: usize = TILE as usize / CELL;
 ///
 /// A map that lies as the paint does stays as it is between the islands, wherever no paint reaches an edge.
 pub fn bake(channel: &Channel, base: &BaseLayer, texture_set: usize) -> RgbaImage {
-    let (whole, [width, height]) = (flatten(&channel.layers, base, texture_set, false), base.size);
+    let [width, height] = base.size;
+    let whole = flatten(&channel.layers, base, texture_set, false);
     let paint = channel.lies_on_base().then(|| flatten(&channel.layers, base, texture_set, true));
     let is_painted = |[x, y]: [u32; 2]| paint.as_ref().is_some_and(|paint| paint.texel(x, y)[3] > 0);
-    let ((surface, padding), backdrop) = (rayon::join(|| base.surface(), || base.padding()), channel.role().backdrop());
+    let (surface, padding) = rayon::join(|| base.surface(), || base.padding());
+    let backdrop = channel.role().backdrop();
     let backed = |texel @ [red, green, blue, alpha]: [u8; 4]| {
         if alpha == 255 { texel } else { over([red, green, blue], f32::from(alpha) / 255.0, backdrop) }
     };
@@ -34,10 +36,13 @@ pub fn bake(channel: &Channel, base: &BaseLayer, texture_set: usize) -> RgbaImag
     let fill_band = |(band, texels): (usize, &mut [[u8; 4]])| {
         let across = tile_grid(base.size)[0] as usize;
         for (tile, left) in (band * across..(band + 1) * across).zip((0..width).step_by(TILE as usize)) {
-            let (covered, own) = (surface.coverage(tile), whole.tiles()[tile].as_deref().unwrap_or(&CLEAR));
-            let (painted, mut pads) = (paint.as_ref().and_then(|paint| paint.tiles()[tile].as_deref()), [None; CELLS]);
+            let covered = surface.coverage(tile);
+            let own = whole.tiles()[tile].as_deref().unwrap_or(&CLEAR);
+            let painted = paint.as_ref().and_then(|paint| paint.tiles()[tile].as_deref());
+            let mut pads = [None; CELLS];
             for (y, row) in texels.chunks_mut(width as usize).enumerate() {
-                let (row, first) = (&mut row[left as usize..width.min(left + TILE) as usize], y * TILE as usize);
+                let row = &mut row[left as usize..width.min(left + TILE) as usize];
+                let first = y * TILE as usize;
                 if y % CELL == 0 && covered[y..y + CELL] != [u64::MAX; CELL] {
                     pads = std::array::from_fn(|cell| pad(left + (cell * CELL) as u32, band as u32 * TILE + y as u32));
                 }
@@ -95,10 +100,11 @@ pub fn transfer(rasters: &[&Raster], from: &[Piece], to: &[Piece], size: [u32; 2
         };
         rasters.iter().map(of_raster).collect::<Vec<_>>()
     };
-    for (index, tiles) in
-        (0..map.tile_count()).into_par_iter().map(resample).collect::<Vec<_>>().into_iter().enumerate()
-    {
-        moved.iter_mut().zip(tiles).for_each(|(raster, tile)| raster.replace_tile(index, tile));
+    let resampled: Vec<_> = (0..map.tile_count()).into_par_iter().map(resample).collect();
+    for (index, tiles) in resampled.into_iter().enumerate() {
+        for (raster, tile) in moved.iter_mut().zip(tiles) {
+            raster.replace_tile(index, tile);
+        }
     }
     moved
 }

@@ -25,7 +25,8 @@ impl Underlay {
 
     /// `sampled` is the map's value, and `tint` the vertex colour.
     fn stored(&self, sampled: Option<Vector4<f32>>, tint: Vector4<f32>) -> [u8; 4] {
-        let (byte, value) = (|share: f32| (share * 255.0 + 0.5) as u8, sampled.unwrap_or(Vector4::repeat(1.0)));
+        let value = sampled.unwrap_or(Vector4::repeat(1.0));
+        let byte = |share: f32| (share * 255.0 + 0.5) as u8;
         let grey = |share: f32| [byte(share), byte(share), byte(share), 255];
         match self.role {
             Role::BaseColor => {
@@ -135,9 +136,8 @@ impl BaseLayer {
 
     /// Whether it can stand for a base layer that would be made from these.
     pub fn is_of(&self, underlay: &Underlay, pieces: &[Piece], size: [u32; 2]) -> bool {
-        let (own, meshes) = (&self.underlay, |pieces: &[Piece]| {
-            pieces.iter().map(|piece| Arc::as_ptr(&piece.mesh)).collect::<Vec<_>>()
-        });
+        let own = &self.underlay;
+        let meshes = |pieces: &[Piece]| pieces.iter().map(|piece| Arc::as_ptr(&piece.mesh)).collect::<Vec<_>>();
         (own.role, own.factors, self.size) == (underlay.role, underlay.factors, size)
             && Arc::ptr_eq(&own.material, &underlay.material)
             && meshes(&self.pieces) == meshes(pieces)
@@ -168,13 +168,14 @@ impl BaseLayer {
                 self.underlay.stored(Some(self.underlay.sample(map, centre(texel as u32))), Vector4::repeat(1.0))
             }));
         }
-        let (surface, mut texels, mut sources) = (self.surface(), *self.plain, [u32::MAX; TILE_TEXELS]);
+        let surface = self.surface();
+        let mut texels = *self.plain;
+        let mut sources = [u32::MAX; TILE_TEXELS];
         for sample in surface.samples(index) {
             let (facet, texel) = (&surface.facets[sample.facet as usize], usize::from(sample.texel));
-            (texels[texel], sources[texel]) = (
-                self.underlay.at(&self.pieces[facet.piece as usize].mesh, facet.triangle, sample.weights),
-                texel as u32,
-            );
+            let mesh = &self.pieces[facet.piece as usize].mesh;
+            texels[texel] = self.underlay.at(mesh, facet.triangle, sample.weights);
+            sources[texel] = texel as u32;
         }
         spread(&mut sources, TILE as usize);
         if sources[0] == u32::MAX {

@@ -89,7 +89,8 @@ impl Stacks {
         }
         let block = &mut self.blocks[self.stacks[square][depth] as usize];
         for axis in 0..3 {
-            (block.positions[axis][lane], block.normals[axis][lane]) = (position[axis], facet.normal[axis]);
+            block.positions[axis][lane] = position[axis];
+            block.normals[axis][lane] = facet.normal[axis];
         }
         block.sizes[lane] = facet.texel_size;
         self.depths[texel] += 1;
@@ -131,17 +132,15 @@ impl Stacks {
     }
 }
 
-impl SurfaceMap {
-    pub(super) fn blocks(&self, tile: usize) -> Vec<Block> {
-        let blocks = Vec::with_capacity(SQUARES + SQUARES / 16);
-        let mut stacks = Stacks { blocks, stacks: [const { Vec::new() }; SQUARES], depths: [0; TILE_TEXELS] };
-        for sample in self.samples(tile) {
-            let facet = &self.facets[sample.facet as usize];
-            stacks.put(sample.texel.into(), facet, facet.position(sample.weights));
-        }
-        self.footprints(tile).for_each(|(facet, footprint)| stacks.spill(&self.facets[facet as usize], &footprint));
-        stacks.blocks.iter_mut().for_each(Block::measure);
-        stacks.blocks.shrink_to_fit();
-        stacks.blocks
+pub(super) fn of_tile(map: &SurfaceMap, tile: usize) -> Vec<Block> {
+    let blocks = Vec::with_capacity(SQUARES + SQUARES / 16);
+    let mut stacks = Stacks { blocks, stacks: [const { Vec::new() }; SQUARES], depths: [0; TILE_TEXELS] };
+    for sample in map.samples(tile) {
+        let facet = &map.facets[sample.facet as usize];
+        stacks.put(sample.texel.into(), facet, facet.position(sample.weights));
     }
+    map.footprints(tile).for_each(|(facet, footprint)| stacks.spill(&map.facets[facet as usize], &footprint));
+    stacks.blocks.iter_mut().for_each(Block::measure);
+    stacks.blocks.shrink_to_fit();
+    stacks.blocks
 }

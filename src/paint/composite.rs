@@ -77,7 +77,9 @@ impl<'a> TileStack<'a> {
                 (Content::Folder(children), _) if blend == Blend::Normal => {
                     let before = (opacity < 1.0).then(|| accumulator.clone());
                     self.lay(children, accumulator);
-                    before.into_iter().for_each(|before| accumulator.fade(&before, opacity));
+                    if let Some(before) = before {
+                        accumulator.fade(&before, opacity);
+                    }
                 }
                 (Content::Folder(children), _) => accumulator.lay(&self.blended(children), blend, opacity),
                 (_, Some(texels)) => accumulator.lay(texels, blend, opacity),
@@ -94,7 +96,8 @@ impl<'a> TileStack<'a> {
 
     /// With `onto_base`, the base layer lies under the layers but is left out: the result is clear wherever it is bare.
     pub fn composite(self, layers: &[Layer], onto_base: bool) -> Option<Arc<Tile>> {
-        let (shown, mut found) = (&layers[..layers.len() - usize::from(onto_base)], Vec::new());
+        let shown = if onto_base { &layers[..layers.len() - 1] } else { layers };
+        let mut found = Vec::new();
         self.gather(shown, (true, true), &mut found);
         match found.as_slice() {
             [] => None,
@@ -194,7 +197,8 @@ impl Composite {
         if before.as_ref().is_some_and(|before| Arc::ptr_eq(before, channel)) {
             return;
         }
-        let (count, onto_base) = (self.raster.tiles().len(), !self.covers());
+        let count = self.raster.tiles().len();
+        let onto_base = !self.covers();
         let repainted = before.as_ref().and_then(|before| self.repainted(before, channel));
         let differs = |tile: usize, [before, now]: &[&Layer; 2]| {
             !before.rasters()[self.texture_set].shares_tile(&now.rasters()[self.texture_set], tile)
@@ -235,7 +239,10 @@ impl Composite {
                 layer.settings.blend,
             )
         };
-        Layer::walk(&before.layers).map(shape).eq(Layer::walk(&now.layers).map(shape)).then_some(())?;
+        let has_same_layers = Layer::walk(&before.layers).map(shape).eq(Layer::walk(&now.layers).map(shape));
+        if !has_same_layers {
+            return None;
+        }
         let raster = |layer: &Layer| layer.rasters().get(self.texture_set).map(Arc::as_ptr);
         let pairs = before.all().zip(now.all()).map(<[_; 2]>::from);
         Some(pairs.filter(|[before, now]| raster(before) != raster(now)).collect())

@@ -20,7 +20,9 @@ pub(super) fn flood(mesh: &Mesh, start: u32, extent: Extent) -> Vec<bool> {
     };
     let mut sharing: HashMap<(u32, u32), Vec<u32>> = HashMap::new();
     for triangle in 0..mesh.triangles.len() as u32 {
-        edges(triangle).into_iter().for_each(|edge| sharing.entry(edge).or_default().push(triangle));
+        for edge in edges(triangle) {
+            sharing.entry(edge).or_default().push(triangle);
+        }
     }
     let normal = |triangle: u32| face_normal(mesh.corners(mesh.triangles[triangle as usize])).unwrap_or_default();
     let (mut reached, mut front) = (vec![false; mesh.triangles.len()], vec![start]);

@@ -21,7 +21,10 @@ impl LayerCache {
         let (own, folders) = lineage.split_last()?;
         let is_normal = |layer: &Layer| layer.settings.blend == Blend::Normal || !layer.settings.visible;
         let can_split = channel.all().all(is_normal) && folders.iter().all(|folder| folder.settings.is_plain());
-        (can_split && own.settings.visible && channel.all().count() > 4).then_some(())?;
+        let saves_work = own.settings.visible && channel.all().count() > 4;
+        if !can_split || !saves_work {
+            return None;
+        }
         let (mut below, mut above) = (Vec::new(), Vec::new());
         for holder in lineage {
             let (siblings, index) = channel.siblings(holder.id)?;
@@ -41,7 +44,9 @@ impl LayerCache {
         let mut accumulator = BlendAccumulator::clear();
         let slices = [(below.as_ref(), 1.0), (stack.texels(painted), painted.settings.opacity), (above.as_ref(), 1.0)];
         for (texels, opacity) in slices {
-            texels.into_iter().for_each(|texels| accumulator.lay(texels, Blend::Normal, opacity));
+            if let Some(texels) = texels {
+                accumulator.lay(texels, Blend::Normal, opacity);
+            }
         }
         Some(accumulator.resolve())
     }

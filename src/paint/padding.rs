@@ -51,7 +51,8 @@ impl Padding {
             let [column, row] = [source % width, source / width].map(|at| (at << Self::LEVEL) / TILE);
             let [first, end] = &mut reaches[(row * across + column) as usize];
             for (axis, at) in [index % width, index / width].into_iter().enumerate() {
-                (first[axis], end[axis]) = (first[axis].min(at), end[axis].max(at + 1));
+                first[axis] = first[axis].min(at);
+                end[axis] = end[axis].max(at + 1);
             }
         }
         Self { sources, reaches, size }

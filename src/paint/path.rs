@@ -58,12 +58,16 @@ impl Path {
     pub fn extend(&mut self, target: &PaintTarget, ray: Ray, pressure: f32) {
         let Some(to_model) = self.to_world.inverse() else { return };
         let meet = |touch: &Touch| target.hit(&to_model, &touch.ray).map(|hit| touch.ray.at(hit.distance));
-        let (mut to, size) = (Touch { ray, pressure, heading: None }, self.brush.size);
+        let mut to = Touch { ray, pressure, heading: None };
+        let size = self.brush.size;
         let model = target.surface.bounds().transformed(&self.to_world);
         self.least_step = model.radius() * LEAST_STEP;
         let Some((from, start)) = self.last else {
             self.last = Some((to, meet(&to)));
-            return meet(&to).into_iter().for_each(|_| self.queue(to));
+            if meet(&to).is_some() {
+                self.queue(to);
+            }
+            return;
         };
         let depth_of = |hit: Option<Vec3>| {
             hit.map_or((model.centre() - ray.origin).norm() + model.radius(), |hit| (hit - ray.origin).norm())
@@ -79,9 +83,11 @@ impl Path {
         let end = meet(&to);
         self.last = Some((to, end));
         if self.brush.spacing == 0.0 {
-            return end
-                .into_iter()
-                .for_each(|end| self.queue(Touch { heading: start.and_then(|start| unit(end - start)), ..to }));
+            if let Some(end) = end {
+                let heading = start.and_then(|start| unit(end - start));
+                self.queue(Touch { heading, ..to });
+            }
+            return;
         }
         let swept = from.sweep(&to, depth_of(start).max(depth_of(end)));
         let probes = (swept / (size / 8.0).max(self.least_step)).ceil().clamp(1.0, MOST_PROBES);
@@ -96,13 +102,17 @@ impl Path {
                 (_, Some(_)) => self.queue(touch),
                 (_, None) => {}
             }
-            (previous, previous_hit) = (touch, hit);
+            previous = touch;
+            previous_hit = hit;
         }
     }
 
     fn travel(&mut self, from: &Touch, to: &Touch, way: Vec3) {
         let (length, heading) = (way.norm(), unit(way));
-        self.queued.back_mut().into_iter().for_each(|first| first.heading = first.heading.or(heading));
+        // A line's first touch learns its heading only once the line moves on.
+        if let Some(latest) = self.queued.back_mut() {
+            latest.heading = latest.heading.or(heading);
+        }
         // Rounding must not decide whether a line that is a whole number of steps long gets its last dab.
         let slack = self.brush.size * 1e-3;
         let mut covered = 0.0;

@@ -117,7 +117,9 @@ impl Preset {
             stroke.extend(&target, PaintTarget::flat_ray(size, uv), 0.25 + 0.75 * (share * std::f32::consts::PI).sin());
         }
         stroke.lift();
-        stroke.work(&mut target, || true).into_iter().for_each(|(_, index, tile)| raster.set_tile(index, tile));
+        for (_, index, tile) in stroke.work(&mut target, || true) {
+            raster.set_tile(index, tile);
+        }
         raster
     }
 }

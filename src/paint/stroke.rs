@@ -59,8 +59,17 @@ pub struct Stroke {
 
 impl Stroke {
     pub fn new(ink: Ink, to_world: Affine, before: Vec<Arc<Raster>>) -> Self {
-        let (path, (batch, pending, coverages)) = (Path::new(ink.brush.clone(), to_world), Default::default());
-        Self { ink, to_world, path, laid: 0, batch, pending, region: None, before, coverages }
+        Self {
+            path: Path::new(ink.brush.clone(), to_world),
+            ink,
+            to_world,
+            laid: 0,
+            batch: Vec::new(),
+            pending: BTreeMap::new(),
+            region: None,
+            before,
+            coverages: BTreeMap::new(),
+        }
     }
 
     pub fn is_drained(&self) -> bool {
@@ -82,8 +91,8 @@ impl Stroke {
         if std::mem::replace(&mut self.laid, 1) > 0 {
             return;
         }
-        let (extent, mesh) =
-            (self.ink.brush.fill, &target.texture_sets[start.texture_set].pieces[start.piece as usize].mesh);
+        let extent = self.ink.brush.fill;
+        let mesh = &target.texture_sets[start.texture_set].pieces[start.piece as usize].mesh;
         self.region = (extent != Extent::Object).then(|| (start.piece, fill::flood(mesh, start.index, extent)));
         let maps = target
             .maps
@@ -152,8 +161,9 @@ impl Stroke {
 
     fn dabs(&self, touch: &Touch, index: u64, target: &PaintTarget) -> Vec<Dab> {
         let (brush, direction) = (&self.ink.brush, touch.ray.direction);
-        let right = direction
-            .cross(&tangent(if direction.y.abs() > 0.999 { Vec3::z() * direction.y } else { Vec3::y() }, direction));
+        let is_vertical = direction.y.abs() > 0.999;
+        let up = if is_vertical { Vec3::z() * direction.y } else { Vec3::y() };
+        let right = direction.cross(&tangent(up, direction));
         let along = touch.heading.and_then(|heading| unit(flatten(heading, direction))).unwrap_or(right);
         let (mirrors, mut dabs) = (self.mirrors(), Vec::new());
         for mark in brush.marks(touch.pressure, index) {
@@ -208,10 +218,11 @@ impl Stroke {
             return coverage.as_ref();
         }
         let dabs: Vec<&Dab> = dabs.iter().map(|&index| &self.batch[index]).collect();
-        target
-            .with_blocks(id, |blocks| coverage.get_or_insert_with(|| StrokeCoverage::bare(blocks)).stamp(blocks, &dabs))
-            .then_some(())?;
-        coverage.as_ref()
+        let has_changed = target.with_blocks(id, |blocks| {
+            let coverage = coverage.get_or_insert_with(|| StrokeCoverage::bare(blocks));
+            coverage.stamp(blocks, &dabs)
+        });
+        if has_changed { coverage.as_ref() } else { None }
     }
 }
 

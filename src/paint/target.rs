@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::blocks::Block;
+use super::blocks::{self, Block};
 use super::{Piece, Raster, SurfaceMap};
 use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, face_normal, unit};
 use crate::jobs;
@@ -108,10 +108,10 @@ impl PaintTarget {
 
     /// The triangle that a texel of a texture set lies on.
     pub fn triangle_at(&self, texture_set: usize, uv: Vec2) -> Option<Triangle> {
-        let (map, (tile, texel)) =
-            (&self.maps[texture_set], Raster::new(self.texture_sets[texture_set].size).locate(uv));
-        let facet = &map.facets
-            [map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?.facet as usize];
+        let map = &self.maps[texture_set];
+        let (tile, texel) = Raster::new(self.texture_sets[texture_set].size).locate(uv);
+        let sample = map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?;
+        let facet = &map.facets[sample.facet as usize];
         Some(Triangle { texture_set, piece: facet.piece, index: facet.triangle })
     }
 
@@ -136,7 +136,10 @@ impl PaintTarget {
         let on = to_world.point(nearest.point);
         // A real hand meets no resistance, so it may sink well below the surface.
         let reach_here = if nearest.distance < 0.0 { reach * 3.0 } else { reach };
-        ((on - point).norm() <= reach_here).then_some(())?;
+        let is_touching = (on - point).norm() <= reach_here;
+        if !is_touching {
+            return None;
+        }
         let against = |outward: Vec3| {
             let outward = unit(to_world.normal_matrix() * outward)?;
             Some(Ray::new(on + outward * reach, -outward)).filter(|ray| self.hit(&to_model, ray).is_some())
@@ -164,7 +167,8 @@ impl PaintTarget {
 
     /// Works with a tile's texels, which are kept for the next time while there is room.
     pub(super) fn with_blocks<T>(&self, id: TileId, work: impl FnOnce(&[Block]) -> T) -> T {
-        let (kept, locate) = (&self.blocks[id.texture_set][id.tile], || self.maps[id.texture_set].blocks(id.tile));
+        let kept = &self.blocks[id.texture_set][id.tile];
+        let locate = || blocks::of_tile(&self.maps[id.texture_set], id.tile);
         if kept.get().is_none() && self.cached_bytes.load(Ordering::Relaxed) > CACHE_BYTES {
             return work(&locate());
         }

@@ -69,7 +69,8 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
         };
         let dabs: Vec<Dab> = rays().filter_map(dab).collect();
         let (dabs, mut painted): (Vec<&Dab>, _) = (dabs.iter().collect(), 0);
-        for blocks in (0..target.maps[0].tile_count()).map(|tile| target.maps[0].blocks(tile)) {
+        for blocks in (0..target.maps[0].tile_count()).map(|tile| crate::paint::blocks::of_tile(&target.maps[0], tile))
+        {
             let (mut widest, mut narrowest, mut laid) =
                 (StrokeCoverage::bare(&blocks), StrokeCoverage::bare(&blocks), [0.0_f32; TILE_TEXELS]);
             widest.stamp(&blocks, &dabs);
