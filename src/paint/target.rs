@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::blocks::Block;
+use super::blocks::{self, Block};
 use super::{Piece, Raster, SurfaceMap};
 use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, face_normal, unit};
+use crate::jobs;
 
 /// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
 const CACHE_BYTES: usize = 384 << 20;
@@ -70,7 +71,7 @@ impl PaintTarget {
         let map_all = || {
             texture_sets.par_iter().map(|texture_set| SurfaceMap::new(&texture_set.pieces, texture_set.size)).collect()
         };
-        let (maps, ()): (Vec<_>, _) = rayon::join(map_all, || surface.prepare_sides());
+        let (maps, ()): (Vec<_>, _) = jobs::in_parallel(2, || rayon::join(map_all, || surface.prepare_sides()));
         let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
         Some(Self { texture_sets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
     }
@@ -107,10 +108,10 @@ impl PaintTarget {
 
     /// The triangle that a texel of a texture set lies on.
     pub fn triangle_at(&self, texture_set: usize, uv: Vec2) -> Option<Triangle> {
-        let (map, (tile, texel)) =
-            (&self.maps[texture_set], Raster::new(self.texture_sets[texture_set].size).locate(uv));
-        let facet = &map.facets
-            [map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?.facet as usize];
+        let map = &self.maps[texture_set];
+        let (tile, texel) = Raster::new(self.texture_sets[texture_set].size).locate(uv);
+        let sample = map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?;
+        let facet = &map.facets[sample.facet as usize];
         Some(Triangle { texture_set, piece: facet.piece, index: facet.triangle })
     }
 
@@ -135,7 +136,10 @@ impl PaintTarget {
         let on = to_world.point(nearest.point);
         // A real hand meets no resistance, so it may sink well below the surface.
         let reach_here = if nearest.distance < 0.0 { reach * 3.0 } else { reach };
-        ((on - point).norm() <= reach_here).then_some(())?;
+        let is_touching = (on - point).norm() <= reach_here;
+        if !is_touching {
+            return None;
+        }
         let against = |outward: Vec3| {
             let outward = unit(to_world.normal_matrix() * outward)?;
             Some(Ray::new(on + outward * reach, -outward)).filter(|ray| self.hit(&to_model, ray).is_some())
@@ -151,8 +155,7 @@ impl PaintTarget {
     pub fn forget_texels(&mut self) {
         if std::mem::take(self.cached_bytes.get_mut()) > 0 {
             let forgotten: Vec<_> = self.blocks.iter_mut().flatten().filter_map(OnceLock::take).collect();
-            // Giving this much back to the system takes longer than a frame.
-            std::thread::spawn(|| drop(forgotten));
+            jobs::discard(forgotten);
         }
     }
 
@@ -164,7 +167,8 @@ impl PaintTarget {
 
     /// Works with a tile's texels, which are kept for the next time while there is room.
     pub(super) fn with_blocks<T>(&self, id: TileId, work: impl FnOnce(&[Block]) -> T) -> T {
-        let (kept, locate) = (&self.blocks[id.texture_set][id.tile], || self.maps[id.texture_set].blocks(id.tile));
+        let kept = &self.blocks[id.texture_set][id.tile];
+        let locate = || blocks::of_tile(&self.maps[id.texture_set], id.tile);
         if kept.get().is_none() && self.cached_bytes.load(Ordering::Relaxed) > CACHE_BYTES {
             return work(&locate());
         }
