@@ -1,6 +1,7 @@
 //! Copies of unsaved work. Each running program has one of its own, and holds a lock beside it, which the system lets
 //! go of however the program ends. A copy whose lock is free was left by a crash.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -22,10 +23,40 @@ impl RecoveryCopy {
         Ok(Self { path, _lock: lock })
     }
 
+    fn note_path(&self) -> PathBuf {
+        self.path.with_extension("origin")
+    }
+
+    /// Records which file the work belongs to, if any, so that it can be saved there again once it is recovered.
+    pub fn note_project(&self, project: Option<&Path>) -> Result<()> {
+        let note = self.note_path();
+        let Some(project) = project else {
+            return match std::fs::remove_file(&note) {
+                Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+                removed => removed.map_err(formats::plain).with_context(|| format!("cannot remove {}", note.display())),
+            };
+        };
+        // The next program may start in another folder.
+        let project = std::path::absolute(project).map_err(formats::plain)?;
+        if self.project().as_ref() == Some(&project) {
+            return Ok(());
+        }
+        // As the system's own string, because a path need not be Unicode.
+        formats::write(&note, &serde_json::to_vec(project.as_os_str())?)
+    }
+
+    /// The file that the work belongs to, if one was noted.
+    pub fn project(&self) -> Option<PathBuf> {
+        let note = std::fs::read(self.note_path()).ok()?;
+        serde_json::from_slice::<OsString>(&note).ok().map(PathBuf::from)
+    }
+
     /// Dropping it instead leaves the copy to be offered at the next start.
     pub fn discard(self) {
-        // A copy that stays is only offered once more.
-        [self.path.clone(), self.path.with_extension("lock")].iter().for_each(|path| _ = std::fs::remove_file(path));
+        for path in [self.path.clone(), self.note_path(), self.path.with_extension("lock")] {
+            // If the copy cannot be removed, the worst that follows is that it is offered again.
+            _ = std::fs::remove_file(path);
+        }
     }
 }
 
@@ -63,6 +94,24 @@ mod tests {
         assert!(profile.left_recovery_copy().is_none());
         drop(running);
         profile.left_recovery_copy().unwrap().discard();
+        assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_copy_remembers_its_project_for_the_next_program() {
+        let folder = tempfile::tempdir().unwrap();
+        let profile = Profile::at(folder.path());
+        let running = profile.new_recovery_copy().unwrap();
+        std::fs::write(&running.path, "work").unwrap();
+        running.note_project(Some(Path::new("earlier.planetoid"))).unwrap();
+        running.note_project(None).unwrap();
+        running.note_project(None).unwrap();
+        assert_eq!(running.project(), None);
+        running.note_project(Some(Path::new("work.planetoid"))).unwrap();
+        drop(running);
+        let left = profile.left_recovery_copy().unwrap();
+        assert_eq!(left.project(), Some(std::env::current_dir().unwrap().join("work.planetoid")));
+        left.discard();
         assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
     }
 }
