@@ -1,6 +1,6 @@
 //! The most that Planetoid takes. Each is checked before the memory or the time is spent.
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, anyhow};
 
 pub struct Limit {
     pub most: u64,
@@ -10,7 +10,9 @@ pub struct Limit {
 pub const FILE_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in a file" };
 pub const TEXT_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a scene file, a preset or a material file" };
 pub const UNPACKED_BYTES: Limit = Limit { most: 8 << 30, what: "bytes once unpacked" };
-pub const ENTRY_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in one entry of an archive" };
+/// All that may be unpacked, with room for the archive's own headers.
+pub const PROJECT_BYTES: Limit = Limit { most: 9 << 30, what: "bytes in a project" };
+pub const DRACO_BYTES: Limit = Limit { most: 2 << 30, what: "bytes in the vertices of one Draco primitive" };
 pub const CONTENTS_BYTES: Limit = Limit { most: 256 << 20, what: "bytes in a project's description" };
 pub const TRIANGLES: Limit = Limit { most: 30_000_000, what: "triangles" };
 pub const VERTICES: Limit = Limit { most: 40_000_000, what: "vertices" };
@@ -28,7 +30,10 @@ pub const SAMPLES: Limit = Limit { most: 100_000, what: "samples in one step" };
 impl Limit {
     pub fn check(&self, count: impl TryInto<u64>) -> Result<()> {
         let count = count.try_into().unwrap_or(u64::MAX);
-        ensure!(count <= self.most, "it goes past the limit of {} {}", self.most, self.what);
-        Ok(())
+        if count <= self.most { Ok(()) } else { Err(self.refusal()) }
+    }
+
+    pub fn refusal(&self) -> Error {
+        anyhow!("it goes past the limit of {} {}", self.most, self.what)
     }
 }

@@ -1,13 +1,14 @@
 //! A seeded monkey: random commands, mouse input and headset input, in every mode.
 //!
-//! It runs in rounds of 500 steps, each from an example, and each ends by saving and reopening. `MONKEY_STEPS` sets how
-//! many steps there are in all, and `MONKEY_SEED` the first round.
+//! It runs in rounds of 500 steps, each from an example, and saves and reopens on the way and at the end.
+//! `MONKEY_STEPS` sets how many steps there are in all, and `MONKEY_SEED` the first round.
 
 use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 use planetoid::Session;
 use planetoid::internals::{
-    Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Quat, Steering, Vec2, Vec3, editor_of, parse,
+    Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Progress, Quat, Steering, Vec2, Vec3, editor_of,
+    open, parse, save,
 };
 use serde_json::{Value, json};
 
@@ -83,6 +84,11 @@ impl Monkey {
             5..11 => json!({"do": self.pick(&plain)}),
             11 => {
                 json!({"do": "add", "shape": shape, "position": point, "body": body, "spin": way, "start": share < 0.1})
+            }
+            12 if share < 0.3 => {
+                // Attaching a far object to a tiny one asks for a position that no file can hold.
+                let (reach, size) = (self.pick(&[1.0, 1e3, 1e5]), self.pick(&[1.0, 1e-4, 1e-7]));
+                json!({"do": "set", "object": object, "position": point.map(|part| part * reach), "scale": [size, size, size]})
             }
             12 => {
                 json!({"do": "set", "object": object, "position": point, "scale": self.point(2.0), "rotation": [way[0], way[1], way[2], share]})
@@ -232,6 +238,12 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
         }
         assert!(editor.notices.drain(..).all(|notice| !notice.text.contains("internal error")));
         editor.requests.clear();
+        if step % 50 == 49 && !editor.is_gesturing() {
+            let path = folder.join("midway.planetoid");
+            save(editor.scene(), &path, &Progress::default()).unwrap();
+            let reopened = open(&[path], &Progress::default()).unwrap();
+            assert_eq!((reopened.scene.objects().len(), reopened.warnings), (editor.scene().objects().len(), vec![]));
+        }
     }
     // Every button is let go, which lays a straight line that was being aimed.
     editor.update(&Input::default());

@@ -1,12 +1,14 @@
 //! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, or a GLB.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::baked::{PACKED_ROLES, baked, packed};
 use super::ora::write_ora;
-use super::{extension_of, files, images, write_glb};
+use super::{extension_of, files, images, paths, project, replace, write_glb};
 use crate::checked::Names;
 use crate::jobs::Progress;
 use crate::paint::Channel;
@@ -32,17 +34,56 @@ pub struct Exported {
 
 impl Export {
     pub fn write(&self, scene: &Scene, progress: &Progress) -> Result<Exported> {
-        let scene = &if self.only.is_empty() { scene.clone() } else { scene.excerpt(&self.only) };
-        let (path, mut exported) = (&self.path, Exported::default());
-        let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-        match if is_folder { String::new() } else { extension_of(path) }.as_str() {
+        let warn = |source: &PathBuf| {
+            format!(
+                "{} is a model that this scene reads, and the export has replaced it: \
+                 reading it again applies the scene's positions and scales a second time",
+                source.display()
+            )
+        };
+        let warnings = self.replaced_sources(scene).iter().map(warn).collect();
+        let mut exported = Exported { paths: Vec::new(), warnings };
+        let (path, scene) = (&self.path, &*self.chosen(scene));
+        match self.extension().as_str() {
             "glb" => exported.put_glb(path.clone(), scene, progress)?,
-            super::PROJECT => exported.put(path.clone(), &super::project::project_bytes(scene, progress)?)?,
+            super::PROJECT => {
+                project::write(scene, path, progress)?;
+                exported.paths.push(path.clone());
+            }
             extension @ ("png" | "ora") => self.images(scene, extension, &mut exported, progress)?,
             "" => self.folder(scene, &mut exported, progress)?,
             other => bail!("{}: cannot export .{other}; use .png, .ora, .glb, .planetoid or a folder", path.display()),
         }
         Ok(exported)
+    }
+
+    /// The existing model files that the scene reads, and that this export would overwrite.
+    pub fn replaced_sources(&self, scene: &Scene) -> Vec<PathBuf> {
+        let target = match self.extension().as_str() {
+            "" => self.glb_in_folder(&self.chosen(scene)),
+            _ => Some(self.path.clone()),
+        };
+        let real_target = target.and_then(|target| paths::real(&target).ok()).filter(|target| target.is_file());
+        let Some(real_target) = real_target else { return Vec::new() };
+        let is_target = |source: &&Path| paths::real(source).is_ok_and(|source| source == real_target);
+        // Several paths may lead to the one file, which is named once.
+        source_files(scene).into_iter().find(is_target).map(Path::to_owned).into_iter().collect()
+    }
+
+    /// Empty for a folder.
+    fn extension(&self) -> String {
+        let is_folder = self.path.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator);
+        if is_folder { String::new() } else { extension_of(&self.path) }
+    }
+
+    fn chosen<'a>(&self, scene: &'a Scene) -> Cow<'a, Scene> {
+        if self.only.is_empty() { Cow::Borrowed(scene) } else { Cow::Owned(scene.excerpt(&self.only)) }
+    }
+
+    /// Images on new UVs are of no use without the model, so a folder of them gets a GLB too.
+    fn glb_in_folder(&self, scene: &Scene) -> Option<PathBuf> {
+        let owner = scene.owners().find(|owner| owner.is_painted() && has_new_uvs(owner))?;
+        Some(self.path.join(file_stem_for(owner.name()) + ".glb"))
     }
 
     fn subject(&self, scene: &Scene) -> Result<(ObjectId, String)> {
@@ -118,8 +159,8 @@ impl Export {
                 }
             }
         }
-        match painted.iter().find(|owner| has_new_uvs(owner)) {
-            Some(owner) => exported.put_glb(self.path.join(file_stem_for(owner.name()) + ".glb"), scene, progress),
+        match self.glb_in_folder(scene) {
+            Some(path) => exported.put_glb(path, scene, progress),
             None => Ok(()),
         }
     }
@@ -132,8 +173,21 @@ impl Exported {
     }
 
     fn put(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
-        files::write(&path, bytes).map(|()| self.paths.push(path))
+        replace::write(&path, bytes).map(|()| self.paths.push(path))
     }
+}
+
+/// Those of its models, and of the stand-ins that it uses.
+fn source_files(scene: &Scene) -> BTreeSet<&Path> {
+    let mut sources = BTreeSet::new();
+    for owner in scene.owners() {
+        sources.extend(owner.source.as_ref().map(|source| source.path.as_path()));
+        for name in owner.properties.clone().stand_ins() {
+            sources.extend(scene.stand_ins.get(name).and_then(|stand_in| stand_in.source.as_deref()));
+        }
+    }
+    sources.retain(|source| !files::is_built_in(source));
+    sources
 }
 
 fn has_new_uvs(owner: &Object) -> bool {

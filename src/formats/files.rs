@@ -1,17 +1,18 @@
 //! Bytes and text, from the disk or from the examples that are built in.
 
 use std::borrow::Cow;
-use std::io::{ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use atomic_write_file::AtomicWriteFile;
 
 use crate::limits;
 
 pub const FBX: &str =
     "it is an FBX file, which Planetoid cannot read; convert it to glTF, as Blender's File > Export does";
 pub const BLEND: &str = "it is a Blender file, which Planetoid cannot read; in Blender, use File > Export > glTF 2.0";
+pub const NO_FILE: &str = "it is a device or a pipe, not a file";
 
 /// The folder that built-in files seem to be in.
 const BUILT_IN: &str = "<built in>";
@@ -58,16 +59,25 @@ fn read_within(path: &Path, limit: &limits::Limit) -> Result<Cow<'static, [u8]>>
         let found = EMBEDDED.iter().find(|(name, _)| Path::new(name) == inner);
         return found.map(|(_, bytes)| Cow::Borrowed(*bytes)).context("there is no such built-in file");
     }
-    let described = path.metadata().map_err(plain)?;
-    ensure!(
-        described.is_file(),
-        if described.is_dir() { "it is a folder" } else { "it is a device or a pipe, not a file" }
-    );
-    limit.check(described.len())?;
+    let (file, length) = open(path, limit)?;
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(described.len() as usize).context("there is not enough memory for it")?;
-    std::fs::File::open(path).and_then(|file| file.take(described.len()).read_to_end(&mut bytes)).map_err(plain)?;
-    refuse_impostor(&bytes).map(|()| bytes.into())
+    bytes.try_reserve_exact(length as usize).context("there is not enough memory for it")?;
+    file.take(length).read_to_end(&mut bytes).map_err(plain)?;
+    Ok(bytes.into())
+}
+
+/// A file on the disk, with its length.
+pub fn open(path: &Path, limit: &limits::Limit) -> Result<(File, u64)> {
+    let described = path.metadata().map_err(plain)?;
+    ensure!(!described.is_dir(), "it is a folder");
+    ensure!(described.is_file(), NO_FILE);
+    limit.check(described.len())?;
+    let mut file = File::open(path).map_err(plain)?;
+    let mut start = Vec::new();
+    (&file).take(described.len().min(32)).read_to_end(&mut start).map_err(plain)?;
+    refuse_impostor(&start)?;
+    file.rewind().map_err(plain)?;
+    Ok((file, described.len()))
 }
 
 /// Files that people often have in the place of a model, whatever their names.
@@ -114,7 +124,13 @@ pub fn line_at(text: &str, offset: usize) -> usize {
 /// Where a file is that `holder` names, with either kind of slash.
 pub fn beside(holder: &Path, name: &str) -> PathBuf {
     let name = crate::checked::typed_path(name);
-    if is_built_in(&name) { name } else { holder.with_file_name(name) }
+    if is_built_in(&name) {
+        return name;
+    }
+    // A file that is saved through a link names others from where it really lies.
+    let target = super::paths::link_target(holder).ok().filter(|target| target != holder);
+    let beside_target = target.map(|target| target.with_file_name(&name)).filter(|path| path.exists());
+    beside_target.unwrap_or_else(|| holder.with_file_name(name))
 }
 
 /// Where a file is that a model names. Its letter case may differ, and its folder may be one of another machine.
@@ -135,50 +151,4 @@ pub fn find_beside(holder: &Path, name: &str) -> Result<PathBuf> {
     let found =
         (!name.starts_with("//")).then(stated).flatten().or_else(|| step(folder.clone(), name.rsplit('/').next()?));
     found.context("no such file or directory")
-}
-
-/// Replaces the file as a whole or not at all, making its folder if need be.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let replace = || {
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    patiently(replace).map_err(plain).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Tries again for most of a second while another program holds the file.
-fn patiently(mut replace: impl FnMut() -> std::io::Result<()>) -> std::io::Result<()> {
-    // A virus scanner or a sync program holds a file for a moment, which Windows reports in either of these ways.
-    const SHARING_VIOLATION: i32 = 32;
-    let is_held = |error: &std::io::Error| {
-        matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ResourceBusy)
-            || cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION)
-    };
-    let mut result = replace();
-    for milliseconds in [20, 50, 100, 200, 400] {
-        if result.as_ref().is_err_and(is_held) {
-            std::thread::sleep(std::time::Duration::from_millis(milliseconds));
-            result = replace();
-        }
-    }
-    result
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_held_file_is_tried_again_and_a_full_disk_is_not() {
-        for (kind, wanted) in [(ErrorKind::ResourceBusy, 3), (ErrorKind::StorageFull, 1)] {
-            let mut tries = 0;
-            _ = patiently(|| {
-                tries += 1;
-                if tries < 3 { Err(kind.into()) } else { Ok(()) }
-            });
-            assert_eq!(tries, wanted);
-        }
-    }
 }

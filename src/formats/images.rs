@@ -3,71 +3,116 @@
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use image::{ImageFormat, ImageReader, RgbaImage};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use image::codecs::jpeg::JpegDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, RgbaImage};
 use rayon::prelude::*;
 
-use super::files;
-use crate::jobs::Progress;
+use super::stage::Stage;
+use super::{files, replace};
 use crate::limits;
 use crate::material::Image;
 
-const KTX2: &[u8] = b"\xabKTX 20\xbb";
+/// A decoder holds tables that can be a thousand times the size of a tiny image's file, so only so many wait at once.
+const MOST_WAITING_DECODERS: usize = 4096;
+
+#[derive(Clone, Copy)]
+enum Format {
+    Png,
+    Jpeg,
+    WebP,
+    Ktx2,
+}
+
+impl Format {
+    fn of(bytes: &[u8]) -> Result<Self> {
+        Ok(match image::guess_format(bytes) {
+            Ok(ImageFormat::Png) => Self::Png,
+            Ok(ImageFormat::Jpeg) => Self::Jpeg,
+            Ok(ImageFormat::WebP) => Self::WebP,
+            _ if bytes.starts_with(b"\xabKTX 20\xbb") => Self::Ktx2,
+            _ => bail!("it is not a PNG, JPEG, WebP or KTX2 image"),
+        })
+    }
+}
+
+/// It has read the header, and waits at the pixels.
+enum Decoder<'a> {
+    Plain(Box<dyn ImageDecoder + Send + 'a>),
+    Basis(Box<basisu::Transcoder<'a>>),
+}
+
+impl<'a> Decoder<'a> {
+    fn new(bytes: &'a [u8], format: Format) -> Result<Self> {
+        Ok(match format {
+            Format::Png => Self::Plain(Box::new(PngDecoder::new(Cursor::new(bytes))?)),
+            Format::Jpeg => Self::Plain(Box::new(JpegDecoder::new(Cursor::new(bytes))?)),
+            Format::WebP => Self::Plain(Box::new(WebPDecoder::new(Cursor::new(bytes))?)),
+            Format::Ktx2 => Self::Basis(Box::new(basisu::Transcoder::new(bytes).map_err(damaged)?)),
+        })
+    }
+
+    fn size(&self) -> (u32, u32) {
+        match self {
+            Self::Plain(decoder) => decoder.dimensions(),
+            Self::Basis(transcoder) => transcoder.base_dimensions(),
+        }
+    }
+
+    fn into_pixels(self) -> Result<RgbaImage> {
+        let (width, height) = self.size();
+        match self {
+            Self::Plain(decoder) => Ok(DynamicImage::from_decoder(decoder)?.into_rgba8()),
+            Self::Basis(transcoder) => {
+                let texels = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
+                let pixels = RgbaImage::from_vec(width, height, texels.map_err(damaged)?);
+                pixels.filter(|pixels| !pixels.is_empty()).context("it is cut off")
+            }
+        }
+    }
+}
 
 /// An image of which only the header has been read, so that no memory has been taken for its pixels.
 pub struct Encoded<'a> {
     bytes: &'a [u8],
-    /// `None` for KTX2.
-    format: Option<ImageFormat>,
+    format: Format,
     size: (u32, u32),
+    /// Without it, the header has to be read again.
+    decoder: Option<Decoder<'a>>,
 }
 
 impl<'a> Encoded<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self> {
-        if bytes.starts_with(KTX2) {
-            return Ok(Self { bytes, format: None, size: transcoder(bytes)?.base_dimensions() });
-        }
-        let format = image::guess_format(bytes)
-            .ok()
-            .filter(ImageFormat::reading_enabled)
-            .context("it is not a PNG, JPEG, WebP or KTX2 image")?;
-        Ok(Self { bytes, format: Some(format), size: reader(bytes, format).into_dimensions()? })
+        let format = Format::of(bytes)?;
+        let decoder = Decoder::new(bytes, format)?;
+        Ok(Self { bytes, format, size: decoder.size(), decoder: Some(decoder) })
     }
 
     fn within_limit(bytes: &'a [u8]) -> Result<Self> {
         let encoded = Self::new(bytes)?;
-        limits::IMAGE_SIDE.check(encoded.size.0.max(encoded.size.1)).map(|()| encoded)
+        limits::IMAGE_SIDE.check(encoded.size.0.max(encoded.size.1))?;
+        Ok(encoded)
     }
 
     pub fn pixel_count(&self) -> u64 {
         u64::from(self.size.0) * u64::from(self.size.1)
     }
 
-    pub fn decode(&self) -> Result<Image> {
-        let pixels = match self.format {
-            Some(format) => reader(self.bytes, format).decode()?.into_rgba8(),
-            None => {
-                let texels = transcoder(self.bytes)?
-                    .transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE)
-                    .map_err(damaged)?;
-                let pixels = RgbaImage::from_vec(self.size.0, self.size.1, texels);
-                pixels.filter(|pixels| !pixels.is_empty()).context("it is cut off")?
-            }
-        };
-        let is_portable = matches!(self.format, Some(ImageFormat::Png | ImageFormat::Jpeg));
-        Ok(Image { pixels, file: is_portable.then(|| self.bytes.to_vec()) })
+    pub fn into_pixels(self) -> Result<RgbaImage> {
+        match self.decoder {
+            Some(decoder) => decoder.into_pixels(),
+            None => Decoder::new(self.bytes, self.format)?.into_pixels(),
+        }
     }
-}
 
-fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    reader.no_limits();
-    reader
-}
-
-fn transcoder(bytes: &[u8]) -> Result<basisu::Transcoder<'_>> {
-    basisu::Transcoder::new(bytes).map_err(damaged)
+    fn into_image(self) -> Result<Image> {
+        let portable_file = matches!(self.format, Format::Png | Format::Jpeg).then_some(self.bytes);
+        Ok(Image { pixels: self.into_pixels()?, file: portable_file.map(<[u8]>::to_vec) })
+    }
 }
 
 fn damaged(error: basisu::Error) -> anyhow::Error {
@@ -75,29 +120,50 @@ fn damaged(error: basisu::Error) -> anyhow::Error {
 }
 
 /// Each of a file's images, or why it cannot be read. If they are too large together, none is decoded.
-pub fn decode_all<B: AsRef<[u8]> + Send>(
+pub fn decode_all<B: AsRef<[u8]>>(
     files: impl Iterator<Item = Result<B>>,
-    progress: &Progress,
+    stage: Stage,
 ) -> Result<Vec<Result<Arc<Image>>>> {
-    let (mut measured, mut pixels, mut bytes) = (Vec::new(), 0, 0);
+    let (mut held, mut bytes) = (Vec::new(), 0);
     for file in files {
-        measured.push(file.and_then(|file| {
-            pixels += Encoded::within_limit(file.as_ref())?.pixel_count();
-            bytes += file.as_ref().len();
-            Ok(file)
-        }));
-        limits::PIXELS.check(pixels)?;
+        stage.reach(0.0)?;
+        // What is no image at all is let go of at once.
+        let file = file.and_then(|file| Format::of(file.as_ref()).map(|_| file));
+        bytes += file.as_ref().map_or(0, |file| file.as_ref().len());
         limits::UNPACKED_BYTES.check(bytes)?;
+        held.push(file);
     }
-    let decode = |file: Result<B>| Encoded::new(file?.as_ref())?.decode().map(Arc::new);
-    measured.into_par_iter().map(|file| progress.reach(0.7).map(|()| decode(file))).collect()
+
+    let (mut measured, mut pixels) = (Vec::new(), 0);
+    for file in &held {
+        let mut encoded = match file {
+            Ok(file) => Encoded::within_limit(file.as_ref()),
+            Err(error) => Err(anyhow!("{error:#}")),
+        };
+        if let Ok(encoded) = &mut encoded {
+            pixels += encoded.pixel_count();
+            limits::PIXELS.check(pixels)?;
+            if measured.len() >= MOST_WAITING_DECODERS {
+                encoded.decoder = None;
+            }
+        }
+        measured.push(encoded);
+    }
+
+    let pixels_done = AtomicU64::new(0);
+    let decode = |encoded: Result<Encoded>| {
+        stage.reach(pixels_done.load(Ordering::Relaxed) as f32 / pixels.max(1) as f32)?;
+        let own_pixels = encoded.as_ref().map_or(0, Encoded::pixel_count);
+        let image = encoded.and_then(Encoded::into_image).map(Arc::new);
+        pixels_done.fetch_add(own_pixels, Ordering::Relaxed);
+        Ok(image)
+    };
+    measured.into_par_iter().map(decode).collect()
 }
 
 pub fn read_image(path: &Path) -> Result<RgbaImage> {
-    files::read(path)
-        .and_then(|bytes| Encoded::within_limit(&bytes)?.decode())
-        .map(|image| image.pixels)
-        .with_context(|| path.display().to_string())
+    let read = || Encoded::within_limit(&files::read(path)?)?.into_pixels();
+    read().with_context(|| path.display().to_string())
 }
 
 pub fn encode_png(pixels: &RgbaImage) -> Result<Vec<u8>> {
@@ -112,5 +178,5 @@ pub fn write_png(path: &Path, pixels: &RgbaImage) -> Result<()> {
         "{}: a picture is written as PNG, so its name must end in .png",
         path.display()
     );
-    files::write(path, &encode_png(pixels)?)
+    replace::write(path, &encode_png(pixels)?)
 }

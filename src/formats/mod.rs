@@ -7,20 +7,25 @@ mod gltf;
 mod images;
 mod obj;
 mod ora;
+mod paths;
 mod project;
+mod replace;
 mod scene_file;
 mod scene_text;
+mod stage;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 pub use export::{Export, Exported, file_stem_for};
-pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml, write};
+pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml};
 pub use images::{read_image, write_png};
 #[cfg(feature = "internals")]
-pub use obj::parse as parse_obj;
+pub use obj::parse_obj;
 use rayon::prelude::*;
+pub use replace::write;
+use stage::Stage;
 
 pub use self::gltf::write_glb;
 use crate::forces::Force;
@@ -31,6 +36,7 @@ use crate::scene::{Model, Properties, Scene, Source, StandIn};
 pub const OPENABLE: [&str; 5] = ["glb", "gltf", "obj", "toml", PROJECT];
 pub const PROJECT: &str = "planetoid";
 const MOST_WARNINGS: usize = 100;
+const WOULD_NOT_OPEN: &str = "it would not open again";
 
 #[derive(Default)]
 pub struct Opened {
@@ -45,32 +51,39 @@ pub fn extension_of(path: &Path) -> String {
 
 /// Reads scenes and models into one scene. The first scene file among them gives the player's settings.
 pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
+    // The rest of the bar is for making the scene ready to use.
+    open_all(paths, Stage::whole(progress).part(0.0..0.9))
+}
+
+fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
     let mut opened = Opened::default();
     let mut has_settings = false;
     for (index, path) in paths.iter().enumerate() {
-        progress.reach(index as f32 / paths.len() as f32)?;
+        let stage = whole.nth(index, paths.len());
+        stage.reach(0.0)?;
         if let extension @ ("toml" | PROJECT) = extension_of(path).as_str() {
-            let scene = if extension == PROJECT {
-                project::read(path, progress)?
-            } else {
-                scene_file::read(path, &mut opened.warnings, progress)?
-            };
-            if !std::mem::replace(&mut has_settings, true) {
+            let read = if extension == PROJECT { project::read } else { scene_file::read };
+            let scene = read(path, &mut opened.warnings, stage)?;
+            if !has_settings {
                 (opened.scene.player, opened.scene.camera) = (scene.player, scene.camera);
+                has_settings = true;
             }
             opened.scene.merge(&scene).with_context(|| path.display().to_string())?;
         } else {
-            let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let model = read_model(path, &mut opened.warnings, progress)?;
-            let forces = Vec::from_iter((!model.physics.has_gravity).then(Force::plain_gravity));
-            opened.scene.player = model.physics.player.filter(|_| paths.len() == 1).unwrap_or(opened.scene.player);
-            opened.scene.add(
-                Properties { forces, ..Properties::named(if name.trim().is_empty() { "Model" } else { &name }) },
-                Some(model),
-            );
+            let model = read_model(path, &mut opened.warnings, stage)?;
+            if let Some(player) = model.physics.player.filter(|_| paths.len() == 1) {
+                opened.scene.player = player;
+            }
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let mut properties = Properties::named(if stem.trim().is_empty() { "Model" } else { &stem });
+            if !model.physics.has_gravity {
+                properties.forces.push(Force::plain_gravity());
+            }
+            opened.scene.add(properties, Some(model));
             opened.scene.refit_shapes();
         }
     }
+    whole.reach(1.0)?;
     Ok(opened)
 }
 
@@ -79,14 +92,16 @@ pub fn is_saveable(path: &Path) -> bool {
     matches!(extension_of(path).as_str(), "toml" | PROJECT) && !files::is_built_in(path)
 }
 
-/// As a project or as a scene file, by the path's extension.
+/// As a project or as a scene file, by the path's extension. What would not open again replaces nothing.
 pub fn save(scene: &Scene, path: &Path, progress: &Progress) -> Result<()> {
-    let bytes = match extension_of(path).as_str() {
-        PROJECT => project::project_bytes(scene, progress),
-        "toml" => scene_text::scene_file_text(scene, path).map(String::into_bytes),
-        _ => Err(anyhow::anyhow!("a scene is saved as .planetoid or .toml")),
-    };
-    write(path, &bytes.with_context(|| path.display().to_string())?)
+    match extension_of(path).as_str() {
+        PROJECT => project::write(scene, path, progress),
+        "toml" => {
+            let text = scene_text::scene_file_text(scene, path).with_context(|| path.display().to_string())?;
+            write(path, text.as_bytes())
+        }
+        _ => bail!("{}: a scene is saved as .planetoid or .toml", path.display()),
+    }
 }
 
 /// Builds the trees that picking needs, so that the first click does not wait for them.
@@ -97,7 +112,7 @@ pub fn prepare_picking(scene: &Scene) {
 
 /// A model's triangles alone, for a force to pull towards.
 pub fn read_stand_in(path: &Path) -> Result<StandIn> {
-    Ok(read_model(path, &mut Vec::new(), &Progress::default())?.stand_in())
+    Ok(read_model(path, &mut Vec::new(), Stage::whole(&Progress::default()))?.stand_in())
 }
 
 /// A model's look as its file has it now.
@@ -106,16 +121,17 @@ pub fn read_again(
     warnings: &mut Vec<String>,
     progress: &Progress,
 ) -> Result<Model> {
-    read_model(path, warnings, progress)?
+    // The rest of the bar is for carrying the paint across.
+    read_model(path, warnings, Stage::whole(progress).part(0.0..0.5))?
         .part(part.unwrap_or(0))
         .with_context(|| format!("{}: it no longer has this part", path.display()))
 }
 
-fn read_model(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Arc<Model>> {
+fn read_model(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Arc<Model>> {
     let mut own = Vec::new();
     let mut read = || match extension_of(path).as_str() {
-        "glb" | "gltf" => gltf::read(path, &mut own, progress),
-        "obj" => obj::read(path, &mut own, progress),
+        "glb" | "gltf" => gltf::read(path, &mut own, stage),
+        "obj" => obj::read(path, &mut own, stage),
         "fbx" => bail!(files::FBX),
         "blend" => bail!(files::BLEND),
         _ => bail!("this kind of file cannot be opened; use .glb, .gltf, .obj, a .toml scene or a .planetoid project"),
@@ -126,5 +142,43 @@ fn read_model(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> R
             warnings.push(warning);
         }
     }
-    Ok(Arc::new(model.read_from(if files::is_built_in(path) { path.to_owned() } else { std::path::absolute(path)? })))
+    let source = if files::is_built_in(path) { path.to_owned() } else { std::path::absolute(path)? };
+    Ok(Arc::new(model.read_from(source)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    impl stage::Listener for Mutex<Vec<f32>> {
+        fn hear(&self, share: f32) -> Result<()> {
+            self.lock().unwrap().push(share);
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn opening_goes_through_the_bar_once_without_long_leaps() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        let (mut model, mut library) = (String::from("mtllib cards.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"), String::new());
+        for card in 0..8 {
+            image::RgbaImage::new(8, 8).save(path(&format!("{card}.png"))).unwrap();
+            library += &format!("newmtl {card}\nmap_Kd {card}.png\n");
+            model += &format!("usemtl {card}\nf 1 2 3\n");
+        }
+        std::fs::write(path("cards.mtl"), library).unwrap();
+        std::fs::write(path("cards.obj"), model).unwrap();
+        let cards = open(&[path("cards.obj")], &Progress::default()).unwrap().scene;
+        save(&cards, &path("cards.planetoid"), &Progress::default()).unwrap();
+
+        let (paths, heard) = ([path("cards.planetoid"), example_path("welcome"), path("cards.obj")], Mutex::default());
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        one_thread.install(|| open_all(&paths, Stage::whole(&heard))).unwrap();
+        let shares: Vec<f32> = heard.into_inner().unwrap();
+        let is_small_step = |[from, to]: &[f32; 2]| (-1e-6..0.3).contains(&(to - from));
+        assert!(shares.array_windows().all(is_small_step) && shares.last() == Some(&1.0), "{shares:?}");
+    }
 }

@@ -1,6 +1,6 @@
 //! The TOML scene file. Every error names the file, the line and the object.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,23 +10,27 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::stage::Stage;
 use super::{files, read_model};
 use crate::checked;
 use crate::forces::ForceType;
-use crate::jobs::Progress;
-use crate::scene::{Model, Properties, Scene};
+use crate::scene::{Model, ObjectId, Properties, Scene};
 
 const VERSION: i64 = 1;
 /// The keys of an object that name something else.
 const NAMING_KEYS: [&str; 4] = ["parent", "model", "linked_to", "part"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
+/// Finds a model by its `model` key. It is also told which share of all the loading that model is.
+type Load<'a> = dyn FnMut(&str, Range<f32>) -> Result<Arc<Model>> + 'a;
 
 struct Reader<'a> {
     path: &'a Path,
     text: &'a str,
     models: HashMap<String, Arc<Model>>,
-    load: &'a mut dyn FnMut(&str) -> Result<Arc<Model>>,
+    /// How many different models the objects name.
+    model_count: usize,
+    load: &'a mut Load<'a>,
 }
 
 /// What can be checked only once every object is in the scene.
@@ -37,14 +41,17 @@ struct Links {
     forces: Vec<Range<usize>>,
 }
 
-pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Scene> {
+pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Scene> {
     let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
-    parse(path, &text, &mut |name| read_model(&files::beside(path, name), warnings, progress))
+    let mut load = |name: &str, shares| read_model(&files::beside(path, name), warnings, stage.part(shares));
+    let mut scene = parse(path, &text, &mut load)?;
+    scene.refit_shapes();
+    Ok(scene)
 }
 
-/// `load` finds a model by its `model` key.
-pub fn parse(path: &Path, text: &str, load: &mut dyn FnMut(&str) -> Result<Arc<Model>>) -> Result<Scene> {
-    Reader { path, text, models: HashMap::new(), load }.scene()
+/// The scene's shapes have no meshes yet.
+pub fn parse(path: &Path, text: &str, load: &mut Load) -> Result<Scene> {
+    Reader { path, text, models: HashMap::new(), model_count: 0, load }.scene()
 }
 
 impl<'a> Reader<'a> {
@@ -96,7 +103,6 @@ impl<'a> Reader<'a> {
         scene.camera = camera.map(|camera| self.parse(camera, "camera: ")).transpose()?;
         self.define_types(&mut scene, self.tables(force_types, "force_type")?)?;
         self.add_objects(&mut scene, self.tables(objects, "object")?)?;
-        scene.refit_shapes();
         Ok(scene)
     }
 
@@ -116,9 +122,11 @@ impl<'a> Reader<'a> {
 
     fn add_objects(&mut self, scene: &mut Scene, tables: Vec<Value<'a>>) -> Result<()> {
         crate::limits::NODES.check(tables.len()).map_err(|error| self.error(0..0, "", error))?;
+        let model_names = tables.iter().filter_map(|table| table.get_ref().get("model")?.get_ref().as_str());
+        self.model_count = model_names.collect::<HashSet<_>>().len();
         let known: Vec<String> = checked::key_names::<Properties>().chain(NAMING_KEYS.map(String::from)).collect();
         let (mut objects, mut all_links) = (Vec::new(), Vec::new());
-        let mut names = std::collections::HashSet::new();
+        let mut names = HashSet::new();
         for mut table in tables {
             let (span, subject) = (table.span(), subject_of("object", &table));
             let [parent, model, linked_to] =
@@ -126,7 +134,6 @@ impl<'a> Reader<'a> {
             let part = self.take::<usize>(&mut table, "part", &subject)?;
             let forces = self.tables(table.get_ref().get("force").cloned(), "object.force")?;
             // A misspelt key is found here, where the keys that were taken out can be suggested too.
-
             let mut keys = table.get_ref().as_table().into_iter().flat_map(|table| table.keys());
             if let Some(key) = keys.find(|key| !known.iter().any(|known| known == key.get_ref())) {
                 return Err(self.error(
@@ -171,19 +178,25 @@ impl<'a> Reader<'a> {
             });
             objects.push((properties, model));
         }
-        for (id, Links { subject, parent, linked_to, forces }) in scene.add_all(objects).into_iter().zip(all_links) {
+        let ids = scene.add_all(objects);
+        self.join(scene, ids, all_links)
+    }
+
+    fn join(&self, scene: &mut Scene, ids: Vec<ObjectId>, all_links: Vec<Links>) -> Result<()> {
+        let by_name: HashMap<String, ObjectId> =
+            scene.objects().iter().map(|object| (object.name().into(), object.id)).collect();
+        // The scene's own search is slow, but its error suggests the name that was meant.
+        let find = |scene: &Scene, name: &str| match by_name.get(name) {
+            Some(&id) => Ok(id),
+            None => scene.find(name).map(|object| object.id),
+        };
+        for (id, Links { subject, parent, linked_to, forces }) in ids.into_iter().zip(all_links) {
             if let Some(name) = linked_to {
-                let linked = scene
-                    .find(name.get_ref())
-                    .map(|original| original.id)
-                    .and_then(|original| scene.link(id, original));
+                let linked = find(scene, name.get_ref()).and_then(|original| scene.link(id, original));
                 linked.map_err(|error| self.error(name.span(), &subject, error))?;
             }
             if let Some(name) = parent {
-                let attached = scene
-                    .find(name.get_ref())
-                    .map(|parent| parent.id)
-                    .and_then(|parent| scene.set_parent(id, Some(parent)));
+                let attached = find(scene, name.get_ref()).and_then(|parent| scene.set_parent(id, Some(parent)));
                 attached.map_err(|error| self.error(name.span(), &subject, error))?;
             }
             for (force, span) in scene.get(id).into_iter().flat_map(|object| &object.properties.forces).zip(forces) {
@@ -201,7 +214,9 @@ impl<'a> Reader<'a> {
 
     fn model(&mut self, name: &str, span: Range<usize>, subject: &str) -> Result<Arc<Model>> {
         if !self.models.contains_key(name) {
-            let model = (self.load)(name).map_err(|error| self.error(span, subject, error))?;
+            let (done, count) = (self.models.len() as f32, self.model_count.max(1) as f32);
+            let model = (self.load)(name, done / count..(done + 1.0) / count)
+                .map_err(|error| self.error(span, subject, error))?;
             self.models.insert(name.into(), model);
         }
         Ok(self.models[name].clone())

@@ -1,15 +1,20 @@
 //! A scene as TOML that a person can read and diff: only what differs from the defaults, one key to a line.
 
+use std::collections::HashMap;
 use std::fmt::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::files;
+use super::{WOULD_NOT_OPEN, files, paths, scene_file};
 use crate::checked::{self, Keys};
 use crate::forces::{Force, ForceType, ForceTypes};
-use crate::scene::{Object, Player, Properties, Scene};
+use crate::limits;
+use crate::scene::{Model, Node, Object, Player, Properties, Scene};
+
+const ADVICE: &str = "which a .toml scene cannot hold; save a .planetoid project";
 
 /// The two functions give the `model` and `part` keys of an object, and the `model` key that names a stand-in.
 pub fn scene_text(
@@ -25,33 +30,29 @@ pub fn scene_text(
     }
     for owner in scene.owners() {
         let mut keys = Keys::from_iter([("name".into(), owner.name().into())]);
-        keys.extend(
-            owner.parent.and_then(|parent| scene.get(parent)).map(|parent| ("parent".into(), parent.name().into())),
-        );
-        keys.extend(
-            scene
-                .twins(owner)
-                .next()
-                .filter(|first| first.id < owner.id)
-                .map(|first| ("linked_to".into(), first.name().into())),
-        );
+        if let Some(parent) = owner.parent.and_then(|parent| scene.get(parent)) {
+            keys.insert("parent".into(), parent.name().into());
+        }
+        if let Some(twin) = scene.earlier_twin(owner) {
+            keys.insert("linked_to".into(), twin.name().into());
+        }
         if owner.is_model {
             let (model, part) = model_of(owner)?;
             keys.insert("model".into(), model.into());
             keys.extend(part.map(|part| ("part".into(), part.into())));
         }
         let mut properties = owner.properties.clone();
-        properties.stand_ins().try_for_each(|name| stand_in(name).map(|written| *name = written))?;
+        for name in properties.stand_ins() {
+            *name = stand_in(name)?;
+        }
         let forces = std::mem::take(&mut properties.forces);
         keys.extend(checked::difference(&Properties::default(), &properties));
-        table(&mut text, "[[object]]", keys)?;
+        table(&mut text, "[[object]]", keys).with_context(|| owner.name().to_owned())?;
         for force in forces {
-            let kind = ("kind".into(), serde_json::to_value(force.kind)?);
-            table(
-                &mut text,
-                "[[object.force]]",
-                std::iter::once(kind).chain(checked::difference(&Force::default(), &force)).collect(),
-            )?;
+            // A force's kind is always written, since a reader could not guess the default.
+            let mut keys = Keys::from_iter([("kind".into(), serde_json::to_value(force.kind)?)]);
+            keys.extend(checked::difference(&Force::default(), &force));
+            table(&mut text, "[[object.force]]", keys).with_context(|| owner.name().to_owned())?;
         }
     }
     Ok(text)
@@ -61,8 +62,12 @@ fn table(text: &mut String, header: &str, keys: Keys) -> Result<()> {
     if !keys.is_empty() {
         writeln!(text, "\n{header}")?;
     }
-    keys.into_iter()
-        .try_for_each(|(key, value)| Ok(writeln!(text, "{key} = {}", toml::Value::try_from(shortened(value))?)?))
+    for (key, value) in keys {
+        // JSON has made `null` of such a number, and TOML has no `null`.
+        let value = toml::Value::try_from(shortened(value)).ok().with_context(|| format!("{key} is not finite"))?;
+        writeln!(text, "{key} = {value}")?;
+    }
+    Ok(())
 }
 
 /// With the digits of the `f32` that each number is.
@@ -77,8 +82,7 @@ fn shortened(value: Value) -> Value {
 
 /// For a scene file at `path`, which names its models' own files and so can hold neither paint nor changed nodes.
 pub fn scene_file_text(scene: &Scene, path: &Path) -> Result<String> {
-    const ADVICE: &str = "which a .toml scene cannot hold; save a .planetoid project";
-    let folder = path.parent().map(absolute).transpose()?.unwrap_or_default();
+    let folder = paths::real_folder_of(path).map_err(files::plain)?;
     for owner in scene.owners() {
         ensure!(!owner.is_painted(), "{} has paint, {ADVICE}", owner.name());
     }
@@ -88,31 +92,36 @@ pub fn scene_file_text(scene: &Scene, path: &Path) -> Result<String> {
             source.with_context(|| format!("{} is a model that differs from any file, {ADVICE}", owner.name()))?;
         Ok((relative(&source.path, &folder)?, source.part))
     };
-    scene_text(scene, model_of, |name| {
-        relative(
-            scene
-                .stand_ins
-                .get(name)
-                .and_then(|own| own.source.as_ref())
-                .with_context(|| format!("{name} has no file, {ADVICE}"))?,
-            &folder,
-        )
-    })
+    let stand_in_of = |name: &str| {
+        let source = scene.stand_ins.get(name).and_then(|stand_in| stand_in.source.as_ref());
+        relative(source.with_context(|| format!("{name} has no file, {ADVICE}"))?, &folder)
+    };
+    let text = scene_text(scene, model_of, stand_in_of)?;
+    limits::TEXT_BYTES.check(text.len()).and_then(|()| try_reading(scene, path)).context(WOULD_NOT_OPEN)?;
+    Ok(text)
 }
 
-/// Without links or `..`, as far as it exists.
-fn absolute(path: &Path) -> Result<PathBuf> {
-    let path = std::path::absolute(Path::new(".").join(path))?;
-    Ok(path.canonicalize().unwrap_or(path))
+/// Gives the scene to the scene file's reader. Outlines take the place of its models, whose files are slow to read.
+fn try_reading(scene: &Scene, path: &Path) -> Result<()> {
+    let mut outlines = HashMap::new();
+    let model_of = |owner: &Object| {
+        let node = |node: &Arc<Object>| Node { name: node.name().into(), parts: node.parts.clone(), ..Node::default() };
+        let nodes = scene.members(owner.id)[1..].iter().map(node).collect();
+        let materials = owner.slots.iter().map(|slot| slot.material.clone()).collect();
+        let name = outlines.len().to_string();
+        outlines.insert(name.clone(), Arc::new(Model { nodes, materials, ..Model::default() }));
+        Ok((name, None))
+    };
+    let text = scene_text(scene, model_of, |_| Ok("stand-in".into()))?;
+    let name = Path::new(path.file_name().unwrap_or_default());
+    scene_file::parse(name, &text, &mut |name, _| Ok(outlines.get(name).cloned().unwrap_or_default())).map(drop)
 }
 
 fn relative(file: &Path, folder: &Path) -> Result<String> {
     if files::is_built_in(file) {
         return Ok(file.to_string_lossy().replace('\\', "/"));
     }
-    let file = absolute(file)?;
-    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(file.components().skip(shared)).collect();
+    ensure!(file.is_file(), "it has a model whose file {} is gone, {ADVICE}", file.display());
+    let way = paths::way_from(folder, &paths::real(file).map_err(files::plain)?);
     Ok(way.to_str().with_context(|| format!("the path {} is not Unicode", file.display()))?.replace('\\', "/"))
 }

@@ -14,6 +14,11 @@ impl Scene {
         candidates.iter().filter(|other| other.link == owner.link && other.id != owner.id)
     }
 
+    /// The first of its twins, unless it comes before them all itself. A file holds their paint under that one's name.
+    pub fn earlier_twin<'a>(&'a self, owner: &'a Object) -> Option<&'a Arc<Object>> {
+        self.twins(owner).next().filter(|first| self.index_of(first.id) < self.index_of(owner.id))
+    }
+
     /// Gives `copy` the mesh and the paint of `original`, from now on.
     pub fn link(&mut self, copy: ObjectId, original: ObjectId) -> Result<()> {
         let form = |id: ObjectId| {
@@ -26,7 +31,7 @@ impl Scene {
             "only objects of the same model or shape can be linked"
         );
         let link = *self.edit(original).context("the object is gone")?.link.get_or_insert_with(ObjectId::fresh);
-        self.edit(copy).into_iter().for_each(|copy| copy.link = Some(link));
+        self.edit(copy).context("the object is gone")?.link = Some(link);
         self.share(original);
         Ok(())
     }

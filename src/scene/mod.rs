@@ -8,11 +8,14 @@ mod canvas;
 mod history;
 mod layout;
 mod light;
+mod limits;
 mod links;
 mod model;
 mod object;
+mod objects;
 mod player;
 mod reload;
+mod size;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -24,6 +27,7 @@ pub use layout::{Layout, Picked};
 pub use light::{Light, LightKind};
 pub use model::{Attachment, Model, Node, Physics, Source, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
+use objects::Objects;
 pub use player::{Player, Shot};
 
 use crate::checked;
@@ -33,8 +37,8 @@ use crate::geometry::Vec3;
 
 #[derive(Clone, Default)]
 pub struct Scene {
-    /// In order of their ids, which is file order. A model's nodes follow it, each after its parent.
-    objects: Vec<Arc<Object>>,
+    /// In the order of the tree and of the file. A model's nodes follow it, each after its parent.
+    objects: Objects,
     pub player: Player,
     /// Where the editor's camera starts. Without it, the whole scene is framed.
     pub camera: Option<Shot>,
@@ -54,7 +58,7 @@ impl Scene {
     }
 
     fn index_of(&self, id: ObjectId) -> Option<usize> {
-        self.objects.binary_search_by_key(&id, |object| object.id).ok()
+        self.objects.place_of(id)
     }
 
     pub fn get(&self, id: ObjectId) -> Option<&Object> {
@@ -139,7 +143,7 @@ impl Scene {
             copy.properties.name = names.claim(stem.unwrap_or(original.name()));
             self.objects.push(Arc::new(copy));
         }
-        ids.into_values().collect()
+        originals.iter().map(|original| copied(original.id)).collect()
     }
 
     /// Adds all of another scene's objects, with the force types and stand-ins that they need.
@@ -149,7 +153,7 @@ impl Scene {
             Arc::make_mut(&mut self.force_types).define(defined.clone())?;
         }
         self.stand_ins.extend(other.stand_ins.clone());
-        Ok(self.add_copies(&other.objects))
+        Ok(self.add_copies(other.objects()))
     }
 
     /// These objects and all below them, where they are. What holds them stays only as a bare transform.
@@ -183,13 +187,20 @@ impl Scene {
     /// An object that has a surface; or, if it only holds others, the one of those that has.
     pub fn paintable(&self, owner: ObjectId) -> ObjectId {
         let has_surface = |id: &ObjectId| self.members(*id).iter().any(|member| !member.parts.is_empty());
+        if has_surface(&owner) {
+            return owner;
+        }
         let mut held =
             self.owners().map(|other| other.id).filter(|other| self.is_within(*other, owner)).filter(has_surface);
-        held.next().filter(|_| !has_surface(&owner) && held.next().is_none()).unwrap_or(owner)
+        match (held.next(), held.next()) {
+            (Some(only), None) => only,
+            _ => owner,
+        }
     }
 
     /// Removes an object and all below it.
     pub fn remove(&mut self, id: ObjectId) {
+        // Without one of its nodes, a model differs from its file, which `edit` notes.
         self.edit(id);
         // Twins have to have the same nodes.
         if let Some(model) = self.get(id).and_then(|node| node.model).and_then(|model| self.edit(model)) {
@@ -203,7 +214,9 @@ impl Scene {
         if let Some(owner) = owner.and_then(|owner| self.get(owner)) {
             let (id, mut forces) = (owner.id, owner.properties.forces.clone());
             forces.retain(|force| self.check_force(id, force).is_ok());
-            self.edit(id).into_iter().for_each(|owner| owner.properties.forces.clone_from(&forces));
+            if let Some(owner) = self.edit(id) {
+                owner.properties.forces = forces;
+            }
         }
     }
 
@@ -213,7 +226,9 @@ impl Scene {
             "an object cannot be its own parent or ancestor"
         );
         crate::limits::NESTING.check(parent.map_or(0, |parent| self.lineage(parent).count()))?;
-        self.edit(id).into_iter().for_each(|object| object.parent = parent);
+        if let Some(object) = self.edit(id) {
+            object.parent = parent;
+        }
         Ok(())
     }
 
@@ -238,7 +253,7 @@ impl Scene {
     /// Remakes the meshes of built-in shapes whose dimensions changed, and of capsules whose scale did.
     pub fn refit_shapes(&mut self) {
         let layout = Layout::of(self, |_| None);
-        for object in &mut self.objects {
+        for object in self.objects.iter_mut() {
             let scale = layout.placement(object.id).scale().abs();
             let wanted = object.properties.shape.map(|shape| match shape {
                 crate::geometry::Shape::Capsule { .. } if scale.min() > 0.0 => (shape, scale / scale.max()),
@@ -268,7 +283,7 @@ impl Scene {
         self.objects.len() == other.objects.len()
             && self.player == other.player
             && self.force_types == other.force_types
-            && self.objects.iter().zip(&other.objects).all(same)
+            && self.objects.iter().zip(other.objects()).all(same)
     }
 
     /// Counts every instance.

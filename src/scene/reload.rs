@@ -11,7 +11,8 @@ use crate::jobs::Progress;
 use crate::paint::{Channel, Content, Layer, Piece, Projection, Raster};
 
 impl Scene {
-    /// The object keeps its keys, its layers and what is attached to it, and so do its twins. Returns its new id.
+    /// The object keeps its place, its keys, its layers and what is attached to it, and so do its twins.
+    /// Returns its new id.
     pub fn reload(&mut self, id: ObjectId, model: &Model, progress: &Progress) -> Result<ObjectId> {
         let before = self.clone();
         let old = before.get(id).context("the object is gone")?;
@@ -26,7 +27,7 @@ impl Scene {
                 old.slots.iter().all(|slot| slot.paint_uvs == Some(PaintUvs::New)).then_some(super::UvChoice::Unwrap);
             self.adopt(&self.prepare_canvas(new, &request, progress)?)?;
             let carried = carry_paint((&before, old), (self, self.get(new).context("the object is gone")?), progress)?;
-            self.edit(new).into_iter().for_each(|new| new.channels.clone_from(&carried));
+            self.edit(new).context("the object is gone")?.channels = carried;
         }
         for twin in before.twins(old) {
             let twin = self.replace_model(twin, model);
@@ -39,16 +40,22 @@ impl Scene {
         let parent = self.get(old.id).and_then(|now| now.parent);
         let names: HashMap<ObjectId, String> =
             self.members(old.id).iter().map(|member| (member.id, member.name().into())).collect();
+        let place = self.index_of(old.id);
         self.objects.retain(|object| object.owner() != old.id);
+        let others = self.objects.len();
         let new = self.add(old.properties.clone(), Some(Arc::new(model.clone())));
+        let added = self.objects.len() - others;
+        self.objects.move_last_to(added, place.unwrap_or(others));
         let successors: HashMap<String, ObjectId> =
             self.members(new).iter().map(|member| (member.name().into(), member.id)).collect();
-        for object in &mut self.objects {
+        for object in self.objects.iter_mut() {
             if let Some(name) = object.parent.and_then(|parent| names.get(&parent)) {
                 Arc::make_mut(object).parent = Some(successors.get(name).copied().unwrap_or(new));
             }
         }
-        self.edit(new).into_iter().for_each(|new| new.parent = parent);
+        if let Some(object) = self.edit(new) {
+            object.parent = parent;
+        }
         new
     }
 }

@@ -78,6 +78,39 @@ fn a_file_past_a_limit_is_refused() {
     }
 }
 
+/// The accessors say three vertices, and nothing follows the headers, so only these can have caused the refusal.
+#[test]
+fn draco_is_held_to_the_limits_by_its_header() {
+    let varint =
+        |number: u32| [0, 7, 14, 21].map(|shift| (number >> shift) as u8 & 0x7f | if shift < 21 { 0x80 } else { 0 });
+    let sequential =
+        |triangles, vertices| [&b"DRACO\x02\x02\x01\0\0\0"[..], &varint(triangles), &varint(vertices)].concat();
+    let edgebreaker =
+        |triangles, vertices| [&b"DRACO\x02\x02\x01\x01\0\0\0"[..], &varint(vertices), &varint(triangles)].concat();
+    let cloud = [&b"DRACO\x02\x03\0\0\0\0"[..], &40_000_001_u32.to_le_bytes()].concat();
+    let folder = Folder::new();
+    for (data, primitives, limit) in [
+        (sequential(1, 40_000_001), 1, "40000000 vertices"),
+        (sequential(30_000_001, 3), 1, "30000000 triangles"),
+        (edgebreaker(20_000_000, 40_000_001), 1, "40000000 vertices"),
+        (edgebreaker(30_000_001, 20_000_000), 1, "30000000 triangles"),
+        (edgebreaker(16_000_000, 8_000_000), 2, "30000000 triangles"),
+        (cloud, 1, "40000000 vertices"),
+    ] {
+        folder.write("packed.bin", &data);
+        let extensions = json!({"KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}});
+        let file = gltf(json!({
+            "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": vec![json!({"attributes": {"POSITION": 0}, "extensions": extensions}); primitives]}],
+            "accessors": [{"count": 3, "type": "VEC3", "componentType": 5126}],
+            "bufferViews": [{"buffer": 0, "byteLength": data.len()}],
+            "buffers": [{"uri": "packed.bin", "byteLength": data.len()}],
+        }));
+        let errors = capped(&[&"inspect", &folder.write("packed.gltf", file)]);
+        assert!(errors.contains(&format!("the limit of {limit}")) && errors.contains("packed.gltf"), "{errors}");
+    }
+}
+
 /// An archive whose directory says that each entry unpacks to this many bytes.
 fn archive_stating(entries: usize, size: u32) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

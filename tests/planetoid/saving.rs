@@ -31,7 +31,26 @@ fn state(app: &mut App) -> (Value, Vec<Vec3>, Vec<(Value, RgbaImage)>) {
     (objects, field, paint)
 }
 
-fn entry(project: &Path, name: &str) -> String {
+pub fn archive(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn entries(project: &Path) -> Vec<(String, Vec<u8>)> {
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(project).unwrap()).unwrap();
+    let read = |index: usize| {
+        let (mut entry, mut bytes) = (archive.by_index(index).ok()?, Vec::new());
+        entry.read_to_end(&mut bytes).unwrap();
+        Some((entry.name().unwrap().into(), bytes))
+    };
+    (0..).map_while(read).collect()
+}
+
+pub fn entry(project: &Path, name: &str) -> String {
     let mut text = String::new();
     zip::ZipArchive::new(std::fs::File::open(project).unwrap())
         .unwrap()
@@ -205,6 +224,8 @@ fn killed_at_any_moment_of_a_save_it_leaves_one_whole_project() {
         seen.push(App::open(std::slice::from_ref(&path)).object("Cube").position);
     }
     assert!(seen.iter().all(|position| position.x == position.y) && seen.iter().any(|position| *position != seen[0]));
+    App::open(std::slice::from_ref(&path)).act("save");
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2, "a killed save's draft is still there");
 }
 
 #[test]
@@ -265,4 +286,49 @@ fn a_disk_that_fills_keeps_the_earlier_file_and_the_work_unsaved() {
     let answers = String::from_utf8(limited.arg(script).arg(&path).output().unwrap().stdout).unwrap();
     assert!(answers.contains("work.planetoid: file too large") && answers.contains("\"unsaved\":true"), "{answers}");
     assert!(std::fs::read(&path).unwrap() == before && std::fs::read_dir(folder.path("")).unwrap().count() == 2);
+}
+
+#[test]
+fn a_project_with_numbers_past_the_limit_opens_with_things_where_they_were() {
+    let scene = "version = 1\n[[object]]\nname = 'Tiny'\nscale = [1e-6, 1e-6, 1e-6]\n\
+                 [[object]]\nname = 'Far'\nparent = 'Tiny'\nposition = [5e9, 0.0, 0.0]\nscale = [1e6, 1e6, 1e6]\n\
+                 [[object]]\nname = 'Moon'\nparent = 'Far'\nposition = [0.0, 2.0, 0.0]\n\
+                 [[object]]\nname = 'Lost'\nposition = [0.0, -4e12, 0.0]\n";
+    let contents = br#"{"version":1,"models":{},"stand_ins":{},"paint":{}}"#;
+    let mut app = App::open(&[]);
+    let path =
+        app.folder().write("far.planetoid", archive(&[("scene.toml", scene.as_bytes()), ("contents.json", contents)]));
+    let warnings = app.step(json!({"do": "open", "path": path}))["warnings"].to_string();
+    assert!(warnings.contains("Far was beyond the limit") && warnings.contains("Lost had a number"), "{warnings}");
+    app.act("save");
+    for mut app in [App::open(&[path]), app] {
+        assert_near(app.object("Moon").position, [5000.0, 2.0, 0.0], 1e-2);
+        assert_eq!(app.object("Lost").position.y, -1e9);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_through_a_link_keeps_the_link_and_the_files_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::new();
+    let mut app = App::open(&[folder.write("card.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")]);
+    for extension in ["planetoid", "toml"] {
+        let [link, between, real] = ["link", "between", "kept/real"].map(|name| format!("{name}.{extension}"));
+        symlink(&between, folder.path(&link)).unwrap();
+        symlink(&real, folder.path(&between)).unwrap();
+        // Nothing is at the end of the links yet.
+        app.step(json!({"do": "save", "path": folder.path(&link)}));
+        std::fs::set_permissions(folder.path(&real), PermissionsExt::from_mode(0o600)).unwrap();
+        app.step(json!({"do": "set", "object": "card", "position": [extension.len(), 0, 0]}));
+        app.act("save");
+        assert!(folder.path(&link).is_symlink() && folder.path(&between).is_symlink());
+        assert_eq!(folder.path(&real).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        for name in [link, real] {
+            assert_eq!(App::open(&[folder.path(&name)]).object("card").position.x, extension.len() as f32);
+        }
+    }
+    symlink("loop.planetoid", folder.path("loop.planetoid")).unwrap();
+    assert!(app.refusal(json!({"do": "save", "path": folder.path("loop.planetoid")})).contains("symbolic links"));
 }

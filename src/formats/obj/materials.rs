@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::formats::stage::Stage;
 use crate::formats::{files, images};
-use crate::jobs::Progress;
 use crate::material::{Alpha, Image, Map, MapKind, Material};
 
 /// The materials of all of a model's MTL files, by name, each with its file.
@@ -51,14 +51,14 @@ impl<'a> Library<'a> {
     }
 
     /// Reads the images of these materials. One that cannot be read is a warning.
-    pub fn read_images<'n>(&mut self, names: impl Iterator<Item = &'n str>, progress: &Progress) -> Result<()> {
+    pub fn read_images<'n>(&mut self, names: impl Iterator<Item = &'n str>, stage: Stage) -> Result<()> {
         let mut wanted = BTreeSet::new();
         for (source, holder) in names.filter_map(|name| self.materials.get(name)) {
             let statements = map_statements(source).into_iter().flatten();
             wanted.extend(statements.map(|statement| (holder.clone(), statement.file.to_owned())));
         }
         let read = |(holder, name): &(PathBuf, String)| files::read(&files::find_beside(holder, name)?);
-        let decoded = images::decode_all(wanted.iter().map(read), progress)?;
+        let decoded = images::decode_all(wanted.iter().map(read), stage)?;
         for (key, image) in wanted.into_iter().zip(decoded) {
             match image {
                 Ok(image) => _ = self.images.insert(key, image),

@@ -6,29 +6,29 @@ mod parse;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, ensure};
-pub use parse::parse;
-use parse::{Corner, Parsed, Run};
+use parse::{Corner, Parsed, Run, parse};
 use rayon::prelude::*;
 
 use super::files;
+use super::stage::Stage;
 use crate::geometry::{Mesh, Vec2, Vec3, unit};
-use crate::jobs::Progress;
 use crate::material::{MapKind, decode_srgb};
 use crate::scene::{Model, Node, Part};
 
 /// Where a file has neither normals nor smoothing groups, edges that bend by more than this stay sharp.
 const CREASE_DEGREES: f32 = 55.0;
 
-pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Model> {
-    let mut parsed = parse(&encoding_rs::UTF_8.decode(&files::read(path)?).0, progress)?;
+pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
+    let mut parsed = parse(&encoding_rs::UTF_8.decode(&files::read(path)?).0, stage.part(0.0..0.5))?;
     let runs = gathered(std::mem::take(&mut parsed.runs));
     ensure!(!runs.is_empty(), "it has no faces");
     warnings.extend(parsed.has_lines.then(|| "points and lines are not shown".into()));
     let mut library = materials::Library::new(warnings);
     parsed.libraries.iter().for_each(|names| library.load(path, names));
-    library.read_images(runs.iter().filter_map(|run| run.material.as_deref()), progress)?;
+    library.read_images(runs.iter().filter_map(|run| run.material.as_deref()), stage.part(0.5..0.7))?;
     let (mut model, mut slots, mut nodes) = (Model::default(), HashMap::new(), HashMap::new());
     for run in &runs {
         slots.entry(&run.material).or_insert_with(|| {
@@ -36,17 +36,12 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Res
             model.materials.len() - 1
         });
     }
+    let done = AtomicUsize::new(0);
     let part = |run: &Run| {
-        progress.reach(0.8)?;
+        stage.part(0.7..1.0).reach(done.fetch_add(1, Ordering::Relaxed) as f32 / runs.len() as f32)?;
         let (mesh, slot) = (mesh(&parsed, run), slots[&run.material]);
-        Ok(Part {
-            mesh: Arc::new(if model.materials[slot].map(MapKind::Normal).is_some() {
-                mesh.with_tangents(0)
-            } else {
-                mesh
-            }),
-            slot,
-        })
+        let has_normal_map = model.materials[slot].map(MapKind::Normal).is_some();
+        Ok(Part { mesh: Arc::new(if has_normal_map { mesh.with_tangents(0) } else { mesh }), slot })
     };
     for (run, part) in runs.iter().zip(runs.par_iter().map(part).collect::<Result<Vec<_>>>()?) {
         let node = *nodes.entry(&run.group).or_insert_with(|| {
@@ -58,6 +53,12 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Res
         model.nodes[node].parts.push(part);
     }
     Ok(model)
+}
+
+/// The parser alone, for benchmarks.
+#[cfg(feature = "internals")]
+pub fn parse_obj(text: &str, progress: &crate::jobs::Progress) -> Result<Parsed> {
+    parse(text, Stage::whole(progress))
 }
 
 /// One run for each group and material, since some exporters name the material before every face.

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, ensure};
 
 use crate::checked::LARGEST;
+use crate::formats::stage::Stage;
 use crate::geometry::{Vec2, Vec3};
-use crate::jobs::Progress;
 use crate::limits;
 
 /// Indices of a position, a UV and a normal, from 1. 0 is none.
@@ -50,14 +50,13 @@ struct Parser {
     triangles: usize,
 }
 
-pub fn parse(text: &str, progress: &Progress) -> Result<Parsed> {
+pub fn parse(text: &str, stage: Stage) -> Result<Parsed> {
     check_size(text)?;
     let (mut parser, mut continued) = (Parser::default(), String::new());
     for (line, number) in text.lines().flat_map(|line| line.split(['\r'])).chain([""]).zip(1_u64..) {
         if number % 65_536 == 0 {
-            progress.reach(
-                0.6 * (line.as_ptr().addr().saturating_sub(text.as_ptr().addr()) as f32 / text.len() as f32).min(1.0),
-            )?;
+            let offset = line.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+            stage.reach(offset as f32 / text.len() as f32)?;
         }
         let line = line.trim_ascii();
         if let Some(start) = line.strip_suffix('\\').filter(|_| !line.starts_with('#')) {

@@ -1,19 +1,21 @@
 //! What `contents.json` holds. These types are the file format: change them only with its version.
+//!
+//! None holds a type of the running program, so that renaming or adding a field there cannot change what is stored.
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, ensure};
+use nalgebra::UnitQuaternion;
 use serde::{Deserialize, Serialize};
 
-use crate::checked::Numbers;
-use crate::material::{Factors, Sampler};
-use crate::paint::LayerSettings;
-use crate::scene::{PaintUvs, Properties};
+use super::CONTENTS;
+use crate::checked::{self, Numbers};
 
 pub const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
-pub struct Versioned {
-    pub version: u32,
+struct Versioned {
+    version: u32,
 }
 
 /// Meshes, images and rasters are named by their entries in the archive.
@@ -27,6 +29,14 @@ pub struct Contents {
     pub stand_ins: BTreeMap<String, String>,
     /// By an object's name.
     pub paint: BTreeMap<String, PaintRecord>,
+}
+
+impl Contents {
+    pub fn parse(bytes: &[u8]) -> anyhow::Result<Self> {
+        let Versioned { version } = serde_json::from_slice(bytes).context(CONTENTS)?;
+        ensure!(version == VERSION, "this is version {version}, and this Planetoid reads version {VERSION}");
+        serde_json::from_slice(bytes).context(CONTENTS)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,9 +54,8 @@ pub struct ModelRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct NodeRecord {
-    /// Those that differ from the defaults, as in the scene file.
-    #[serde(serialize_with = "only_changed")]
-    pub keys: Properties,
+    #[serde(serialize_with = "with_wide_numbers")]
+    pub keys: NodeKeysRecord,
     pub parent: Option<usize>,
     /// Each mesh, and the index of its material.
     pub parts: Vec<(String, usize)>,
@@ -54,15 +63,99 @@ pub struct NodeRecord {
     pub wires: Vec<String>,
 }
 
-fn only_changed<S: serde::Serializer>(properties: &Properties, to: S) -> Result<S::Ok, S::Error> {
-    crate::checked::difference(&Properties::default(), properties).serialize(to)
+/// Version 1 writes a node's numbers with all the digits of an `f64`, as they come out of a JSON value.
+fn with_wide_numbers<S: serde::Serializer>(keys: &NodeKeysRecord, to: S) -> Result<S::Ok, S::Error> {
+    serde_json::to_value(keys).map_err(serde::ser::Error::custom)?.serialize(to)
+}
+
+/// Only those that differ from their defaults are written. An object's other keys mean nothing here, and are ignored.
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct NodeKeysRecord {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    #[serde(skip_serializing_if = "is_all::<0>")]
+    pub position: Numbers<3>,
+    #[serde(with = "checked::rotation", skip_serializing_if = "is_unturned")]
+    pub rotation: UnitQuaternion<f32>,
+    #[serde(skip_serializing_if = "is_all::<1>")]
+    pub scale: Numbers<3>,
+    #[serde(skip_serializing_if = "is::<true>")]
+    pub visible: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub light: Option<LightRecord>,
+    #[serde(skip_serializing_if = "is::<false>")]
+    pub start: bool,
+}
+
+impl Default for NodeKeysRecord {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            position: Numbers([0.0; 3]),
+            rotation: UnitQuaternion::identity(),
+            scale: Numbers([1.0; 3]),
+            visible: true,
+            light: None,
+            start: false,
+        }
+    }
+}
+
+fn is<const VALUE: bool>(flag: &bool) -> bool {
+    *flag == VALUE
+}
+
+fn is_all<const VALUE: u8>(numbers: &Numbers<3>) -> bool {
+    numbers.0 == [f32::from(VALUE); 3]
+}
+
+fn is_unturned(rotation: &UnitQuaternion<f32>) -> bool {
+    rotation.coords == UnitQuaternion::identity().coords
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LightRecord {
+    pub kind: LightKindRecord,
+    /// As `#rrggbb`.
+    pub color: String,
+    #[serde(deserialize_with = "checked::not_negative")]
+    pub intensity: f32,
+    #[serde(deserialize_with = "checked::not_negative")]
+    pub range: f32,
+    #[serde(deserialize_with = "checked::within::<0, 90, 1, _>")]
+    pub inner_angle: f32,
+    #[serde(deserialize_with = "checked::within::<0, 90, 1, _>")]
+    pub outer_angle: f32,
+}
+
+impl Default for LightRecord {
+    fn default() -> Self {
+        Self {
+            kind: LightKindRecord::Point,
+            color: "#ffffff".into(),
+            intensity: 10.0,
+            range: 0.0,
+            inner_angle: 0.0,
+            outer_angle: 45.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LightKindRecord {
+    Point,
+    Spot,
+    Directional,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MaterialRecord {
     pub name: String,
-    pub factors: Factors,
+    pub factors: FactorsRecord,
     pub emissive: [f32; 3],
     pub normal_scale: f32,
     pub occlusion_strength: f32,
@@ -71,23 +164,60 @@ pub struct MaterialRecord {
     pub maps: [Option<MapRecord>; 5],
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct FactorsRecord {
+    pub base_color: [f32; 4],
+    pub metallic: f32,
+    pub roughness: f32,
+    pub alpha: AlphaRecord,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AlphaRecord {
+    Opaque,
+    Mask(f32),
+    Blend,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MapRecord {
     pub image: String,
-    pub sampler: Sampler,
+    pub sampler: SamplerRecord,
     pub uv_set: usize,
     pub offset: Numbers<2>,
     pub rotation: f32,
     pub scale: Numbers<2>,
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SamplerRecord {
+    pub wrap: [WrapRecord; 2],
+    pub nearest: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WrapRecord {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PaintRecord {
     /// For each material.
-    pub uvs: Vec<Option<PaintUvs>>,
+    pub uvs: Vec<Option<PaintUvsRecord>>,
     pub channels: Vec<ChannelRecord>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PaintUvsRecord {
+    Own,
+    New,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,13 +231,49 @@ pub struct ChannelRecord {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LayerRecord {
-    pub settings: LayerSettings,
+    pub settings: LayerSettingsRecord,
     pub content: ContentRecord,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LayerSettingsRecord {
+    pub name: String,
+    pub visible: bool,
+    pub locked: bool,
+    #[serde(deserialize_with = "checked::share")]
+    pub opacity: f32,
+    pub alpha_lock: bool,
+    pub blend: BlendRecord,
+}
+
+impl Default for LayerSettingsRecord {
+    fn default() -> Self {
+        Self {
+            name: "Layer".into(),
+            visible: true,
+            locked: false,
+            opacity: 1.0,
+            alpha_lock: false,
+            blend: BlendRecord::Normal,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BlendRecord {
+    Normal,
+    Multiply,
+    Screen,
+    Overlay,
+    Add,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ContentRecord {
+    /// The base layer: the material's own look.
     Look,
     /// For each material; `None` where it is bare.
     Pixels(Vec<Option<RasterRecord>>),
@@ -115,7 +281,7 @@ pub enum ContentRecord {
 }
 
 /// The image is a strip of tiles, one below the other.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct RasterRecord {
     pub image: String,

@@ -1,139 +1,213 @@
-//! A scene into a project's bytes. What objects share is written once.
+//! A scene into a project. What objects share is written once.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::{Cursor, Write};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 use zip::write::SimpleFileOptions;
 
+use super::assemble::{Entries, assemble};
+use super::output::Output;
 use super::records::*;
+use super::{CONTENTS, FOLDER, SCENE, mesh_entry, unpacked_strip_bytes};
 use crate::formats::images::encode_png;
 use crate::formats::scene_text::scene_text;
+use crate::formats::{WOULD_NOT_OPEN, files, paths, replace};
 use crate::geometry::Mesh;
 use crate::jobs::Progress;
-use crate::material::{Map, Material};
-use crate::paint::{Content, Layer, Raster, TILE};
+use crate::limits::{self, Limit};
+use crate::material::{Image, Map, Material};
+use crate::paint::{Channel, Content, Layer, Raster, TILE};
 use crate::scene::{Object, Scene};
 
 struct Writer<'a> {
-    archive: zip::ZipWriter<Cursor<Vec<u8>>>,
+    archive: zip::ZipWriter<Output<'a>>,
     /// The entry of each shared value, by its address. The scene keeps them all alive.
-    entries: HashMap<usize, String>,
+    names: HashMap<usize, String>,
+    written: Written,
     progress: &'a Progress,
-    share_done: f32,
+    /// Bytes as the reader counts them: so far, and about how many there will be.
+    unpacked: u64,
+    expected: u64,
+    pixels: u64,
 }
 
-pub fn project_bytes(scene: &Scene, progress: &Progress) -> Result<Vec<u8>> {
-    let mut writer = Writer {
-        archive: zip::ZipWriter::new(Cursor::new(Vec::new())),
-        entries: HashMap::new(),
-        progress,
-        share_done: 0.0,
-    };
-    let mut contents = Contents { version: VERSION, ..Contents::default() };
-    let model_of = |owner: &Object| {
-        let free = |name: &String| !contents.models.contains_key(name) && !scene.stand_ins.contains_key(name);
-        let name = (contents.models.len()..).map(|number| format!("model {number}")).find(free).unwrap_or_default();
-        contents.models.insert(name.clone(), writer.model(scene, owner)?);
-        Ok((name, None))
-    };
-    let text = scene_text(scene, model_of, |name| Ok(name.into()))?;
-    for (name, stand_in) in &scene.stand_ins {
-        contents.stand_ins.insert(name.clone(), writer.mesh(&stand_in.mesh)?);
-    }
-    let painted: Vec<_> = scene
-        .owners()
-        .filter(|owner| !owner.channels.is_empty() || owner.slots.iter().any(|slot| slot.paint_uvs.is_some()))
-        .filter(|owner| scene.twins(owner).all(|twin| twin.id > owner.id))
-        .collect();
-    for (done, owner) in painted.iter().enumerate() {
-        writer.share_done = done as f32 / painted.len() as f32;
-        let channels = owner.channels.iter().map(|channel| {
-            Ok(ChannelRecord {
-                name: channel.name.clone(),
-                sizes: channel.sizes.clone(),
-                layers: writer.layers(&channel.layers)?,
-            })
-        });
-        contents.paint.insert(
-            owner.name().into(),
-            PaintRecord {
-                channels: channels.collect::<Result<_>>()?,
-                uvs: owner.slots.iter().map(|slot| slot.paint_uvs).collect(),
-            },
-        );
-    }
-    writer.put(super::SCENE, text.as_bytes())?;
-    writer.put(super::CONTENTS, &serde_json::to_vec(&contents)?)?;
-    Ok(writer.archive.finish()?.into_inner())
+/// What the entries were made from, which stands in for them when the description is tried out.
+#[derive(Default)]
+struct Written {
+    meshes: HashMap<String, Arc<Mesh>>,
+    images: HashMap<String, Arc<Image>>,
+    rasters: HashMap<String, Arc<Raster>>,
 }
 
-impl Writer<'_> {
+/// Replaces the file only with a project that opens.
+pub fn write(scene: &Scene, path: &Path, progress: &Progress) -> Result<()> {
+    replace::write_with(path, |file| {
+        let folder = paths::real_folder_of(path).map_err(files::plain)?;
+        Writer::new(file, scene, progress).project(scene, &folder).map_err(plain_if_of_disk)
+    })
+}
+
+/// The archive wraps the disk's errors in words of its own.
+fn plain_if_of_disk(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast::<zip::result::ZipError>() {
+        Ok(zip::result::ZipError::Io(error)) => files::plain(error),
+        Ok(other) => other.into(),
+        Err(error) => error.downcast().map_or_else(|other| other, files::plain),
+    }
+}
+
+fn check(limit: &Limit, count: u64) -> Result<()> {
+    limit.check(count).context(WOULD_NOT_OPEN)
+}
+
+impl<'a> Writer<'a> {
+    fn new(file: &'a File, scene: &Scene, progress: &'a Progress) -> Self {
+        Self {
+            archive: zip::ZipWriter::new(Output::new(file)),
+            names: HashMap::new(),
+            written: Written::default(),
+            progress,
+            unpacked: 0,
+            expected: scene.stored_size().bytes,
+            pixels: 0,
+        }
+    }
+
+    fn project(mut self, scene: &Scene, folder: &Path) -> Result<()> {
+        let (text, contents) = self.describe(scene)?;
+        let mut sources = contents.models.values().filter_map(|model| model.source.as_ref());
+        let has_model_files = sources.any(|(path, _)| !files::is_built_in(Path::new(path)));
+        let contents = serde_json::to_vec(&contents)?;
+        for (name, bytes) in [(SCENE, text.as_bytes()), (CONTENTS, &contents)] {
+            check(&limits::CONTENTS_BYTES, bytes.len() as u64)?;
+            self.put(name, bytes)?;
+        }
+        if let Some(folder) = folder.to_str().filter(|_| has_model_files) {
+            self.put(FOLDER, folder.as_bytes())?;
+        }
+        let reopened = Contents::parse(&contents).and_then(|contents| assemble(&text, contents, &mut self.written));
+        reopened.context(WOULD_NOT_OPEN)?;
+        check(&limits::PROJECT_BYTES, self.archive.finish()?.finish()?)?;
+        self.progress.reach(1.0)
+    }
+
+    /// Writes every entry that the description names on the way.
+    fn describe(&mut self, scene: &Scene) -> Result<(String, Contents)> {
+        let mut contents = Contents { version: VERSION, ..Contents::default() };
+        let model_of = |owner: &Object| {
+            let is_free = |name: &String| !contents.models.contains_key(name) && !scene.stand_ins.contains_key(name);
+            let mut names = (contents.models.len()..).map(|number| format!("model {number}"));
+            let name = names.find(is_free).unwrap_or_default();
+            contents.models.insert(name.clone(), self.model(scene, owner)?);
+            Ok((name, None))
+        };
+        let text = scene_text(scene, model_of, |name| Ok(name.into()))?;
+        for (name, stand_in) in &scene.stand_ins {
+            contents.stand_ins.insert(name.clone(), self.mesh(&stand_in.mesh, name)?);
+        }
+        for owner in scene.owners() {
+            let has_canvas = !owner.channels.is_empty() || owner.slots.iter().any(|slot| slot.paint_uvs.is_some());
+            if has_canvas && scene.earlier_twin(owner).is_none() {
+                let channels = owner.channels.iter().map(|channel| self.channel(channel)).collect::<Result<_>>()?;
+                let uvs = owner.slots.iter().map(|slot| slot.paint_uvs.map(Into::into)).collect();
+                contents.paint.insert(owner.name().into(), PaintRecord { uvs, channels });
+            }
+        }
+        Ok((text, contents))
+    }
+
+    /// Begins an entry of `size` bytes, which the reader will count as `unpacked`.
+    fn start(&mut self, name: &str, size: u64, unpacked: u64) -> Result<()> {
+        self.progress.reach(share(self.unpacked, self.expected))?;
+        self.unpacked += unpacked;
+        check(&limits::UNPACKED_BYTES, self.unpacked)?;
+        let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        Ok(self.archive.start_file(name, stored.large_file(size >= u64::from(u32::MAX)))?)
+    }
+
     fn put(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.progress.reach(self.share_done)?;
-        self.archive
-            .start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))?;
+        self.start(name, bytes.len() as u64, bytes.len() as u64)?;
         Ok(self.archive.write_all(bytes)?)
     }
 
-    /// `make` gives the entry's extension and its bytes.
-    fn once<T>(
-        &mut self,
-        folder: &str,
-        value: &Arc<T>,
-        make: impl FnOnce(&T) -> Result<(&'static str, Vec<u8>)>,
-    ) -> Result<String> {
-        let address = Arc::as_ptr(value) as usize;
-        if !self.entries.contains_key(&address) {
-            let (extension, bytes) = make(value)?;
-            let name = format!("{folder}/{}.{extension}", self.entries.len());
-            self.put(&name, &bytes)?;
-            self.entries.insert(address, name);
-        }
-        Ok(self.entries[&address].clone())
+    fn known_name<T>(&self, value: &Arc<T>) -> Option<String> {
+        self.names.get(&Arc::as_ptr(value).addr()).cloned()
     }
 
-    fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<String> {
-        use bytemuck::cast_slice as bytes;
-        self.once(
-            "meshes",
-            mesh,
-            |Mesh { positions, normals, tangents, uvs, paint_uvs, colors, triangles, lines, points, .. }| {
-                let arrays: [&[u8]; 11] = [
-                    bytes(positions),
-                    bytes(normals),
-                    bytes(&uvs[0]),
-                    bytes(&uvs[1]),
-                    bytes(&uvs[2]),
-                    bytes(paint_uvs),
-                    bytes(colors),
-                    bytes(triangles),
-                    bytes(tangents),
-                    bytes(lines),
-                    bytes(points),
-                ];
-                Ok((
-                    "bin",
-                    arrays
-                        .into_iter()
-                        .map(|array| [(array.len() as u64).to_le_bytes().as_slice(), array].concat())
-                        .collect::<Vec<_>>()
-                        .concat(),
-                ))
-            },
-        )
+    fn new_name<T>(&mut self, value: &Arc<T>, folder: &str, extension: &str) -> String {
+        let name = format!("{folder}/{}.{extension}", self.names.len());
+        self.names.insert(Arc::as_ptr(value).addr(), name.clone());
+        name
+    }
+
+    fn mesh(&mut self, mesh: &Arc<Mesh>, holder: &str) -> Result<String> {
+        if let Some(name) = self.known_name(mesh) {
+            return Ok(name);
+        }
+        ensure!(mesh_entry::is_sound(mesh), "{WOULD_NOT_OPEN}: a mesh of {holder} is damaged, or is not finite");
+        let (name, size) = (self.new_name(mesh, "meshes", "bin"), mesh_entry::size(mesh));
+        let mut done = self.unpacked;
+        self.start(&name, size, size)?;
+        mesh_entry::write(mesh, &mut self.archive, |bytes| {
+            done += bytes as u64;
+            self.progress.reach(share(done, self.expected))
+        })?;
+        self.written.meshes.insert(name.clone(), mesh.clone());
+        Ok(name)
+    }
+
+    fn image(&mut self, image: &Arc<Image>) -> Result<String> {
+        if let Some(name) = self.known_name(image) {
+            return Ok(name);
+        }
+        let (width, height) = image.pixels.dimensions();
+        self.pixels += u64::from(width) * u64::from(height);
+        check(&limits::IMAGE_SIDE, width.max(height).into())?;
+        check(&limits::PIXELS, self.pixels)?;
+        let bytes = match &image.file {
+            Some(file) => Cow::Borrowed(file),
+            None => Cow::Owned(encode_png(&image.pixels)?),
+        };
+        let name = self.new_name(image, "images", image::guess_format(&bytes)?.extensions_str()[0]);
+        self.put(&name, &bytes)?;
+        self.written.images.insert(name.clone(), image.clone());
+        Ok(name)
+    }
+
+    fn raster(&mut self, raster: &Arc<Raster>) -> Result<Option<RasterRecord>> {
+        let tiles: Vec<usize> = (0..raster.tiles().len()).filter(|&tile| raster.tiles()[tile].is_some()).collect();
+        if tiles.is_empty() {
+            return Ok(None);
+        }
+        if let Some(image) = self.known_name(raster) {
+            return Ok(Some(RasterRecord { image, tiles }));
+        }
+        let texels: Vec<&[u8]> = raster.tiles().iter().flatten().map(|tile| tile.as_flattened()).collect();
+        let strip = RgbaImage::from_raw(TILE, TILE * tiles.len() as u32, texels.concat()).context("a tile is short")?;
+        let bytes = encode_png(&strip)?;
+        let (image, size) = (self.new_name(raster, "layers", "png"), bytes.len() as u64);
+        self.start(&image, size, unpacked_strip_bytes(size, tiles.len()))?;
+        self.archive.write_all(&bytes)?;
+        self.written.rasters.insert(image.clone(), raster.clone());
+        Ok(Some(RasterRecord { image, tiles }))
     }
 
     fn model(&mut self, scene: &Scene, owner: &Object) -> Result<ModelRecord> {
-        let members = &scene.members(owner.id)[1..];
         let mut nodes = Vec::new();
-        for node in members {
-            let parts = node.parts.iter().map(|part| Ok((self.mesh(&part.mesh)?, part.slot))).collect::<Result<_>>()?;
-            let parent = members.binary_search_by_key(&node.parent, |member| Some(member.id)).ok();
-            let wires = node.wires.iter().map(|wire| self.mesh(wire)).collect::<Result<_>>()?;
-            nodes.push(NodeRecord { keys: node.properties.clone(), parent, parts, wires });
+        let mut places = HashMap::new();
+        for node in &scene.members(owner.id)[1..] {
+            let parts = node.parts.iter().map(|part| Ok((self.mesh(&part.mesh, node.name())?, part.slot)));
+            let parts = parts.collect::<Result<_>>()?;
+            let wires = node.wires.iter().map(|wire| self.mesh(wire, node.name())).collect::<Result<_>>()?;
+            let parent = node.parent.and_then(|parent| places.get(&parent).copied());
+            places.insert(node.id, nodes.len());
+            nodes.push(NodeRecord { keys: (&node.properties).into(), parent, parts, wires });
         }
         Ok(ModelRecord {
             nodes,
@@ -144,30 +218,36 @@ impl Writer<'_> {
     }
 
     fn material(&mut self, material: &Material) -> Result<MaterialRecord> {
-        let Material { ref name, factors, emissive, normal_scale, occlusion_strength, double_sided, unlit, .. } =
-            *material;
         let mut maps: [Option<MapRecord>; 5] = Default::default();
         for (record, map) in maps.iter_mut().zip(&material.maps) {
             *record = map.as_ref().map(|map| self.map(map)).transpose()?;
         }
         Ok(MaterialRecord {
-            name: name.clone(),
-            factors,
-            emissive,
-            normal_scale,
-            occlusion_strength,
-            double_sided,
-            unlit,
+            name: material.name.clone(),
+            factors: material.factors.into(),
+            emissive: material.emissive,
+            normal_scale: material.normal_scale,
+            occlusion_strength: material.occlusion_strength,
+            double_sided: material.double_sided,
+            unlit: material.unlit,
             maps,
         })
     }
 
-    fn map(&mut self, &Map { ref image, sampler, uv_set, offset, rotation, scale }: &Map) -> Result<MapRecord> {
-        let image = self.once("images", image, |image| {
-            let bytes = image.file.clone().map_or_else(|| encode_png(&image.pixels), Ok)?;
-            Ok((image::guess_format(&bytes)?.extensions_str()[0], bytes))
-        })?;
-        Ok(MapRecord { image, sampler, uv_set, offset: offset.into(), rotation, scale: scale.into() })
+    fn map(&mut self, map: &Map) -> Result<MapRecord> {
+        Ok(MapRecord {
+            image: self.image(&map.image)?,
+            sampler: map.sampler.into(),
+            uv_set: map.uv_set,
+            offset: map.offset.into(),
+            rotation: map.rotation,
+            scale: map.scale.into(),
+        })
+    }
+
+    fn channel(&mut self, channel: &Channel) -> Result<ChannelRecord> {
+        let layers = self.layers(&channel.layers)?;
+        Ok(ChannelRecord { name: channel.name.clone(), sizes: channel.sizes.clone(), layers })
     }
 
     fn layers(&mut self, layers: &[Layer]) -> Result<Vec<LayerRecord>> {
@@ -179,21 +259,36 @@ impl Writer<'_> {
                 }
                 Content::Folder(children) => ContentRecord::Folder(self.layers(children)?),
             };
-            Ok(LayerRecord { settings: layer.settings.clone(), content })
+            Ok(LayerRecord { settings: layer.settings.clone().into(), content })
         };
         layers.iter().map(record).collect()
     }
+}
 
-    fn raster(&mut self, raster: &Arc<Raster>) -> Result<Option<RasterRecord>> {
-        let tiles: Vec<usize> = (0..raster.tiles().len()).filter(|&tile| raster.tiles()[tile].is_some()).collect();
-        let strip = |raster: &Raster| {
-            let texels = raster.tiles().iter().flatten().map(|tile| tile.as_flattened()).collect::<Vec<_>>().concat();
-            Ok((
-                "png",
-                encode_png(&RgbaImage::from_raw(TILE, TILE * tiles.len() as u32, texels).context("a tile is short")?)?,
-            ))
-        };
-        let image = (!tiles.is_empty()).then(|| self.once("layers", raster, strip)).transpose()?;
-        Ok(image.map(|image| RasterRecord { image, tiles }))
+fn share(done: u64, expected: u64) -> f32 {
+    (done as f32 / expected.max(1) as f32).min(1.0)
+}
+
+fn find<T>(written: &HashMap<String, Arc<T>>, name: &str) -> Result<Arc<T>> {
+    written.get(name).cloned().with_context(|| format!("it lacks {name}"))
+}
+
+impl Entries for Written {
+    fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>> {
+        find(&self.meshes, name)
+    }
+
+    fn image(&mut self, name: &str) -> Result<Arc<Image>> {
+        find(&self.images, name)
+    }
+
+    fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>> {
+        let room = size.map(|side| side.div_ceil(TILE) as usize).iter().product();
+        ensure!(record.tiles.iter().all(|&tile| tile < room), "{} does not fit its layer", record.image);
+        find(&self.rasters, &record.image)
+    }
+
+    fn source(&mut self, stored: &str) -> PathBuf {
+        stored.into()
     }
 }

@@ -14,8 +14,8 @@ use super::glossy::{self, Input};
 use super::{Asset, fetch, file_name, number, numbers};
 use crate::formats::gltf::MAP_KEYS;
 use crate::formats::images;
+use crate::formats::stage::Stage;
 use crate::geometry::UV_SETS;
-use crate::jobs::Progress;
 use crate::material::{Alpha, Factors, Image, Map, Material, Sampler, Wrap};
 
 const GLOSSY: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -42,7 +42,7 @@ impl Asset<'_> {
         &self,
         used: BTreeSet<usize>,
         warnings: &mut Vec<String>,
-        progress: &Progress,
+        stage: Stage,
     ) -> Result<BTreeMap<usize, Arc<Material>>> {
         let json = |slot: usize| slot.checked_sub(1).map_or(&Value::Null, |index| &self.json["materials"][index]);
         let wanted: BTreeSet<usize> = used
@@ -50,7 +50,7 @@ impl Asset<'_> {
             .flat_map(|&slot| all_infos(json(slot)))
             .filter_map(|info| Some(self.texture(info)?.1))
             .collect();
-        let decoded = images::decode_all(wanted.iter().map(|&index| self.image_file(index)), progress)?;
+        let decoded = images::decode_all(wanted.iter().map(|&index| self.image_file(index)), stage)?;
         let mut images = Images::new();
         for (index, image) in wanted.into_iter().zip(decoded) {
             match image.with_context(|| self.image_name(index)) {

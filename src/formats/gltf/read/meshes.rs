@@ -6,7 +6,7 @@ use ::gltf::json::{self, Index};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::compression::Draco;
+use super::draco::Draco;
 use super::pose::Posing;
 use super::{Asset, index_in, item, list, numbers};
 use crate::checked::LARGEST;
@@ -47,10 +47,12 @@ impl Asset<'_> {
         for (primitive, described) in self.primitives(index)? {
             let vertices = count(&described["attributes"]["POSITION"]).unwrap_or_default();
             let corners = count(&described["indices"]).unwrap_or(vertices);
-            size = [
-                size[0] + vertices,
-                size[1] + if primitive.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners },
-            ];
+            let triangles = if primitive.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners };
+            // Draco's own counts decide what is decoded, and need not agree with the accessors.
+            let [packed_vertices, packed_triangles] =
+                self.draco_size(described).unwrap_or_default().map(|count| count.min(u32::MAX.into()));
+            size[0] += vertices.max(packed_vertices);
+            size[1] += triangles.max(packed_triangles);
         }
         Ok(size)
     }

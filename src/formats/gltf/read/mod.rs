@@ -5,6 +5,7 @@
 
 mod accessors;
 mod compression;
+mod draco;
 mod glossy;
 mod gravity;
 mod materials;
@@ -25,7 +26,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::formats::files;
-use crate::jobs::Progress;
+use crate::formats::stage::Stage;
 use crate::scene::Model;
 
 /// Those that are read, and those that say nothing about the look.
@@ -86,7 +87,7 @@ fn numbers<const N: usize>(value: &Value, default: f32) -> [f32; N] {
     std::array::from_fn(|index| number(&value[index], default))
 }
 
-pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Model> {
+pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
     let bytes = files::read(path)?;
     let (text, mut binary) = split(&bytes)?;
     crate::limits::JSON_VALUES.check(text.iter().filter(|&&byte| byte == b',').count())?;
@@ -113,10 +114,10 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Res
         None => Ok(binary.take().unwrap_or_default()),
     };
     let buffers = root.buffers.iter().zip(list(&json["buffers"])).map(buffer).collect::<Result<_>>()?;
-    progress.reach(0.1)?;
+    stage.reach(0.1)?;
     let mut asset = Asset { path, root, json, buffers, unpacked: HashMap::new() };
     asset.unpacked = asset.unpack_views()?;
-    asset.model(warnings, progress)
+    asset.model(warnings, stage.part(0.1..1.0))
 }
 
 fn check_extensions(json: &Value, warnings: &mut Vec<String>) -> Result<()> {

@@ -13,8 +13,8 @@ use serde_json::Value;
 use super::{Asset, index_in, item, list, number, numbers};
 use crate::checked::LARGEST;
 use crate::formats::gltf::{EXTRAS, GENERATOR};
+use crate::formats::stage::Stage;
 use crate::geometry::{Affine, Mat4, Placement, Quat, Transform};
-use crate::jobs::Progress;
 use crate::limits;
 use crate::material::{Srgb, encode_srgb};
 use crate::scene::{Light, LightKind, Model, Node, Part};
@@ -33,9 +33,10 @@ pub struct Visit<'a> {
 
 impl Asset<'_> {
     /// Until they are shared out among the objects, a part's slot is its material's index in the file, plus one.
-    pub fn model(&self, warnings: &mut Vec<String>, progress: &Progress) -> Result<Model> {
+    pub fn model(&self, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
         let visits = self.walk()?;
-        let parts = self.parts(&visits, progress)?;
+        let share_of_meshes = if self.root.images.is_empty() { 1.0 } else { 0.5 };
+        let parts = self.parts(&visits, stage.part(0.0..share_of_meshes))?;
         let mut nodes: Vec<Node> = visits.iter().zip(parts).map(|(visit, parts)| self.node(visit, parts)).collect();
         for (own, visit) in visits.iter().enumerate().filter(|(_, visit)| !visit.instances.is_empty()) {
             let instance = Node {
@@ -55,11 +56,8 @@ impl Asset<'_> {
             (self.root.scenes.len() > 1, "it has several scenes, and only the default one is opened"),
         ];
         warnings.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
-        let materials = self.materials(
-            nodes.iter().flat_map(|node| &node.parts).map(|part| part.slot).collect(),
-            warnings,
-            progress,
-        )?;
+        let used_slots = nodes.iter().flat_map(|node| &node.parts).map(|part| part.slot).collect();
+        let materials = self.materials(used_slots, warnings, stage.part(share_of_meshes..1.0))?;
         let mut objects = super::objects::Objects::new(nodes);
         if self.is_own() {
             self.restore(&visits, &mut objects)?
@@ -121,7 +119,7 @@ impl Asset<'_> {
     }
 
     /// For each visit. Nodes share a mesh unless they pose it in their own way.
-    fn parts(&self, visits: &[Visit], progress: &Progress) -> Result<Vec<Vec<Part>>> {
+    fn parts(&self, visits: &[Visit], stage: Stage) -> Result<Vec<Vec<Part>>> {
         let key = |visit: &Visit| {
             Some((
                 visit.mesh?.value(),
@@ -141,7 +139,7 @@ impl Asset<'_> {
         let worlds: HashMap<usize, Affine> = visits.iter().map(|visit| (visit.index, visit.world.affine())).collect();
         let done = AtomicUsize::new(0);
         let read = |&(visit, mesh): &(&Visit, Index<json::Mesh>)| {
-            progress.reach(0.1 + 0.5 * done.fetch_add(1, Ordering::Relaxed) as f32 / wanted.len() as f32)?;
+            stage.reach(done.fetch_add(1, Ordering::Relaxed) as f32 / wanted.len() as f32)?;
             let surfaces =
                 self.surfaces(mesh, &self.posing(visit.index, |node| worlds.get(&node).copied().unwrap_or_default())?)?;
             let part = |(mesh, material): super::meshes::Surface| Part {

@@ -1,0 +1,132 @@
+//! A project's description into a scene. Every index and length in it is checked before anything relies on it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::records::*;
+use crate::formats::scene_file;
+use crate::geometry::{Mesh, UV_SETS};
+use crate::limits;
+use crate::material::{Image, Map, Material};
+use crate::paint::{Channel, Content, Layer, MAX_RESOLUTION, Place, Raster};
+use crate::scene::{Model, Node, Part, Scene, Source};
+
+/// What a description refers to by name.
+pub trait Entries {
+    fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>>;
+    fn image(&mut self, name: &str) -> Result<Arc<Image>>;
+    fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>>;
+    /// Where the model file is that was stored under this path.
+    fn source(&mut self, stored: &str) -> PathBuf;
+}
+
+/// The scene's shapes have no meshes yet.
+pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries) -> Result<Scene> {
+    let Contents { models, stand_ins, paint, .. } = contents;
+    let mut load = |name: &str, _| {
+        let loaded = match stand_ins.get(name) {
+            Some(mesh) => {
+                let parts = vec![Part { mesh: entries.mesh(mesh)?, slot: 0 }];
+                Model { nodes: vec![Node { parts, ..Node::default() }], ..Model::default() }
+            }
+            None => model(models.get(name).with_context(|| format!("the project has no model `{name}`"))?, entries)?,
+        };
+        Ok(Arc::new(loaded))
+    };
+    let mut scene = scene_file::parse(Path::new(super::SCENE), scene_text, &mut load)?;
+    for (name, PaintRecord { uvs, channels }) in paint {
+        let id = scene.find(&name)?.owner();
+        let owner = scene.edit(id).context("the object is gone")?;
+        ensure!(uvs.len() == owner.slots.len(), "the paint of {name} is for other materials");
+        for (slot, uvs) in owner.slots.iter_mut().zip(uvs) {
+            slot.paint_uvs = uvs.map(Into::into);
+        }
+        for record in channels {
+            ensure!(owner.channel(&record.name).is_none(), "{name} has two channels named {}", record.name);
+            let channel = channel(record, owner.slots.len(), entries).with_context(|| name.clone())?;
+            owner.channels.push(Arc::new(channel));
+        }
+        scene.share(id);
+    }
+    Ok(scene)
+}
+
+fn model(record: &ModelRecord, entries: &mut dyn Entries) -> Result<Model> {
+    let materials: Vec<_> =
+        record.materials.iter().map(|record| material(record, entries).map(Arc::new)).collect::<Result<_>>()?;
+    limits::NODES.check(record.nodes.len())?;
+    let (mut nodes, mut depths) = (Vec::new(), Vec::new());
+    for NodeRecord { keys, parent, parts, wires } in &record.nodes {
+        ensure!(parent.is_none_or(|parent| parent < nodes.len()), "the node {} comes before its parent", keys.name);
+        let depth = parent.map_or(1, |parent| depths[parent] + 1);
+        limits::NESTING.check(depth)?;
+        depths.push(depth);
+        ensure!(parts.iter().all(|(_, slot)| *slot < materials.len()), "the node {} lacks its material", keys.name);
+        let part = |(mesh, slot): &(String, usize)| Ok(Part { mesh: entries.mesh(mesh)?, slot: *slot });
+        let parts = parts.iter().map(part).collect::<Result<_>>()?;
+        let wires = wires.iter().map(|wire| entries.mesh(wire)).collect::<Result<_>>()?;
+        nodes.push(Node { parent: *parent, parts, wires, ..Node::try_from(keys)? });
+    }
+    let source =
+        record.source.as_ref().map(|(path, part)| Source { path: entries.source(path), part: *part, is_intact: false });
+    Ok(Model { nodes, materials, source, is_rigged: record.rigged, ..Model::default() })
+}
+
+fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Material> {
+    let mut maps: [Option<Map>; 5] = Default::default();
+    for (map, stored) in maps.iter_mut().zip(&record.maps) {
+        let Some(stored) = stored else { continue };
+        ensure!(stored.uv_set < UV_SETS, "the material {} names a UV set that cannot exist", record.name);
+        *map = Some(Map {
+            image: entries.image(&stored.image)?,
+            sampler: stored.sampler.into(),
+            uv_set: stored.uv_set,
+            offset: stored.offset.vector(),
+            rotation: stored.rotation,
+            scale: stored.scale.vector(),
+        });
+    }
+    Ok(Material {
+        name: record.name.clone(),
+        factors: record.factors.into(),
+        emissive: record.emissive,
+        normal_scale: record.normal_scale,
+        occlusion_strength: record.occlusion_strength,
+        double_sided: record.double_sided,
+        unlit: record.unlit,
+        maps,
+    })
+}
+
+fn channel(record: ChannelRecord, materials: usize, entries: &mut dyn Entries) -> Result<Channel> {
+    let ChannelRecord { name, sizes, layers: records } = record;
+    let is_sound = sizes.len() == materials && sizes.iter().flatten().all(|side| (1..=MAX_RESOLUTION).contains(side));
+    ensure!(is_sound, "the channel {name} has a size that cannot be");
+    let top_first = layers(records, &sizes, entries)?;
+    let mut channel = Channel { name, sizes, layers: Vec::new() };
+    for layer in top_first.into_iter().rev() {
+        channel.insert(layer, Place::Top)?;
+    }
+    Ok(channel)
+}
+
+fn layers(records: Vec<LayerRecord>, sizes: &[[u32; 2]], entries: &mut dyn Entries) -> Result<Vec<Layer>> {
+    let layer = |LayerRecord { settings, content }| {
+        let content = match content {
+            ContentRecord::Look => Content::Base,
+            ContentRecord::Folder(children) => Content::Folder(layers(children, sizes, entries)?),
+            ContentRecord::Pixels(rasters) => {
+                ensure!(rasters.len() == sizes.len(), "the layer {} is for other materials", settings.name);
+                let raster = |(record, &size): (Option<RasterRecord>, &[u32; 2])| match record {
+                    Some(record) => entries.raster(record, size),
+                    None => Ok(Arc::new(Raster::new(size))),
+                };
+                Content::Pixels(rasters.into_iter().zip(sizes).map(raster).collect::<Result<_>>()?)
+            }
+        };
+        Ok(Layer { settings: settings.into(), ..Layer::new("", content) })
+    };
+    records.into_iter().map(layer).collect()
+}
