@@ -56,6 +56,11 @@ impl Document {
     /// Ends the transaction. One that changed nothing leaves no step, and one that no file could hold is rolled back.
     pub fn commit(&mut self, kind: EditKind, group: Option<UndoGroup>) -> Result<()> {
         let Some(mut before) = self.open.take().filter(|before| !before.is_same(&self.scene)) else { return Ok(()) };
+        // A scene that has been opened was checked by its reader, and has nothing in common with the one before.
+        if kind != EditKind::Open && let Err(error) = self.scene.check_limits(&before) {
+            self.scene = before;
+            return Err(error);
+        }
         let continues = |step: &mut Step| group.is_some() && (step.group, step.kind) == (group, kind);
         if let Some(step) = self.past.pop_back_if(continues) {
             before = step.scene;

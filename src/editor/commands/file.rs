@@ -106,7 +106,7 @@ impl FileCommand {
 
     /// The files that the scene reads its models from, and that this command would write over.
     pub fn replaced_sources(&self, project: &Project) -> Vec<PathBuf> {
-        self.export(project).map(|_export| Vec::new()).unwrap_or_default() //HOOK
+        self.export(project).map(|export| export.replaced_sources(project.scene())).unwrap_or_default()
     }
 
     fn export(&self, project: &Project) -> Result<Export> {
@@ -164,7 +164,7 @@ fn recover(project: &mut Project) -> Result<Outcome> {
     Ok(read(project, &copy.path.clone(), move |parts, scene| {
         replace_scene(parts.bench, parts.tools, parts.tour, scene)?;
         let project = &mut parts.bench.project;
-        project.belong_to(None, None); //HOOK
+        project.belong_to(copy.project().as_deref(), None);
         project.recovery.adopt(copy, project.document.scene.clone());
         Ok(())
     }))

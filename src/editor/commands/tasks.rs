@@ -6,7 +6,7 @@ use super::{Command, Origin, Outbox, Parts};
 use crate::checked::Keys;
 use crate::editor::project::{Project, Reservation};
 use crate::editor::tools::{BrushTool, Toolbox, Workbench};
-use crate::jobs::{Job, Progress};
+use crate::jobs::{Cancelled, Job, Progress};
 
 /// What a command came to.
 pub enum Outcome {
@@ -146,7 +146,7 @@ impl Tasks {
     pub(super) fn cancel_jobs(&mut self, outbox: &mut Outbox) {
         for (_, origin) in self.0.extract_if(.., |(task, _)| task.job().is_some()) {
             if origin == Origin::Script {
-                outbox.conclude(origin, Err(anyhow::anyhow!("cancelled"))); //HOOK
+                outbox.conclude(origin, Err(Cancelled.into()));
             }
         }
     }

@@ -119,7 +119,7 @@ impl Recovery {
                 self.copy.insert(profile.new_recovery_copy()?)
             }
         };
-        _ = &unsaved.file; //HOOK
+        copy.note_project(unsaved.file.as_deref())?;
         Ok(copy.path.clone())
     }
 }
