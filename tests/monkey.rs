@@ -7,7 +7,8 @@ use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 use planetoid::Session;
 use planetoid::internals::{
-    Command, Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Progress, Quat, Steering, Vec2, Vec3, editor_of, open, save,
+    Command, Cursor, Editor, Hand, Headset, Input, Modifiers, Origin, Pose, Progress, Quat, Steering, Vec2, Vec3,
+    editor_of, open, save,
 };
 use serde_json::{Value, json};
 

@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use planetoid::internals::canvas;
 use planetoid::internals::{self, *};
 use serde_json::{Value, json};
 
@@ -101,7 +102,9 @@ fn unwrapped(scene: &Scene) -> Result<Value> {
     let owners: Vec<_> =
         scene.owners().map(|owner| owner.id).filter(|&id| !scene.parts_within(id).is_empty()).collect();
     let time = seconds(|| {
-        owners.iter().try_for_each(|&id| scene.adopt(&scene.prepare_canvas(id, &request, &Progress::default())?))
+        owners.iter().try_for_each(|&id| {
+            canvas::adopt(&mut scene, &canvas::prepare_canvas(&scene, id, &request, &Progress::default())?)
+        })
     })?;
     let meshes = scene
         .objects()

@@ -1,5 +1,7 @@
 //! The home planet: hills, trees and rocks, with a level path right round it.
 
+use planetoid::internals::shading;
+use planetoid::internals::shape;
 use planetoid::internals::{Mesh, Pose, Srgb, Transform, Vec2, Vec3, smoothstep, turn_about, turn_between, vector};
 
 use crate::kit::{Kit, lathe, waves};
@@ -16,7 +18,7 @@ fn height(direction: Vec3) -> f32 {
 }
 
 pub fn ground() -> Mesh {
-    let mut mesh = Mesh::of_ball(1.0, 36);
+    let mut mesh = shape::ball_mesh(1.0, 36);
     let color = |direction: &Vec3| {
         let [sand, valley, hill] =
             [0xe2c88f, 0x4f9e62, 0xa3cf6b].map(|rgb| nalgebra::Vector4::from(Srgb::hex(rgb).linear(1.0)));
@@ -26,7 +28,7 @@ pub fn ground() -> Mesh {
     };
     mesh.colors = mesh.positions.iter().map(color).collect();
     mesh.positions.iter_mut().for_each(|position| *position *= height(*position));
-    mesh.with_normals(1.5)
+    shading::with_normals(&mesh, 1.5)
 }
 
 pub fn scenery() -> Mesh {
@@ -69,7 +71,7 @@ fn pine(kit: &mut Kit, placed: Transform) {
 
 /// A rough ball that differs from place to place.
 fn lump(radii: Vec3, centre: Vec3, seed: Vec3) -> Mesh {
-    let ball = Mesh::of_ball(1.0, 2);
+    let ball = shape::ball_mesh(1.0, 2);
     let rough = |position: &Vec3| centre + position.component_mul(&radii) * (1.0 + 0.14 * waves(position * 3.0 + seed));
     Mesh::new(ball.positions.iter().map(rough).collect(), ball.triangles)
 }

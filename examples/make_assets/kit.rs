@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use planetoid::internals::shading;
 use planetoid::internals::{Affine, Mesh, Srgb, Vec2, Vec3, vector};
 
 /// Coloured pieces, gathered into one mesh.
@@ -21,7 +22,7 @@ impl Kit {
         let positions = &self.0.positions;
         let has_area = |[a, b, c]: [Vec3; 3]| (b - a).cross(&(c - a)).norm() > 1e-9;
         self.0.triangles.retain(|triangle| has_area(triangle.map(|vertex| positions[vertex as usize])));
-        self.0.with_normals(crease)
+        shading::with_normals(&self.0, crease)
     }
 }
 

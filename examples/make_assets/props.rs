@@ -2,6 +2,7 @@
 
 use std::f32::consts::PI;
 
+use planetoid::internals::shading;
 use planetoid::internals::{Affine, Bounds, Mat3, Mesh, Shape, Srgb, Vec2, Vec3, vector};
 
 use crate::kit::{Kit, lathe};
@@ -43,5 +44,5 @@ pub fn bowl() -> Mesh {
         Srgb::hex(if position.y > 0.05 || position.norm() > MIDDLE { 0x5fb7c9 } else { 0xf3ead8 }).linear(1.0)
     };
     mesh.colors = mesh.positions.iter().map(glaze).collect();
-    mesh.with_normals(1.0)
+    shading::with_normals(&mesh, 1.0)
 }

@@ -30,6 +30,7 @@ use tour::{Goal, Tour};
 use crate::formats::Opened;
 use crate::input::Input;
 use crate::profile::Profile;
+use crate::profile::presets;
 use crate::render::{DrawList, View};
 use crate::scene::{Object, Scene};
 
@@ -70,7 +71,7 @@ impl Editor {
 
     /// Reads the user's own presets, and keeps later ones and recovery copies in the same place.
     pub fn use_profile(&mut self, profile: Profile) {
-        for preset in profile.presets() {
+        for preset in presets::presets(&profile) {
             match preset {
                 Ok(preset) => self.bench.brushes.add_preset(preset),
                 Err(error) => self.outbox.tell(Severity::Warning, format!("{error:#}")),

@@ -1,3 +1,6 @@
+use crate::profile::recovery;
+use serde_json::json;
+
 use super::commands::SceneCommand;
 use super::*;
 use crate::formats;
@@ -10,6 +13,61 @@ fn a_rescue_leaves_the_unsaved_work_for_the_next_start() {
     editor.send(SceneCommand::Add(Default::default()), Origin::Script);
     editor.bench.project.rescue().unwrap();
     drop(editor);
-    let copy = Profile::at(folder.path()).left_recovery_copy().unwrap();
+    let copy = recovery::left_recovery_copy(&Profile::at(folder.path())).unwrap();
     assert!(formats::open(&[copy.path], &Progress::default()).unwrap().scene.find("Object").is_ok());
+}
+
+fn run(editor: &mut Editor, step: serde_json::Value) {
+    editor.send(Command::parse(&step.to_string()).unwrap(), Origin::Script);
+    while editor.outbox.answers.is_empty() {
+        editor.update(&Input::default());
+    }
+    editor.outbox.answers.pop_front().unwrap().unwrap();
+}
+
+#[test]
+fn recovered_work_saves_back_to_its_project() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = || {
+        let mut editor = Editor::new(Default::default());
+        editor.use_profile(Profile::at(folder.path()));
+        editor
+    };
+    let (project, mut crashed) = (folder.path().join("level.planetoid"), start());
+    run(&mut crashed, json!({"do": "save", "path": project}));
+    run(&mut crashed, json!({"do": "add"}));
+    crashed.bench.project.rescue().unwrap();
+    drop(crashed);
+    let mut editor = start();
+    run(&mut editor, json!({"do": "recover"}));
+    assert!(editor.bench.project.is_unsaved());
+    run(&mut editor, json!({"do": "save"}));
+    assert!(formats::open(&[project], &Progress::default()).unwrap().scene.find("Object").is_ok());
+}
+
+#[test]
+fn a_forces_mesh_is_read_away_from_the_frame() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Editor::new(Default::default()));
+    let mesh = folder.path().join("pull.obj");
+    std::fs::write(&mesh, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
+    let step = json!({"do": "add", "force": [{"model": mesh}]});
+    editor.send(Command::parse(&step.to_string()).unwrap(), Origin::Person(None));
+    assert!(editor.scene().objects().is_empty() && editor.bench.project.is_reserved());
+    run(&mut editor, json!({"do": "flip", "object": "Object"}));
+    assert_eq!(editor.scene().stand_ins.len(), 1);
+}
+
+#[test]
+fn a_force_keeps_to_its_channel_through_a_rename_on_every_twin() {
+    let mut editor = Editor::new(Default::default());
+    for step in [
+        json!({"do": "add", "shape": {"kind": "sphere", "radius": 1}, "force": [{"paint": "path"}]}),
+        json!({"do": "canvas", "channel": "path", "resolution": 16}),
+        json!({"do": "duplicate", "linked": true}),
+        json!({"do": "rename_channel", "channel": "path", "name": "road"}),
+    ] {
+        run(&mut editor, step);
+    }
+    let followed: Vec<&str> = editor.scene().owners().flat_map(|owner| owner.pulling_channels()).collect();
+    assert_eq!(followed, ["road", "road"]);
 }

@@ -3,12 +3,13 @@
 use image::{RgbaImage, imageops};
 
 use crate::paint::{self, Channel, Role};
+use crate::scene::canvas;
 use crate::scene::{Object, Scene};
 
 pub const PACKED_ROLES: [Role; 3] = [Role::Occlusion, Role::Roughness, Role::Metallic];
 
 pub fn baked(scene: &Scene, owner: &Object, channel: &Channel, slot: usize) -> RgbaImage {
-    paint::bake(channel, &scene.base_layer(owner, channel, slot), slot)
+    paint::bake(channel, &canvas::base_layer(scene, owner, channel, slot), slot)
 }
 
 /// The channel of this role, if it makes the material look other than it did.

@@ -12,6 +12,7 @@ use super::{extension_of, files, images, paths, project, replace, write_glb};
 use crate::checked::Names;
 use crate::jobs::Progress;
 use crate::paint::Channel;
+use crate::scene::canvas;
 use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene};
 
 #[derive(Clone, Debug)]
@@ -103,14 +104,15 @@ impl Export {
 
     fn images(&self, scene: &Scene, extension: &str, exported: &mut Exported, progress: &Progress) -> Result<()> {
         let ((id, channel), mut scene) = (self.subject(scene)?, scene.clone());
-        scene.adopt(&scene.prepare_canvas(id, &CanvasRequest::of(&channel), progress)?)?;
+        let prepared = canvas::prepare_canvas(&scene, id, &CanvasRequest::of(&channel), progress)?;
+        canvas::adopt(&mut scene, &prepared)?;
         let owner = scene.get(id).context("the object is gone")?;
         let channel = owner.channel(&channel).context("the channel is gone")?;
         let (stem, mut taken) = (self.path.file_stem().unwrap_or_default().to_string_lossy(), Names::of_files());
         for (index, slot) in owner.slots.iter().enumerate() {
             progress.reach(index as f32 / owner.slots.len() as f32)?;
             let bytes = if extension == "ora" {
-                write_ora(channel, &scene.base_layer(owner, channel, index), index)?
+                write_ora(channel, &canvas::base_layer(&scene, owner, channel, index), index)?
             } else {
                 let together =
                     (self.pack && PACKED_ROLES.contains(&channel.role())).then(|| packed(&scene, owner, index));

@@ -14,6 +14,7 @@ use super::stage::Stage;
 use super::{files, read_model};
 use crate::checked;
 use crate::forces::ForceType;
+use crate::scene::links;
 use crate::scene::{Model, ObjectId, Properties, Scene};
 
 const VERSION: i64 = 1;
@@ -192,7 +193,7 @@ impl<'a> Reader<'a> {
         };
         for (id, Links { subject, parent, linked_to, forces }) in ids.into_iter().zip(all_links) {
             if let Some(name) = linked_to {
-                let linked = find(scene, name.get_ref()).and_then(|original| scene.link(id, original));
+                let linked = find(scene, name.get_ref()).and_then(|original| links::link(scene, id, original));
                 linked.map_err(|error| self.error(name.span(), &subject, error))?;
             }
             if let Some(name) = parent {

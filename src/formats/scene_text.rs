@@ -12,6 +12,7 @@ use super::{WOULD_NOT_OPEN, files, paths, scene_file};
 use crate::checked::{self, Keys};
 use crate::forces::{Force, ForceType, ForceTypes};
 use crate::limits;
+use crate::scene::links;
 use crate::scene::{Model, Node, Object, Player, Properties, Scene};
 
 const ADVICE: &str = "which a .toml scene cannot hold; save a .planetoid project";
@@ -33,7 +34,7 @@ pub fn scene_text(
         if let Some(parent) = owner.parent.and_then(|parent| scene.get(parent)) {
             keys.insert("parent".into(), parent.name().into());
         }
-        if let Some(twin) = scene.earlier_twin(owner) {
+        if let Some(twin) = links::earlier_twin(scene, owner) {
             keys.insert("linked_to".into(), twin.name().into());
         }
         if owner.is_model {

@@ -3,15 +3,15 @@
 mod bounds;
 mod math;
 mod mesh;
-mod outline;
-mod shading;
-mod shape;
+pub mod outline;
+pub mod shading;
+pub mod shape;
 mod solid;
 mod surface;
 mod transform;
 mod unwrap;
 pub mod uv;
-mod volume;
+pub mod volume;
 
 pub use bounds::Bounds;
 pub use math::*;

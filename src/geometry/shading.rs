@@ -9,79 +9,75 @@ use super::{Mesh, Vec3, unit};
 /// The corners at a cone's tip are not worth comparing pair by pair.
 const MOST_NEIGHBOURS: usize = 256;
 
-impl Mesh {
-    /// The same surface with normals, smooth across edges that bend by less than `crease` radians.
-    pub fn with_normals(&self, crease: f32) -> Self {
-        self.with_normals_by(|_| (0, crease))
-    }
+/// The same surface with normals, smooth across edges that bend by less than `crease` radians.
+pub fn with_normals(source: &Mesh, crease: f32) -> Mesh {
+    with_normals_by(source, |_| (0, crease))
+}
 
-    /// `smoothing` gives each triangle's group and crease. Only triangles of one group are smoothed together.
-    pub fn with_normals_by(&self, smoothing: impl Fn(usize) -> (u32, f32) + Sync) -> Self {
-        let welded = Self::welded(self.positions.iter().copied());
-        let weighted = |&triangle: &[u32; 3]| {
-            let [a, b, c] = self.corners(triangle);
-            (b - a).cross(&(c - a))
-        };
-        let faces: Vec<Vec3> = self.triangles.iter().map(weighted).collect();
-        // The triangles around each welded vertex are `around[starts[vertex]..starts[vertex + 1]]`.
-        let corners = || self.triangles.as_flattened().iter().map(|&vertex| welded[vertex as usize] as usize);
-        let (mut starts, mut around) = (vec![0; welded.len() + 1], vec![0; self.triangles.len() * 3]);
-        corners().for_each(|vertex| starts[vertex] += 1);
-        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
-        for (corner, vertex) in corners().enumerate().rev() {
-            starts[vertex] -= 1;
-            around[starts[vertex]] = corner as u32 / 3;
-        }
-        let lengths: Vec<f32> = faces.iter().map(Vec3::norm).collect();
-        let normals_of = |(triangle, vertices): (usize, &[u32; 3])| {
-            let (own, (group, crease)) = (unit(faces[triangle]).unwrap_or(Vec3::y()), smoothing(triangle));
-            let (least_cosine, mut normals) = (crease.cos() - 1e-5, [own; 3]);
-            for (normal, vertex) in normals.iter_mut().zip(vertices.map(|vertex| welded[vertex as usize] as usize)) {
-                let mut sum = Vec3::zeros();
-                for other in
-                    around[starts[vertex]..starts[vertex + 1]].iter().take(MOST_NEIGHBOURS).map(|&other| other as usize)
-                {
-                    if faces[other].dot(&own) >= least_cosine * lengths[other] && smoothing(other).0 == group {
-                        sum += faces[other];
-                    }
+/// `smoothing` gives each triangle's group and crease. Only triangles of one group are smoothed together.
+pub fn with_normals_by(source: &Mesh, smoothing: impl Fn(usize) -> (u32, f32) + Sync) -> Mesh {
+    let welded = Mesh::welded(source.positions.iter().copied());
+    let weighted = |&triangle: &[u32; 3]| {
+        let [a, b, c] = source.corners(triangle);
+        (b - a).cross(&(c - a))
+    };
+    let faces: Vec<Vec3> = source.triangles.iter().map(weighted).collect();
+    // The triangles around each welded vertex are `around[starts[vertex]..starts[vertex + 1]]`.
+    let corners = || source.triangles.as_flattened().iter().map(|&vertex| welded[vertex as usize] as usize);
+    let (mut starts, mut around) = (vec![0; welded.len() + 1], vec![0; source.triangles.len() * 3]);
+    corners().for_each(|vertex| starts[vertex] += 1);
+    (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+    for (corner, vertex) in corners().enumerate().rev() {
+        starts[vertex] -= 1;
+        around[starts[vertex]] = corner as u32 / 3;
+    }
+    let lengths: Vec<f32> = faces.iter().map(Vec3::norm).collect();
+    let normals_of = |(triangle, vertices): (usize, &[u32; 3])| {
+        let (own, (group, crease)) = (unit(faces[triangle]).unwrap_or(Vec3::y()), smoothing(triangle));
+        let (least_cosine, mut normals) = (crease.cos() - 1e-5, [own; 3]);
+        for (normal, vertex) in normals.iter_mut().zip(vertices.map(|vertex| welded[vertex as usize] as usize)) {
+            let mut sum = Vec3::zeros();
+            for other in
+                around[starts[vertex]..starts[vertex + 1]].iter().take(MOST_NEIGHBOURS).map(|&other| other as usize)
+            {
+                if faces[other].dot(&own) >= least_cosine * lengths[other] && smoothing(other).0 == group {
+                    sum += faces[other];
                 }
-                *normal = unit(sum).unwrap_or(own);
             }
-            normals
-        };
-        let normals: Vec<[Vec3; 3]> =
-            self.triangles.par_iter().enumerate().with_min_len(1024).map(normals_of).collect();
-        let (mesh, normals) = self.split_by(|triangle, corner| normals[triangle][corner].into());
-        Self { normals: normals.into_iter().map(Vec3::from).collect(), ..mesh }
-    }
-
-    /// With MikkTSpace's tangents for one of its UV sets, which is what normal maps are baked against.
-    pub fn with_tangents(self, uv_set: usize) -> Self {
-        if self.uvs[uv_set].is_empty() || self.normals.is_empty() {
-            return self;
+            *normal = unit(sum).unwrap_or(own);
         }
-        let mut corners =
-            Corners { mesh: &self, uv_set, tangents: vec![[[1.0, 0.0, 0.0, 1.0]; 3]; self.triangles.len()] };
-        let Ok(()) = bevy_mikktspace::generate_tangents(&mut corners) else { return self };
-        let (mesh, tangents) = self.split_by(|triangle, corner| corners.tangents[triangle][corner]);
-        Self { tangents, ..mesh }
-    }
+        normals
+    };
+    let normals: Vec<[Vec3; 3]> = source.triangles.par_iter().enumerate().with_min_len(1024).map(normals_of).collect();
+    let (mesh, normals) = split_by(source, |triangle, corner| normals[triangle][corner].into());
+    Mesh { normals: normals.into_iter().map(Vec3::from).collect(), ..mesh }
+}
 
-    /// Splits vertices until each has one value, given the value at each triangle's corners.
-    fn split_by<const N: usize>(&self, value_at: impl Fn(usize, usize) -> [f32; N]) -> (Self, Vec<[f32; N]>) {
-        let (mut sources, mut values, mut made) =
-            (Vec::new(), Vec::new(), HashMap::with_capacity(self.positions.len()));
-        let mut corner = |triangle: usize, corner: usize| {
-            let (vertex, value) = (self.triangles[triangle][corner], value_at(triangle, corner));
-            *made.entry((vertex, value.map(f32::to_bits))).or_insert_with(|| {
-                sources.push(vertex);
-                values.push(value);
-                sources.len() as u32 - 1
-            })
-        };
-        let triangles = (0..self.triangles.len()).map(|triangle| [0, 1, 2].map(|at| corner(triangle, at))).collect();
-        (self.reindexed(&sources, triangles), values)
+/// With MikkTSpace's tangents for one of its UV sets, which is what normal maps are baked against.
+pub fn with_tangents(source: Mesh, uv_set: usize) -> Mesh {
+    if source.uvs[uv_set].is_empty() || source.normals.is_empty() {
+        return source;
     }
+    let mut corners =
+        Corners { mesh: &source, uv_set, tangents: vec![[[1.0, 0.0, 0.0, 1.0]; 3]; source.triangles.len()] };
+    let Ok(()) = bevy_mikktspace::generate_tangents(&mut corners) else { return source };
+    let (mesh, tangents) = split_by(&source, |triangle, corner| corners.tangents[triangle][corner]);
+    Mesh { tangents, ..mesh }
+}
+
+/// Splits vertices until each has one value, given the value at each triangle's corners.
+fn split_by<const N: usize>(source: &Mesh, value_at: impl Fn(usize, usize) -> [f32; N]) -> (Mesh, Vec<[f32; N]>) {
+    let (mut sources, mut values, mut made) = (Vec::new(), Vec::new(), HashMap::with_capacity(source.positions.len()));
+    let mut corner = |triangle: usize, corner: usize| {
+        let (vertex, value) = (source.triangles[triangle][corner], value_at(triangle, corner));
+        *made.entry((vertex, value.map(f32::to_bits))).or_insert_with(|| {
+            sources.push(vertex);
+            values.push(value);
+            sources.len() as u32 - 1
+        })
+    };
+    let triangles = (0..source.triangles.len()).map(|triangle| [0, 1, 2].map(|at| corner(triangle, at))).collect();
+    (source.reindexed(&sources, triangles), values)
 }
 
 struct Corners<'a> {

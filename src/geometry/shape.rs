@@ -118,7 +118,7 @@ impl Shape {
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::default();
         match *self {
-            Self::Sphere { radius } => mesh = Mesh::of_ball(radius, 20),
+            Self::Sphere { radius } => mesh = ball_mesh(radius, 20),
             Self::Box { size } => {
                 add_cube(&mut mesh, 1, |on_cube, normal| (on_cube.component_mul(&Vec3::from(size)) / 2.0, normal))
             }
@@ -143,25 +143,23 @@ impl Shape {
     }
 }
 
-impl Mesh {
-    /// Of radius 1, from the origin to 1 on Y, with open ends.
-    pub fn of_tube(sides: u32) -> Self {
-        let mut mesh = Self::default();
-        mesh.add_grid(sides, 1, |uv| (around_y(uv.x) + Vec3::y() * (1.0 - uv.y), around_y(uv.x), uv));
-        mesh
-    }
+/// Of radius 1, from the origin to 1 on Y, with open ends.
+pub fn tube_mesh(sides: u32) -> Mesh {
+    let mut mesh = Mesh::default();
+    mesh.add_grid(sides, 1, |uv| (around_y(uv.x) + Vec3::y() * (1.0 - uv.y), around_y(uv.x), uv));
+    mesh
+}
 
-    /// A cube, with this many quads along each edge, blown up into a ball.
-    pub fn of_ball(radius: f32, divisions: u32) -> Self {
-        let mut mesh = Self::default();
-        add_cube(&mut mesh, divisions, |on_cube, _| {
-            // Equal angles rather than equal steps on the cube keep the texels nearly square.
-            let bulge = |value: f32| if value.abs() == 1.0 { value } else { (value * FRAC_PI_4).tan() };
-            let normal = on_cube.map(bulge).normalize();
-            (normal * radius, normal)
-        });
-        mesh
-    }
+/// A cube, with this many quads along each edge, blown up into a ball.
+pub fn ball_mesh(radius: f32, divisions: u32) -> Mesh {
+    let mut mesh = Mesh::default();
+    add_cube(&mut mesh, divisions, |on_cube, _| {
+        // Equal angles rather than equal steps on the cube keep the texels nearly square.
+        let bulge = |value: f32| if value.abs() == 1.0 { value } else { (value * FRAC_PI_4).tan() };
+        let normal = on_cube.map(bulge).normalize();
+        (normal * radius, normal)
+    });
+    mesh
 }
 
 /// A whole turn gives exactly the first direction again, so that the mesh closes.

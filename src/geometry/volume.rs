@@ -46,30 +46,28 @@ impl Volume {
     }
 }
 
-impl Solid {
-    /// Each volume comes with its stand-in, if it names one. With `convex`, each is taken as its hull. Otherwise one
-    /// that is hollow makes a single mesh of them all, because a union cannot hold meshes.
-    pub fn of_volumes(volumes: &[(Volume, Option<Arc<Mesh>>)], stretch: Mat3, convex: bool) -> Option<Self> {
-        let placement = |volume: &Volume| Placement { stretch, ..Placement::default() }.child(&volume.transform());
-        let mesh_of = |(volume, mesh): &(Volume, Option<Arc<Mesh>>)| {
-            mesh.clone().or(volume.shape.map(|shape| Arc::new(shape.mesh_under(placement(volume).scale()))))
-        };
-        if !convex && !volumes.iter().all(|(volume, _)| volume.is_convex()) {
-            let meshes: Vec<(Arc<Mesh>, Affine)> =
-                volumes.iter().filter_map(|each| Some((mesh_of(each)?, placement(&each.0).affine()))).collect();
-            return Self::of_mesh(&Mesh::merged(meshes.iter().map(|(mesh, placed)| (&**mesh, *placed))));
-        }
-        let piece = |each: &(Volume, Option<Arc<Mesh>>)| {
-            let Placement { pose, stretch } = placement(&each.0);
-            let exact = each
-                .0
-                .shape
-                .and_then(|shape| Self::of_shape(&shape, &stretch))
-                .filter(|solid| solid.collider().is_convex());
-            let hull =
-                || Self::hull(&mesh_of(each)?.positions.iter().map(|position| stretch * position).collect::<Vec<_>>());
-            Some((pose, exact.or_else(hull)?))
-        };
-        Self::union(volumes.iter().filter_map(piece).collect())
+/// Each volume comes with its stand-in, if it names one. With `convex`, each is taken as its hull. Otherwise one
+/// that is hollow makes a single mesh of them all, because a union cannot hold meshes.
+pub fn solid_of(volumes: &[(Volume, Option<Arc<Mesh>>)], stretch: Mat3, convex: bool) -> Option<Solid> {
+    let placement = |volume: &Volume| Placement { stretch, ..Placement::default() }.child(&volume.transform());
+    let mesh_of = |(volume, mesh): &(Volume, Option<Arc<Mesh>>)| {
+        mesh.clone().or(volume.shape.map(|shape| Arc::new(shape.mesh_under(placement(volume).scale()))))
+    };
+    if !convex && !volumes.iter().all(|(volume, _)| volume.is_convex()) {
+        let meshes: Vec<(Arc<Mesh>, Affine)> =
+            volumes.iter().filter_map(|each| Some((mesh_of(each)?, placement(&each.0).affine()))).collect();
+        return Solid::of_mesh(&Mesh::merged(meshes.iter().map(|(mesh, placed)| (&**mesh, *placed))));
     }
+    let piece = |each: &(Volume, Option<Arc<Mesh>>)| {
+        let Placement { pose, stretch } = placement(&each.0);
+        let exact = each
+            .0
+            .shape
+            .and_then(|shape| Solid::of_shape(&shape, &stretch))
+            .filter(|solid| solid.collider().is_convex());
+        let hull =
+            || Solid::hull(&mesh_of(each)?.positions.iter().map(|position| stretch * position).collect::<Vec<_>>());
+        Some((pose, exact.or_else(hull)?))
+    };
+    Solid::union(volumes.iter().filter_map(piece).collect())
 }

@@ -3,70 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Content, Layer, LayerId, Raster};
-use crate::checked;
-use crate::material::{MapKind, Srgb};
+use super::{Content, Layer, LayerId, Raster, Role};
+use crate::checked::{self, Names, without_number};
+use crate::limits;
 
-/// What a channel does. Files and steps say it by the channel's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    BaseColor,
-    Emissive,
-    Roughness,
-    Metallic,
-    Occlusion,
-    Normal,
-    Mask,
-}
-
-impl Role {
-    /// Those that drive the material, with their names, in the order of their discriminants.
-    pub const DRIVING: [(Self, &str); 6] = [
-        (Self::BaseColor, "base_color"),
-        (Self::Emissive, "emissive"),
-        (Self::Roughness, "roughness"),
-        (Self::Metallic, "metallic"),
-        (Self::Occlusion, "occlusion"),
-        (Self::Normal, "normal"),
-    ];
-
-    pub fn of(name: &str) -> Self {
-        Self::DRIVING.into_iter().find(|(_, known)| *known == name).map_or(Self::Mask, |(role, _)| role)
-    }
-
-    pub fn map_kind(self) -> Option<MapKind> {
-        match self {
-            Self::BaseColor => Some(MapKind::BaseColor),
-            Self::Emissive => Some(MapKind::Emissive),
-            Self::Roughness | Self::Metallic => Some(MapKind::MetallicRoughness),
-            Self::Occlusion => Some(MapKind::Occlusion),
-            Self::Normal => Some(MapKind::Normal),
-            Self::Mask => None,
-        }
-    }
-
-    /// What a brush of this colour leaves. A channel of one number takes the colour's grey.
-    pub fn ink(self, Srgb(color): Srgb) -> Srgb {
-        let grey =
-            color.iter().zip([0.2126, 0.7152, 0.0722]).map(|(value, weight)| f32::from(*value) * weight).sum::<f32>();
-        Srgb(if matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion) {
-            [grey.round() as u8; 3]
-        } else {
-            color
-        })
-    }
-
-    /// What shows where no layer covers. Only base colour can be see-through.
-    pub fn backdrop(self) -> [u8; 4] {
-        match self {
-            Self::BaseColor => [0; 4],
-            Self::Emissive | Self::Metallic | Self::Mask => [0, 0, 0, 255],
-            Self::Roughness | Self::Occlusion => [255; 4],
-            Self::Normal => [128, 128, 255, 255],
-        }
-    }
+/// Where in the tree a layer goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Top,
+    Above(LayerId),
+    Below(LayerId),
+    /// At the top of a folder.
+    Into(LayerId),
 }
 
 #[derive(Clone, PartialEq)]
@@ -184,5 +134,92 @@ impl Channel {
             size_of::<Layer>() + layer.rasters().iter().enumerate().map(of_raster).sum::<usize>()
         };
         self.all().map(of_layer).sum()
+    }
+
+    /// The folders around a layer, outermost first, and then the layer. Empty if it is not here.
+    pub fn lineage(&self, id: LayerId) -> Vec<&Layer> {
+        let mut lineage = Vec::new();
+        for (layer, depth) in Layer::walk(&self.layers) {
+            lineage.truncate(depth);
+            lineage.push(layer);
+            if layer.id == id {
+                return lineage;
+            }
+        }
+        Vec::new()
+    }
+
+    pub fn get(&self, id: LayerId) -> Option<&Layer> {
+        self.lineage(id).pop()
+    }
+
+    /// The layers beside this one, and its place among them.
+    pub fn siblings(&self, id: LayerId) -> Option<(&[Layer], usize)> {
+        let siblings = self.lineage(id).into_iter().rev().nth(1).map_or(self.layers.as_slice(), Layer::children);
+        Some((siblings, siblings.iter().position(|layer| layer.id == id)?))
+    }
+
+    fn siblings_mut(&mut self, id: LayerId) -> Result<(&mut Vec<Layer>, usize)> {
+        let holders: Vec<LayerId> = self.lineage(id).iter().map(|holder| holder.id).collect();
+        let mut siblings = &mut self.layers;
+        for holder in holders {
+            let index = siblings.iter().position(|layer| layer.id == holder).context("the layer is gone")?;
+            if holder == id {
+                return Ok((siblings, index));
+            }
+            let Content::Folder(children) = &mut siblings[index].content else { break };
+            siblings = children;
+        }
+        bail!("the layer is gone")
+    }
+
+    pub fn get_mut(&mut self, id: LayerId) -> Result<&mut Layer> {
+        self.siblings_mut(id).map(|(siblings, index)| &mut siblings[index])
+    }
+
+    /// Names are made unique in the channel, because steps name layers.
+    pub fn insert(&mut self, mut layer: Layer, place: Place) -> Result<()> {
+        let mut names = Names::of(self.all().map(Layer::name));
+        Layer::visit_mut(std::slice::from_mut(&mut layer), &mut |layer| {
+            let stem = without_number(layer.name()).filter(|_| names.has(layer.name()));
+            layer.settings.name = names.claim(stem.unwrap_or(layer.name()));
+        });
+        limits::LAYERS.check(names.count())?;
+        let holder = match place {
+            Place::Top => None,
+            Place::Above(id) | Place::Below(id) => self.lineage(id).into_iter().rev().nth(1).map(|folder| folder.id),
+            Place::Into(id) => Some(id),
+        };
+        holder.map(|folder| self.check_unlocked(folder)).transpose()?;
+        match place {
+            Place::Top => self.layers.insert(0, layer),
+            Place::Above(id) => self.siblings_mut(id).map(|(siblings, index)| siblings.insert(index, layer))?,
+            Place::Below(id) => self.siblings_mut(id).map(|(siblings, index)| siblings.insert(index + 1, layer))?,
+            Place::Into(id) => match self.get_mut(id)? {
+                Layer { content: Content::Folder(children), .. } => children.insert(0, layer),
+                other => bail!("{} is not a folder", other.name()),
+            },
+        }
+        Layer::walk(&self.layers).try_for_each(|(_, depth)| limits::FOLDERS.check(depth))
+    }
+
+    /// Takes a layer out, unless it or anything in it is locked.
+    pub fn remove(&mut self, id: LayerId) -> Result<Layer> {
+        let within = self.get(id).map(std::slice::from_ref).unwrap_or_default();
+        Layer::walk(within).try_for_each(|(layer, _)| self.check_unlocked(layer.id))?;
+        self.siblings_mut(id).map(|(siblings, index)| siblings.remove(index))
+    }
+
+    /// A locked layer can move, but not out of a locked folder.
+    pub fn shift(&mut self, id: LayerId, place: Place) -> Result<()> {
+        if let Place::Above(other) | Place::Below(other) | Place::Into(other) = place {
+            ensure!(
+                self.lineage(other).iter().all(|holder| holder.id != id),
+                "a layer cannot be moved into or beside itself"
+            );
+        }
+        self.lineage(id).into_iter().rev().nth(1).map(|folder| self.check_unlocked(folder.id)).transpose()?;
+        let layer = self.siblings_mut(id).map(|(siblings, index)| siblings.remove(index))?;
+        self.insert(layer, place)
     }
 }

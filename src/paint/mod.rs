@@ -24,27 +24,27 @@ mod path;
 mod presets;
 mod projection;
 mod raster;
+mod role;
 mod stroke;
 mod surface_map;
 mod target;
 mod tip;
-mod tree;
 
 pub use bake::{bake, transfer};
 pub use base_layer::{BaseLayer, Underlay};
 pub use brush::{Axis, Brush, BrushKind, Extent};
-pub use channel::{Channel, Role};
+pub use channel::{Channel, Place};
 pub use composite::{Composite, composite_alike, flatten, merge_down};
 pub use layer::{Blend, Content, Layer, LayerId, LayerSettings};
 pub use padding::Padding;
 pub use presets::Preset;
 pub use projection::Projection;
 pub use raster::{MAX_RESOLUTION, Raster, TILE, Tile};
+pub use role::Role;
 pub use stroke::{Ink, Stroke};
 pub use surface_map::{Piece, SurfaceMap};
 pub use target::{PaintTarget, TextureSet};
 pub use tip::{BUILT_IN_TIPS, Tip};
-pub use tree::Place;
 
 #[cfg(test)]
 mod tests;

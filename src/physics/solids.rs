@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::geometry::volume;
 use crate::geometry::{Affine, Mat3, Mesh, Pose, Quat, Shape, Solid, Volume};
 use crate::jobs::{self, Job, Progress};
 use crate::scene::{BodyKind, ColliderKind, Object, ObjectId, Scene};
@@ -111,7 +112,7 @@ impl SolidKey {
                 return Solid::of_shape(shape, &self.stretch).map(Arc::new);
             }
             Source::Volumes(volumes) => {
-                return Solid::of_volumes(volumes, self.stretch, self.fit == ColliderKind::Compound).map(Arc::new);
+                return volume::solid_of(volumes, self.stretch, self.fit == ColliderKind::Compound).map(Arc::new);
             }
             Source::Shape(shape) => vec![(Arc::new(shape.mesh_under(self.stretch.diagonal())), stretch)],
             Source::Meshes(meshes) => meshes.iter().map(|(mesh, placed)| (mesh.clone(), stretch * *placed)).collect(),

@@ -14,6 +14,7 @@ use super::{Hold, STEP, SideOnArea, producers, spawn};
 use crate::forces::{Field, ForceMode, Neighbourhood, Receiver};
 use crate::geometry::{Bounds, Hit, Pose, Ray, Vec3, unit};
 use crate::paint::Raster;
+use crate::scene::player;
 use crate::scene::{Layout, Object, ObjectId, Player, Scene, SideOn};
 
 pub struct World {
@@ -206,7 +207,7 @@ impl World {
 
     /// The scene's own start; or else the lowest floor near its middle, so that a level is not entered by its roof.
     pub fn start(&self, player: &Player) -> Vec3 {
-        if let Some(start) = self.followed.as_ref().and_then(Scene::start) {
+        if let Some(start) = self.followed.as_ref().and_then(player::start) {
             return start.position;
         }
         let above_all = self.bounds.or_unit().at(Vec3::y());

@@ -1,7 +1,7 @@
 //! What the user keeps between runs.
 
-mod presets;
-mod recovery;
+pub mod presets;
+pub mod recovery;
 
 use std::path::{Path, PathBuf};
 

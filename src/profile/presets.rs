@@ -41,57 +41,55 @@ pub fn read_preset(path: &Path) -> Result<Preset> {
     Ok(Preset { name, tip: brush.tip.as_deref().map(read_tip).transpose()?, brush, is_own: true })
 }
 
-impl Profile {
-    fn preset_files(&self) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(self.folder.join("presets")).into_iter().flatten().flatten();
-        let mut paths: Vec<PathBuf> =
-            entries.map(|entry| entry.path()).filter(|path| formats::extension_of(path) == "toml").collect();
-        paths.sort();
-        paths
-    }
+fn preset_files(profile: &Profile) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(profile.folder.join("presets")).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|path| formats::extension_of(path) == "toml").collect();
+    paths.sort();
+    paths
+}
 
-    fn file_of(&self, name: &str) -> Option<PathBuf> {
-        self.preset_files().into_iter().find(|path| read_preset(path).is_ok_and(|preset| preset.name == name))
-    }
+fn file_of(profile: &Profile, name: &str) -> Option<PathBuf> {
+    preset_files(profile).into_iter().find(|path| read_preset(path).is_ok_and(|preset| preset.name == name))
+}
 
-    /// Each preset, or what is wrong with its file. A broken file is left as it is.
-    pub fn presets(&self) -> Vec<Result<Preset>> {
-        self.preset_files()
-            .iter()
-            .map(|path| read_preset(path).with_context(|| format!("the preset {} was skipped", path.display())))
-            .collect()
-    }
+/// Each preset, or what is wrong with its file. A broken file is left as it is.
+pub fn presets(profile: &Profile) -> Vec<Result<Preset>> {
+    preset_files(profile)
+        .iter()
+        .map(|path| read_preset(path).with_context(|| format!("the preset {} was skipped", path.display())))
+        .collect()
+}
 
-    /// Replaces the preset of that name, and no other file. Returns it as it will be read at the next start.
-    pub fn keep_preset(&self, preset: &Preset) -> Result<Preset> {
-        let stem = formats::file_stem_for(&preset.name);
-        let numbered = |number: u32| {
-            self.folder.join("presets").join(if number == 1 {
-                format!("{stem}.toml")
-            } else {
-                format!("{stem}-{number}.toml")
-            })
-        };
-        let is_free = |path: &PathBuf| !path.exists() && !path.with_extension("png").exists();
-        let path = self.file_of(&preset.name).or_else(|| (1..).map(numbered).find(is_free)).unwrap_or_default();
-        let mut brush = preset.brush.clone();
-        if let Some((name, tip)) =
-            brush.tip.as_mut().filter(|name| !BUILT_IN_TIPS.contains(&name.as_str())).zip(preset.tip.as_ref())
-        {
-            let copy = path.with_extension("png");
-            formats::write_png(&copy, &tip.to_image())?;
-            *name = copy.file_name().unwrap_or_default().to_string_lossy().into();
-        }
-        formats::write(
-            &path,
-            toml::to_string(&PresetFile { version: VERSION, name: preset.name.clone(), brush })?.as_bytes(),
-        )?;
-        read_preset(&path)
+/// Replaces the preset of that name, and no other file. Returns it as it will be read at the next start.
+pub fn keep_preset(profile: &Profile, preset: &Preset) -> Result<Preset> {
+    let stem = formats::file_stem_for(&preset.name);
+    let numbered = |number: u32| {
+        profile.folder.join("presets").join(if number == 1 {
+            format!("{stem}.toml")
+        } else {
+            format!("{stem}-{number}.toml")
+        })
+    };
+    let is_free = |path: &PathBuf| !path.exists() && !path.with_extension("png").exists();
+    let path = file_of(profile, &preset.name).or_else(|| (1..).map(numbered).find(is_free)).unwrap_or_default();
+    let mut brush = preset.brush.clone();
+    if let Some((name, tip)) =
+        brush.tip.as_mut().filter(|name| !BUILT_IN_TIPS.contains(&name.as_str())).zip(preset.tip.as_ref())
+    {
+        let copy = path.with_extension("png");
+        formats::write_png(&copy, &tip.to_image())?;
+        *name = copy.file_name().unwrap_or_default().to_string_lossy().into();
     }
+    formats::write(
+        &path,
+        toml::to_string(&PresetFile { version: VERSION, name: preset.name.clone(), brush })?.as_bytes(),
+    )?;
+    read_preset(&path)
+}
 
-    /// Its tip's image stays, because a brush may still be using it.
-    pub fn delete_preset(&self, name: &str) -> Result<()> {
-        let path = self.file_of(name).with_context(|| format!("{name} is not one of your own presets"))?;
-        std::fs::remove_file(&path).map_err(formats::plain).with_context(|| path.display().to_string())
-    }
+/// Its tip's image stays, because a brush may still be using it.
+pub fn delete_preset(profile: &Profile, name: &str) -> Result<()> {
+    let path = file_of(profile, name).with_context(|| format!("{name} is not one of your own presets"))?;
+    std::fs::remove_file(&path).map_err(formats::plain).with_context(|| path.display().to_string())
 }

@@ -60,25 +60,23 @@ impl RecoveryCopy {
     }
 }
 
-impl Profile {
-    pub fn new_recovery_copy(&self) -> Result<RecoveryCopy> {
-        let (folder, now) =
-            (self.folder.join("recovery"), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
-        let make = || {
-            std::fs::create_dir_all(&folder).map_err(formats::plain)?;
-            RecoveryCopy::lock(folder.join(format!("{now}-{}.planetoid", std::process::id())))
-        };
-        make().with_context(|| format!("no recovery copy can be kept in {}", folder.display()))
-    }
+pub fn new_recovery_copy(profile: &Profile) -> Result<RecoveryCopy> {
+    let (folder, now) =
+        (profile.folder.join("recovery"), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis());
+    let make = || {
+        std::fs::create_dir_all(&folder).map_err(formats::plain)?;
+        RecoveryCopy::lock(folder.join(format!("{now}-{}.planetoid", std::process::id())))
+    };
+    make().with_context(|| format!("no recovery copy can be kept in {}", folder.display()))
+}
 
-    /// The latest that no running program holds. It is this one's from now on.
-    pub fn left_recovery_copy(&self) -> Option<RecoveryCopy> {
-        let entries = std::fs::read_dir(self.folder.join("recovery")).ok()?.flatten().map(|entry| entry.path());
-        let mut copies: Vec<PathBuf> = entries.filter(|path| formats::extension_of(path) == formats::PROJECT).collect();
-        let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-        copies.sort_by_cached_key(|path| written(path));
-        copies.into_iter().rev().find_map(|path| RecoveryCopy::lock(path).ok())
-    }
+/// The latest that no running program holds. It is this one's from now on.
+pub fn left_recovery_copy(profile: &Profile) -> Option<RecoveryCopy> {
+    let entries = std::fs::read_dir(profile.folder.join("recovery")).ok()?.flatten().map(|entry| entry.path());
+    let mut copies: Vec<PathBuf> = entries.filter(|path| formats::extension_of(path) == formats::PROJECT).collect();
+    let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+    copies.sort_by_cached_key(|path| written(path));
+    copies.into_iter().rev().find_map(|path| RecoveryCopy::lock(path).ok())
 }
 
 #[cfg(test)]
@@ -89,11 +87,11 @@ mod tests {
     fn a_copy_is_offered_only_once_its_program_is_gone() {
         let folder = tempfile::tempdir().unwrap();
         let profile = Profile::at(folder.path());
-        let running = profile.new_recovery_copy().unwrap();
+        let running = new_recovery_copy(&profile).unwrap();
         std::fs::write(&running.path, "work").unwrap();
-        assert!(profile.left_recovery_copy().is_none());
+        assert!(left_recovery_copy(&profile,).is_none());
         drop(running);
-        profile.left_recovery_copy().unwrap().discard();
+        left_recovery_copy(&profile).unwrap().discard();
         assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
     }
 
@@ -101,7 +99,7 @@ mod tests {
     fn a_copy_remembers_its_project_for_the_next_program() {
         let folder = tempfile::tempdir().unwrap();
         let profile = Profile::at(folder.path());
-        let running = profile.new_recovery_copy().unwrap();
+        let running = new_recovery_copy(&profile).unwrap();
         std::fs::write(&running.path, "work").unwrap();
         running.note_project(Some(Path::new("earlier.planetoid"))).unwrap();
         running.note_project(None).unwrap();
@@ -109,7 +107,7 @@ mod tests {
         assert_eq!(running.project(), None);
         running.note_project(Some(Path::new("work.planetoid"))).unwrap();
         drop(running);
-        let left = profile.left_recovery_copy().unwrap();
+        let left = left_recovery_copy(&profile).unwrap();
         assert_eq!(left.project(), Some(std::env::current_dir().unwrap().join("work.planetoid")));
         left.discard();
         assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);

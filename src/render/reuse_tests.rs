@@ -6,6 +6,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 
 use super::*;
+use crate::geometry::shape;
 use crate::geometry::{Affine, Mesh, Pose, Quat, Shape, Vec2, Vec3, vector};
 use crate::material::{Image, Map, Material};
 use crate::paint::{BaseLayer, Piece, Raster, Role, Underlay};
@@ -100,7 +101,7 @@ fn a_frame_in_which_everything_moves_makes_nothing_and_looks_as_a_first_frame_wo
         for line in 0..lines {
             list.overlay.line([vector![x, 0.5, 0.0], vector![f32::from(line) - 2.0, 1.0, 0.0]], RED, 2.0);
         }
-        list.overlay.solid(&Mesh::of_ball(0.1, 1), &Affine::default(), RED, Vec3::z());
+        list.overlay.solid(&shape::ball_mesh(0.1, 1), &Affine::default(), RED, Vec3::z());
         list.pointing.line([Vec3::zeros(), vector![x, -1.0, 0.0]], RED, 2.0);
         list
     };
@@ -139,7 +140,7 @@ fn a_stream_grows_when_it_must_and_gives_back_only_what_is_large() {
 fn meshes_textures_and_paint_that_were_out_of_sight_are_not_sent_again() {
     let mut stage = Stage::new();
     let mut list = painted_square(0.0, &red_on_the_left());
-    list.meshes.push(draw_of(&Arc::new(Mesh::of_ball(0.3, 2)), &textured(&green()), 0.6));
+    list.meshes.push(draw_of(&Arc::new(shape::ball_mesh(0.3, 2)), &textured(&green()), 0.6));
     stage.draw(&list, &[]);
     let before = stage.eyes();
 
@@ -155,7 +156,7 @@ fn meshes_textures_and_paint_that_were_out_of_sight_are_not_sent_again() {
 
 #[test]
 fn a_material_that_arrives_later_shares_its_image_and_the_renderer_keeps_no_mesh_alive() {
-    let (mut stage, image, ball) = (Stage::new(), green(), Arc::new(Mesh::of_ball(0.3, 2)));
+    let (mut stage, image, ball) = (Stage::new(), green(), Arc::new(shape::ball_mesh(0.3, 2)));
     let mut list = DrawList { meshes: vec![draw_of(&ball, &textured(&image), 0.0)], ..DrawList::default() };
     for _ in 0..3 {
         stage.draw(&list, &[]);

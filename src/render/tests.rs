@@ -4,6 +4,7 @@ use wgpu::naga;
 
 use super::pipelines::Shader;
 use super::*;
+use crate::geometry::shape;
 use crate::geometry::{Affine, Pose, Quat, Shape, vector};
 use crate::material::{Factors, Material};
 
@@ -74,11 +75,11 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
     use std::sync::Arc;
 
     use super::{DrawList, Gpu, MeshDraw, PICTURE_FORMAT, RenderTarget, Renderer, View};
-    use crate::geometry::{Affine, Mesh, Vec3};
+    use crate::geometry::{Affine, Vec3};
     use crate::material::Material;
 
     let (material, meshes) =
-        (Arc::new(Material::default()), [1, 2, 3].map(|divisions| Arc::new(Mesh::of_ball(0.1, divisions))));
+        (Arc::new(Material::default()), [1, 2, 3].map(|divisions| Arc::new(shape::ball_mesh(0.1, divisions))));
     let draw = |index: usize| MeshDraw {
         mesh: meshes[index % 3].clone(),
         placed: Affine { translation: Vec3::z() * [-5.0, -5.0, 5.0][index % 3], ..Affine::default() },

@@ -12,7 +12,8 @@ use crate::geometry::uv::{self, Patch, Verdict};
 use crate::geometry::{Mesh, unwrap};
 use crate::jobs::Progress;
 use crate::material::MapKind;
-use crate::paint::{self, BaseLayer, Channel, Content, Layer, MAX_RESOLUTION, Piece, Role, TextureSet, Underlay};
+use crate::paint::{self, BaseLayer, Channel, Content, Layer, MAX_RESOLUTION, Piece, Role, TextureSet};
+use crate::scene::links;
 
 const DEFAULT_RESOLUTION: u32 = 2048;
 
@@ -74,117 +75,110 @@ pub struct Prepared {
     pub verdicts: Vec<(Verdict, bool)>,
 }
 
-impl Scene {
-    /// The parts of an owner that use one of its materials, as paint sees them.
-    pub fn pieces(&self, owner: ObjectId, slot: usize) -> Vec<Piece> {
-        let parts = self.parts_within(owner).into_iter().filter(|(_, part, _)| part.slot == slot);
-        parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect()
-    }
-
-    /// A channel's texture set for each material, without hidden nodes.
-    pub fn texture_sets(&self, owner: &Object, channel: &Channel) -> Vec<TextureSet> {
-        let parts = self.parts_within(owner.id);
-        let texture_set = |(index, (slot, &size)): (usize, (&Slot, _))| {
-            let own = parts.iter().filter(|(object, part, _)| part.slot == index && self.is_shown(object));
-            let pieces = own.map(|&(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect();
-            TextureSet { pieces, size, double_sided: slot.material.double_sided }
-        };
-        owner.slots.iter().zip(&channel.sizes).enumerate().map(texture_set).collect()
-    }
-
-    pub fn base_layer(&self, owner: &Object, channel: &Channel, slot: usize) -> BaseLayer {
-        BaseLayer::new(owner.underlay(channel.role(), slot), self.pieces(owner.id, slot), channel.sizes[slot])
-    }
-
-    /// Works out the UVs and the channel that are asked for. Paint that is there already moves to the new size or UVs.
-    pub fn prepare_canvas(&self, owner: ObjectId, request: &CanvasRequest, progress: &Progress) -> Result<Prepared> {
-        let root = self.get(owner).context("the object is gone")?;
-        ensure!(!self.parts_within(owner).is_empty(), "{} has no surface to paint", root.name());
-        request.check()?;
-        let mut prepared = Prepared {
-            before: self.members(owner).to_vec(),
-            after: self.members(owner).to_vec(),
-            verdicts: Vec::new(),
-        };
-        let (mut channels, mut sizes) = (root.channels.clone(), Vec::new());
-        let (parts, mut all_pieces) = (self.parts_within(owner), vec![Vec::new(); root.slots.len()]);
-        let triangles = parts.iter().map(|(_, part, _)| part.mesh.triangles.len()).sum();
-        parts
-            .into_iter()
-            .for_each(|(_, part, placed)| all_pieces[part.slot].push(Piece { mesh: part.mesh.clone(), placed }));
-        let laid_out = root
-            .slots
-            .par_iter()
-            .zip(&all_pieces)
-            .map(|(slot, pieces)| lay_out(root, slot, pieces, triangles, request, progress));
-        let laid_out: Vec<_> = laid_out.collect::<Result<_>>().with_context(|| root.name().to_owned())?;
-        for (index, ((slot, pieces), relaid)) in root.slots.iter().zip(all_pieces).zip(laid_out).enumerate() {
-            progress.reach(0.9)?;
-            if let Some((verdict, uvs, moved)) = &relaid {
-                prepared.verdicts.push((*verdict, *uvs == PaintUvs::New));
-                let parts = prepared
-                    .after
-                    .iter_mut()
-                    .flat_map(|member| &mut Arc::make_mut(member).parts)
-                    .filter(|part| part.slot == index);
-                parts.zip(moved).for_each(|(part, piece)| part.mesh = piece.mesh.clone());
-                Arc::make_mut(&mut prepared.after[0]).slots[index].paint_uvs = Some(*uvs);
-            }
-            for channel in &mut channels {
-                let size = request
-                    .resolution
-                    .filter(|_| channel.name == request.channel)
-                    .map_or(channel.sizes[index], |side| [side; 2]);
-                if relaid.is_some() || size != channel.sizes[index] {
-                    carry_over(
-                        Arc::make_mut(channel),
-                        index,
-                        &pieces,
-                        relaid.as_ref().map_or(&pieces, |(.., moved)| moved),
-                        size,
-                    );
-                }
-            }
-            sizes.push(request.size_for(slot, prepared.after[0].slots[index].paint_uvs.unwrap_or(PaintUvs::Own)));
-        }
-        if root.channel(&request.channel).is_none() {
-            channels.push(Arc::new(Channel::new(&request.channel, sizes)));
-        }
-        Arc::make_mut(&mut prepared.after[0]).channels = channels;
-        Ok(prepared)
-    }
-
-    /// Takes on what was prepared, unless the meshes or the paint that it was made from have changed since.
-    pub fn adopt(&mut self, prepared: &Prepared) -> Result<()> {
-        let is_current = |before: &Arc<Object>| {
-            self.get(before.id).is_some_and(|now| {
-                now.is_same(&Object {
-                    properties: now.properties.clone(),
-                    parent: now.parent,
-                    link: now.link,
-                    ..Object::clone(before)
-                })
-            })
-        };
-        ensure!(prepared.before.iter().all(is_current), "the object changed while its canvas was being made");
-        for after in &prepared.after {
-            // Not `edit`: new UVs alone do not make a model differ from its file.
-            if let Some(index) = self.index_of(after.id) {
-                let object = Arc::make_mut(&mut self.objects[index]);
-                (object.parts, object.slots, object.channels) =
-                    (after.parts.clone(), after.slots.clone(), after.channels.clone());
-            }
-        }
-        prepared.after.first().into_iter().for_each(|owner| self.share(owner.id));
-        Ok(())
-    }
+/// The parts of an owner that use one of its materials, as paint sees them.
+pub fn pieces(scene: &Scene, owner: ObjectId, slot: usize) -> Vec<Piece> {
+    let parts = scene.parts_within(owner).into_iter().filter(|(_, part, _)| part.slot == slot);
+    parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect()
 }
 
-impl Object {
-    pub fn underlay(&self, role: Role, slot: usize) -> Underlay {
-        let material = self.slots[slot].material.clone();
-        Underlay { role, factors: self.properties.finish(material.factors), material }
+/// A channel's texture set for each material, without hidden nodes.
+pub fn texture_sets(scene: &Scene, owner: &Object, channel: &Channel) -> Vec<TextureSet> {
+    let parts = scene.parts_within(owner.id);
+    let texture_set = |(index, (slot, &size)): (usize, (&Slot, _))| {
+        let own = parts.iter().filter(|(object, part, _)| part.slot == index && scene.is_shown(object));
+        let pieces = own.map(|&(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect();
+        TextureSet { pieces, size, double_sided: slot.material.double_sided }
+    };
+    owner.slots.iter().zip(&channel.sizes).enumerate().map(texture_set).collect()
+}
+
+pub fn base_layer(scene: &Scene, owner: &Object, channel: &Channel, slot: usize) -> BaseLayer {
+    BaseLayer::new(owner.underlay(channel.role(), slot), pieces(scene, owner.id, slot), channel.sizes[slot])
+}
+
+/// Works out the UVs and the channel that are asked for. Paint that is there already moves to the new size or UVs.
+pub fn prepare_canvas(
+    scene: &Scene,
+    owner: ObjectId,
+    request: &CanvasRequest,
+    progress: &Progress,
+) -> Result<Prepared> {
+    let root = scene.get(owner).context("the object is gone")?;
+    ensure!(!scene.parts_within(owner).is_empty(), "{} has no surface to paint", root.name());
+    request.check()?;
+    let mut prepared =
+        Prepared { before: scene.members(owner).to_vec(), after: scene.members(owner).to_vec(), verdicts: Vec::new() };
+    let (mut channels, mut sizes) = (root.channels.clone(), Vec::new());
+    let (parts, mut all_pieces) = (scene.parts_within(owner), vec![Vec::new(); root.slots.len()]);
+    let triangles = parts.iter().map(|(_, part, _)| part.mesh.triangles.len()).sum();
+    parts
+        .into_iter()
+        .for_each(|(_, part, placed)| all_pieces[part.slot].push(Piece { mesh: part.mesh.clone(), placed }));
+    let laid_out = root
+        .slots
+        .par_iter()
+        .zip(&all_pieces)
+        .map(|(slot, pieces)| lay_out(root, slot, pieces, triangles, request, progress));
+    let laid_out: Vec<_> = laid_out.collect::<Result<_>>().with_context(|| root.name().to_owned())?;
+    for (index, ((slot, pieces), relaid)) in root.slots.iter().zip(all_pieces).zip(laid_out).enumerate() {
+        progress.reach(0.9)?;
+        if let Some((verdict, uvs, moved)) = &relaid {
+            prepared.verdicts.push((*verdict, *uvs == PaintUvs::New));
+            let parts = prepared
+                .after
+                .iter_mut()
+                .flat_map(|member| &mut Arc::make_mut(member).parts)
+                .filter(|part| part.slot == index);
+            parts.zip(moved).for_each(|(part, piece)| part.mesh = piece.mesh.clone());
+            Arc::make_mut(&mut prepared.after[0]).slots[index].paint_uvs = Some(*uvs);
+        }
+        for channel in &mut channels {
+            let size = request
+                .resolution
+                .filter(|_| channel.name == request.channel)
+                .map_or(channel.sizes[index], |side| [side; 2]);
+            if relaid.is_some() || size != channel.sizes[index] {
+                carry_over(
+                    Arc::make_mut(channel),
+                    index,
+                    &pieces,
+                    relaid.as_ref().map_or(&pieces, |(.., moved)| moved),
+                    size,
+                );
+            }
+        }
+        sizes.push(request.size_for(slot, prepared.after[0].slots[index].paint_uvs.unwrap_or(PaintUvs::Own)));
     }
+    if root.channel(&request.channel).is_none() {
+        channels.push(Arc::new(Channel::new(&request.channel, sizes)));
+    }
+    Arc::make_mut(&mut prepared.after[0]).channels = channels;
+    Ok(prepared)
+}
+
+/// Takes on what was prepared, unless the meshes or the paint that it was made from have changed since.
+pub fn adopt(scene: &mut Scene, prepared: &Prepared) -> Result<()> {
+    let is_current = |before: &Arc<Object>| {
+        scene.get(before.id).is_some_and(|now| {
+            now.is_same(&Object {
+                properties: now.properties.clone(),
+                parent: now.parent,
+                link: now.link,
+                ..Object::clone(before)
+            })
+        })
+    };
+    ensure!(prepared.before.iter().all(is_current), "the object changed while its canvas was being made");
+    for after in &prepared.after {
+        // Not `edit`: new UVs alone do not make a model differ from its file.
+        if let Some(index) = scene.index_of(after.id) {
+            let object = Arc::make_mut(&mut scene.objects[index]);
+            (object.parts, object.slots, object.channels) =
+                (after.parts.clone(), after.slots.clone(), after.channels.clone());
+        }
+    }
+    prepared.after.first().into_iter().for_each(|owner| links::share(scene, owner.id));
+    Ok(())
 }
 
 /// One material's pieces with the UVs that its paint is to have, unless it has those already.

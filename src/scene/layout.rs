@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Object, ObjectId, Part, Scene};
-use crate::geometry::{Affine, Bounds, Placement, Pose, Ray, Vec3, unit};
-use crate::material::Factors;
+use crate::geometry::{Bounds, Placement, Pose, Ray, Vec3, unit};
 
 #[derive(Clone, Default)]
 pub struct Layout(HashMap<ObjectId, Placement>);
@@ -122,55 +121,5 @@ impl Layout {
         let touched = scene.shown().filter(|object| filter(object));
         let touched = touched.flat_map(|object| object.parts.iter().filter_map(move |part| on_part(object, part)));
         touched.min_by(|a, b| a.distance.total_cmp(&b.distance))
-    }
-}
-
-impl Scene {
-    /// The objects that draw something.
-    pub fn shown(&self) -> impl Iterator<Item = &Object> {
-        self.objects()
-            .iter()
-            .map(|object| &**object)
-            .filter(|object| object.meshes().next().is_some() && self.is_shown(object))
-    }
-
-    pub fn slot_of<'a>(&'a self, object: &'a Object, part: &Part) -> &'a super::Slot {
-        &self.get(object.owner()).unwrap_or(object).slots[part.slot]
-    }
-
-    /// The factors of a part's material, as its model changes them.
-    pub fn factors_of(&self, object: &Object, part: &Part) -> Factors {
-        self.get(object.owner()).unwrap_or(object).properties.finish(self.slot_of(object, part).material.factors)
-    }
-
-    /// The parts of an object and of the nodes below it, each with where it lies in that object's own space.
-    pub fn parts_within(&self, id: ObjectId) -> Vec<(&Object, &Part, Affine)> {
-        let mut placements = HashMap::new();
-        let mut parts = Vec::new();
-        for member in self.get(id).map(|object| self.members(object.owner())).unwrap_or_default() {
-            let below = || {
-                placements.get(&member.parent?).map(|parent: &Placement| parent.child(&member.properties.transform()))
-            };
-            if let Some(placement) = if member.id == id { Some(Placement::default()) } else { below() } {
-                placements.insert(member.id, placement);
-                parts.extend(member.parts.iter().map(|part| (&**member, part, placement.affine())));
-            }
-        }
-        parts
-    }
-
-    /// The box around the surface of an object and of the nodes below it, in its own space.
-    pub fn own_bounds(&self, id: ObjectId) -> Bounds {
-        let parts = self.parts_within(id).into_iter();
-        parts.map(|(_, part, placed)| part.mesh.bounds().transformed(&placed)).fold(Bounds::EMPTY, Bounds::union)
-    }
-
-    /// The bounds of every vertex, as set. This takes a pass over all of them.
-    pub fn exact_bounds(&self) -> Bounds {
-        let layout = Layout::of(self, |_| None);
-        Bounds::of(self.objects().iter().flat_map(|object| {
-            let placed = layout.placement(object.id).affine();
-            object.meshes().flat_map(|mesh| &mesh.positions).map(move |&position| placed.point(position))
-        }))
     }
 }

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use super::{Object, ObjectId, Scene};
 use crate::limits::{self, Limit};
 use crate::paint::Layer;
+use crate::scene::size;
 
 /// An object that an edit touched, and what it was before, unless it is new.
 struct Change<'a> {
@@ -16,94 +17,92 @@ struct Change<'a> {
     was: Option<&'a Object>,
 }
 
-impl Scene {
-    /// Checks what has changed since `before`. What was already past a limit may stay so, but a count may not grow.
-    pub fn check_limits(&self, before: &Scene) -> Result<()> {
-        if self.player != before.player && check_keys(&before.player).is_ok() {
-            check_keys(&self.player).context("the player")?;
-        }
-        if let Some(camera) = self.camera.filter(|_| self.camera != before.camera) {
-            check_keys(&camera).context("the camera")?;
-        }
-        let changes = self.changes_since(before);
-        for change in &changes {
-            if let Err(error) = self.check_object(change) {
-                // A reloaded model has a new id, and only its name tells what it was.
-                let was = change.was.or_else(|| before.find(change.now.name()).ok());
-                if was.is_none_or(|was| before.check_object(&Change { now: was, was: None }).is_ok()) {
-                    return Err(error.context(change.now.name().to_owned()));
-                }
+/// Checks what has changed since `before`. What was already past a limit may stay so, but a count may not grow.
+pub fn check_limits(scene: &Scene, before: &Scene) -> Result<()> {
+    if scene.player != before.player && check_keys(&before.player).is_ok() {
+        check_keys(&scene.player).context("the player")?;
+    }
+    if let Some(camera) = scene.camera.filter(|_| scene.camera != before.camera) {
+        check_keys(&camera).context("the camera")?;
+    }
+    let changes = changes_since(scene, before);
+    for change in &changes {
+        if let Err(error) = check_object(scene, change) {
+            // A reloaded model has a new id, and only its name tells what it was.
+            let was = change.was.or_else(|| before.find(change.now.name()).ok());
+            if was.is_none_or(|was| check_object(before, &Change { now: was, was: None }).is_ok()) {
+                return Err(error.context(change.now.name().to_owned()));
             }
         }
-        if changes.iter().any(Change::has_new_parent) {
-            self.check_nesting(before)?;
-        }
-        if let Some(cause) = changes.iter().find(|change| change.may_take_more_room()) {
-            let owner = self.get(cause.now.owner()).unwrap_or(cause.now);
-            self.check_totals(before).with_context(|| format!("the scene has no room for {}", owner.name()))?;
-        }
-        Ok(())
     }
+    if changes.iter().any(Change::has_new_parent) {
+        check_nesting(scene, before)?;
+    }
+    if let Some(cause) = changes.iter().find(|change| change.may_take_more_room()) {
+        let owner = scene.get(cause.now.owner()).unwrap_or(cause.now);
+        check_totals(scene, before).with_context(|| format!("the scene has no room for {}", owner.name()))?;
+    }
+    Ok(())
+}
 
-    fn changes_since<'a>(&'a self, before: &'a Scene) -> Vec<Change<'a>> {
-        let change = |now: &'a Arc<Object>| {
-            let was = before.get(now.id);
-            was.is_none_or(|was| !std::ptr::eq(was, &**now)).then_some(Change { now, was })
-        };
-        self.objects.iter().filter_map(change).collect()
-    }
+fn changes_since<'a>(scene: &'a Scene, before: &'a Scene) -> Vec<Change<'a>> {
+    let change = |now: &'a Arc<Object>| {
+        let was = before.get(now.id);
+        was.is_none_or(|was| !std::ptr::eq(was, &**now)).then_some(Change { now, was })
+    };
+    scene.objects.iter().filter_map(change).collect()
+}
 
-    fn check_object(&self, change: &Change) -> Result<()> {
-        let Change { now, was } = *change;
-        let own = &now.properties;
-        // A model can bring a great many nodes, and most have no numbers but those of their transform.
-        let is_plain_node = now.model.is_some() && own.light.is_none() && own.transform().is_sane();
-        if !is_plain_node && was.is_none_or(|was| was.properties != *own) {
-            check_keys(own)?;
-            own.check()?;
-            own.forces.iter().try_for_each(|force| self.check_force(now.id, force))?;
-        }
-        if was.is_none() && now.is_model {
-            limits::NODES.check(self.members(now.id).len() - 1)?;
-        }
-        if change.has_new_paint() {
-            for channel in &now.channels {
-                limits::LAYERS.check(channel.all().count())?;
-                Layer::walk(&channel.layers).try_for_each(|(_, depth)| limits::FOLDERS.check(depth))?;
-            }
-        }
-        Ok(())
+fn check_object(scene: &Scene, change: &Change) -> Result<()> {
+    let Change { now, was } = *change;
+    let own = &now.properties;
+    // A model can bring a great many nodes, and most have no numbers but those of their transform.
+    let is_plain_node = now.model.is_some() && own.light.is_none() && own.transform().is_sane();
+    if !is_plain_node && was.is_none_or(|was| was.properties != *own) {
+        check_keys(own)?;
+        own.check()?;
+        own.forces.iter().try_for_each(|force| scene.check_force(now.id, force))?;
     }
+    if was.is_none() && now.is_model {
+        limits::NODES.check(scene.members(now.id).len() - 1)?;
+    }
+    if change.has_new_paint() {
+        for channel in &now.channels {
+            limits::LAYERS.check(channel.all().count())?;
+            Layer::walk(&channel.layers).try_for_each(|(_, depth)| limits::FOLDERS.check(depth))?;
+        }
+    }
+    Ok(())
+}
 
-    /// Attaching an object takes all below it deeper too, so the whole tree is measured.
-    fn check_nesting(&self, before: &Scene) -> Result<()> {
-        let Some((depth, deepest)) = self.deepest() else { return Ok(()) };
-        check_growth(&limits::NESTING, depth, || before.deepest().map_or(0, |(depth, _)| depth))
-            .with_context(|| deepest.name().to_owned())
-    }
+/// Attaching an object takes all below it deeper too, so the whole tree is measured.
+fn check_nesting(scene: &Scene, before: &Scene) -> Result<()> {
+    let Some((depth, deepest)) = deepest_object(scene) else { return Ok(()) };
+    check_growth(&limits::NESTING, depth, || deepest_object(before).map_or(0, |(depth, _)| depth))
+        .with_context(|| deepest.name().to_owned())
+}
 
-    /// The object with the most ancestors, and how many it has.
-    fn deepest(&self) -> Option<(u64, &Object)> {
-        let mut depths = foldhash::HashMap::<ObjectId, u64>::default();
-        let mut unmeasured = Vec::new();
-        for object in self.objects() {
-            unmeasured.extend(self.lineage(object.id).take_while(|above| !depths.contains_key(&above.id)));
-            while let Some(object) = unmeasured.pop() {
-                let parent_depth = object.parent.and_then(|parent| depths.get(&parent));
-                depths.insert(object.id, parent_depth.map_or(0, |depth| depth + 1));
-            }
+/// The object with the most ancestors, and how many it has.
+fn deepest_object(scene: &Scene) -> Option<(u64, &Object)> {
+    let mut depths = foldhash::HashMap::<ObjectId, u64>::default();
+    let mut unmeasured = Vec::new();
+    for object in scene.objects() {
+        unmeasured.extend(scene.lineage(object.id).take_while(|above| !depths.contains_key(&above.id)));
+        while let Some(object) = unmeasured.pop() {
+            let parent_depth = object.parent.and_then(|parent| depths.get(&parent));
+            depths.insert(object.id, parent_depth.map_or(0, |depth| depth + 1));
         }
-        self.objects.iter().map(|object| (depths[&object.id], &**object)).max_by_key(|(depth, _)| *depth)
     }
+    scene.objects.iter().map(|object| (depths[&object.id], &**object)).max_by_key(|(depth, _)| *depth)
+}
 
-    fn check_totals(&self, before: &Scene) -> Result<()> {
-        check_growth(&limits::NODES, self.owners().count() as u64, || before.owners().count() as u64)?;
-        check_growth(&limits::TRIANGLES, self.triangle_count() as u64, || before.triangle_count() as u64)?;
-        let size = self.stored_size();
-        check_growth(&limits::PIXELS, size.pixels, || before.stored_size().pixels)?;
-        check_growth(&limits::CONTENTS_BYTES, size.description_bytes, || before.stored_size().description_bytes)?;
-        check_growth(&limits::UNPACKED_BYTES, size.bytes, || before.stored_size().bytes)
-    }
+fn check_totals(scene: &Scene, before: &Scene) -> Result<()> {
+    check_growth(&limits::NODES, scene.owners().count() as u64, || before.owners().count() as u64)?;
+    check_growth(&limits::TRIANGLES, scene.triangle_count() as u64, || before.triangle_count() as u64)?;
+    let size = size::stored_size(scene);
+    check_growth(&limits::PIXELS, size.pixels, || size::stored_size(before).pixels)?;
+    check_growth(&limits::CONTENTS_BYTES, size.description_bytes, || size::stored_size(before).description_bytes)?;
+    check_growth(&limits::UNPACKED_BYTES, size.bytes, || size::stored_size(before).bytes)
 }
 
 impl Change<'_> {

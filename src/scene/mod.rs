@@ -4,21 +4,21 @@
 //! earlier values, so no edit needs an inverse; jobs take a clone to another thread; and physics and the renderer find
 //! what changed by comparing identities, so nothing has to remember a dirty flag.
 
-mod canvas;
+pub mod canvas;
 mod edit_kind;
 mod history;
 mod layout;
 mod light;
-mod limits;
-mod links;
+pub mod limits;
+pub mod links;
 mod model;
 mod object;
 mod objects;
-mod player;
-mod reload;
-mod size;
+pub mod player;
+pub mod reload;
+pub mod size;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
@@ -35,7 +35,8 @@ pub use player::{Player, Shot};
 use crate::checked;
 use crate::checked::Names;
 use crate::forces::{Force, ForceKind, ForceTypes};
-use crate::geometry::Vec3;
+use crate::geometry::{Affine, Bounds, Placement, Vec3};
+use crate::material::Factors;
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -124,7 +125,7 @@ impl Scene {
         let mut names = self.names();
         let claimed: Vec<String> = objects.iter().map(|(properties, _)| names.claim(&properties.name)).collect();
         let add = |((properties, model), name): ((Properties, Option<Arc<Model>>), String)| {
-            self.insert(Properties { name, ..properties }, model.as_deref(), &mut names)
+            model::insert(self, Properties { name, ..properties }, model.as_deref(), &mut names)
         };
         objects.into_iter().zip(claimed).map(add).collect()
     }
@@ -291,5 +292,53 @@ impl Scene {
     /// Counts every instance.
     pub fn triangle_count(&self) -> usize {
         self.objects.iter().flat_map(|object| &object.parts).map(|part| part.mesh.triangles.len()).sum()
+    }
+
+    /// The objects that draw something.
+    pub fn shown(&self) -> impl Iterator<Item = &Object> {
+        self.objects()
+            .iter()
+            .map(|object| &**object)
+            .filter(|object| object.meshes().next().is_some() && self.is_shown(object))
+    }
+
+    pub fn slot_of<'a>(&'a self, object: &'a Object, part: &Part) -> &'a Slot {
+        &self.get(object.owner()).unwrap_or(object).slots[part.slot]
+    }
+
+    /// The factors of a part's material, as its model changes them.
+    pub fn factors_of(&self, object: &Object, part: &Part) -> Factors {
+        self.get(object.owner()).unwrap_or(object).properties.finish(self.slot_of(object, part).material.factors)
+    }
+
+    /// The parts of an object and of the nodes below it, each with where it lies in that object's own space.
+    pub fn parts_within(&self, id: ObjectId) -> Vec<(&Object, &Part, Affine)> {
+        let mut placements = HashMap::new();
+        let mut parts = Vec::new();
+        for member in self.get(id).map(|object| self.members(object.owner())).unwrap_or_default() {
+            let below = || {
+                placements.get(&member.parent?).map(|parent: &Placement| parent.child(&member.properties.transform()))
+            };
+            if let Some(placement) = if member.id == id { Some(Placement::default()) } else { below() } {
+                placements.insert(member.id, placement);
+                parts.extend(member.parts.iter().map(|part| (&**member, part, placement.affine())));
+            }
+        }
+        parts
+    }
+
+    /// The box around the surface of an object and of the nodes below it, in its own space.
+    pub fn own_bounds(&self, id: ObjectId) -> Bounds {
+        let parts = self.parts_within(id).into_iter();
+        parts.map(|(_, part, placed)| part.mesh.bounds().transformed(&placed)).fold(Bounds::EMPTY, Bounds::union)
+    }
+
+    /// The bounds of every vertex, as set. This takes a pass over all of them.
+    pub fn exact_bounds(&self) -> Bounds {
+        let layout = Layout::of(self, |_| None);
+        Bounds::of(self.objects().iter().flat_map(|object| {
+            let placed = layout.placement(object.id).affine();
+            object.meshes().flat_map(|mesh| &mesh.positions).map(move |&position| placed.point(position))
+        }))
     }
 }

@@ -113,60 +113,64 @@ impl Model {
     }
 }
 
-impl Scene {
-    /// Adds an object, the nodes of its model, and all that the model brings.
-    pub(super) fn insert(&mut self, mut properties: Properties, model: Option<&Model>, names: &mut Names) -> ObjectId {
-        let (id, bare) = (ObjectId::fresh(), Physics::default());
-        let physics = model.map_or(&bare, |model| &model.physics);
-        properties.forces.extend(physics.forces.iter().cloned());
-        if properties.collider_shapes.is_empty() {
-            properties.collider_shapes.clone_from(&physics.collider_shapes);
-        }
-        let mut owner = Object::new(id, properties);
-        if let Some(model) = model.filter(|model| !model.materials.is_empty()) {
-            owner.slots =
-                model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
-        }
-        model.inspect(|model| {
-            (owner.source, owner.is_model, owner.is_rigged) = (model.source.clone(), true, model.is_rigged)
-        });
-        self.objects.push(Arc::new(owner));
-        // The place in `objects` of each part's owner, which its nodes follow.
-        let mut parts = vec![self.objects.len() - 1];
-        for node in model.iter().flat_map(|model| &model.nodes) {
-            let mut properties = Properties {
-                visible: !node.is_hidden,
-                light: node.light,
-                start: node.is_start,
-                ..Properties::named(&names.claim(&node.name))
-            };
-            properties.set_transform(node.transform);
-            let parent = Some(self.objects[parts[0] + node.parent.map_or(0, |parent| parent + 1)].id);
-            let bare = Object::new(ObjectId::fresh(), properties);
-            self.objects.push(Arc::new(Object {
-                parent,
-                model: Some(id),
-                parts: node.parts.clone(),
-                wires: node.wires.clone(),
-                slots: Vec::new(),
-                ..bare
-            }));
-        }
-        for Attachment { properties, model, parent: (part, node) } in &physics.attachments {
-            let (parent, place) = (self.objects[parts[*part] + node.map_or(0, |node| node + 1)].id, self.objects.len());
-            self.insert(
-                Properties { name: names.claim(&properties.name), ..properties.clone() },
-                model.as_deref(),
-                names,
-            );
-            Arc::make_mut(&mut self.objects[place]).parent = Some(parent);
-            parts.push(place);
-        }
-        self.stand_ins.extend(physics.stand_ins.clone());
-        for defined in &physics.force_types {
-            // Past the limit on types, the forces of this one are left without effect.
-            _ = Arc::make_mut(&mut self.force_types).define(defined.clone());
-        }
-        id
+/// Adds an object, the nodes of its model, and all that the model brings.
+pub(super) fn insert(
+    scene: &mut Scene,
+    mut properties: Properties,
+    model: Option<&Model>,
+    names: &mut Names,
+) -> ObjectId {
+    let (id, bare) = (ObjectId::fresh(), Physics::default());
+    let physics = model.map_or(&bare, |model| &model.physics);
+    properties.forces.extend(physics.forces.iter().cloned());
+    if properties.collider_shapes.is_empty() {
+        properties.collider_shapes.clone_from(&physics.collider_shapes);
     }
+    let mut owner = Object::new(id, properties);
+    if let Some(model) = model.filter(|model| !model.materials.is_empty()) {
+        owner.slots =
+            model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
+    }
+    model.inspect(|model| {
+        (owner.source, owner.is_model, owner.is_rigged) = (model.source.clone(), true, model.is_rigged)
+    });
+    scene.objects.push(Arc::new(owner));
+    // The place in `objects` of each part's owner, which its nodes follow.
+    let mut parts = vec![scene.objects.len() - 1];
+    for node in model.iter().flat_map(|model| &model.nodes) {
+        let mut properties = Properties {
+            visible: !node.is_hidden,
+            light: node.light,
+            start: node.is_start,
+            ..Properties::named(&names.claim(&node.name))
+        };
+        properties.set_transform(node.transform);
+        let parent = Some(scene.objects[parts[0] + node.parent.map_or(0, |parent| parent + 1)].id);
+        let bare = Object::new(ObjectId::fresh(), properties);
+        scene.objects.push(Arc::new(Object {
+            parent,
+            model: Some(id),
+            parts: node.parts.clone(),
+            wires: node.wires.clone(),
+            slots: Vec::new(),
+            ..bare
+        }));
+    }
+    for Attachment { properties, model, parent: (part, node) } in &physics.attachments {
+        let (parent, place) = (scene.objects[parts[*part] + node.map_or(0, |node| node + 1)].id, scene.objects.len());
+        insert(
+            scene,
+            Properties { name: names.claim(&properties.name), ..properties.clone() },
+            model.as_deref(),
+            names,
+        );
+        Arc::make_mut(&mut scene.objects[place]).parent = Some(parent);
+        parts.push(place);
+    }
+    scene.stand_ins.extend(physics.stand_ins.clone());
+    for defined in &physics.force_types {
+        // Past the limit on types, the forces of this one are left without effect.
+        _ = Arc::make_mut(&mut scene.force_types).define(defined.clone());
+    }
+    id
 }

@@ -12,7 +12,7 @@ use crate::checked::{self, Numbers, Patchable};
 use crate::forces::{Force, ForceKind, LayerIndex};
 use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3, Volume};
 use crate::material::{Alpha, Factors, Material, Srgb};
-use crate::paint::Channel;
+use crate::paint::{Channel, Role, Underlay};
 
 /// Never used twice, so an id from before an undo or from another scene cannot name the wrong object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -343,5 +343,10 @@ impl Object {
         self.is_same_but_paint(other)
             && self.channels.len() == other.channels.len()
             && self.channels.iter().zip(&other.channels).all(same)
+    }
+
+    pub fn underlay(&self, role: Role, slot: usize) -> Underlay {
+        let material = self.slots[slot].material.clone();
+        Underlay { role, factors: self.properties.finish(material.factors), material }
     }
 }

@@ -76,40 +76,34 @@ impl Player {
     }
 }
 
-impl Scene {
-    fn start_marker(&self) -> Option<ObjectId> {
-        self.objects.iter().find(|object| object.properties.start).map(|object| object.id)
-    }
+fn start_marker(scene: &Scene) -> Option<ObjectId> {
+    scene.objects.iter().find(|object| object.properties.start).map(|object| object.id)
+}
 
-    /// Where the walker's feet start, if the scene says: at the player's `position`, or else at the object marked `start`.
-    pub fn start(&self) -> Option<Pose> {
-        let marked = || self.start_marker().map(|id| Layout::set_placement(self, id).pose);
-        self.player.position.map(|position| Pose::new(position.vector(), Quat::identity())).or_else(marked)
-    }
+/// Where the walker's feet start, if the scene says: at the player's `position`, or else at the object marked `start`.
+pub fn start(scene: &Scene) -> Option<Pose> {
+    let marked = || start_marker(scene).map(|id| Layout::set_placement(scene, id).pose);
+    scene.player.position.map(|position| Pose::new(position.vector(), Quat::identity())).or_else(marked)
+}
 
-    /// Makes this object the one start.
-    pub fn mark_start(&mut self, id: ObjectId) {
-        let others: Vec<ObjectId> = self
-            .objects
-            .iter()
-            .filter(|other| other.properties.start && other.id != id)
-            .map(|other| other.id)
-            .collect();
-        for other in others {
-            self.edit(other).into_iter().for_each(|other| other.properties.start = false);
-        }
-        self.player.position = None;
+/// Makes this object the one start.
+pub fn mark_start(scene: &mut Scene, id: ObjectId) {
+    let others: Vec<ObjectId> =
+        scene.objects.iter().filter(|other| other.properties.start && other.id != id).map(|other| other.id).collect();
+    for other in others {
+        scene.edit(other).into_iter().for_each(|other| other.properties.start = false);
     }
+    scene.player.position = None;
+}
 
-    /// Where an object marks the start, a new `position` moves that object, so that the two never disagree.
-    pub fn move_start_marker(&mut self) {
-        let Some((position, marker)) = self.player.position.zip(self.start_marker().and_then(|id| self.get(id))) else {
-            return;
-        };
-        let (id, parent) =
-            (marker.id, marker.parent.map(|parent| Layout::set_placement(self, parent)).unwrap_or_default());
-        let local = parent.local(Pose::new(position.vector(), Quat::identity()), marker.properties.scale).position;
-        self.edit(id).into_iter().for_each(|marker| marker.properties.position = local);
-        self.player.position = None;
-    }
+/// Where an object marks the start, a new `position` moves that object, so that the two never disagree.
+pub fn move_start_marker(scene: &mut Scene) {
+    let Some((position, marker)) = scene.player.position.zip(start_marker(scene).and_then(|id| scene.get(id))) else {
+        return;
+    };
+    let (id, parent) =
+        (marker.id, marker.parent.map(|parent| Layout::set_placement(scene, parent)).unwrap_or_default());
+    let local = parent.local(Pose::new(position.vector(), Quat::identity()), marker.properties.scale).position;
+    scene.edit(id).into_iter().for_each(|marker| marker.properties.position = local);
+    scene.player.position = None;
 }

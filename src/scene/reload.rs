@@ -9,55 +9,55 @@ use super::{CanvasRequest, Model, Object, ObjectId, PaintUvs, Scene};
 use crate::geometry::Mesh;
 use crate::jobs::Progress;
 use crate::paint::{Channel, Content, Layer, Piece, Projection, Raster};
+use crate::scene::canvas;
+use crate::scene::links;
 
-impl Scene {
-    /// The object keeps its place, its keys, its layers and what is attached to it, and so do its twins.
-    /// Returns its new id.
-    pub fn reload(&mut self, id: ObjectId, model: &Model, progress: &Progress) -> Result<ObjectId> {
-        let before = self.clone();
-        let old = before.get(id).context("the object is gone")?;
-        let new = self.replace_model(old, model);
-        if let Some(channel) = old.channels.first().filter(|_| !self.parts_within(new).is_empty()) {
-            let mut request = CanvasRequest {
-                resolution: channel.sizes.iter().flatten().max().copied(),
-                ..CanvasRequest::of(&channel.name)
-            };
-            // UVs that the user chose to replace are replaced again.
-            request.uv =
-                old.slots.iter().all(|slot| slot.paint_uvs == Some(PaintUvs::New)).then_some(super::UvChoice::Unwrap);
-            self.adopt(&self.prepare_canvas(new, &request, progress)?)?;
-            let carried = carry_paint((&before, old), (self, self.get(new).context("the object is gone")?), progress)?;
-            self.edit(new).context("the object is gone")?.channels = carried;
-        }
-        for twin in before.twins(old) {
-            let twin = self.replace_model(twin, model);
-            self.link(twin, new)?;
-        }
-        Ok(new)
+/// The object keeps its place, its keys, its layers and what is attached to it, and so do its twins.
+/// Returns its new id.
+pub fn reload(scene: &mut Scene, id: ObjectId, model: &Model, progress: &Progress) -> Result<ObjectId> {
+    let before = scene.clone();
+    let old = before.get(id).context("the object is gone")?;
+    let new = replace_model(scene, old, model);
+    if let Some(channel) = old.channels.first().filter(|_| !scene.parts_within(new).is_empty()) {
+        let mut request = CanvasRequest {
+            resolution: channel.sizes.iter().flatten().max().copied(),
+            ..CanvasRequest::of(&channel.name)
+        };
+        // UVs that the user chose to replace are replaced again.
+        request.uv =
+            old.slots.iter().all(|slot| slot.paint_uvs == Some(PaintUvs::New)).then_some(super::UvChoice::Unwrap);
+        canvas::adopt(scene, &canvas::prepare_canvas(scene, new, &request, progress)?)?;
+        let carried = carry_paint((&before, old), (scene, scene.get(new).context("the object is gone")?), progress)?;
+        scene.edit(new).context("the object is gone")?.channels = carried;
     }
+    for twin in links::twins(&before, old) {
+        let twin = replace_model(scene, twin, model);
+        links::link(scene, twin, new)?;
+    }
+    Ok(new)
+}
 
-    fn replace_model(&mut self, old: &Object, model: &Model) -> ObjectId {
-        let parent = self.get(old.id).and_then(|now| now.parent);
-        let names: HashMap<ObjectId, String> =
-            self.members(old.id).iter().map(|member| (member.id, member.name().into())).collect();
-        let place = self.index_of(old.id);
-        self.objects.retain(|object| object.owner() != old.id);
-        let others = self.objects.len();
-        let new = self.add(old.properties.clone(), Some(Arc::new(model.clone())));
-        let added = self.objects.len() - others;
-        self.objects.move_last_to(added, place.unwrap_or(others));
-        let successors: HashMap<String, ObjectId> =
-            self.members(new).iter().map(|member| (member.name().into(), member.id)).collect();
-        for object in self.objects.iter_mut() {
-            if let Some(name) = object.parent.and_then(|parent| names.get(&parent)) {
-                Arc::make_mut(object).parent = Some(successors.get(name).copied().unwrap_or(new));
-            }
+fn replace_model(scene: &mut Scene, old: &Object, model: &Model) -> ObjectId {
+    let parent = scene.get(old.id).and_then(|now| now.parent);
+    let names: HashMap<ObjectId, String> =
+        scene.members(old.id).iter().map(|member| (member.id, member.name().into())).collect();
+    let place = scene.index_of(old.id);
+    scene.objects.retain(|object| object.owner() != old.id);
+    let others = scene.objects.len();
+    let new = scene.add(old.properties.clone(), Some(Arc::new(model.clone())));
+    let added = scene.objects.len() - others;
+    scene.objects.move_last_to(added, place.unwrap_or(others));
+    let successors: HashMap<String, ObjectId> =
+        scene.members(new).iter().map(|member| (member.name().into(), member.id)).collect();
+    for object in scene.objects.iter_mut() {
+        if let Some(name) = object.parent.and_then(|parent| names.get(&parent)) {
+            Arc::make_mut(object).parent = Some(successors.get(name).copied().unwrap_or(new));
         }
-        if let Some(object) = self.edit(new) {
-            object.parent = parent;
-        }
-        new
     }
+    if let Some(object) = scene.edit(new) {
+        object.parent = parent;
+    }
+    new
 }
 
 fn has_same_uvs(these: &[Piece], those: &[Piece]) -> bool {
@@ -75,7 +75,7 @@ fn carry_paint(
     progress: &Progress,
 ) -> Result<Vec<Arc<Channel>>> {
     let texture_sets = |scene: &Scene, owner: &Object| {
-        (0..owner.slots.len()).map(|slot| scene.pieces(owner.id, slot)).collect::<Vec<_>>()
+        (0..owner.slots.len()).map(|slot| canvas::pieces(scene, owner.id, slot)).collect::<Vec<_>>()
     };
     let (from, to) = (texture_sets(before, old), texture_sets(after, new));
     let projection = std::cell::LazyCell::new(|| Projection::new(&from));

@@ -36,22 +36,20 @@ struct Tally {
     seen: foldhash::HashSet<usize>,
 }
 
-impl Scene {
-    pub fn stored_size(&self) -> StoredSize {
-        let mut tally = Tally::default();
-        for object in self.objects() {
-            tally.keys(object);
-            tally.paint(object);
-            // A shape's mesh is made again from its keys.
-            if object.model.is_some() || object.is_model {
-                tally.look(object);
-            }
+pub fn stored_size(scene: &Scene) -> StoredSize {
+    let mut tally = Tally::default();
+    for object in scene.objects() {
+        tally.keys(object);
+        tally.paint(object);
+        // A shape's mesh is made again from its keys.
+        if object.model.is_some() || object.is_model {
+            tally.look(object);
         }
-        for stand_in in self.stand_ins.values() {
-            tally.store(&stand_in.mesh, stand_in.mesh.byte_size());
-        }
-        tally.size
     }
+    for stand_in in scene.stand_ins.values() {
+        tally.store(&stand_in.mesh, stand_in.mesh.byte_size());
+    }
+    tally.size
 }
 
 impl Tally {

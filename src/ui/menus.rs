@@ -10,6 +10,7 @@ use crate::editor::view::ViewOptions;
 use crate::formats::EXAMPLES;
 use crate::profile::{Comfort, Settings, Turning};
 use crate::render::Quality;
+use crate::scene::links;
 
 fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
     ui.add_enabled(enabled, Button::new(words).shortcut_text(shortcut)).clicked()
@@ -88,8 +89,11 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         offer(ui, desk, format!("{verb} {}", label.unwrap_or_default()).trim(), shortcut, label.map(|_| command));
     }
     ui.separator();
-    let is_linked =
-        desk.bench.project.selected_owner().is_some_and(|owner| desk.bench.scene().twins(owner).next().is_some());
+    let is_linked = desk
+        .bench
+        .project
+        .selected_owner()
+        .is_some_and(|owner| links::twins(desk.bench.scene(), owner).next().is_some());
     for (words, shortcut, command) in [
         ("Select nothing", "", SceneCommand::Select { object: None, objects: Vec::new(), toggle: false }),
         ("Duplicate", "Ctrl+D", SceneCommand::Duplicate { object: None, linked: false }),

@@ -8,6 +8,7 @@ use super::theme::{Icon, glyph, worded};
 use super::{Desk, add_menu, form};
 use crate::checked::Change;
 use crate::editor::commands::{SceneCommand, ViewCommand};
+use crate::scene::links;
 use crate::scene::{Object, ObjectId, Properties};
 
 const ROW_HEIGHT: f32 = 22.0;
@@ -104,7 +105,7 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
             }
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 let is_selected = desk.bench.project.selection.contains(object.id);
-                let icon = icon_of(object, desk.bench.scene().twins(object).next().is_some());
+                let icon = icon_of(object, links::twins(desk.bench.scene(), object).next().is_some());
                 let response = ui.add(
                     Button::selectable(is_selected, worded(icon, name)).truncate().sense(egui::Sense::click_and_drag()),
                 );

@@ -317,3 +317,22 @@ fn the_tree_is_searched_and_an_object_is_dropped_on_its_new_parent() {
     bench.run_steps(2);
     assert!(row(&bench, &last).is_some() && row(&bench, "Sun").is_none());
 }
+
+#[test]
+fn an_export_onto_the_scenes_own_model_is_asked_about() {
+    let (mut bench, folder) = (window(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("orbits.glb");
+    let export = FileCommand::Export { path: path.clone(), pack: false, selection: false };
+    for command in [export, FileCommand::Open { path: path.clone() }] {
+        bench.state_mut().1.send(command, Origin::Person(None));
+        bench.run_steps(2);
+    }
+    std::fs::write(&path, "the source").unwrap();
+    for (answer, is_kept) in [("Cancel", true), ("Replace it", false)] {
+        bench.key_press_modifiers(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, egui::Key::E);
+        bench.run_steps(3);
+        bench.get_by_label_contains("reads its model from orbits.glb");
+        click(&mut bench, answer);
+        assert_eq!(std::fs::read(&path).unwrap() == b"the source", is_kept);
+    }
+}

@@ -64,6 +64,10 @@ pub struct Live {
 impl Live {
     pub fn start(mut command: Command, folder: Folder) -> Self {
         let log = std::fs::File::create(folder.path("log")).unwrap();
+        // A program that is killed leaves a recovery copy, which must not be offered to the user.
+        if command.get_envs().all(|(name, _)| name != "XDG_CONFIG_HOME") {
+            command.env("XDG_CONFIG_HOME", folder.path("config"));
+        }
         command
             .args(["--script", "-"])
             .env_remove("WAYLAND_DISPLAY")
@@ -103,6 +107,16 @@ impl Live {
     /// Returns the exit status, and the whole log.
     pub fn quit(mut self) -> (Option<i32>, String) {
         self.act("quit");
+        self.end()
+    }
+
+    /// The same, when the system ends it.
+    pub fn terminate(self) -> (Option<i32>, String) {
+        assert!(Command::new("kill").arg(self.program.0.id().to_string()).status().unwrap().success());
+        self.end()
+    }
+
+    fn end(mut self) -> (Option<i32>, String) {
         eventually("the end of the program", || self.program.0.try_wait().unwrap().is_some());
         (self.program.0.wait().unwrap().code(), self.log())
     }

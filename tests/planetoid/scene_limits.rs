@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use planetoid::internals::limits;
 use planetoid::internals::{
     Material, Mesh, Model, Node, ObjectId, Part, Progress, Properties, Scene, Shape, Vec2, open, save,
 };
@@ -26,7 +27,7 @@ fn edited(before: &Scene, change: impl FnOnce(&mut Scene)) -> Scene {
 }
 
 fn refusal(before: &Scene, change: impl FnOnce(&mut Scene)) -> String {
-    format!("{:#}", edited(before, change).check_limits(before).unwrap_err())
+    format!("{:#}", limits::check_limits(&edited(before, change), before).unwrap_err())
 }
 
 /// Returns its top and its bottom.
@@ -46,11 +47,11 @@ fn a_number_that_no_file_could_hold_is_refused_unless_it_was_there() {
     assert_eq!(refusal(&scene, set(far, |own| own.velocity.y = f32::NAN)), "Far: velocity: NaN is not a finite number");
     assert!(refusal(&scene, set(far, |own| own.shape = Some(Shape::Sphere { radius: 3e9 }))).contains("shape: 3e9"));
     assert!(refusal(&scene, |scene| scene.player.fuel = f32::INFINITY).starts_with("the player: fuel"));
-    edited(&scene, set(far, |own| own.position.x = 1e9)).check_limits(&scene).unwrap();
+    limits::check_limits(&edited(&scene, set(far, |own| own.position.x = 1e9)), &scene).unwrap();
 
     let past = edited(&scene, set(far, |own| own.position.x = 2e9));
-    edited(&past, set(far, |own| own.visible = false)).check_limits(&past).unwrap();
-    edited(&past, set(other, |own| own.visible = false)).check_limits(&past).unwrap();
+    limits::check_limits(&edited(&past, set(far, |own| own.visible = false)), &past).unwrap();
+    limits::check_limits(&edited(&past, set(other, |own| own.visible = false)), &past).unwrap();
     assert!(refusal(&past, set(other, |own| own.scale.x = 2e9)).starts_with("Other: scale"));
 }
 
@@ -59,14 +60,14 @@ fn a_count_may_not_grow_past_its_limit() {
     let million = || Mesh::new(vec![Vec3::zeros()], vec![[0; 3]; 1_000_000]);
     let empty = Scene::default();
     let full = edited(&empty, |scene| _ = scene.add(Properties::named("Scan"), model_of(million(), 30)));
-    full.check_limits(&empty).unwrap();
+    limits::check_limits(&full, &empty).unwrap();
     let add_more = |scene: &mut Scene| _ = scene.add(Properties::named("More"), model_of(million(), 1));
     assert_eq!(
         refusal(&full, add_more),
         "the scene has no room for More: it goes past the limit of 30000000 triangles"
     );
     let past = edited(&full, add_more);
-    edited(&past, |scene| _ = add(scene, "Lamp")).check_limits(&past).unwrap();
+    limits::check_limits(&edited(&past, |scene| _ = add(scene, "Lamp")), &past).unwrap();
 
     let add_nodes = |scene: &mut Scene| {
         let nodes = (0..200_001).map(|number| Node { name: number.to_string(), ..Node::default() }).collect();

@@ -154,3 +154,17 @@ fn typing_in_a_field_neither_walks_nor_switches_mode() {
     assert!(report["mode"] == "paint" && report["brush"]["tool"] == "brush", "{report}");
     assert_near(window.app.wait(0.3).feet, feet, 0.01);
 }
+
+#[test]
+fn a_signal_to_end_writes_a_last_recovery_copy() {
+    let (_turn, config) = (take_turn(), Folder::new());
+    let Some(mut window) = Window::open(CUBE, |command| _ = command.env("XDG_CONFIG_HOME", config.path(""))) else {
+        return;
+    };
+    window.app.step(json!({"do": "set", "object": "Cube", "position": [1, 2, 3]}));
+    let (status, log) = window.app.terminate();
+    let copy =
+        log.lines().find_map(|line| line.strip_prefix("warning: a copy of the unsaved work is in ")).expect(&log);
+    assert_near(App::open(&[copy.into()]).object("Cube").position, [1.0, 2.0, 3.0], 0.0);
+    assert_eq!(status, Some(1));
+}

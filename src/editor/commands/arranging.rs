@@ -9,6 +9,8 @@ use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Ray, Transform, Vec3, is_finite, turn_between};
+use crate::scene::links;
+use crate::scene::player;
 use crate::scene::{BodyKind, EditKind, Layout, Object, ObjectId, Properties, Scene};
 
 /// A planet is made at least this many metres across, at its longest.
@@ -72,7 +74,7 @@ pub fn duplicate(project: &mut Project, name: Option<&str>, is_linked: bool) -> 
         let copies = scene.add_copies(&originals);
         for (original, &copy) in originals.iter().zip(&copies) {
             if is_linked && original.model.is_none() {
-                scene.link(copy, original.id)?;
+                links::link(scene, copy, original.id)?;
             }
             if original.properties.start {
                 scene.edit(copy).context("the object is gone")?.properties.start = false;
@@ -144,7 +146,7 @@ pub fn make_planet(project: &mut Project, name: &str, toward: Toward) -> Result<
         let below = layout.pick(scene, &Ray::new(above, -Vec3::y()), is_own);
         let top = below.or_else(|| layout.touch(scene, above, reach * 4.0, false, is_own));
         scene.player.position = top.map(|top| top.point.into());
-        scene.move_start_marker();
+        player::move_start_marker(scene);
         Ok(())
     })?;
     project.selection = Selection::of(id);

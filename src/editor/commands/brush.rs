@@ -13,6 +13,7 @@ use crate::editor::brushes::{BrushPatch, Brushes};
 use crate::editor::preferences::Preferences;
 use crate::editor::tools::Workbench;
 use crate::paint::{BUILT_IN_TIPS, Brush, BrushKind, Tip};
+use crate::profile::presets;
 use crate::profile::read_tip;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
@@ -64,7 +65,7 @@ impl BrushCommand {
                 let (profile, preset) = (preferences.preset_folder()?, bench.brushes.as_preset(&name));
                 let job = CommandJob::spawn(
                     "Saving the preset",
-                    move |_| profile.keep_preset(&preset),
+                    move |_| presets::keep_preset(&profile, &preset),
                     move |parts, kept| {
                         parts.bench.brushes.remove_own_preset(&name);
                         parts.bench.brushes.add_preset(kept);
@@ -75,7 +76,7 @@ impl BrushCommand {
             }
             Self::DeletePreset { name } => {
                 let profile = preferences.preset_folder()?;
-                let delete = move |_: &_| profile.delete_preset(&name).map(|()| name);
+                let delete = move |_: &_| presets::delete_preset(&profile, &name).map(|()| name);
                 let job = CommandJob::spawn("Deleting the preset", delete, |parts, name| {
                     parts.bench.brushes.remove_own_preset(&name);
                     Ok(Outcome::done())

@@ -11,13 +11,15 @@ use crate::checked::{self, keys};
 use crate::editor::brushes::Brushes;
 use crate::editor::project::{Project, Selection};
 use crate::paint::Channel;
+use crate::scene::canvas;
+use crate::scene::links;
 use crate::scene::{CanvasRequest, EditKind, ObjectId, Prepared, Scene};
 
 /// Makes the channel that is asked for, or changes its size or UVs, and takes it in hand. `then` was waiting for that.
 pub fn make_canvas(project: &Project, owner: ObjectId, request: CanvasRequest, then: Option<Command>) -> Outcome {
     let (scene, channel) = (project.scene().clone(), request.channel.clone());
     let finish = move |Parts { bench, outbox, .. }: &mut Parts, prepared: Prepared| {
-        bench.project.edit(EditKind::Canvas, None, |scene| scene.adopt(&prepared))?;
+        bench.project.edit(EditKind::Canvas, None, |scene| canvas::adopt(scene, &prepared))?;
         bench.project.selection = Selection::of(owner);
         if bench.brushes.destination().is_some_and(|destination| destination.channel != channel) {
             brush::alter(bench, Brushes::leave_destination);
@@ -28,7 +30,7 @@ pub fn make_canvas(project: &Project, owner: ObjectId, request: CanvasRequest, t
         outbox.notices.extend(notice);
         Ok(then.map_or(Outcome::Done(answer), Outcome::Then))
     };
-    let prepare = move |progress: &_| scene.prepare_canvas(owner, &request, progress);
+    let prepare = move |progress: &_| canvas::prepare_canvas(&scene, owner, &request, progress);
     CommandJob::spawn("Making the canvas", prepare, finish).reserving(project).into()
 }
 
@@ -52,7 +54,7 @@ pub fn rename(project: &mut Project, channel: Option<&str>, new: &str) -> Result
     ensure!(new == old || find(project, Some(new)).is_err(), "another channel has that name");
     let was_active = is_active(project, &old);
     project.edit(EditKind::RenameChannel, None, |scene| {
-        scene.edit_paint(id, |channels| {
+        links::edit_paint(scene, id, |channels| {
             Arc::make_mut(&mut channels[index]).rename(new);
             Ok(())
         })?;
@@ -66,7 +68,7 @@ pub fn rename(project: &mut Project, channel: Option<&str>, new: &str) -> Result
 
 /// Forces that kept to a channel go on keeping to it under its new name, on every object that shares the paint.
 fn redirect_forces(scene: &mut Scene, owner: ObjectId, old: &str, new: &str) -> Result<()> {
-    let twins = scene.twins(scene.get(owner).context("the object is gone")?).map(|twin| twin.id);
+    let twins = links::twins(scene, scene.get(owner).context("the object is gone")?).map(|twin| twin.id);
     for id in twins.chain([owner]).collect::<Vec<_>>() {
         let forces = &mut scene.edit(id).context("the object is gone")?.properties.forces;
         for force in forces.iter_mut().filter(|force| force.paint.as_deref() == Some(old)) {
@@ -80,7 +82,7 @@ pub fn delete(project: &mut Project, channel: Option<&str>) -> Result<()> {
     let (id, index, name) = find(project, channel)?;
     let was_active = is_active(project, &name);
     let next = project.edit(EditKind::DeleteChannel, None, |scene| {
-        scene.edit_paint(id, |channels| {
+        links::edit_paint(scene, id, |channels| {
             channels.remove(index);
             Ok(channels.first().map(|first| first.name.clone()))
         })

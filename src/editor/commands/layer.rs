@@ -15,6 +15,8 @@ use crate::editor::project::Project;
 use crate::formats;
 use crate::material::Srgb;
 use crate::paint::{self, BaseLayer, Channel, Content, Layer, LayerId, LayerSettings, Place, Raster};
+use crate::scene::canvas;
+use crate::scene::links;
 use crate::scene::{CanvasRequest, EditKind, UndoGroup, UvChoice};
 
 /// Without `channel` or `layer`, a command is for the active one.
@@ -168,7 +170,7 @@ fn edit_channel<T>(
 ) -> Result<T> {
     let (owner, channel) = project.channel_in_hand()?;
     let (owner, name) = (owner.id, channel.name.clone());
-    project.edit(kind, group, |scene| scene.edit_channel(owner, &name, change))
+    project.edit(kind, group, |scene| links::edit_channel(scene, owner, &name, change))
 }
 
 /// Does slow work on a copy of the active channel. It returns the layer that is to be active, and any warnings.
@@ -178,7 +180,8 @@ fn rework(
     work: impl FnOnce(&mut Channel, &[BaseLayer]) -> Result<(LayerId, Vec<String>)> + Send + 'static,
 ) -> Result<Outcome> {
     let (owner, before) = project.channel_in_hand()?;
-    let bases: Vec<_> = (0..owner.slots.len()).map(|slot| project.scene().base_layer(owner, before, slot)).collect();
+    let bases: Vec<_> =
+        (0..owner.slots.len()).map(|slot| canvas::base_layer(project.scene(), owner, before, slot)).collect();
     let (owner, before, mut channel) = (owner.id, before.clone(), Channel::clone(before));
     let work = move |_: &_| work(&mut channel, &bases).map(|(layer, warnings)| (channel, layer, warnings));
     let finish = move |parts: &mut Parts, (after, layer, warnings): (Channel, LayerId, Vec<String>)| {
@@ -187,7 +190,7 @@ fn rework(
             *own.context("the channel changed in the meantime")? = Arc::new(after);
             Ok(())
         };
-        parts.bench.project.edit(kind, None, |scene| scene.edit_paint(owner, replace))?;
+        parts.bench.project.edit(kind, None, |scene| links::edit_paint(scene, owner, replace))?;
         let mut answer = activate(&mut parts.bench.project, layer);
         answer.extend(parts.outbox.warn(&warnings));
         Ok(Outcome::Done(answer))

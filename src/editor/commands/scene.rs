@@ -12,6 +12,8 @@ use crate::checked::{Change, Keys, Patchable};
 use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
 use crate::geometry::{Bounds, Vec3, turn_between};
+use crate::scene::links;
+use crate::scene::player;
 use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup};
 
 /// All else belongs to a model as a whole.
@@ -128,7 +130,7 @@ impl SceneCommand {
                 let is_moved = patch.position.is_some();
                 scene.player = scene.player.with_patch(patch);
                 if is_moved {
-                    scene.move_start_marker();
+                    player::move_start_marker(scene);
                 }
                 Ok(())
             })?,
@@ -167,10 +169,10 @@ impl Effects {
             Parent::Named(name) => scene.set_parent(id, Some(scene.find(name)?.id))?,
         }
         if self.takes_start {
-            scene.mark_start(id);
+            player::mark_start(scene, id);
         }
         if self.reshapes_twins {
-            scene.share(id);
+            links::share(scene, id);
         }
         check_object(scene, id)
     }

@@ -2,6 +2,7 @@
 
 use crate::editor::tools::{FrameTool, Mode, Toolbox, Workbench};
 use crate::forces::{ForceKind, Producer};
+use crate::geometry::outline;
 use crate::geometry::{Vec3, circle};
 use crate::material::Srgb;
 use crate::render::Overlay;
@@ -34,7 +35,7 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, overlay: &mut Overlay) {
 fn preview(overlay: &mut Overlay, producer: &Producer, color: Srgb) {
     let pose = producer.pose();
     let shell = |distance: f32| match (&producer.solid, producer.settings.kind) {
-        (Some(solid), _) => solid.outline(distance),
+        (Some(solid), _) => outline::outline(solid, distance),
         (None, ForceKind::Point) => (0..3).map(|axis| circle(Vec3::zeros(), Vec3::ith(axis, 1.0), distance)).collect(),
         (None, _) => Vec::new(),
     };
@@ -52,7 +53,7 @@ fn preview(overlay: &mut Overlay, producer: &Producer, color: Srgb) {
             overlay.line([at(0.0), at(0.5)], color.linear(0.5), 1.5);
         }
     }
-    for line in producer.confines().map(|within| within.outline(0.0)).unwrap_or_default() {
+    for line in producer.confines().map(|within| outline::outline(within, 0.0)).unwrap_or_default() {
         overlay.line(line.into_iter().map(|point| pose.point(point)), color.linear(0.7), 1.5);
     }
     let sign = if producer.signed_strength() == 0.0 { 0.0 } else { producer.signed_strength().signum() };
@@ -79,6 +80,6 @@ fn arrows(producer: &Producer) -> Vec<(Vec3, Vec3)> {
                 bounds.half_size().dot(&(pose.rotation.inverse() * way).abs()).min(bounds.half_size().mean()) * 0.9;
             vec![(pose.point(bounds.centre()), way * length)]
         }
-        (_, solid) => solid.iter().flat_map(|solid| solid.landmarks()).map(inwards).collect(),
+        (_, solid) => solid.iter().flat_map(|solid| outline::landmarks(solid)).map(inwards).collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use crate::geometry::shape;
 use crate::geometry::{Mesh, Pose, Quat, Transform, Vec3, turn_between, unit, vector};
 use crate::material::{Factors, Material, Srgb};
 use crate::render::MeshDraw;
@@ -29,12 +30,12 @@ impl Prop<'_> {
     }
 
     pub fn ball(&mut self, position: Vec3, radii: Vec3, color: Srgb) {
-        static BALL: LazyLock<Arc<Mesh>> = LazyLock::new(|| Arc::new(Mesh::of_ball(1.0, 6)));
+        static BALL: LazyLock<Arc<Mesh>> = LazyLock::new(|| Arc::new(shape::ball_mesh(1.0, 6)));
         self.add(&BALL, Transform { position, rotation: Quat::identity(), scale: radii }, color);
     }
 
     pub fn limb(&mut self, from: Vec3, to: Vec3, radius: f32, color: Srgb) {
-        static ROD: LazyLock<Arc<Mesh>> = LazyLock::new(|| Arc::new(Mesh::of_tube(16)));
+        static ROD: LazyLock<Arc<Mesh>> = LazyLock::new(|| Arc::new(shape::tube_mesh(16)));
         let rotation = turn_between(Vec3::y(), unit(to - from).unwrap_or(Vec3::y()), Vec3::x());
         self.add(
             &ROD,

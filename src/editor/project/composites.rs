@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::material::Factors;
 use crate::paint::{Channel, Composite, Raster, Role};
 use crate::render::PaintDraw;
+use crate::scene::canvas;
 use crate::scene::{Object, ObjectId, Scene};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -66,11 +67,19 @@ impl Composites {
             }
             let has_same_base = |composite: &Composite| {
                 let underlay = owner.underlay(channel.role(), texture_set);
-                composite.base.is_of(&underlay, &scene.pieces(owner.id, texture_set), channel.sizes[texture_set])
+                composite.base.is_of(
+                    &underlay,
+                    &canvas::pieces(scene, owner.id, texture_set),
+                    channel.sizes[texture_set],
+                )
             };
             let mut composite = match earlier.0.remove(&key) {
                 Some((composite, seen)) if Arc::ptr_eq(&seen, owner) || has_same_base(&composite) => composite,
-                _ => Composite::new(Arc::new(scene.base_layer(owner, channel, texture_set)), texture_set, is_whole),
+                _ => Composite::new(
+                    Arc::new(canvas::base_layer(scene, owner, channel, texture_set)),
+                    texture_set,
+                    is_whole,
+                ),
             };
             composite.follow(channel);
             self.0.insert(key, (composite, owner.clone()));

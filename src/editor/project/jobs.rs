@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::formats::{self, Opened};
 use crate::jobs::Progress;
+use crate::scene::reload;
 use crate::scene::{ObjectId, Scene, Source, StandIn};
 
 /// By the names that forces and colliders give them.
@@ -23,7 +24,7 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
 pub fn reload(mut scene: Scene, model: ObjectId, source: &Source, progress: &Progress) -> Result<(Opened, ObjectId)> {
     let mut warnings = Vec::new();
     let newer = formats::read_again(source, &mut warnings, progress)?;
-    let id = scene.reload(model, &newer, progress)?;
+    let id = reload::reload(&mut scene, model, &newer, progress)?;
     formats::prepare_picking(&scene);
     Ok((Opened { scene, warnings }, id))
 }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::formats;
 use crate::jobs::{Job, Progress};
+use crate::profile::recovery;
 use crate::profile::{Profile, RecoveryCopy};
 use crate::scene::Scene;
 
@@ -41,7 +42,7 @@ impl Recovery {
     /// Looks for work that a crash left behind.
     pub fn look_for_offer(&mut self) {
         if self.offered.is_none() {
-            self.offered = self.profile.as_ref().and_then(Profile::left_recovery_copy);
+            self.offered = self.profile.as_ref().and_then(recovery::left_recovery_copy);
         }
     }
 
@@ -116,7 +117,7 @@ impl Recovery {
             None => {
                 let profile = self.profile.as_ref();
                 let profile = profile.context("there is no folder of the user's own for a recovery copy")?;
-                self.copy.insert(profile.new_recovery_copy()?)
+                self.copy.insert(recovery::new_recovery_copy(profile)?)
             }
         };
         copy.note_project(unsaved.file.as_deref())?;

@@ -3,6 +3,7 @@
 use super::Gait;
 use crate::geometry::{Placement, Pose, Quat, Vec3};
 use crate::physics::{Intent, Walker, World};
+use crate::scene::player;
 use crate::scene::{Layout, ObjectId, Player, Scene};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,13 +99,13 @@ impl Pawn {
             Footing::Walked | Footing::Unsure => true,
         };
         self.footing = if has_walked { Footing::Unsure } else { Footing::Unplaced };
-        if scene.start() != self.start {
+        if player::start(scene) != self.start {
             self.adopt_start(scene);
         }
     }
 
     fn adopt_start(&mut self, scene: &Scene) {
-        self.start = scene.start();
+        self.start = player::start(scene);
         self.start_perch = self.start.and_then(|start| Perch::at(scene, &Layout::of(scene, |_| None), start.position));
         self.footing = Footing::Unplaced;
     }

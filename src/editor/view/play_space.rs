@@ -5,6 +5,7 @@ use crate::editor::simulation::Simulation;
 use crate::geometry::Pose;
 use crate::input::Headset;
 use crate::scene::Scene;
+use crate::scene::player;
 
 /// Why the play space has yet to be put in its place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +39,7 @@ impl PlaySpace {
             simulation.settle_walker(scene);
             self.rig = Rig::new(simulation.walker());
             self.rig.track(headset, seconds);
-            if arrival == Arrival::IntoScene && scene.start().is_none() {
+            if arrival == Arrival::IntoScene && player::start(scene).is_none() {
                 self.rig.frame(simulation.layout().bounds(scene.shown()));
             }
         }

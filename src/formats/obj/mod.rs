@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::files;
 use super::stage::Stage;
+use crate::geometry::shading;
 use crate::geometry::{Mesh, Vec2, Vec3, unit};
 use crate::material::{MapKind, decode_srgb};
 use crate::scene::{Model, Node, Part};
@@ -41,7 +42,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
         stage.part(0.7..1.0).reach(done.fetch_add(1, Ordering::Relaxed) as f32 / runs.len() as f32)?;
         let (mesh, slot) = (mesh(&parsed, run), slots[&run.material]);
         let has_normal_map = model.materials[slot].map(MapKind::Normal).is_some();
-        Ok(Part { mesh: Arc::new(if has_normal_map { mesh.with_tangents(0) } else { mesh }), slot })
+        Ok(Part { mesh: Arc::new(if has_normal_map { shading::with_tangents(mesh, 0) } else { mesh }), slot })
     };
     for (run, part) in runs.iter().zip(runs.par_iter().map(part).collect::<Result<Vec<_>>>()?) {
         let node = *nodes.entry(&run.group).or_insert_with(|| {
@@ -109,7 +110,7 @@ fn mesh(parsed: &Parsed, run: &Run) -> Mesh {
     if !mesh.normals.is_empty() {
         return mesh;
     }
-    mesh.with_normals_by(|triangle| match smoothing[triangle] {
+    shading::with_normals_by(&mesh, |triangle| match smoothing[triangle] {
         None => (0, CREASE_DEGREES.to_radians()),
         Some(0) => (0, 0.0),
         Some(group) => (group, std::f32::consts::PI),

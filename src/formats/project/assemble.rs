@@ -11,6 +11,7 @@ use crate::geometry::{Mesh, UV_SETS};
 use crate::limits;
 use crate::material::{Image, Map, Material};
 use crate::paint::{Channel, Content, Layer, MAX_RESOLUTION, Place, Raster};
+use crate::scene::links;
 use crate::scene::{Model, Node, Part, Scene, Source};
 
 /// What a description refers to by name.
@@ -48,7 +49,7 @@ pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries)
             let channel = channel(record, owner.slots.len(), entries).with_context(|| name.clone())?;
             owner.channels.push(Arc::new(channel));
         }
-        scene.share(id);
+        links::share(&mut scene, id);
     }
     Ok(scene)
 }

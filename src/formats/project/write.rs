@@ -23,6 +23,8 @@ use crate::jobs::Progress;
 use crate::limits::{self, Limit};
 use crate::material::{Image, Map, Material};
 use crate::paint::{Channel, Content, Layer, Raster, TILE};
+use crate::scene::links;
+use crate::scene::size;
 use crate::scene::{Object, Scene};
 
 struct Writer<'a> {
@@ -74,7 +76,7 @@ impl<'a> Writer<'a> {
             written: Written::default(),
             progress,
             unpacked: 0,
-            expected: scene.stored_size().bytes,
+            expected: size::stored_size(scene).bytes,
             pixels: 0,
         }
     }
@@ -113,7 +115,7 @@ impl<'a> Writer<'a> {
         }
         for owner in scene.owners() {
             let has_canvas = !owner.channels.is_empty() || owner.slots.iter().any(|slot| slot.paint_uvs.is_some());
-            if has_canvas && scene.earlier_twin(owner).is_none() {
+            if has_canvas && links::earlier_twin(scene, owner).is_none() {
                 let channels = owner.channels.iter().map(|channel| self.channel(channel)).collect::<Result<_>>()?;
                 let uvs = owner.slots.iter().map(|slot| slot.paint_uvs.map(Into::into)).collect();
                 contents.paint.insert(owner.name().into(), PaintRecord { uvs, channels });

@@ -11,6 +11,7 @@ use super::{Desk, color, form};
 use crate::editor::commands::{FileCommand, SceneCommand, Toward};
 use crate::forces::LayerIndex;
 use crate::geometry::{Shape, degrees_of, rotation_of};
+use crate::scene::links;
 use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties};
 
 const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
@@ -39,7 +40,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         {
             desk.send(FileCommand::Reload { object: None });
         }
-        let twins = desk.bench.scene().twins(object).count();
+        let twins = links::twins(desk.bench.scene(), object).count();
         if twins > 0 {
             ui.horizontal(|ui| {
                 ui.weak(format!("Linked to {twins} more"));

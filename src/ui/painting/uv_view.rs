@@ -15,6 +15,7 @@ use crate::editor::view::{Component, ViewOptions};
 use crate::geometry::Mesh;
 use crate::paint::{BrushKind, Raster, TILE};
 use crate::scene::Object;
+use crate::scene::canvas;
 use crate::ui::theme::{self, Icon};
 use crate::ui::{Desk, form};
 
@@ -73,8 +74,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
         Color32::WHITE,
     );
-    for ends in
-        lines(ui, desk.bench.scene().pieces(owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect()).iter()
+    for ends in lines(
+        ui,
+        canvas::pieces(desk.bench.scene(), owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect(),
+    )
+    .iter()
     {
         let ends = ends.map(|uv| image.lerp_inside(uv));
         if rect.intersects(Rect::from_two_pos(ends[0], ends[1])) {

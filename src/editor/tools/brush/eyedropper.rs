@@ -6,6 +6,7 @@ use crate::geometry::{Ray, Vec2, weights_on};
 use crate::input::Pointer;
 use crate::material::Srgb;
 use crate::paint::{Composite, Role};
+use crate::scene::canvas;
 use crate::scene::{Object, Picked};
 
 /// Of any object, selected or not.
@@ -46,7 +47,12 @@ fn value_in_image(project: &Project, owner: &Object, channel: &str, texture_set:
     let composite = |is_whole| project.composites().get(owner, channel, texture_set, is_whole);
     Some(match composite(false).or_else(|| composite(true)) {
         Some(shown) => Composite::value_at(channel, &shown.base, texture_set, uv),
-        None => Composite::value_at(channel, &project.scene().base_layer(owner, channel, texture_set), texture_set, uv),
+        None => Composite::value_at(
+            channel,
+            &canvas::base_layer(project.scene(), owner, channel, texture_set),
+            texture_set,
+            uv,
+        ),
     })
 }
 

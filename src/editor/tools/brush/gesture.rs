@@ -10,6 +10,8 @@ use crate::geometry::{Affine, Placement, Vec2};
 use crate::input::Pointer;
 use crate::jobs::Job;
 use crate::paint::{BrushKind, Content, Ink, LayerId, PaintTarget, Stroke, TextureSet};
+use crate::scene::canvas;
+use crate::scene::links;
 use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene, UndoGroup};
 
 #[derive(Clone, Copy)]
@@ -91,7 +93,7 @@ impl Brief {
 
     fn texture_sets(&self, scene: &Scene) -> Option<Vec<TextureSet>> {
         let owner = scene.get(self.owner)?;
-        Some(scene.texture_sets(owner, owner.channel(&self.request.channel)?))
+        Some(canvas::texture_sets(scene, owner, owner.channel(&self.request.channel)?))
     }
 
     /// A fill finds its triangles on the model even when it starts in the image.
@@ -139,11 +141,11 @@ impl BrushGesture {
         } else {
             let (mut scene, owner, request) = (scene.clone(), brief.owner, brief.request.clone());
             let job = Job::spawn(move |progress| {
-                let prepared = scene.prepare_canvas(owner, &request, progress)?;
-                scene.adopt(&prepared)?;
+                let prepared = canvas::prepare_canvas(&scene, owner, &request, progress)?;
+                canvas::adopt(&mut scene, &prepared)?;
                 let texture_sets = scene
                     .get(owner)
-                    .and_then(|owner| Some(scene.texture_sets(owner, owner.channel(&request.channel)?)));
+                    .and_then(|owner| Some(canvas::texture_sets(&scene, owner, owner.channel(&request.channel)?)));
                 Ok((prepared, texture_sets.and_then(PaintTarget::new).context("it has no surface to paint")?))
             });
             Stage::Preparing { job, samples: Vec::new() }
@@ -198,7 +200,7 @@ impl BrushGesture {
             stage => return Ok(Self { stage, ..self }),
         };
         let (prepared, target) = job.wait()?;
-        scene.adopt(&prepared)?;
+        canvas::adopt(scene, &prepared)?;
         remarks.push(Remark::Prepared(self.brief.owner, prepared.verdicts));
         remarks.extend(Some(target.unusable_triangles()).filter(|count| *count > 0).map(Remark::UnusableTriangles));
         targets.put_last(target);
@@ -222,7 +224,7 @@ impl BrushGesture {
         }
         let tiles = stroke.work(target, has_time);
         if !tiles.is_empty() {
-            scene.edit_channel(self.brief.owner, &self.brief.request.channel, |channel| {
+            links::edit_channel(scene, self.brief.owner, &self.brief.request.channel, |channel| {
                 if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
                     for (texture_set, index, tile) in tiles {
                         Arc::make_mut(&mut rasters[self.brief.flat_set().unwrap_or(texture_set)]).set_tile(index, tile);

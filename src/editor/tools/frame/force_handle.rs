@@ -6,6 +6,8 @@ use super::drag::{Lever, along_line};
 use crate::editor::project::Selection;
 use crate::editor::tools::Workbench;
 use crate::forces::{Force, ForceKind, Producer};
+use crate::geometry::outline;
+use crate::geometry::shape;
 use crate::geometry::{Mesh, Pose, Quat, Transform, Vec3, unit};
 use crate::input::Pointer;
 use crate::material::Srgb;
@@ -63,7 +65,7 @@ impl ForceHandle {
         let side = producer
             .solid
             .as_ref()
-            .map_or(Some((Vec3::zeros(), Vec3::x())), |solid| solid.landmarks().first().copied());
+            .map_or(Some((Vec3::zeros(), Vec3::x())), |solid| outline::landmarks(solid).first().copied());
         if let Some((on, outward)) = side.filter(|_| producer.solid.is_some() || settings.kind == ForceKind::Point) {
             add(Setting::Range, on, outward, producer.range);
             add(Setting::Falloff, on + outward * producer.range, outward, settings.falloff);
@@ -98,7 +100,7 @@ impl ForceHandle {
     }
 
     pub fn draw(&self, overlay: &mut Overlay, pointer: &Pointer, is_lit: bool) {
-        static BALL: LazyLock<Mesh> = LazyLock::new(|| Mesh::of_ball(1.0, 1));
+        static BALL: LazyLock<Mesh> = LazyLock::new(|| shape::ball_mesh(1.0, 1));
         match self.setting {
             Setting::Direction => overlay.arrow(self.base, self.way * self.length, self.color.linear(0.8), 1.5),
             _ => overlay.line([self.base, self.point()], self.color.linear(if is_lit { 1.0 } else { 0.5 }), 1.5),

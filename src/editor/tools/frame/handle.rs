@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::editor::project::Selection;
 use crate::editor::tools::ACCENT;
+use crate::geometry::shape;
 use crate::geometry::{Affine, Bounds, Mesh, Placement, Pose, Shape, Transform, Vec3, circle, unit};
 use crate::input::Pointer;
 use crate::material::Srgb;
@@ -124,7 +125,7 @@ impl Frame {
     /// While a handle is `held`, it is the only one.
     pub fn draw(&self, overlay: &mut Overlay, pointer: &Pointer, lit: Option<Handle>, held: bool) {
         static CUBE: LazyLock<Mesh> = LazyLock::new(|| Shape::Box { size: [1.7; 3] }.mesh());
-        static BALL: LazyLock<Mesh> = LazyLock::new(|| Mesh::of_ball(1.0, 3));
+        static BALL: LazyLock<Mesh> = LazyLock::new(|| shape::ball_mesh(1.0, 3));
         self.outline(overlay, 0.9);
         if !held && self.room(pointer) != self.half_size() {
             for edge in Bounds::around(Vec3::zeros(), Vec3::repeat(1.0)).edges() {

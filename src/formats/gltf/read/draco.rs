@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow};
 use draco_core::{DecodeLimits, DecoderBuffer, DracoError, ErrorKind};
 use serde_json::Value;
 
+use super::accessors;
 use super::{Asset, index_in};
 use crate::limits;
 
@@ -25,36 +26,34 @@ fn damaged(error: DracoError) -> anyhow::Error {
     anyhow!("its Draco data is damaged: {error}")
 }
 
-impl Asset<'_> {
-    fn draco_data(&self, primitive: &Value) -> Result<Option<&[u8]>> {
-        index_in(&extension(primitive)["bufferView"]).map(|view| self.view(view)).transpose()
-    }
+fn draco_data<'a>(asset: &'a Asset, primitive: &Value) -> Result<Option<&'a [u8]>> {
+    index_in(&extension(primitive)["bufferView"]).map(|view| accessors::view(asset, view)).transpose()
+}
 
-    /// The vertices and the triangles that a primitive's Draco header states. `None` if it has no sound one.
-    pub fn draco_size(&self, primitive: &Value) -> Option<[u64; 2]> {
-        stated_size(self.draco_data(primitive).ok()??).ok()
-    }
+/// The vertices and the triangles that a primitive's Draco header states. `None` if it has no sound one.
+pub fn draco_size(asset: &Asset, primitive: &Value) -> Option<[u64; 2]> {
+    stated_size(draco_data(asset, primitive).ok()??).ok()
+}
 
-    /// `None` for a primitive that is not compressed.
-    pub fn draco<'a>(&self, primitive: &'a Value) -> Result<Option<Draco<'a>>> {
-        let Some(data) = self.draco_data(primitive)? else { return Ok(None) };
-        let [vertices, triangles] = stated_size(data).map_err(damaged)?;
-        limits::VERTICES.check(vertices)?;
-        limits::TRIANGLES.check(triangles)?;
-        let ceilings = DecodeLimits::default()
-            .with_max_points(limits::VERTICES.most)
-            .with_max_faces(limits::TRIANGLES.most)
-            .with_max_decoded_bytes(limits::DRACO_BYTES.most);
-        let mut mesh = draco_core::Mesh::new();
-        match draco_core::MeshDecoder::new().decode(&mut DecoderBuffer::new(data).with_limits(ceilings), &mut mesh) {
-            // The counts have passed already, which leaves the size of the attributes.
-            Err(error) if error.kind() == ErrorKind::LimitExceeded => return Err(limits::DRACO_BYTES.refusal()),
-            decoded => decoded.map_err(damaged)?,
-        }
-        // A vertex is split wherever a seam runs through it, which the header does not count.
-        limits::VERTICES.check(mesh.num_points())?;
-        Ok(Some(Draco { mesh, ids: &extension(primitive)["attributes"] }))
+/// `None` for a primitive that is not compressed.
+pub fn draco<'a>(asset: &Asset, primitive: &'a Value) -> Result<Option<Draco<'a>>> {
+    let Some(data) = draco_data(asset, primitive)? else { return Ok(None) };
+    let [vertices, triangles] = stated_size(data).map_err(damaged)?;
+    limits::VERTICES.check(vertices)?;
+    limits::TRIANGLES.check(triangles)?;
+    let ceilings = DecodeLimits::default()
+        .with_max_points(limits::VERTICES.most)
+        .with_max_faces(limits::TRIANGLES.most)
+        .with_max_decoded_bytes(limits::DRACO_BYTES.most);
+    let mut mesh = draco_core::Mesh::new();
+    match draco_core::MeshDecoder::new().decode(&mut DecoderBuffer::new(data).with_limits(ceilings), &mut mesh) {
+        // The counts have passed already, which leaves the size of the attributes.
+        Err(error) if error.kind() == ErrorKind::LimitExceeded => return Err(limits::DRACO_BYTES.refusal()),
+        decoded => decoded.map_err(damaged)?,
     }
+    // A vertex is split wherever a seam runs through it, which the header does not count.
+    limits::VERTICES.check(mesh.num_points())?;
+    Ok(Some(Draco { mesh, ids: &extension(primitive)["attributes"] }))
 }
 
 /// The vertices and the triangles in a header, as Draco's bitstream specification lays it out.

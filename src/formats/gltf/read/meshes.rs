@@ -6,10 +6,13 @@ use ::gltf::json::{self, Index};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use super::accessors;
+use super::draco;
 use super::draco::Draco;
 use super::pose::Posing;
 use super::{Asset, index_in, item, list, numbers};
 use crate::checked::LARGEST;
+use crate::geometry::shading;
 use crate::geometry::{Mesh, UV_SETS, Vec3, unit};
 
 /// A mesh, and the index of its material in the file.
@@ -29,102 +32,103 @@ impl Attributes<'_> {
         let Some(index) = index_in(&self.json["attributes"][name]) else { return Ok(Vec::new()) };
         let accessor = item(&self.asset.root.accessors, index, "accessor")?;
         let packed = self.draco.as_ref().and_then(|draco| draco.floats(name, accessor));
-        let values = packed.map_or_else(|| self.asset.floats::<N>(index), Ok)?;
+        let values = packed.map_or_else(|| accessors::floats::<N>(self.asset, index), Ok)?;
         ensure!(self.count.is_none_or(|count| count == values.len()), "its attributes differ in length");
         Ok(values.into_iter().map(T::from).collect())
     }
 }
 
-impl Asset<'_> {
-    /// The vertices and the triangles that a mesh says it has.
-    pub fn stated_size(&self, index: Index<json::Mesh>) -> Result<[u64; 2]> {
-        let count = |accessor: &Value| {
-            index_in(accessor)
-                .and_then(|index| item(&self.root.accessors, index, "").ok())
-                .map(|accessor| accessor.count.0.min(u32::MAX.into()))
-        };
-        let mut size = [0; 2];
-        for (primitive, described) in self.primitives(index)? {
-            let vertices = count(&described["attributes"]["POSITION"]).unwrap_or_default();
-            let corners = count(&described["indices"]).unwrap_or(vertices);
-            let triangles = if primitive.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners };
-            // Draco's own counts decide what is decoded, and need not agree with the accessors.
-            let [packed_vertices, packed_triangles] =
-                self.draco_size(described).unwrap_or_default().map(|count| count.min(u32::MAX.into()));
-            size[0] += vertices.max(packed_vertices);
-            size[1] += triangles.max(packed_triangles);
-        }
-        Ok(size)
+/// The vertices and the triangles that a mesh says it has.
+pub fn stated_size(asset: &Asset, index: Index<json::Mesh>) -> Result<[u64; 2]> {
+    let count = |accessor: &Value| {
+        index_in(accessor)
+            .and_then(|index| item(&asset.root.accessors, index, "").ok())
+            .map(|accessor| accessor.count.0.min(u32::MAX.into()))
+    };
+    let mut size = [0; 2];
+    for (primitive, described) in primitives(asset, index)? {
+        let vertices = count(&described["attributes"]["POSITION"]).unwrap_or_default();
+        let corners = count(&described["indices"]).unwrap_or(vertices);
+        let triangles = if primitive.mode == Checked::Valid(Mode::Triangles) { corners / 3 } else { corners };
+        // Draco's own counts decide what is decoded, and need not agree with the accessors.
+        let [packed_vertices, packed_triangles] =
+            draco::draco_size(asset, described).unwrap_or_default().map(|count| count.min(u32::MAX.into()));
+        size[0] += vertices.max(packed_vertices);
+        size[1] += triangles.max(packed_triangles);
     }
+    Ok(size)
+}
 
-    pub fn primitives(&self, index: Index<json::Mesh>) -> Result<impl Iterator<Item = (&Primitive, &Value)>> {
-        Ok(item(&self.root.meshes, index, "mesh")?
-            .primitives
-            .iter()
-            .zip(list(&self.json["meshes"][index.value()]["primitives"])))
-    }
+pub fn primitives<'a>(
+    asset: &'a Asset,
+    index: Index<json::Mesh>,
+) -> Result<impl Iterator<Item = (&'a Primitive, &'a Value)>> {
+    Ok(item(&asset.root.meshes, index, "mesh")?
+        .primitives
+        .iter()
+        .zip(list(&asset.json["meshes"][index.value()]["primitives"])))
+}
 
-    /// Those of a mesh's primitives that are not empty.
-    pub fn surfaces(&self, index: Index<json::Mesh>, posing: &Posing) -> Result<Vec<Surface>> {
-        let surface = |(primitive, described): (&Primitive, &Value)| {
-            let material = primitive
-                .material
-                .map(|index| item(&self.root.materials, index, "material").map(|_| index.value()))
-                .transpose()?;
-            Ok(self.mesh(primitive, described, posing)?.map(|mesh| (mesh, material)))
-        };
-        self.primitives(index)?
-            .map(surface)
-            .filter_map(Result::transpose)
-            .collect::<Result<_>>()
-            .with_context(|| format!("mesh {}", index.value()))
-    }
+/// Those of a mesh's primitives that are not empty.
+pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, posing: &Posing) -> Result<Vec<Surface>> {
+    let surface = |(primitive, described): (&Primitive, &Value)| {
+        let material = primitive
+            .material
+            .map(|index| item(&asset.root.materials, index, "material").map(|_| index.value()))
+            .transpose()?;
+        Ok(mesh(asset, primitive, described, posing)?.map(|mesh| (mesh, material)))
+    };
+    primitives(asset, index)?
+        .map(surface)
+        .filter_map(Result::transpose)
+        .collect::<Result<_>>()
+        .with_context(|| format!("mesh {}", index.value()))
+}
 
-    fn mesh(&self, primitive: &Primitive, json: &Value, posing: &Posing) -> Result<Option<Mesh>> {
-        let Checked::Valid(mode) = primitive.mode else { bail!("a primitive has a mode that glTF does not define") };
-        let mut attributes = Attributes { asset: self, json, draco: self.draco(json)?, count: None };
-        let positions: Vec<Vec3> = attributes.read::<3, _>("POSITION")?;
-        let count = *attributes.count.insert(positions.len());
-        let (mode, indices) = match (&attributes.draco, primitive.indices) {
-            (Some(draco), _) if mode != Mode::Points => (Mode::Triangles, draco.indices()),
-            (None, Some(index)) => (mode, self.indices(index)?),
-            _ => (mode, (0..count as u32).collect()),
-        };
-        let mut mesh = Mesh::new(positions, Vec::new());
-        join(&mut mesh, mode, indices);
-        let (_, indices) = mesh.indices();
-        if indices.is_empty() || count == 0 {
-            return Ok(None);
-        }
-        ensure!(indices.iter().all(|&index| (index as usize) < count), "a primitive uses a vertex that does not exist");
-        for (set, uvs) in mesh.uvs.iter_mut().enumerate() {
-            *uvs = attributes.read::<2, _>(&format!("TEXCOORD_{set}"))?;
-        }
-        (mesh.colors, mesh.normals) = (attributes.read::<4, _>("COLOR_0")?, attributes.read::<3, _>("NORMAL")?);
-        let material = primitive.material.map_or(&Value::Null, |index| &self.json["materials"][index.value()]);
-        let bumps = &material["normalTexture"];
-        if bumps.is_object() && !mesh.normals.is_empty() {
-            mesh.tangents = attributes.read::<4, _>("TANGENT")?;
-        }
-        posing.apply(&mut mesh, &attributes)?;
-        ensure!(
-            mesh.positions.iter().flatten().all(|part| part.abs() <= LARGEST),
-            "a vertex is not at a finite position within {LARGEST:e}"
-        );
-        if mesh.is_wire() {
-            // A wire has no material, so it takes the colour into its vertices.
-            let tint: [f32; 4] = numbers(&material["pbrMetallicRoughness"]["baseColorFactor"], 1.0);
-            mesh.colors.resize(count, [1.0; 4]);
-            mesh.colors.iter_mut().for_each(|color| *color = std::array::from_fn(|part| color[part] * tint[part]));
-            return Ok(Some(mesh));
-        }
-        mesh.normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::y()));
-        // The specification asks for flat shading where there are no normals.
-        let mesh = if mesh.normals.is_empty() { mesh.with_normals(0.0) } else { mesh };
-        let uv_set = Some(super::materials::uv_set_of(bumps))
-            .filter(|set| *set < UV_SETS && bumps.is_object() && mesh.tangents.is_empty());
-        Ok(Some(uv_set.into_iter().fold(mesh, Mesh::with_tangents)))
+fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, posing: &Posing) -> Result<Option<Mesh>> {
+    let Checked::Valid(mode) = primitive.mode else { bail!("a primitive has a mode that glTF does not define") };
+    let mut attributes = Attributes { asset: asset, json, draco: draco::draco(asset, json)?, count: None };
+    let positions: Vec<Vec3> = attributes.read::<3, _>("POSITION")?;
+    let count = *attributes.count.insert(positions.len());
+    let (mode, indices) = match (&attributes.draco, primitive.indices) {
+        (Some(draco), _) if mode != Mode::Points => (Mode::Triangles, draco.indices()),
+        (None, Some(index)) => (mode, accessors::indices(asset, index)?),
+        _ => (mode, (0..count as u32).collect()),
+    };
+    let mut mesh = Mesh::new(positions, Vec::new());
+    join(&mut mesh, mode, indices);
+    let (_, indices) = mesh.indices();
+    if indices.is_empty() || count == 0 {
+        return Ok(None);
     }
+    ensure!(indices.iter().all(|&index| (index as usize) < count), "a primitive uses a vertex that does not exist");
+    for (set, uvs) in mesh.uvs.iter_mut().enumerate() {
+        *uvs = attributes.read::<2, _>(&format!("TEXCOORD_{set}"))?;
+    }
+    (mesh.colors, mesh.normals) = (attributes.read::<4, _>("COLOR_0")?, attributes.read::<3, _>("NORMAL")?);
+    let material = primitive.material.map_or(&Value::Null, |index| &asset.json["materials"][index.value()]);
+    let bumps = &material["normalTexture"];
+    if bumps.is_object() && !mesh.normals.is_empty() {
+        mesh.tangents = attributes.read::<4, _>("TANGENT")?;
+    }
+    posing.apply(&mut mesh, &attributes)?;
+    ensure!(
+        mesh.positions.iter().flatten().all(|part| part.abs() <= LARGEST),
+        "a vertex is not at a finite position within {LARGEST:e}"
+    );
+    if mesh.is_wire() {
+        // A wire has no material, so it takes the colour into its vertices.
+        let tint: [f32; 4] = numbers(&material["pbrMetallicRoughness"]["baseColorFactor"], 1.0);
+        mesh.colors.resize(count, [1.0; 4]);
+        mesh.colors.iter_mut().for_each(|color| *color = std::array::from_fn(|part| color[part] * tint[part]));
+        return Ok(Some(mesh));
+    }
+    mesh.normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::y()));
+    // The specification asks for flat shading where there are no normals.
+    let mesh = if mesh.normals.is_empty() { shading::with_normals(&mesh, 0.0) } else { mesh };
+    let uv_set = Some(super::materials::uv_set_of(bumps))
+        .filter(|set| *set < UV_SETS && bumps.is_object() && mesh.tangents.is_empty());
+    Ok(Some(uv_set.into_iter().fold(mesh, shading::with_tangents)))
 }
 
 /// Strips, fans and loops become plain lists.

@@ -116,8 +116,8 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
     let buffers = root.buffers.iter().zip(list(&json["buffers"])).map(buffer).collect::<Result<_>>()?;
     stage.reach(0.1)?;
     let mut asset = Asset { path, root, json, buffers, unpacked: HashMap::new() };
-    asset.unpacked = asset.unpack_views()?;
-    asset.model(warnings, stage.part(0.1..1.0))
+    asset.unpacked = compression::unpack_views(&asset)?;
+    nodes::model(&asset, warnings, stage.part(0.1..1.0))
 }
 
 fn check_extensions(json: &Value, warnings: &mut Vec<String>) -> Result<()> {

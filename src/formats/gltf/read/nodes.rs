@@ -10,6 +10,12 @@ use nalgebra::Quaternion;
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::accessors;
+use super::materials;
+use super::meshes;
+use super::objects;
+use super::physics;
+use super::pose;
 use super::{Asset, index_in, item, list, number, numbers};
 use crate::checked::LARGEST;
 use crate::formats::gltf::{EXTRAS, GENERATOR};
@@ -31,167 +37,163 @@ pub struct Visit<'a> {
     instances: Vec<Transform>,
 }
 
-impl Asset<'_> {
-    /// Until they are shared out among the objects, a part's slot is its material's index in the file, plus one.
-    pub fn model(&self, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
-        let visits = self.walk()?;
-        let share_of_meshes = if self.root.images.is_empty() { 1.0 } else { 0.5 };
-        let parts = self.parts(&visits, stage.part(0.0..share_of_meshes))?;
-        let mut nodes: Vec<Node> = visits.iter().zip(parts).map(|(visit, parts)| self.node(visit, parts)).collect();
-        for (own, visit) in visits.iter().enumerate().filter(|(_, visit)| !visit.instances.is_empty()) {
-            let instance = Node {
-                name: nodes[own].name.clone(),
-                parent: Some(own),
-                parts: std::mem::take(&mut nodes[own].parts),
-                wires: std::mem::take(&mut nodes[own].wires),
-                ..Node::default()
-            };
-            nodes.extend(visit.instances.iter().map(|&transform| Node { transform, ..instance.clone() }));
-        }
-        let mut primitives = self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        let is_rigged = self.root.skins.len() + self.root.animations.len() > 0
-            || primitives.any(|primitive| primitive.targets.is_some());
-        let notes = [
-            (is_rigged, "it is shown in its default pose; animation is not played"),
-            (self.root.scenes.len() > 1, "it has several scenes, and only the default one is opened"),
-        ];
-        warnings.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
-        let used_slots = nodes.iter().flat_map(|node| &node.parts).map(|part| part.slot).collect();
-        let materials = self.materials(used_slots, warnings, stage.part(share_of_meshes..1.0))?;
-        let mut objects = super::objects::Objects::new(nodes);
-        if self.is_own() {
-            self.restore(&visits, &mut objects)?
-        } else {
-            self.add_physics(&visits, &mut objects, warnings)?
-        }
-        Ok(objects.into_model(&materials, is_rigged))
-    }
-
-    /// Whether Planetoid wrote it, so that its `extras` are not stale.
-    fn is_own(&self) -> bool {
-        self.json["asset"]["generator"] == GENERATOR && self.json["extras"][EXTRAS].is_object()
-    }
-
-    fn walk(&self) -> Result<Vec<Visit<'_>>> {
-        limits::NODES.check(self.root.nodes.len())?;
-        let (mut visits, mut is_seen, mut count) = (Vec::<Visit>::new(), vec![false; self.root.nodes.len()], 0);
-        let mut pending: Vec<_> = self.top_nodes()?.into_iter().rev().map(|index| (index, None, 1)).collect();
-        while let Some((index, parent, depth)) = pending.pop() {
-            let (node, index) = (item(&self.root.nodes, index, "node")?, index.value());
-            ensure!(
-                !std::mem::replace(&mut is_seen[index], true),
-                "node {index} is its own ancestor, or has two parents"
-            );
-            limits::NESTING.check(depth)?;
-            let json = &self.json["nodes"][index];
-            if json["extras"][EXTRAS]["helper"] == true && self.is_own() {
-                continue;
-            }
-            let transform =
-                transform_of(node).with_context(|| format!("node {index} has a transform that is not finite"))?;
-            let world = parent.map(|parent: usize| visits[parent].world).unwrap_or_default().child(&transform);
-            ensure!(
-                world.affine().matrix().iter().all(|value| value.abs() <= LARGEST),
-                "node {index} is scaled or moved beyond {LARGEST:e}"
-            );
-            let (mesh, instances) =
-                (node.mesh.or(index_in(&json["extras"][EXTRAS]["hidden_mesh"])), self.instances(json)?);
-            count += 1 + instances.len();
-            limits::NODES.check(count)?;
-            pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(visits.len()), depth + 1)));
-            visits.push(Visit { index, json, parent, transform, world, mesh, instances });
-        }
-        ensure!(!self.root.scenes.is_empty() || is_seen.iter().all(|is_seen| *is_seen), "a node is its own ancestor");
-        Ok(visits)
-    }
-
-    /// Those of the default scene or, in a file without scenes, all that have no parent.
-    fn top_nodes(&self) -> Result<Vec<Index<json::Node>>> {
-        if !self.root.scenes.is_empty() {
-            return Ok(item(&self.root.scenes, self.root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
-        }
-        let children: HashSet<usize> =
-            self.root.nodes.iter().flat_map(|node| node.children.iter().flatten()).map(Index::value).collect();
-        Ok((0..self.root.nodes.len())
-            .filter(|node| !children.contains(node))
-            .map(|node| Index::new(node as u32))
-            .collect())
-    }
-
-    /// For each visit. Nodes share a mesh unless they pose it in their own way.
-    fn parts(&self, visits: &[Visit], stage: Stage) -> Result<Vec<Vec<Part>>> {
-        let key = |visit: &Visit| {
-            Some((
-                visit.mesh?.value(),
-                ["skin", "weights"].iter().any(|key| !visit.json[key].is_null()).then_some(visit.index),
-            ))
+/// Until they are shared out among the objects, a part's slot is its material's index in the file, plus one.
+pub fn model(asset: &Asset, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
+    let visits = walk(asset)?;
+    let share_of_meshes = if asset.root.images.is_empty() { 1.0 } else { 0.5 };
+    let parts = parts(asset, &visits, stage.part(0.0..share_of_meshes))?;
+    let mut nodes: Vec<Node> = visits.iter().zip(parts).map(|(visit, parts)| node(asset, visit, parts)).collect();
+    for (own, visit) in visits.iter().enumerate().filter(|(_, visit)| !visit.instances.is_empty()) {
+        let instance = Node {
+            name: nodes[own].name.clone(),
+            parent: Some(own),
+            parts: std::mem::take(&mut nodes[own].parts),
+            wires: std::mem::take(&mut nodes[own].wires),
+            ..Node::default()
         };
-        let (mut wanted, mut seen, mut vertices, mut triangles) = (Vec::new(), HashSet::new(), 0, 0);
-        for (visit, mesh) in visits.iter().filter_map(|visit| Some((visit, visit.mesh?))) {
-            let size = self.stated_size(mesh)?;
-            triangles += size[1] * visit.instances.len().max(1) as u64;
-            if seen.insert(key(visit)) {
-                wanted.push((visit, mesh));
-                vertices += size[0];
-            }
-            limits::TRIANGLES.check(triangles).and(limits::VERTICES.check(vertices))?;
-        }
-        let worlds: HashMap<usize, Affine> = visits.iter().map(|visit| (visit.index, visit.world.affine())).collect();
-        let done = AtomicUsize::new(0);
-        let read = |&(visit, mesh): &(&Visit, Index<json::Mesh>)| {
-            stage.reach(done.fetch_add(1, Ordering::Relaxed) as f32 / wanted.len() as f32)?;
-            let surfaces =
-                self.surfaces(mesh, &self.posing(visit.index, |node| worlds.get(&node).copied().unwrap_or_default())?)?;
-            let part = |(mesh, material): super::meshes::Surface| Part {
-                mesh: Arc::new(mesh),
-                slot: material.map_or(0, |index| index + 1),
-            };
-            Ok((key(visit), surfaces.into_iter().map(part).collect::<Vec<_>>()))
-        };
-        let read = wanted.par_iter().map(read).collect::<Result<HashMap<_, _>>>()?;
-        Ok(visits.iter().map(|visit| read.get(&key(visit)).cloned().unwrap_or_default()).collect())
+        nodes.extend(visit.instances.iter().map(|&transform| Node { transform, ..instance.clone() }));
     }
+    let mut primitives = asset.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let is_rigged = asset.root.skins.len() + asset.root.animations.len() > 0
+        || primitives.any(|primitive| primitive.targets.is_some());
+    let notes = [
+        (is_rigged, "it is shown in its default pose; animation is not played"),
+        (asset.root.scenes.len() > 1, "it has several scenes, and only the default one is opened"),
+    ];
+    warnings.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
+    let used_slots = nodes.iter().flat_map(|node| &node.parts).map(|part| part.slot).collect();
+    let materials = materials::materials(asset, used_slots, warnings, stage.part(share_of_meshes..1.0))?;
+    let mut objects = super::objects::Objects::new(nodes);
+    if is_own(asset) {
+        objects::restore(asset, &visits, &mut objects)?
+    } else {
+        physics::add_physics(asset, &visits, &mut objects, warnings)?
+    }
+    Ok(objects.into_model(&materials, is_rigged))
+}
 
-    fn node(&self, visit: &Visit, parts: Vec<Part>) -> Node {
-        let (extensions, mesh) =
-            (&visit.json["extensions"], visit.mesh.map_or(&Value::Null, |mesh| &self.json["meshes"][mesh.value()]));
-        let name = [visit.json, mesh]
-            .into_iter()
-            .filter_map(|holder| holder["name"].as_str())
-            .find(|name| !name.trim().is_empty());
-        let lights = list(&self.json["extensions"]["KHR_lights_punctual"]["lights"]);
-        let (wires, parts): (Vec<Part>, _) = parts.into_iter().partition(|part| part.mesh.is_wire());
-        Node {
-            name: name.unwrap_or("Node").into(),
-            parent: visit.parent,
-            transform: visit.transform,
-            is_hidden: extensions["KHR_node_visibility"]["visible"] == false
-                || visit.json["extras"][EXTRAS]["hidden"] == true,
-            light: extensions["KHR_lights_punctual"]["light"]
-                .as_u64()
-                .and_then(|index| light(lights.get(index as usize)?)),
-            is_start: extensions["OMI_spawn_point"].is_object(),
-            parts,
-            wires: wires.into_iter().map(|part| part.mesh).collect(),
-        }
-    }
+/// Whether Planetoid wrote it, so that its `extras` are not stale.
+fn is_own(asset: &Asset) -> bool {
+    asset.json["asset"]["generator"] == GENERATOR && asset.json["extras"][EXTRAS].is_object()
+}
 
-    fn instances(&self, node: &Value) -> Result<Vec<Transform>> {
-        let accessors = ["TRANSLATION", "ROTATION", "SCALE"]
-            .map(|name| index_in(&node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"][name]));
-        accessors
-            .iter()
-            .flatten()
-            .try_for_each(|&index| limits::NODES.check(item(&self.root.accessors, index, "accessor")?.count.0))?;
-        let positions = accessors[0].map_or(Ok(Vec::new()), |index| self.floats::<3>(index))?;
-        let rotations = accessors[1].map_or(Ok(Vec::new()), |index| self.floats::<4>(index))?;
-        let scales = accessors[2].map_or(Ok(Vec::new()), |index| self.floats::<3>(index))?;
-        let instance = |index: usize| {
-            composed(positions.get(index).copied(), rotations.get(index).copied(), scales.get(index).copied())
-                .context("an instance has a transform that is not finite")
-        };
-        (0..positions.len().max(rotations.len()).max(scales.len())).map(instance).collect()
+fn walk<'a>(asset: &'a Asset) -> Result<Vec<Visit<'a>>> {
+    limits::NODES.check(asset.root.nodes.len())?;
+    let (mut visits, mut is_seen, mut count) = (Vec::<Visit>::new(), vec![false; asset.root.nodes.len()], 0);
+    let mut pending: Vec<_> = top_nodes(asset)?.into_iter().rev().map(|index| (index, None, 1)).collect();
+    while let Some((index, parent, depth)) = pending.pop() {
+        let (node, index) = (item(&asset.root.nodes, index, "node")?, index.value());
+        ensure!(!std::mem::replace(&mut is_seen[index], true), "node {index} is its own ancestor, or has two parents");
+        limits::NESTING.check(depth)?;
+        let json = &asset.json["nodes"][index];
+        if json["extras"][EXTRAS]["helper"] == true && is_own(asset) {
+            continue;
+        }
+        let transform =
+            transform_of(node).with_context(|| format!("node {index} has a transform that is not finite"))?;
+        let world = parent.map(|parent: usize| visits[parent].world).unwrap_or_default().child(&transform);
+        ensure!(
+            world.affine().matrix().iter().all(|value| value.abs() <= LARGEST),
+            "node {index} is scaled or moved beyond {LARGEST:e}"
+        );
+        let (mesh, instances) =
+            (node.mesh.or(index_in(&json["extras"][EXTRAS]["hidden_mesh"])), instances(asset, json)?);
+        count += 1 + instances.len();
+        limits::NODES.check(count)?;
+        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(visits.len()), depth + 1)));
+        visits.push(Visit { index, json, parent, transform, world, mesh, instances });
     }
+    ensure!(!asset.root.scenes.is_empty() || is_seen.iter().all(|is_seen| *is_seen), "a node is its own ancestor");
+    Ok(visits)
+}
+
+/// Those of the default scene or, in a file without scenes, all that have no parent.
+fn top_nodes(asset: &Asset) -> Result<Vec<Index<json::Node>>> {
+    if !asset.root.scenes.is_empty() {
+        return Ok(item(&asset.root.scenes, asset.root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
+    }
+    let children: HashSet<usize> =
+        asset.root.nodes.iter().flat_map(|node| node.children.iter().flatten()).map(Index::value).collect();
+    Ok((0..asset.root.nodes.len())
+        .filter(|node| !children.contains(node))
+        .map(|node| Index::new(node as u32))
+        .collect())
+}
+
+/// For each visit. Nodes share a mesh unless they pose it in their own way.
+fn parts(asset: &Asset, visits: &[Visit], stage: Stage) -> Result<Vec<Vec<Part>>> {
+    let key = |visit: &Visit| {
+        Some((
+            visit.mesh?.value(),
+            ["skin", "weights"].iter().any(|key| !visit.json[key].is_null()).then_some(visit.index),
+        ))
+    };
+    let (mut wanted, mut seen, mut vertices, mut triangles) = (Vec::new(), HashSet::new(), 0, 0);
+    for (visit, mesh) in visits.iter().filter_map(|visit| Some((visit, visit.mesh?))) {
+        let size = meshes::stated_size(asset, mesh)?;
+        triangles += size[1] * visit.instances.len().max(1) as u64;
+        if seen.insert(key(visit)) {
+            wanted.push((visit, mesh));
+            vertices += size[0];
+        }
+        limits::TRIANGLES.check(triangles).and(limits::VERTICES.check(vertices))?;
+    }
+    let worlds: HashMap<usize, Affine> = visits.iter().map(|visit| (visit.index, visit.world.affine())).collect();
+    let done = AtomicUsize::new(0);
+    let read = |&(visit, mesh): &(&Visit, Index<json::Mesh>)| {
+        stage.reach(done.fetch_add(1, Ordering::Relaxed) as f32 / wanted.len() as f32)?;
+        let surfaces = meshes::surfaces(
+            asset,
+            mesh,
+            &pose::posing(asset, visit.index, |node| worlds.get(&node).copied().unwrap_or_default())?,
+        )?;
+        let part = |(mesh, material): super::meshes::Surface| Part {
+            mesh: Arc::new(mesh),
+            slot: material.map_or(0, |index| index + 1),
+        };
+        Ok((key(visit), surfaces.into_iter().map(part).collect::<Vec<_>>()))
+    };
+    let read = wanted.par_iter().map(read).collect::<Result<HashMap<_, _>>>()?;
+    Ok(visits.iter().map(|visit| read.get(&key(visit)).cloned().unwrap_or_default()).collect())
+}
+
+fn node(asset: &Asset, visit: &Visit, parts: Vec<Part>) -> Node {
+    let (extensions, mesh) =
+        (&visit.json["extensions"], visit.mesh.map_or(&Value::Null, |mesh| &asset.json["meshes"][mesh.value()]));
+    let name = [visit.json, mesh]
+        .into_iter()
+        .filter_map(|holder| holder["name"].as_str())
+        .find(|name| !name.trim().is_empty());
+    let lights = list(&asset.json["extensions"]["KHR_lights_punctual"]["lights"]);
+    let (wires, parts): (Vec<Part>, _) = parts.into_iter().partition(|part| part.mesh.is_wire());
+    Node {
+        name: name.unwrap_or("Node").into(),
+        parent: visit.parent,
+        transform: visit.transform,
+        is_hidden: extensions["KHR_node_visibility"]["visible"] == false
+            || visit.json["extras"][EXTRAS]["hidden"] == true,
+        light: extensions["KHR_lights_punctual"]["light"].as_u64().and_then(|index| light(lights.get(index as usize)?)),
+        is_start: extensions["OMI_spawn_point"].is_object(),
+        parts,
+        wires: wires.into_iter().map(|part| part.mesh).collect(),
+    }
+}
+
+fn instances(asset: &Asset, node: &Value) -> Result<Vec<Transform>> {
+    let accessors = ["TRANSLATION", "ROTATION", "SCALE"]
+        .map(|name| index_in(&node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"][name]));
+    accessors
+        .iter()
+        .flatten()
+        .try_for_each(|&index| limits::NODES.check(item(&asset.root.accessors, index, "accessor")?.count.0))?;
+    let positions = accessors[0].map_or(Ok(Vec::new()), |index| accessors::floats::<3>(asset, index))?;
+    let rotations = accessors[1].map_or(Ok(Vec::new()), |index| accessors::floats::<4>(asset, index))?;
+    let scales = accessors[2].map_or(Ok(Vec::new()), |index| accessors::floats::<3>(asset, index))?;
+    let instance = |index: usize| {
+        composed(positions.get(index).copied(), rotations.get(index).copied(), scales.get(index).copied())
+            .context("an instance has a transform that is not finite")
+    };
+    (0..positions.len().max(rotations.len()).max(scales.len())).map(instance).collect()
 }
 
 fn light(json: &Value) -> Option<Light> {

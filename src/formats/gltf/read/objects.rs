@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::meshes;
 use super::nodes::Visit;
 use super::{Asset, index_in, list};
 use crate::checked;
@@ -90,49 +91,46 @@ impl Objects {
     }
 }
 
-impl Asset<'_> {
-    /// All of a mesh's triangles as one.
-    pub fn plain_mesh(&self, index: &Value) -> Result<Mesh> {
-        let index = index_in(index).context("a shape names no mesh")?;
-        let [vertices, triangles] = self.stated_size(index)?;
-        limits::VERTICES.check(vertices).and(limits::TRIANGLES.check(triangles))?;
-        let surfaces = self.surfaces(index, &Default::default())?;
-        Ok(Mesh::merged(surfaces.iter().filter(|(mesh, _)| !mesh.is_wire()).map(|(mesh, _)| (mesh, Affine::default()))))
-    }
+/// All of a mesh's triangles as one.
+pub fn plain_mesh(asset: &Asset, index: &Value) -> Result<Mesh> {
+    let index = index_in(index).context("a shape names no mesh")?;
+    let [vertices, triangles] = meshes::stated_size(asset, index)?;
+    limits::VERTICES.check(vertices).and(limits::TRIANGLES.check(triangles))?;
+    let surfaces = meshes::surfaces(asset, index, &Default::default())?;
+    Ok(Mesh::merged(surfaces.iter().filter(|(mesh, _)| !mesh.is_wire()).map(|(mesh, _)| (mesh, Affine::default()))))
+}
 
-    /// Takes the objects of Planetoid's own export from its `extras`.
-    pub fn restore(&self, visits: &[Visit], objects: &mut Objects) -> Result<()> {
-        let (extras, mut types) = (&self.json["extras"][EXTRAS], ForceTypes::default());
-        objects.physics.player =
-            Some(checked::patched(&Player::default(), &checked::keys(extras["player"].clone())).context("its player")?);
-        for defined in list(&extras["force_types"]) {
-            let defined: crate::forces::ForceType =
-                serde_json::from_value(defined.clone()).context("its force types")?;
-            types.define(defined.clone())?;
-            objects.physics.force_types.push(defined);
-        }
-        let mut names = HashMap::new();
-        for (name, mesh) in extras["stand_ins"].as_object().into_iter().flatten() {
-            names.insert(name, objects.keep(self.plain_mesh(mesh)?));
-        }
-        for (index, keys) in visits
-            .iter()
-            .enumerate()
-            .filter_map(|(index, visit)| Some((index, visit.json["extras"][EXTRAS]["keys"].as_object()?)))
-        {
-            let mut restore = || {
-                let mut properties: Properties = checked::patched(&Properties::named("Object"), keys)?;
-                properties.check()?;
-                for name in properties.stand_ins() {
-                    *name = names.get(name).context("it lacks a stand-in")?.clone();
-                }
-                properties.forces.iter().try_for_each(|force| types.index_of(&force.type_name).map(drop))?;
-                objects.physics.has_gravity |= !properties.forces.is_empty();
-                anyhow::Ok(properties)
-            };
-            let properties = restore().with_context(|| format!("node {}", visits[index].index))?;
-            objects.own.insert(index, properties);
-        }
-        Ok(())
+/// Takes the objects of Planetoid's own export from its `extras`.
+pub fn restore(asset: &Asset, visits: &[Visit], objects: &mut Objects) -> Result<()> {
+    let (extras, mut types) = (&asset.json["extras"][EXTRAS], ForceTypes::default());
+    objects.physics.player =
+        Some(checked::patched(&Player::default(), &checked::keys(extras["player"].clone())).context("its player")?);
+    for defined in list(&extras["force_types"]) {
+        let defined: crate::forces::ForceType = serde_json::from_value(defined.clone()).context("its force types")?;
+        types.define(defined.clone())?;
+        objects.physics.force_types.push(defined);
     }
+    let mut names = HashMap::new();
+    for (name, mesh) in extras["stand_ins"].as_object().into_iter().flatten() {
+        names.insert(name, objects.keep(plain_mesh(asset, mesh)?));
+    }
+    for (index, keys) in visits
+        .iter()
+        .enumerate()
+        .filter_map(|(index, visit)| Some((index, visit.json["extras"][EXTRAS]["keys"].as_object()?)))
+    {
+        let mut restore = || {
+            let mut properties: Properties = checked::patched(&Properties::named("Object"), keys)?;
+            properties.check()?;
+            for name in properties.stand_ins() {
+                *name = names.get(name).context("it lacks a stand-in")?.clone();
+            }
+            properties.forces.iter().try_for_each(|force| types.index_of(&force.type_name).map(drop))?;
+            objects.physics.has_gravity |= !properties.forces.is_empty();
+            anyhow::Ok(properties)
+        };
+        let properties = restore().with_context(|| format!("node {}", visits[index].index))?;
+        objects.own.insert(index, properties);
+    }
+    Ok(())
 }

@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
+use super::gravity;
 use super::nodes::Visit;
+use super::objects;
 use super::objects::Objects;
 use super::{Asset, list, number, numbers};
 use crate::geometry::{Mesh, Placement, Shape, Vec3, Volume};
@@ -25,66 +27,69 @@ fn drum(height: f32, [bottom, top]: [f32; 2]) -> Mesh {
     Mesh::new(mesh.positions, mesh.triangles)
 }
 
-impl Asset<'_> {
-    /// One of the file's shapes, at the origin.
-    pub fn volume(&self, index: &Value, objects: &mut Objects) -> Result<Volume> {
-        let shapes = list(&self.json["extensions"]["OMI_physics_shape"]["shapes"]);
-        let json = index
-            .as_u64()
-            .and_then(|index| shapes.get(index as usize))
-            .with_context(|| format!("it refers to the physics shape {index}, which it does not have"))?;
-        let kind = json["type"].as_str().unwrap_or_default();
-        let keys = json.get(kind).unwrap_or(json);
-        // Earlier drafts have one `radius`, and count a capsule's caps in its height.
-        let radii = ["radiusBottom", "radiusTop"].map(|key| length(&keys[key], length(&keys["radius"], 0.5)));
-        let (radius, is_early) = (radii[0].max(radii[1]), keys["radius"].is_number());
-        let of_shape = |shape: Shape| Volume { shape: Some(shape), ..Volume::default() };
-        let mut of_mesh =
-            |mesh: Mesh| Volume { model: Some(objects.keep(mesh)), convex: kind != "trimesh", ..Volume::default() };
-        Ok(match kind {
-            "box" => of_shape(Shape::Box { size: [0, 1, 2].map(|axis| length(&keys["size"][axis], 1.0)) }),
-            "sphere" => of_shape(Shape::Sphere { radius }),
-            "capsule" if is_early => of_shape(Shape::Capsule { radius, height: length(&keys["height"], 2.0) }),
-            "capsule" => of_shape(Shape::Capsule { radius, height: length(&keys["height"], 1.0) + radius * 2.0 }),
-            "cylinder" => of_mesh(drum(length(&keys["height"], 2.0), radii)),
-            "convex" | "trimesh" => of_mesh(self.plain_mesh(&keys["mesh"])?),
-            other => bail!("it has a physics shape of the unknown type `{other}`"),
-        })
-    }
+/// One of the file's shapes, at the origin.
+pub fn volume(asset: &Asset, index: &Value, objects: &mut Objects) -> Result<Volume> {
+    let shapes = list(&asset.json["extensions"]["OMI_physics_shape"]["shapes"]);
+    let json = index
+        .as_u64()
+        .and_then(|index| shapes.get(index as usize))
+        .with_context(|| format!("it refers to the physics shape {index}, which it does not have"))?;
+    let kind = json["type"].as_str().unwrap_or_default();
+    let keys = json.get(kind).unwrap_or(json);
+    // Earlier drafts have one `radius`, and count a capsule's caps in its height.
+    let radii = ["radiusBottom", "radiusTop"].map(|key| length(&keys[key], length(&keys["radius"], 0.5)));
+    let (radius, is_early) = (radii[0].max(radii[1]), keys["radius"].is_number());
+    let of_shape = |shape: Shape| Volume { shape: Some(shape), ..Volume::default() };
+    let mut of_mesh =
+        |mesh: Mesh| Volume { model: Some(objects.keep(mesh)), convex: kind != "trimesh", ..Volume::default() };
+    Ok(match kind {
+        "box" => of_shape(Shape::Box { size: [0, 1, 2].map(|axis| length(&keys["size"][axis], 1.0)) }),
+        "sphere" => of_shape(Shape::Sphere { radius }),
+        "capsule" if is_early => of_shape(Shape::Capsule { radius, height: length(&keys["height"], 2.0) }),
+        "capsule" => of_shape(Shape::Capsule { radius, height: length(&keys["height"], 1.0) + radius * 2.0 }),
+        "cylinder" => of_mesh(drum(length(&keys["height"], 2.0), radii)),
+        "convex" | "trimesh" => of_mesh(objects::plain_mesh(asset, &keys["mesh"])?),
+        other => bail!("it has a physics shape of the unknown type `{other}`"),
+    })
+}
 
-    /// The shape on one node, as it lies on the object at `holder`.
-    pub fn volume_on(&self, shape: &Value, visit: &Visit, holder: &Placement, objects: &mut Objects) -> Result<Volume> {
-        let place = (holder.affine().inverse().unwrap_or_default() * visit.world.affine()).decomposed();
-        anyhow::ensure!(place.is_sane(), "node {} has a physics shape that cannot be placed", visit.index);
-        Ok(self.volume(shape, objects)?.at(place))
-    }
+/// The shape on one node, as it lies on the object at `holder`.
+pub fn volume_on(
+    asset: &Asset,
+    shape: &Value,
+    visit: &Visit,
+    holder: &Placement,
+    objects: &mut Objects,
+) -> Result<Volume> {
+    let place = (holder.affine().inverse().unwrap_or_default() * visit.world.affine()).decomposed();
+    anyhow::ensure!(place.is_sane(), "node {} has a physics shape that cannot be placed", visit.index);
+    Ok(volume(asset, shape, objects)?.at(place))
+}
 
-    /// A body that moves is an object of its own. Colliders that are on none belong to the model.
-    pub fn add_physics(&self, visits: &[Visit], objects: &mut Objects, warnings: &mut Vec<String>) -> Result<()> {
-        let mut bodies: Vec<Option<usize>> = Vec::new();
-        for (index, visit) in visits.iter().enumerate() {
-            let json = &visit.json["extensions"]["OMI_physics_body"];
-            let moving = body(&json["motion"], visit).map(|properties| objects.own.insert(index, properties));
-            bodies.push(moving.map(|_| index).or(visit.parent.and_then(|parent| bodies[parent])));
-            if json["collider"]["shape"].is_u64() {
-                let holder = bodies[index].map(|body| visits[body].world).unwrap_or_default();
-                let volume = self.volume_on(&json["collider"]["shape"], visit, &holder, objects)?;
-                let materials = list(&self.json["extensions"]["OMI_physics_body"]["physicsMaterials"]);
-                let material =
-                    json["collider"]["physicsMaterial"].as_u64().and_then(|index| materials.get(index as usize));
-                let Some(body) = bodies[index].and_then(|body| objects.own.get_mut(&body)) else {
-                    objects.physics.collider_shapes.push(volume);
-                    continue;
-                };
-                body.collider_shapes.push(volume);
-                if let Some(material) = material {
-                    body.friction = number(&material["dynamicFriction"], 0.6).clamp(0.0, 10.0);
-                    body.bounce = number(&material["restitution"], 0.0).clamp(0.0, 1.0);
-                }
+/// A body that moves is an object of its own. Colliders that are on none belong to the model.
+pub fn add_physics(asset: &Asset, visits: &[Visit], objects: &mut Objects, warnings: &mut Vec<String>) -> Result<()> {
+    let mut bodies: Vec<Option<usize>> = Vec::new();
+    for (index, visit) in visits.iter().enumerate() {
+        let json = &visit.json["extensions"]["OMI_physics_body"];
+        let moving = body(&json["motion"], visit).map(|properties| objects.own.insert(index, properties));
+        bodies.push(moving.map(|_| index).or(visit.parent.and_then(|parent| bodies[parent])));
+        if json["collider"]["shape"].is_u64() {
+            let holder = bodies[index].map(|body| visits[body].world).unwrap_or_default();
+            let volume = volume_on(asset, &json["collider"]["shape"], visit, &holder, objects)?;
+            let materials = list(&asset.json["extensions"]["OMI_physics_body"]["physicsMaterials"]);
+            let material = json["collider"]["physicsMaterial"].as_u64().and_then(|index| materials.get(index as usize));
+            let Some(body) = bodies[index].and_then(|body| objects.own.get_mut(&body)) else {
+                objects.physics.collider_shapes.push(volume);
+                continue;
+            };
+            body.collider_shapes.push(volume);
+            if let Some(material) = material {
+                body.friction = number(&material["dynamicFriction"], 0.6).clamp(0.0, 10.0);
+                body.bounce = number(&material["restitution"], 0.0).clamp(0.0, 1.0);
             }
         }
-        self.add_gravity(visits, objects, warnings)
     }
+    gravity::add_gravity(asset, visits, objects, warnings)
 }
 
 /// `None` for a body that stands still.

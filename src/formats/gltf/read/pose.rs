@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
+use super::accessors;
 use super::meshes::Attributes;
 use super::{Asset, index_in, item, list, number};
 use crate::geometry::{Affine, Mat3, Mat4, Mesh, Vec3};
@@ -14,26 +15,24 @@ pub struct Posing {
     joints: Vec<Affine>,
 }
 
-impl Asset<'_> {
-    /// `world` gives each node's place in the model.
-    pub fn posing(&self, node: usize, world: impl Fn(usize) -> Affine) -> Result<Posing> {
-        let (own, json) = (&self.root.nodes[node], &self.json["nodes"][node]);
-        let mesh = own.mesh.map_or(&Value::Null, |mesh| &self.json["meshes"][mesh.value()]);
-        let weights =
-            list(json.get("weights").unwrap_or(&mesh["weights"])).iter().map(|weight| number(weight, 0.0)).collect();
-        let Some(skin) = own.skin.map(|skin| item(&self.root.skins, skin, "skin")).transpose()? else {
-            return Ok(Posing { weights, joints: Vec::new() });
-        };
-        let unbind = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |index| self.floats::<16>(index))?;
-        // A skin takes no notice of its own node's transform, which is therefore undone here.
-        let to_node = world(node).inverse().unwrap_or_default();
-        let joint = |(at, joint): (usize, &::gltf::json::Index<_>)| {
-            to_node
-                * world(joint.value())
-                * unbind.get(at).map(|columns| Mat4::from_column_slice(columns).into()).unwrap_or_default()
-        };
-        Ok(Posing { weights, joints: skin.joints.iter().enumerate().map(joint).collect() })
-    }
+/// `world` gives each node's place in the model.
+pub fn posing(asset: &Asset, node: usize, world: impl Fn(usize) -> Affine) -> Result<Posing> {
+    let (own, json) = (&asset.root.nodes[node], &asset.json["nodes"][node]);
+    let mesh = own.mesh.map_or(&Value::Null, |mesh| &asset.json["meshes"][mesh.value()]);
+    let weights =
+        list(json.get("weights").unwrap_or(&mesh["weights"])).iter().map(|weight| number(weight, 0.0)).collect();
+    let Some(skin) = own.skin.map(|skin| item(&asset.root.skins, skin, "skin")).transpose()? else {
+        return Ok(Posing { weights, joints: Vec::new() });
+    };
+    let unbind = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |index| accessors::floats::<16>(asset, index))?;
+    // A skin takes no notice of its own node's transform, which is therefore undone here.
+    let to_node = world(node).inverse().unwrap_or_default();
+    let joint = |(at, joint): (usize, &::gltf::json::Index<_>)| {
+        to_node
+            * world(joint.value())
+            * unbind.get(at).map(|columns| Mat4::from_column_slice(columns).into()).unwrap_or_default()
+    };
+    Ok(Posing { weights, joints: skin.joints.iter().enumerate().map(joint).collect() })
 }
 
 impl Posing {
@@ -42,8 +41,8 @@ impl Posing {
             list(&attributes.json["targets"]).iter().zip(&self.weights).filter(|(_, weight)| **weight != 0.0)
         {
             for (name, values) in [("POSITION", &mut mesh.positions), ("NORMAL", &mut mesh.normals)] {
-                let moves =
-                    index_in(&target[name]).map_or(Ok(Vec::new()), |index| attributes.asset.floats::<3>(index))?;
+                let moves = index_in(&target[name])
+                    .map_or(Ok(Vec::new()), |index| accessors::floats::<3>(attributes.asset, index))?;
                 values.iter_mut().zip(moves).for_each(|(value, by)| *value += Vec3::from(by) * weight);
             }
         }

@@ -3,49 +3,43 @@
 use serde_json::{Value, json};
 
 use super::Writer;
+use super::meshes;
 use crate::checked;
 use crate::forces::{Force, ForceTypes};
 use crate::geometry::Volume;
 use crate::scene::{ColliderKind, Object, Player, Properties};
 
-impl Writer<'_> {
-    /// `None` for a lone model that is as it was opened, which should come back as one plain model.
-    pub fn own_keys(&self, owner: &Object) -> Option<Value> {
-        let (plain, mut kept) = (Properties::default(), owner.properties.clone());
-        (kept.name, kept.visible, kept.start) = (String::new(), true, false);
-        kept.set_transform(plain.transform());
-        if owner.is_model || owner.is_painted() {
-            // These are in its materials now.
-            (kept.color, kept.opacity, kept.roughness, kept.metallic) = (plain.color, plain.opacity, None, None);
-        }
-        // A painted shape comes back as a mesh, which still pulls and collides as the shape did.
-        if let Some(shape) = kept.shape.take_if(|_| owner.is_painted()) {
-            let unshaped = kept
-                .forces
-                .iter_mut()
-                .filter(|force| force.has_shape() && force.model.is_none() && force.paint.is_none());
-            unshaped.for_each(|force| _ = force.shape.get_or_insert(shape));
-            if kept.collider == ColliderKind::Auto && kept.collider_shapes.is_empty() {
-                kept.collider_shapes.push(Volume { shape: Some(shape), ..Volume::default() });
-            }
-        }
-        let is_plain = [Vec::new(), vec![Force::plain_gravity()]]
-            .map(|forces| Properties { forces, ..plain.clone() })
-            .contains(&kept);
-        let is_lone = owner.is_model && self.scene.owners().nth(1).is_none();
-        (!is_plain || !is_lone).then(|| checked::difference(&plain, &kept).into())
+/// `None` for a lone model that is as it was opened, which should come back as one plain model.
+pub fn own_keys(writer: &Writer, owner: &Object) -> Option<Value> {
+    let (plain, mut kept) = (Properties::default(), owner.properties.clone());
+    (kept.name, kept.visible, kept.start) = (String::new(), true, false);
+    kept.set_transform(plain.transform());
+    if owner.is_model || owner.is_painted() {
+        // These are in its materials now.
+        (kept.color, kept.opacity, kept.roughness, kept.metallic) = (plain.color, plain.opacity, None, None);
     }
+    // A painted shape comes back as a mesh, which still pulls and collides as the shape did.
+    if let Some(shape) = kept.shape.take_if(|_| owner.is_painted()) {
+        let unshaped =
+            kept.forces.iter_mut().filter(|force| force.has_shape() && force.model.is_none() && force.paint.is_none());
+        unshaped.for_each(|force| _ = force.shape.get_or_insert(shape));
+        if kept.collider == ColliderKind::Auto && kept.collider_shapes.is_empty() {
+            kept.collider_shapes.push(Volume { shape: Some(shape), ..Volume::default() });
+        }
+    }
+    let is_plain =
+        [Vec::new(), vec![Force::plain_gravity()]].map(|forces| Properties { forces, ..plain.clone() }).contains(&kept);
+    let is_lone = owner.is_model && writer.scene.owners().nth(1).is_none();
+    (!is_plain || !is_lone).then(|| checked::difference(&plain, &kept).into())
+}
 
-    pub fn scene_extras(&mut self) -> Value {
-        let scene = self.scene;
-        let named = scene
-            .owners()
-            .flat_map(|owner| owner.properties.clone().stand_ins().map(std::mem::take).collect::<Vec<_>>());
-        let stand_in = |name: String| Some((self.plain_mesh(&scene.stand_ins.get(&name)?.mesh)?, name));
-        let stand_ins: serde_json::Map<_, _> =
-            named.filter_map(stand_in).map(|(mesh, name)| (name, mesh.into())).collect();
-        let types: Vec<_> =
-            scene.force_types.all().iter().filter(|own| !ForceTypes::default().all().contains(own)).collect();
-        json!({ "player": checked::difference(&Player::default(), &scene.player), "force_types": types, "stand_ins": stand_ins })
-    }
+pub fn scene_extras(writer: &mut Writer) -> Value {
+    let scene = writer.scene;
+    let named =
+        scene.owners().flat_map(|owner| owner.properties.clone().stand_ins().map(std::mem::take).collect::<Vec<_>>());
+    let stand_in = |name: String| Some((meshes::plain_mesh(writer, &scene.stand_ins.get(&name)?.mesh)?, name));
+    let stand_ins: serde_json::Map<_, _> = named.filter_map(stand_in).map(|(mesh, name)| (name, mesh.into())).collect();
+    let types: Vec<_> =
+        scene.force_types.all().iter().filter(|own| !ForceTypes::default().all().contains(own)).collect();
+    json!({ "player": checked::difference(&Player::default(), &scene.player), "force_types": types, "stand_ins": stand_ins })
 }

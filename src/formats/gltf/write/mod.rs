@@ -139,7 +139,7 @@ impl Writer<'_> {
         let mut node = bare_node(object.name(), properties.transform(), Vec::new());
         if object.meshes().next().is_some() {
             *(if is_shown { &mut node["mesh"] } else { &mut node["extras"][EXTRAS]["hidden_mesh"] }) =
-                self.mesh(object)?.into();
+                meshes::mesh(self, object)?.into();
         }
         if !properties.visible {
             node["extras"][EXTRAS]["hidden"] = true.into();
@@ -152,9 +152,9 @@ impl Writer<'_> {
             self.extend(&mut node, "OMI_spawn_point", json!({}));
         }
         if object.model.is_none() {
-            self.own_keys(object).into_iter().for_each(|keys| node["extras"][EXTRAS]["keys"] = keys);
-            children.extend(self.body(object, &mut node));
-            children.extend(properties.forces.iter().filter_map(|force| self.force(object, force)));
+            extras::own_keys(self, object).into_iter().for_each(|keys| node["extras"][EXTRAS]["keys"] = keys);
+            children.extend(physics::body(self, object, &mut node));
+            children.extend(properties.forces.iter().filter_map(|force| gravity::force(self, object, force)));
             self.note_lost(object, [("side_on", properties.side_on.is_some())]);
         }
         if object.is_rigged {
@@ -168,7 +168,7 @@ impl Writer<'_> {
     }
 
     fn finish(mut self) -> Result<Vec<u8>> {
-        let (extras, mut root) = (self.scene_extras(), self.lists);
+        let (extras, mut root) = (extras::scene_extras(&mut self), self.lists);
         (root["asset"], root["scene"], root["extras"]) =
             (json!({ "version": "2.0", "generator": GENERATOR }), 0.into(), json!({ EXTRAS: extras }));
         if !self.used.is_empty() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::Writer;
+use super::meshes;
 use crate::geometry::{Mesh, Shape, Transform, Volume};
 use crate::scene::{BodyKind, ColliderKind, Object, Properties, Scene};
 
@@ -53,60 +54,58 @@ fn colliders(scene: &Scene, owner: &Object) -> Vec<(Form, Transform)> {
     }
 }
 
-impl Writer<'_> {
-    /// Returns its index among the file's shapes. `None` for a mesh without triangles.
-    pub fn shape(&mut self, form: &Form) -> Option<usize> {
-        let json = match form {
-            Form::Shape(Shape::Sphere { radius }) => json!({ "type": "sphere", "sphere": { "radius": radius } }),
-            Form::Shape(Shape::Box { size }) => json!({ "type": "box", "box": { "size": size } }),
-            Form::Shape(Shape::Capsule { radius, height }) => {
-                json!({ "type": "capsule", "capsule": { "radiusBottom": radius, "radiusTop": radius, "height": (height - radius * 2.0).max(0.0) } })
-            }
-            Form::Shape(other) => return self.shape(&Form::Mesh { mesh: Arc::new(other.mesh()), convex: false }),
-            Form::Mesh { mesh, convex } => {
-                let kind = if *convex { "convex" } else { "trimesh" };
-                json!({ "type": kind, kind: { "mesh": self.plain_mesh(mesh)? } })
-            }
-        };
-        Some(self.push_in("OMI_physics_shape", "shapes", json))
-    }
+/// Returns its index among the file's shapes. `None` for a mesh without triangles.
+pub fn shape(writer: &mut Writer, form: &Form) -> Option<usize> {
+    let json = match form {
+        Form::Shape(Shape::Sphere { radius }) => json!({ "type": "sphere", "sphere": { "radius": radius } }),
+        Form::Shape(Shape::Box { size }) => json!({ "type": "box", "box": { "size": size } }),
+        Form::Shape(Shape::Capsule { radius, height }) => {
+            json!({ "type": "capsule", "capsule": { "radiusBottom": radius, "radiusTop": radius, "height": (height - radius * 2.0).max(0.0) } })
+        }
+        Form::Shape(other) => return shape(writer, &Form::Mesh { mesh: Arc::new(other.mesh()), convex: false }),
+        Form::Mesh { mesh, convex } => {
+            let kind = if *convex { "convex" } else { "trimesh" };
+            json!({ "type": kind, kind: { "mesh": meshes::plain_mesh(writer, mesh)? } })
+        }
+    };
+    Some(writer.push_in("OMI_physics_shape", "shapes", json))
+}
 
-    /// Gives an owner's node its motion. Returns the nodes of its colliders.
-    pub fn body(&mut self, owner: &Object, node: &mut Value) -> Vec<usize> {
-        let (properties, plain) = (&owner.properties, Properties::default());
-        let colliders = if properties.body == BodyKind::None { Vec::new() } else { colliders(self.scene, owner) };
-        let velocity = self.layout.placement(owner.id).pose.rotation.inverse() * properties.velocity;
-        let motion = match properties.body {
-            BodyKind::Dynamic => {
-                json!({ "type": "dynamic", "mass": properties.mass, "linearVelocity": velocity.as_slice(), "gravityFactor": u8::from(properties.receives_forces) })
-            }
-            BodyKind::Kinematic => {
-                json!({ "type": "kinematic", "angularVelocity": properties.spin.map(f32::to_radians).as_slice() })
-            }
-            _ if colliders.is_empty() => return Vec::new(),
-            _ => json!({ "type": "static" }),
-        };
-        self.extend(node, "OMI_physics_body", json!({ "motion": motion }));
-        let lost = [
-            ("travel", properties.travel != plain.travel),
-            ("layer", properties.layer != plain.layer),
-            ("ignore_masks", properties.ignore_masks),
-        ];
-        self.note_lost(owner, lost);
-        let material = ((properties.friction, properties.bounce) != (plain.friction, plain.bounce)).then(|| {
+/// Gives an owner's node its motion. Returns the nodes of its colliders.
+pub fn body(writer: &mut Writer, owner: &Object, node: &mut Value) -> Vec<usize> {
+    let (properties, plain) = (&owner.properties, Properties::default());
+    let colliders = if properties.body == BodyKind::None { Vec::new() } else { colliders(writer.scene, owner) };
+    let velocity = writer.layout.placement(owner.id).pose.rotation.inverse() * properties.velocity;
+    let motion = match properties.body {
+        BodyKind::Dynamic => {
+            json!({ "type": "dynamic", "mass": properties.mass, "linearVelocity": velocity.as_slice(), "gravityFactor": u8::from(properties.receives_forces) })
+        }
+        BodyKind::Kinematic => {
+            json!({ "type": "kinematic", "angularVelocity": properties.spin.map(f32::to_radians).as_slice() })
+        }
+        _ if colliders.is_empty() => return Vec::new(),
+        _ => json!({ "type": "static" }),
+    };
+    writer.extend(node, "OMI_physics_body", json!({ "motion": motion }));
+    let lost = [
+        ("travel", properties.travel != plain.travel),
+        ("layer", properties.layer != plain.layer),
+        ("ignore_masks", properties.ignore_masks),
+    ];
+    writer.note_lost(owner, lost);
+    let material = ((properties.friction, properties.bounce) != (plain.friction, plain.bounce)).then(|| {
             let material = json!({ "staticFriction": properties.friction, "dynamicFriction": properties.friction, "restitution": properties.bounce });
-            self.push_in("OMI_physics_body", "physicsMaterials", material)
+            writer.push_in("OMI_physics_body", "physicsMaterials", material)
         });
-        let collider = |(form, transform): (Form, Transform)| {
-            let mut collider = json!({ "shape": self.shape(&form)? });
-            material.inspect(|&material| collider["physicsMaterial"] = material.into());
-            Some(self.helper(
-                &format!("{} collider", owner.name()),
-                transform,
-                [("OMI_physics_body", json!({ "collider": collider }))],
-                Vec::new(),
-            ))
-        };
-        colliders.into_iter().filter_map(collider).collect()
-    }
+    let collider = |(form, transform): (Form, Transform)| {
+        let mut collider = json!({ "shape": shape(writer, &form)? });
+        material.inspect(|&material| collider["physicsMaterial"] = material.into());
+        Some(writer.helper(
+            &format!("{} collider", owner.name()),
+            transform,
+            [("OMI_physics_body", json!({ "collider": collider }))],
+            Vec::new(),
+        ))
+    };
+    colliders.into_iter().filter_map(collider).collect()
 }
