@@ -103,7 +103,8 @@ fn unwrapped(scene: &Scene) -> Result<Value> {
         scene.owners().map(|owner| owner.id).filter(|&id| !scene.parts_within(id).is_empty()).collect();
     let time = seconds(|| {
         owners.iter().try_for_each(|&id| {
-            canvas::adopt(&mut scene, &canvas::prepare_canvas(&scene, id, &request, &Progress::default())?)
+            let prepared = canvas::prepare_canvas(&scene, id, &request, &Progress::default())?;
+            canvas::adopt(&mut scene, &prepared)
         })
     })?;
     let meshes = scene

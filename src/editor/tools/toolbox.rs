@@ -65,6 +65,7 @@ impl Toolbox {
     }
 
     fn route(&mut self, bench: &mut Workbench, pointer: Option<Pointer>) {
+        bench.modifiers = pointer.map(|pointer| pointer.modifiers).unwrap_or_default();
         let in_hand = self.in_hand(bench);
         let is_pressed = pointer.is_some_and(|pointer| pointer.is_pressed);
         self.pressed_with = is_pressed.then(|| self.pressed_with.unwrap_or(in_hand));

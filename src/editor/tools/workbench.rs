@@ -9,7 +9,7 @@ use crate::editor::simulation::Simulation;
 use crate::editor::view::Viewpoint;
 use crate::geometry::Pose;
 use crate::geometry::uv::Verdict;
-use crate::input::Pointer;
+use crate::input::{Modifiers, Pointer};
 use crate::scene::{EditKind, Layout, Object, ObjectId, Picked, Scene, UndoGroup};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -46,6 +46,8 @@ pub struct Workbench {
     pub frame_options: FrameOptions,
     /// Changed by `Toolbox::set_mode`.
     pub(super) mode: Mode,
+    /// Those of the latest pointer, which a claim may depend on.
+    pub modifiers: Modifiers,
     pub remarks: Vec<Remark>,
 }
 
@@ -58,6 +60,7 @@ impl Workbench {
             brushes: Brushes::default(),
             frame_options: FrameOptions::default(),
             mode: Mode::default(),
+            modifiers: Modifiers::default(),
             remarks: Vec::new(),
         };
         bench.start_over();
