@@ -4,6 +4,7 @@ struct View {
     clip_from_world: mat4x4f,
     // Takes (x, y, 1) in normalised device coordinates to the direction that is seen there.
     direction_from_screen: mat4x4f,
+    // In an orthographic view, w is 0 and this is the direction to the eye.
     eye: vec4f,
     forward: vec4f,
 }
@@ -16,6 +17,17 @@ struct Light {
     cone_scale: f32,
     color: vec3f,
     cone_offset: f32,
+}
+
+struct Cursor {
+    // The rows of each: into a space in radii, with +Z into the surface.
+    dab_from_world: array<mat3x4f, 8>,
+    to_tip: vec4f,
+    tint: vec4f,
+    count: u32,
+    hardness: f32,
+    has_image: u32,
+    follows_surface: u32,
 }
 
 struct Frame {
@@ -31,6 +43,7 @@ struct Frame {
     near: f32,
     lights: array<Light, 16>,
     light_count: u32,
+    cursor: Cursor,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

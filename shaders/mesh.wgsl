@@ -7,6 +7,7 @@ override has_other_paint: bool;
 override has_glow: bool;
 override is_cut_out: bool;
 override is_blended: bool;
+override is_wire: bool;
 
 struct MapPlacement {
     matrix: vec4f,
@@ -67,7 +68,8 @@ struct Instance {
     @location(6) row_y: vec4f,
     @location(7) row_z: vec4f,
     @location(8) base_color: vec4f,
-    // Metallic, roughness, the alpha cutoff, and a bit for each paint that covers the material's own value.
+    // Metallic, roughness, the alpha cutoff, and flags: a bit for each of the six paints, set where it covers the
+    // material's own value, and above those one for taking the brush's cursor.
     @location(9) factors: vec4f,
 }
 
@@ -96,9 +98,13 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
     let outward = normal * handedness / max(length(normal), 1e-30);
     let along = vertex.tangent.xyz * mat3x3f(x, y, z);
     let tangent = vec4f(along / max(length(along), 1e-30), vertex.tangent.w * handedness);
-    let clip = view.clip_from_world * vec4f(position, 1.0);
+    var clip = view.clip_from_world * vec4f(position, 1.0);
+    if is_wire {
+        // A little nearer than it is, so that a wireframe is not lost in its surface.
+        clip.z *= select(1.0002, 1.0015, view.eye.w == 1.0);
+    }
     let color = vertex.color * instance.base_color;
-    return Fragment(clip, position, outward, view.eye.xyz - position, vertex.first_uvs, vertex.last_uvs, color, instance.factors, tangent);
+    return Fragment(clip, position, outward, view.eye.xyz - position * view.eye.w, vertex.first_uvs, vertex.last_uvs, color, instance.factors, tangent);
 }
 
 fn uv_of(map: u32, in: Fragment) -> vec2f {
@@ -313,7 +319,8 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     let surface = Surface(color.rgb * (1.0 - metallic), f0, clamp(roughness, 0.06, 1.0), normal, normalize(in.to_eye));
     let light = shade(surface, in.position, sun, occlusion);
     let shaded = select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u);
-    let shown = mix(shaded, GRAVITY_GLOW, glowing);
+    let takes_cursor = f32(u32(in.factors.w) >> 6u);
+    let shown = with_cursor(mix(shaded, GRAVITY_GLOW, glowing), in.position, smooth_normal, takes_cursor);
     let alpha = select(1.0, color.a, is_blended);
     return vec4f(shown * alpha, alpha);
 }

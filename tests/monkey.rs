@@ -109,10 +109,13 @@ impl Monkey {
             20 => json!({"do": "set_layer", "opacity": share, "alpha_lock": share < 0.1, "visible": share < 0.9}),
             21 => json!({"do": "move_layer", "to": self.pick(&["up", "down", "out"])}),
             22 => {
-                json!({"do": "brush", "tool": self.pick(&["brush", "brush", "eraser", "fill", "eyedropper"]), "size": share * 2.0 + 0.05, "hardness": share})
+                json!({"do": "brush", "tool": self.pick(&["brush", "brush", "eraser", "fill", "eyedropper"]), "size": share * 2.0 + 0.05, "hardness": share,
+                    "align": self.pick(&["surface", "view"]), "fill": self.pick(&["object", "part", "material", "color", "island", "face"])})
             }
             23 => json!({"do": "preset", "name": self.pick(&["Round", "Gravity", "Chisel", "Spatter"])}),
-            24 | 25 => json!({"do": "drag", "rays": [ray(way), ray(self.point(1.0))], "snap": share < 0.2}),
+            24 | 25 => {
+                json!({"do": "drag", "rays": [ray(way), ray(self.point(1.0))], "snap": share < 0.2, "curved": share > 0.5})
+            }
             26 => json!({"do": "uv_drag", "points": [[share, way[0]], [way[1], way[2]]]}),
             27 => json!({"do": self.pick(&["simulate", "launcher"]), "on": on}),
             28 => json!({"do": "shoot", "from": point, "velocity": self.point(10.0)}),
@@ -124,6 +127,10 @@ impl Monkey {
                 json!({"do": "frame_options", "snap": on, "drop": share < 0.3, "pivot": self.pick(&["opposite", "centre", "origin"])})
             }
             32 => json!({"do": "player", "height": share * 3.0 + 0.2, "jetpack": on}),
+            _ if share < 0.2 => json!({"do": "resume"}),
+            _ if share < 0.4 => {
+                json!({"do": "camera", "view": self.pick(&["front", "left", "top"]), "orthographic": share < 0.3})
+            }
             _ => json!({"do": "camera", "eye": self.point(20.0), "target": way}),
         }
     }

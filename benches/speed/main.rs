@@ -14,6 +14,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let report = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["paint"] => paint::strokes()?,
+        ["surface"] => paint::on_surface()?,
         ["layers"] => paint::among_layers()?,
         ["export"] => paint::export()?,
         ["bandwidth"] => paint::bandwidth(),
@@ -28,7 +29,7 @@ fn main() -> Result<()> {
         ["scaling"] => scaling::all()?,
         ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
         _ => bail!(
-            "name a case: paint, layers, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
+            "name a case: paint, surface, layers, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
         ),
     };
     println!("{report}");

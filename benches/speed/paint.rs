@@ -100,6 +100,26 @@ pub fn strokes() -> Result<Value> {
     Ok(report)
 }
 
+/// The same strokes, projected and following the surface.
+pub fn on_surface() -> Result<Value> {
+    let (folder, mut report) = (tempfile::tempdir()?, json!({}));
+    let dense: PathBuf = folder.path().join("dense.obj");
+    std::fs::write(&dense, spot::obj_text(&spot::dense()?))?;
+    for (name, model) in [("spot", shared(spot::FILE)), ("dense", dense)] {
+        for brush in ["small", "large"] {
+            let mut easel = Easel::new(&model, brush)?;
+            let mut time = |align: &str| {
+                easel.step(json!({"do": "brush", "align": align}))?;
+                easel.lay(usize::MAX).and_then(|_| easel.undo())?;
+                easel.again(usize::MAX)
+            };
+            let (view, surface) = (time("view")?, time("surface")?);
+            report[name][brush] = json!({"view_s": view, "surface_s": surface, "ratio": surface / view});
+        }
+    }
+    Ok(report)
+}
+
 /// Every other layer has the large stroke on it, so all 32 have paint wherever the stroke goes.
 pub fn among_layers() -> Result<Value> {
     let (mut alone, mut among) = (Easel::new(&shared(spot::FILE), "large")?, Easel::new(&shared(spot::FILE), "large")?);

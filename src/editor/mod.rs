@@ -14,12 +14,14 @@ pub mod tools;
 pub mod tour;
 pub mod view;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bindings::Bindings;
-use commands::{Busy, Outbox, Outcome, Parts, Queue, Readiness, Tasks, ToolCommand, remarks};
+use commands::{
+    BrushCommand, Busy, FileCommand, Outbox, Outcome, Parts, Queue, Readiness, Tasks, ToolCommand, remarks, workspace,
+};
 pub use commands::{Command, Notice, Origin, Request, Severity};
 pub use frame_times::FrameTimes;
 use preferences::Preferences;
@@ -27,8 +29,10 @@ pub use tools::Mode;
 use tools::{BrushTool, Remark, Tool, Toolbox, WorkSlice, Workbench};
 use tour::{Goal, Tour};
 
+use crate::checked::Change;
 use crate::formats::Opened;
 use crate::input::Input;
+use crate::paint::{Align, Brush};
 use crate::profile::Profile;
 use crate::profile::presets;
 use crate::render::{DrawList, View};
@@ -47,11 +51,13 @@ pub struct Editor {
 }
 
 impl Editor {
-    pub fn new(Opened { scene, warnings }: Opened) -> Self {
+    pub fn new(Opened { scene, warnings, workspace: stored }: Opened) -> Self {
         let mut outbox = Outbox::default();
         outbox.warn(&warnings);
+        let mut bench = Workbench::new(scene);
+        workspace::note_stored(&mut bench, stored);
         Self {
-            bench: Workbench::new(scene),
+            bench,
             tools: Toolbox::default(),
             tour: Tour::default(),
             preferences: Preferences::default(),
@@ -79,6 +85,14 @@ impl Editor {
         }
         self.bench.project.recovery.keep_in(profile.clone());
         self.preferences.keep_in(profile);
+    }
+
+    /// Gives it what a person starts with, and a script does not.
+    pub fn greet_person(&mut self) {
+        let follow_surface = Change::<Brush>::of(|brush| brush.align = Some(Some(Align::Surface)));
+        self.send(BrushCommand::change(follow_surface), Origin::Person(None));
+        self.send(FileCommand::Resume {}, Origin::Person(None));
+        self.bench.project.recovery.look_for_offer();
     }
 
     /// One frame. With `input.seconds` at 0 no time passes, and paint takes as long as it needs.
@@ -146,6 +160,9 @@ impl Editor {
 
     fn settle(&mut self, origin: Origin, outcome: Result<Outcome>) {
         match outcome {
+            Ok(Outcome::Then(command)) if command.needs_world() && !self.bench.simulation.world().is_ready() => {
+                self.queue.push(command, origin)
+            }
             Ok(Outcome::Then(command)) => {
                 let outcome = command.run(&mut self.parts(), origin);
                 return self.settle(origin, outcome);
@@ -176,8 +193,8 @@ impl Editor {
     fn hear(&mut self, remark: Remark) {
         let name = |id| self.bench.scene().get(id).map(Object::name);
         match remark {
-            Remark::Prepared(id, verdicts) => {
-                self.outbox.notices.extend(name(id).and_then(|name| remarks::on_uvs(name, &verdicts)))
+            Remark::Prepared(id, findings) => {
+                self.outbox.notices.extend(remarks::on_uvs(self.bench.scene(), id, &findings))
             }
             Remark::UnusableTriangles(count) => self.outbox.notices.push(remarks::unusable_triangles(count)),
             Remark::NotSelected(id) => self.outbox.notices.extend(name(id).map(remarks::not_selected)),
@@ -210,10 +227,16 @@ impl Editor {
 
     /// Keeps the recovery copy up to date. Returns when it next needs to be called, if the scene stays as it is.
     pub fn autosave(&mut self, now: Instant) -> Option<Instant> {
-        if let Err(error) = self.bench.project.autosave(now) {
+        let workspace = self.bench.project.recovery.is_due(now).then(|| workspace::describe(&self.bench)).flatten();
+        if let Err(error) = self.bench.project.autosave(workspace, now) {
             self.outbox.tell(Severity::Warning, format!("Autosave failed: {error:#}"));
         }
         self.bench.project.recovery.next_due(now)
+    }
+
+    /// Writes the recovery copy at once. Returns it, if there was unsaved work.
+    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
+        self.bench.project.rescue(workspace::describe(&self.bench))
     }
 
     pub fn scene(&self) -> &Scene {

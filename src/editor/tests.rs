@@ -11,7 +11,7 @@ fn a_rescue_leaves_the_unsaved_work_for_the_next_start() {
     let (folder, mut editor) = (tempfile::tempdir().unwrap(), Editor::new(Default::default()));
     editor.use_profile(Profile::at(folder.path()));
     editor.send(SceneCommand::Add(Default::default()), Origin::Script);
-    editor.bench.project.rescue().unwrap();
+    editor.rescue().unwrap();
     drop(editor);
     let copy = recovery::left_recovery_copy(&Profile::at(folder.path())).unwrap();
     assert!(formats::open(&[copy.path], &Progress::default()).unwrap().scene.find("Object").is_ok());
@@ -36,7 +36,7 @@ fn recovered_work_saves_back_to_its_project() {
     let (project, mut crashed) = (folder.path().join("level.planetoid"), start());
     run(&mut crashed, json!({"do": "save", "path": project}));
     run(&mut crashed, json!({"do": "add"}));
-    crashed.bench.project.rescue().unwrap();
+    crashed.rescue().unwrap();
     drop(crashed);
     let mut editor = start();
     run(&mut editor, json!({"do": "recover"}));

@@ -48,7 +48,7 @@ impl Export {
         match self.extension().as_str() {
             "glb" => exported.put_glb(path.clone(), scene, progress)?,
             super::PROJECT => {
-                project::write(scene, path, progress)?;
+                project::write(scene, None, path, progress)?;
                 exported.paths.push(path.clone());
             }
             extension @ ("png" | "ora") => self.images(scene, extension, &mut exported, progress)?,

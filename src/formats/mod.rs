@@ -42,6 +42,8 @@ const WOULD_NOT_OPEN: &str = "it would not open again";
 pub struct Opened {
     pub scene: Scene,
     pub warnings: Vec<String>,
+    /// Where the user was when they saved, if one project was opened alone. Only the editor understands the text.
+    pub workspace: Option<String>,
 }
 
 /// In lower case; empty if there is none.
@@ -62,8 +64,11 @@ fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
         let stage = whole.nth(index, paths.len());
         stage.reach(0.0)?;
         if let extension @ ("toml" | PROJECT) = extension_of(path).as_str() {
-            let read = if extension == PROJECT { project::read } else { scene_file::read };
-            let scene = read(path, &mut opened.warnings, stage)?;
+            let (scene, workspace) = match extension {
+                PROJECT => project::read(path, &mut opened.warnings, stage)?,
+                _ => (scene_file::read(path, &mut opened.warnings, stage)?, None),
+            };
+            opened.workspace = workspace.filter(|_| paths.len() == 1);
             if !has_settings {
                 (opened.scene.player, opened.scene.camera) = (scene.player, scene.camera);
                 has_settings = true;
@@ -92,10 +97,15 @@ pub fn is_saveable(path: &Path) -> bool {
     matches!(extension_of(path).as_str(), "toml" | PROJECT) && !files::is_built_in(path)
 }
 
-/// As a project or as a scene file, by the path's extension. What would not open again replaces nothing.
+#[cfg(any(test, feature = "internals"))]
 pub fn save(scene: &Scene, path: &Path, progress: &Progress) -> Result<()> {
+    save_with_workspace(scene, None, path, progress)
+}
+
+/// As a project or as a scene file, by the path's extension. What would not open again replaces nothing.
+pub fn save_with_workspace(scene: &Scene, workspace: Option<&str>, path: &Path, progress: &Progress) -> Result<()> {
     match extension_of(path).as_str() {
-        PROJECT => project::write(scene, path, progress),
+        PROJECT => project::write(scene, workspace, path, progress),
         "toml" => {
             let text = scene_text::scene_file_text(scene, path).with_context(|| path.display().to_string())?;
             write(path, text.as_bytes())

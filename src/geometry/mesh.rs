@@ -1,6 +1,6 @@
 //! Indexed triangles, lines or points, with the attributes that drawing and painting need.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{Affine, Bounds, Surface, Vec2, Vec3};
 
@@ -32,6 +32,7 @@ pub struct Mesh {
     pub points: Vec<u32>,
     pub(super) bounds: OnceLock<Bounds>,
     pub(super) surface: OnceLock<Option<Surface>>,
+    pub(super) wireframe: OnceLock<Arc<Mesh>>,
 }
 
 impl Mesh {
@@ -71,6 +72,14 @@ impl Mesh {
     /// The tree that answers ray and closest-point queries. The first call builds it, which is slow for a large mesh.
     pub fn surface(&self) -> Option<&Surface> {
         self.surface.get_or_init(|| Surface::new(self)).as_ref()
+    }
+
+    /// The edges of its triangles, as lines.
+    pub fn wireframe(&self) -> &Arc<Self> {
+        self.wireframe.get_or_init(|| {
+            let lines = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+            Arc::new(Self { lines, ..Self::new(self.positions.clone(), Vec::new()) })
+        })
     }
 
     pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {

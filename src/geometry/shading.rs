@@ -113,3 +113,15 @@ impl bevy_mikktspace::Geometry for Corners<'_> {
         space.into_iter().for_each(|space| self.tangents[face][corner] = space.tangent_encoded());
     }
 }
+
+/// The normal at each corner of a triangle, placed, for following the surface smoothly.
+///
+/// One that leans far from the face is replaced by the face's own. Exporters smooth across the rim of a thin sheet, and
+/// its two sides would then seem to be one.
+pub fn corner_normals(mesh: &Mesh, triangle: u32, to_placed: &super::Mat3, face: Vec3) -> [Vec3; 3] {
+    const LEAST_COSINE: f32 = 0.75;
+    mesh.triangles[triangle as usize].map(|vertex| {
+        let own = mesh.normals.get(vertex as usize).and_then(|normal| unit(to_placed * normal));
+        own.filter(|normal| normal.dot(&face) > LEAST_COSINE).unwrap_or(face)
+    })
+}

@@ -59,6 +59,8 @@ pub struct Steering {
     pub zoom: f32,
     /// The button that turns the view is held.
     pub is_turning: bool,
+    /// Where in the view the button went down, or the wheel was turned.
+    pub grab: Option<Vec2>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,6 +114,8 @@ pub struct Pointer {
     pub handle_angle: f32,
     pub is_pressed: bool,
     pub pressure: f32,
+    /// Its samples are of a hand's motion, so a stroke joins them by a curve.
+    pub is_curved: bool,
     pub modifiers: Modifiers,
 }
 
@@ -131,6 +135,7 @@ impl Pointer {
             handle_angle: Self::DESKTOP_HANDLE,
             is_pressed: false,
             pressure: 1.0,
+            is_curved: false,
             modifiers: Modifiers::default(),
         }
     }

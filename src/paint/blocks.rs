@@ -6,8 +6,9 @@ use super::footprint::{Footprint, texels_of};
 use super::lanes::{max, min};
 use super::raster::{TILE, TILE_TEXELS};
 use super::surface_map::{Facet, Hull, SurfaceMap};
+use super::{Piece, TextureSet};
 use crate::geometry::uv::doubled_area;
-use crate::geometry::{Bounds, Vec3};
+use crate::geometry::{Bounds, Vec3, shading};
 
 pub(super) const SIDE: usize = 8;
 pub(super) const LANES: usize = SIDE * SIDE;
@@ -81,7 +82,7 @@ struct Stacks {
 
 impl Stacks {
     #[inline]
-    fn put(&mut self, texel: usize, facet: &Facet, position: Vec3) {
+    fn put(&mut self, texel: usize, facet: &Facet, position: Vec3, normal: Vec3) {
         let ((square, lane), depth) = (square_of(texel), self.depths[texel] as usize);
         if self.stacks[square].len() == depth {
             self.stacks[square].push(self.blocks.len() as u32);
@@ -90,7 +91,7 @@ impl Stacks {
         let block = &mut self.blocks[self.stacks[square][depth] as usize];
         for axis in 0..3 {
             block.positions[axis][lane] = position[axis];
-            block.normals[axis][lane] = facet.normal[axis];
+            block.normals[axis][lane] = normal[axis];
         }
         block.sizes[lane] = facet.texel_size;
         self.depths[texel] += 1;
@@ -108,7 +109,7 @@ impl Stacks {
     /// Adds the texels that filtering reads on a facet although they lie on a distant part of the surface.
     ///
     /// That happens on slivers thinner than a texel, and where islands touch. Without these a stroke has cracks there.
-    fn spill(&mut self, facet: &Facet, footprint: &Footprint) {
+    fn spill(&mut self, facet: &Facet, footprint: &Footprint, normal_at: impl Fn(Vec3) -> Vec3) {
         let edge = |from: usize, to: usize| {
             ((footprint.corners[to] - footprint.corners[from]).norm(), (facet.corners[to] - facet.corners[from]).norm())
         };
@@ -125,21 +126,39 @@ impl Stacks {
                     && let (..1.0, weights) = footprint.nearest_edge_point(centre)
                     && self.lies_far_from(texel, facet.position(weights), distant)
                 {
-                    self.put(texel, facet, facet.position(weights));
+                    self.put(texel, facet, facet.position(weights), normal_at(weights));
                 }
             }
         }
     }
 }
 
-pub(super) fn of_tile(map: &SurfaceMap, tile: usize) -> Vec<Block> {
+/// Without the pieces that are spared. With `is_smooth`, normals vary over each facet as they do when it is drawn.
+pub(super) fn of_tile(map: &SurfaceMap, set: &TextureSet, tile: usize, is_smooth: bool) -> Vec<Block> {
     let blocks = Vec::with_capacity(SQUARES + SQUARES / 16);
     let mut stacks = Stacks { blocks, stacks: [const { Vec::new() }; SQUARES], depths: [0; TILE_TEXELS] };
-    for sample in map.samples(tile) {
-        let facet = &map.facets[sample.facet as usize];
-        stacks.put(sample.texel.into(), facet, facet.position(sample.weights));
+    let paintable =
+        |facet: u32| Some(&map.facets[facet as usize]).filter(|facet| set.nodes[facet.piece as usize].is_some());
+    let smooth_normals = |facet: &Facet| {
+        let Piece { mesh, placed } = &set.pieces[facet.piece as usize];
+        Matrix3::from_columns(&shading::corner_normals(mesh, facet.triangle, &placed.normal_matrix(), facet.normal))
+    };
+    for run in map.samples(tile).chunk_by(|a, b| a.facet == b.facet) {
+        let Some(facet) = paintable(run[0].facet) else { continue };
+        let normals = is_smooth.then(|| smooth_normals(facet));
+        for sample in run {
+            let normal = normals.as_ref().map_or(facet.normal, |normals| normals * sample.weights);
+            stacks.put(sample.texel.into(), facet, facet.position(sample.weights), normal);
+        }
     }
-    map.footprints(tile).for_each(|(facet, footprint)| stacks.spill(&map.facets[facet as usize], &footprint));
+    for (facet, footprint) in map.footprints(tile) {
+        let Some(facet) = paintable(facet) else { continue };
+        stacks.spill(
+            facet,
+            &footprint,
+            |weights| if is_smooth { smooth_normals(facet) * weights } else { facet.normal },
+        );
+    }
     stacks.blocks.iter_mut().for_each(Block::measure);
     stacks.blocks.shrink_to_fit();
     stacks.blocks

@@ -28,8 +28,23 @@ impl BrushKind {
 #[serde(rename_all = "snake_case")]
 pub enum Extent {
     Object,
+    /// One node of a model.
+    Part,
+    Material,
     Island,
     Face,
+    /// All that is like the colour under the pointer, joined to it or not.
+    Color,
+}
+
+/// How a dab meets the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Align {
+    /// It lies on the surface, and wraps round it.
+    Surface,
+    /// It is projected along the pointer's ray, onto what that can see.
+    View,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,8 +122,20 @@ pub struct Brush {
     pub stabiliser: f32,
     pub symmetry: Vec<Axis>,
     pub fill: Extent,
+    /// For a fill by colour: the most that red, green, blue or alpha may differ, as a share of its range.
+    #[serde(deserialize_with = "checked::share", skip_serializing_if = "is_default_tolerance")]
+    pub tolerance: f32,
+    /// Left out, dabs are projected; and a preset leaves it as it is.
+    pub align: Option<Align>,
     /// Set by the Gravity preset. No stroke reads it: the editor turns it into a channel to paint and a force to add.
     pub gravity: bool,
+}
+
+/// Enough for the shading that is painted into one colour of a palette.
+const DEFAULT_TOLERANCE: f32 = 0.25;
+
+fn is_default_tolerance(tolerance: &f32) -> bool {
+    *tolerance == DEFAULT_TOLERANCE
 }
 
 impl Default for Brush {
@@ -141,6 +168,8 @@ impl Default for Brush {
             stabiliser: 0.0,
             symmetry: Vec::new(),
             fill: Extent::Object,
+            tolerance: DEFAULT_TOLERANCE,
+            align: None,
             gravity: false,
         }
     }
@@ -160,6 +189,17 @@ pub(super) struct Mark {
 }
 
 impl Brush {
+    pub fn follows_surface(&self) -> bool {
+        self.align == Some(Align::Surface)
+    }
+
+    /// At full pressure, with nothing left to chance.
+    pub(super) fn plain_mark(&self) -> Mark {
+        let Self { size, width, hardness, flow, .. } = *self;
+        let (angle, tip_rotation) = (self.angle.to_radians(), self.tip_rotation.to_radians());
+        Mark { size, width, hardness, flow, angle, tip_rotation, offset: Vec2::zeros() }
+    }
+
     fn pressed(&self, pressure: f32) -> f32 {
         pressure.clamp(0.0, 1.0).powf(self.pressure_curve)
     }

@@ -121,6 +121,11 @@ fn remake(raster: &mut Raster, tiles: Vec<usize>, make: impl Fn(usize) -> Option
     }
 }
 
+/// One tile of a channel, with its base layer in it.
+pub(super) fn whole_tile(channel: &Channel, base: &BaseLayer, texture_set: usize, tile: usize) -> Option<Arc<Tile>> {
+    TileStack { base, texture_set, tile }.composite(&channel.layers, false)
+}
+
 /// These layers of one material as one raster. With `onto_base`, the last is the base layer, and is left out where it is bare.
 pub fn flatten(layers: &[Layer], base: &BaseLayer, texture_set: usize, onto_base: bool) -> Raster {
     let mut raster = Raster::new(base.size);
@@ -251,6 +256,6 @@ impl Composite {
     /// A channel's value at a place in one material's image, with the base layer in it.
     pub fn value_at(channel: &Channel, base: &BaseLayer, texture_set: usize, uv: crate::geometry::Vec2) -> [u8; 4] {
         let (tile, texel) = Raster::new(base.size).locate(uv);
-        TileStack { base, texture_set, tile }.composite(&channel.layers, false).map_or([0; 4], |tile| tile[texel])
+        whole_tile(channel, base, texture_set, tile).map_or([0; 4], |tile| tile[texel])
     }
 }

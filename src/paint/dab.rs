@@ -1,10 +1,18 @@
-//! One mark of the brush: a cylinder along the pointer's ray that paints what it can see.
+//! One mark of the brush, of one of two kinds.
+//!
+//! A projected dab is a cylinder along the pointer's ray, which paints what it can see in a small depth buffer.
+//!
+//! One that follows the surface is a ball about the point that was hit, so it is round from any side and reaches no
+//! further than its radius. It fades as the smooth normal turns from the one at its middle, which spares the back of a
+//! thin sheet. It has no depth buffer, since any edge of visibility would show in the paint as a notch. Distance along
+//! the surface was rejected: it would stop at every gap between a model's parts.
 
 use std::sync::Arc;
 
-use nalgebra::{Matrix2, Rotation2};
+use nalgebra::Matrix2;
 
 use super::Tip;
+use super::aim::{self, Aim};
 use super::blocks::{Block, LANES, Lanes};
 use super::brush::Mark;
 use super::lanes::{max, min, nearest};
@@ -17,6 +25,10 @@ use crate::geometry::{Affine, Bounds, Mat3, Ray, Vec2, Vec3};
 const CELLS: usize = 32;
 /// The cylinder ends this many radii past the hit.
 const REACH: f32 = 4.0;
+
+/// The cosines of the angles between normals at which a dab on the surface begins to fade, and is gone: 90 and 135
+/// degrees. `shaders/cursor.wgsl` has them too.
+const FADE: [f32; 2] = [0.0, -0.7];
 
 /// A texel with less than this left bare is covered. It is a quarter of one level of 255.
 const COVERED: f32 = 1.0 / 1024.0;
@@ -39,11 +51,13 @@ pub(super) struct Dab {
     hardness: f32,
     flow: f32,
     /// For each cell, the depth of the nearest surface at the furthest of its corners.
+    /// A dab that follows the surface has none.
     depths: [f32; CELLS * CELLS],
+    follows_surface: bool,
 }
 
 impl Dab {
-    /// `None` if the ray misses. The mark's angle counts from `level`, a direction across the ray.
+    /// A projected one. `None` if the ray misses. The mark's angle counts from `level`, a direction across the ray.
     pub fn new(
         target: &PaintTarget,
         to_world: &Affine,
@@ -54,50 +68,60 @@ impl Dab {
     ) -> Option<Self> {
         let to_model = to_world.inverse()?;
         let hit = target.hit(&to_model, ray)?;
-        // An image's corners lie beyond its radius.
-        let span = if tip.is_some() { std::f32::consts::SQRT_2 } else { 1.0 };
-        let radius = mark.size / 2.0 * span;
-        let linear = Mat3::from_columns(&[level, ray.direction.cross(&level), ray.direction]).transpose() / radius;
-        let frame = Affine { linear, translation: -(linear * ray.at(hit.distance)) } * *to_world;
-        let mut dab = Self {
+        let aim = Aim { point: ray.at(hit.distance), inward: ray.direction, level };
+        let is_front = hit.normal.dot(&(to_model.linear * ray.direction)) < 0.0;
+        let mut dab = Self { follows_surface: false, ..Self::on_surface(to_world, &aim, is_front, mark, tip) };
+        dab.near = -hit.distance / (mark.size / 2.0 * aim::span(dab.tip.is_some()));
+        dab.draw_depths(target);
+        Some(dab)
+    }
+
+    /// One that follows the surface, of which the front or the back faces the aim.
+    pub fn on_surface(to_world: &Affine, aim: &Aim, is_front: bool, mark: &Mark, tip: Option<Arc<Tip>>) -> Self {
+        let span = aim::span(tip.is_some());
+        let frame = aim.frame(mark.size / 2.0 * span) * *to_world;
+        Self {
             frame,
             spans: frame.linear.abs(),
-            normals: frame.normal_matrix() * -hit.normal.dot(&(to_model.linear * ray.direction)).signum(),
-            near: -hit.distance / radius,
+            normals: frame.normal_matrix() * if is_front { 1.0 } else { -1.0 },
+            near: 0.0,
             scale: frame.linear.norm() / 3.0_f32.sqrt(),
-            to_tip: Rotation2::new(mark.tip_rotation)
-                * Matrix2::new(span, 0.0, 0.0, span / mark.width)
-                * Rotation2::new(mark.angle),
+            to_tip: aim::to_tip(mark, span),
             is_squashed: mark.width < 1.0,
             tip,
             hardness: mark.hardness,
             flow: mark.flow,
             depths: [0.0; CELLS * CELLS],
-        };
-        dab.draw_depths(target);
-        Some(dab)
+            follows_surface: true,
+        }
     }
 
-    /// How far these bounds in the model's space are from the axis, each way, if they are at the cylinder's depth.
+    /// How far these bounds in the model's space are from the dab's middle, each way, if they are at its depth. A
+    /// cylinder's middle is its whole axis.
     #[inline(always)]
-    fn gap(&self, bounds: &Bounds) -> Option<Vec2> {
+    fn gap(&self, bounds: &Bounds) -> Option<Vec3> {
         let (centre, half) = (self.frame.point(bounds.centre()), self.spans * bounds.half_size());
-        (centre.z + half.z >= self.near && centre.z - half.z <= REACH).then(|| centre.xy().abs() - half.xy())
+        let gap = centre.abs() - half;
+        if self.follows_surface {
+            return Some(gap);
+        }
+        (centre.z + half.z >= self.near && centre.z - half.z <= REACH).then(|| gap.xy().push(0.0))
     }
 
-    /// Whether these bounds may reach into the square around the cylinder, grown by `margin` radii.
+    /// Whether these bounds may reach into the box around the dab, grown by `margin` radii.
     #[inline]
     pub fn may_touch(&self, bounds: Bounds, margin: f32) -> bool {
-        self.gap(&bounds).is_some_and(|gap| max(gap.x, gap.y) <= 1.0 + margin)
+        self.gap(&bounds).is_some_and(|gap| max(max(gap.x, gap.y), gap.z) <= 1.0 + margin)
     }
 
-    /// Whether some of these texels may lie in the cylinder or its antialiased rim, and face the ray.
+    /// Whether some of these texels may lie in the dab or its antialiased rim, and face a projected one's ray.
     #[inline(always)]
     pub fn may_paint(&self, hull: &Hull) -> bool {
-        let (outer, along) = (1.0 + min(hull.texel_size * self.scale, 1.0) / 2.0, self.normals.row(2).transpose());
-        let is_within = |gap: Vec2| Vec2::new(max(gap.x, 0.0), max(gap.y, 0.0)).norm_squared() < outer * outer;
+        let outer = 1.0 + min(hull.texel_size * self.scale, 1.0) / 2.0;
+        let is_within = |gap: Vec3| gap.map(|gap| max(gap, 0.0)).norm_squared() < outer * outer;
+        let along = self.normals.row(2).transpose();
         self.gap(&hull.positions).is_some_and(is_within)
-            && along.dot(&hull.normals.centre()) < along.abs().dot(&hull.normals.half_size())
+            && (self.follows_surface || along.dot(&hull.normals.centre()) < along.abs().dot(&hull.normals.half_size()))
     }
 
     fn draw_depths(&mut self, target: &PaintTarget) {
@@ -139,8 +163,13 @@ impl Dab {
     /// Takes the dab's flow from what is bare. Each loop is free of branches, so that it becomes vector instructions.
     #[inline(always)]
     pub fn stamp(&self, block: &Block, bare: &mut Lanes) {
-        let [x, y, z] = apply(&self.frame.linear, self.frame.translation, &block.positions);
-        let flows = self.flows(block, [&x, &y, &z]);
+        let [mut x, mut y, z] = apply(&self.frame.linear, self.frame.translation, &block.positions);
+        let flows = if self.follows_surface {
+            wrap(&mut x, &mut y, &z);
+            self.surface_flows(block)
+        } else {
+            self.projected_flows(block, [&x, &y, &z])
+        };
         let mut covers = [0.0; LANES];
         // Even the hardest edge fades over one texel.
         let blur = |lane: usize| min(block.sizes[lane] * self.scale, 1.0);
@@ -176,9 +205,24 @@ impl Dab {
         inward * inward * (3.0 - 2.0 * inward)
     }
 
+    /// The dab's flow for each texel, by how far its normal has turned from the one in the middle.
+    #[inline(always)]
+    fn surface_flows(&self, block: &Block) -> Lanes {
+        let [full, gone] = FADE;
+        let [across, up, inward] = apply(&self.normals, Vec3::zeros(), &block.normals);
+        let mut flows = [0.0; LANES];
+        for lane in 0..LANES {
+            let squared = across[lane] * across[lane] + up[lane] * up[lane] + inward[lane] * inward[lane];
+            let cosine = -inward[lane] / max(squared.sqrt(), f32::MIN_POSITIVE);
+            let share = min(max((cosine - gone) * (1.0 / (full - gone)), 0.0), 1.0);
+            flows[lane] = if block.sizes[lane] > 0.0 { self.flow * share * share * (3.0 - 2.0 * share) } else { 0.0 };
+        }
+        flows
+    }
+
     /// The dab's flow for each texel that is in the cylinder and that the ray can see; for the others, 0.
     #[inline(always)]
-    fn flows(&self, block: &Block, [x, y, z]: [&Lanes; 3]) -> Lanes {
+    fn projected_flows(&self, block: &Block, [x, y, z]: [&Lanes; 3]) -> Lanes {
         const HALF: f32 = CELLS as f32 / 2.0;
         let cell = |at: f32| nearest(min(max(at * HALF + (HALF - 0.5), 0.0), CELLS as f32 - 1.0));
         let (mut cells, mut depths, mut flows) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
@@ -203,6 +247,20 @@ impl Dab {
             flows[lane] = if is_within & is_facing & !is_hidden { self.flow } else { 0.0 };
         }
         flows
+    }
+}
+
+/// Moves each place across the dab until it is as far from the axis as it was from the middle. That lays the tip's
+/// picture over a curved surface without a streak.
+#[inline(always)]
+fn wrap(x: &mut Lanes, y: &mut Lanes, z: &Lanes) {
+    /// A place right under the middle lies in no direction from it, and is given one.
+    const NUDGE: f32 = 1e-6;
+    for lane in 0..LANES {
+        let across = if x[lane] < 0.0 { x[lane] - NUDGE } else { x[lane] + NUDGE };
+        let flat = across * across + y[lane] * y[lane];
+        let stretch = (1.0 + z[lane] * z[lane] / flat).sqrt();
+        (x[lane], y[lane]) = (across * stretch, y[lane] * stretch);
     }
 }
 

@@ -1,37 +1,153 @@
-//! Which triangles a fill reaches.
+//! What a fill reaches. It grows as the pointer is dragged, and every start adds to it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::Extent;
+use super::target::{Location, TileId};
+use super::{BaseLayer, Brush, Channel, Composite, Extent, PaintTarget, composite};
 use crate::geometry::{Mesh, face_normal};
 
 /// Triangles that lean by less than this from the first belong to its face.
 const FLAT_COSINE: f32 = 0.9999;
 
-/// For each of the mesh's triangles, whether it is joined to `start` by edges that are no seam; for a face, also whether
-/// it lies in the same plane.
-pub(super) fn flood(mesh: &Mesh, start: u32, extent: Extent) -> Vec<bool> {
-    let by_place = Mesh::welded(mesh.positions.iter().copied());
-    let welded = Mesh::welded(mesh.paint_uvs.iter().zip(by_place).map(|(uv, place)| uv.push(place as f32)));
-    let edges = |triangle: u32| {
-        let [a, b, c] =
-            mesh.triangles[triangle as usize].map(|vertex| welded.get(vertex as usize).copied().unwrap_or(vertex));
-        [[a, b], [b, c], [c, a]].map(|[from, to]| (from.min(to), from.max(to)))
-    };
-    let mut sharing: HashMap<(u32, u32), Vec<u32>> = HashMap::new();
-    for triangle in 0..mesh.triangles.len() as u32 {
-        for edge in edges(triangle) {
-            sharing.entry(edge).or_default().push(triangle);
+/// A channel as it was before the fill, with a base layer for each texture set. A fill by colour reads it.
+pub struct Picture {
+    pub channel: Arc<Channel>,
+    pub bases: Vec<Arc<BaseLayer>>,
+}
+
+/// A texture set, and one of its pieces.
+type PieceId = (usize, u32);
+
+pub(super) struct Fill {
+    extent: Extent,
+    /// In levels of 255.
+    tolerance: u8,
+    picture: Picture,
+    /// For each triangle of the pieces that have been met.
+    reached: HashMap<PieceId, Vec<bool>>,
+    neighbours: HashMap<PieceId, Neighbours>,
+    /// The colour that a fill by colour began on.
+    sought: Option<[u8; 4]>,
+}
+
+impl Fill {
+    pub fn new(brush: &Brush, picture: Picture) -> Self {
+        Self {
+            extent: brush.fill,
+            tolerance: (brush.tolerance * 255.0).round() as u8,
+            picture,
+            reached: HashMap::new(),
+            neighbours: HashMap::new(),
+            sought: None,
         }
     }
-    let normal = |triangle: u32| face_normal(mesh.corners(mesh.triangles[triangle as usize])).unwrap_or_default();
-    let (mut reached, mut front) = (vec![false; mesh.triangles.len()], vec![start]);
-    while let Some(triangle) = front.pop() {
-        if (extent != Extent::Face || normal(triangle).dot(&normal(start)) > FLAT_COSINE)
-            && !std::mem::replace(&mut reached[triangle as usize], true)
-        {
-            front.extend(edges(triangle).into_iter().filter_map(|edge| sharing.remove(&edge)).flatten());
-        }
+
+    fn has_reached(&self, piece: PieceId, triangle: u32) -> bool {
+        self.reached.get(&piece).is_some_and(|reached| reached[triangle as usize])
     }
-    reached
+
+    /// Returns the tiles that it may have grown on.
+    pub fn grow_from(&mut self, target: &PaintTarget, start: Location) -> Vec<TileId> {
+        let own = (start.texture_set, start.piece);
+        let Some(node) = target.node_of(own).filter(|_| !self.has_reached(own, start.triangle)) else {
+            return Vec::new();
+        };
+        let mut added: HashMap<PieceId, Vec<bool>> = HashMap::new();
+        for (id, piece) in target.pieces() {
+            let is_whole = match self.extent {
+                Extent::Object | Extent::Color => true,
+                Extent::Material => id.0 == start.texture_set,
+                Extent::Part => target.node_of(id) == Some(node),
+                Extent::Island | Extent::Face => false,
+            };
+            if is_whole {
+                added.insert(id, vec![true; piece.mesh.triangles.len()]);
+            } else if id == own {
+                let neighbours = self.neighbours.entry(id).or_insert_with(|| Neighbours::of(&piece.mesh));
+                added.insert(id, neighbours.flood(&piece.mesh, start.triangle, self.extent == Extent::Face));
+            }
+        }
+        if self.extent == Extent::Color {
+            let Picture { channel, bases } = &self.picture;
+            self.sought = Some(Composite::value_at(channel, &bases[start.texture_set], start.texture_set, start.uv));
+        }
+        let mut tiles = Vec::new();
+        for (texture_set, map) in target.maps.iter().enumerate() {
+            let is_added =
+                |piece, triangle: u32| added.get(&(texture_set, piece)).is_some_and(|own| own[triangle as usize]);
+            tiles.extend(map.tiles_with(is_added).map(|tile| TileId { texture_set, tile }));
+        }
+        for (id, added) in added {
+            let reached = self.reached.entry(id).or_insert_with(|| vec![false; added.len()]);
+            reached.iter_mut().zip(added).for_each(|(reached, added)| *reached |= added);
+        }
+        tiles
+    }
+
+    /// Those of a tile that are filled.
+    pub fn texels(&self, target: &PaintTarget, TileId { texture_set, tile }: TileId) -> Vec<usize> {
+        let map = &target.maps[texture_set];
+        let mut texels = Vec::new();
+        for run in map.samples(tile).chunk_by(|a, b| a.facet == b.facet) {
+            let facet = &map.facets[run[0].facet as usize];
+            if self.has_reached((texture_set, facet.piece), facet.triangle) {
+                texels.extend(run.iter().map(|sample| usize::from(sample.texel)));
+            }
+        }
+        if let Some(sought) = self.sought {
+            let shown =
+                composite::whole_tile(&self.picture.channel, &self.picture.bases[texture_set], texture_set, tile);
+            texels.retain(|&texel| {
+                let value = shown.as_ref().map_or([0; 4], |shown| shown[texel]);
+                value.iter().zip(sought).all(|(value, sought)| value.abs_diff(sought) <= self.tolerance)
+            });
+        }
+        texels
+    }
+}
+
+/// A mesh's triangles by the edges that they share. A seam of the paint's UVs is no shared edge.
+struct Neighbours {
+    welded: Vec<u32>,
+    sharing: HashMap<[u32; 2], Vec<u32>>,
+}
+
+impl Neighbours {
+    fn of(mesh: &Mesh) -> Self {
+        let by_place = Mesh::welded(mesh.positions.iter().copied());
+        let welded = Mesh::welded(mesh.paint_uvs.iter().zip(by_place).map(|(uv, place)| uv.push(place as f32)));
+        let mut neighbours = Self { welded, sharing: HashMap::new() };
+        for triangle in 0..mesh.triangles.len() as u32 {
+            for edge in neighbours.edges(mesh, triangle) {
+                neighbours.sharing.entry(edge).or_default().push(triangle);
+            }
+        }
+        neighbours
+    }
+
+    fn edges(&self, mesh: &Mesh, triangle: u32) -> [[u32; 2]; 3] {
+        let weld = |vertex: u32| self.welded.get(vertex as usize).copied().unwrap_or(vertex);
+        let [a, b, c] = mesh.triangles[triangle as usize].map(weld);
+        [[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)])
+    }
+
+    /// For each triangle, whether it is joined to `start`; and with `is_flat`, by triangles in the same plane.
+    fn flood(&self, mesh: &Mesh, start: u32, is_flat: bool) -> Vec<bool> {
+        let normal = |triangle: u32| face_normal(mesh.corners(mesh.triangles[triangle as usize])).unwrap_or_default();
+        let plane = normal(start);
+        let mut reached = vec![false; mesh.triangles.len()];
+        let mut crossed = std::collections::HashSet::new();
+        let mut front = vec![start];
+        while let Some(triangle) = front.pop() {
+            if reached[triangle as usize] || is_flat && normal(triangle).dot(&plane) <= FLAT_COSINE {
+                continue;
+            }
+            reached[triangle as usize] = true;
+            for edge in self.edges(mesh, triangle).into_iter().filter(|edge| crossed.insert(*edge)) {
+                front.extend(&self.sharing[&edge]);
+            }
+        }
+        reached
+    }
 }

@@ -6,6 +6,7 @@
 //! of keeping old tiles, and gives the same pixels on every machine.
 
 mod accumulator;
+mod aim;
 mod bake;
 mod base_layer;
 mod blocks;
@@ -13,6 +14,7 @@ mod brush;
 mod channel;
 mod composite;
 mod coverage;
+mod curve;
 mod dab;
 mod fill;
 mod footprint;
@@ -30,11 +32,14 @@ mod surface_map;
 mod target;
 mod tip;
 
+pub use aim::DabPreview;
 pub use bake::{bake, transfer};
 pub use base_layer::{BaseLayer, Underlay};
-pub use brush::{Axis, Brush, BrushKind, Extent};
+pub use brush::{Align, Axis, Brush, BrushKind, Extent};
 pub use channel::{Channel, Place};
 pub use composite::{Composite, composite_alike, flatten, merge_down};
+pub use curve::Curve;
+pub use fill::Picture;
 pub use layer::{Blend, Content, Layer, LayerId, LayerSettings};
 pub use padding::Padding;
 pub use presets::Preset;

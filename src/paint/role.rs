@@ -40,15 +40,16 @@ impl Role {
         }
     }
 
+    /// Whether it holds one number, which is stored as a grey.
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion)
+    }
+
     /// What a brush of this colour leaves. A channel of one number takes the colour's grey.
     pub fn ink(self, Srgb(color): Srgb) -> Srgb {
         let grey =
             color.iter().zip([0.2126, 0.7152, 0.0722]).map(|(value, weight)| f32::from(*value) * weight).sum::<f32>();
-        Srgb(if matches!(self, Self::Roughness | Self::Metallic | Self::Occlusion) {
-            [grey.round() as u8; 3]
-        } else {
-            color
-        })
+        Srgb(if self.is_scalar() { [grey.round() as u8; 3] } else { color })
     }
 
     /// What shows where no layer covers. Only base colour can be see-through.

@@ -9,12 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
+use super::aim::{self, Aim};
 use super::coverage::StrokeCoverage;
 use super::dab::Dab;
+use super::fill::Fill;
 use super::path::{Path, Touch};
-use super::target::{TileId, Triangle};
-use super::{Brush, BrushKind, Extent, PaintTarget, Raster, Tile, Tip, fill};
-use crate::geometry::{Affine, Mat3, Ray, Vec3, flatten, tangent, unit};
+use super::target::{Location, TileId};
+use super::{Brush, BrushKind, PaintTarget, Picture, Raster, Tile, Tip};
+use crate::geometry::{Affine, Ray, Vec2, Vec3};
 use crate::jobs;
 
 /// A batch is closed once it has this many dabs.
@@ -38,8 +40,7 @@ pub struct Stroke {
     batch: Vec<Dab>,
     /// The tiles that wait for the batch or for a fill, with the dabs that may reach each.
     pending: BTreeMap<TileId, Vec<usize>>,
-    /// Unless a fill is of everything, its piece and the triangles of that.
-    region: Option<(u32, Vec<bool>)>,
+    fill: Option<Fill>,
     /// Opacity applies once, over each texture set's raster as it was before the stroke.
     before: Vec<Arc<Raster>>,
     coverages: BTreeMap<TileId, StrokeCoverage>,
@@ -54,7 +55,7 @@ impl Stroke {
             laid: 0,
             batch: Vec::new(),
             pending: BTreeMap::new(),
-            region: None,
+            fill: None,
             before,
             coverages: BTreeMap::new(),
         }
@@ -74,21 +75,19 @@ impl Stroke {
         self.path.lift();
     }
 
-    /// Queues a fill from a triangle, unless there has been one.
-    pub fn fill(&mut self, target: &PaintTarget, start: Triangle) {
-        if std::mem::replace(&mut self.laid, 1) > 0 {
-            return;
+    /// Makes it a fill, which takes `fill_from` in place of `extend`.
+    pub fn filling(self, picture: Picture) -> Self {
+        Self { fill: Some(Fill::new(&self.ink.brush, picture)), ..self }
+    }
+
+    /// Queues what a fill reaches from here, and from the mirror images of here.
+    pub fn fill_from(&mut self, target: &PaintTarget, start: Location) {
+        let Some(fill) = &mut self.fill else { return };
+        let mirrors = aim::mirrors(&self.ink.brush.symmetry);
+        let images = mirrors[1..].iter().filter_map(|mirror| target.location_near(mirror.point(start.point)));
+        for start in std::iter::once(start).chain(images) {
+            self.pending.extend(fill.grow_from(target, start).into_iter().map(|id| (id, Vec::new())));
         }
-        let extent = self.ink.brush.fill;
-        let mesh = &target.texture_sets[start.texture_set].pieces[start.piece as usize].mesh;
-        self.region = (extent != Extent::Object).then(|| (start.piece, fill::flood(mesh, start.index, extent)));
-        let maps = target
-            .maps
-            .iter()
-            .enumerate()
-            .filter(|(texture_set, _)| extent == Extent::Object || *texture_set == start.texture_set);
-        let tiles = maps.flat_map(|(texture_set, map)| map.used_tiles().map(move |tile| TileId { texture_set, tile }));
-        self.pending = tiles.map(|id| (id, Vec::new())).collect();
     }
 
     /// Does queued work, at least a little, for as long as `has_time` allows. Returns the tiles that changed, by texture set.
@@ -102,7 +101,7 @@ impl Stroke {
             if self.pending.is_empty() && !self.gather(target, &has_time) {
                 break;
             }
-            target.make_room();
+            target.make_room(self.ink.brush.follows_surface());
             changed.extend(self.lay(target, &has_time));
             if !has_time() {
                 break;
@@ -136,35 +135,44 @@ impl Stroke {
     }
 
     /// A mirrored dab is the same dab on the mirrored model, so its tip and its angle are mirrored too.
-    fn mirrors(&self) -> Vec<Affine> {
-        let is_wanted = |flips: &u8| {
-            (0..3).all(|axis| {
-                flips >> axis & 1 == 0 || self.ink.brush.symmetry.iter().any(|&wanted| wanted as u8 == axis)
-            })
-        };
-        let mirror =
-            |flips: u8| Mat3::from_diagonal(&Vec3::from_fn(|axis, _| if flips >> axis & 1 == 1 { -1.0 } else { 1.0 }));
-        (0..8).filter(is_wanted).map(|flips| self.to_world * mirror(flips).into()).collect()
-    }
-
     fn dabs(&self, touch: &Touch, index: u64, target: &PaintTarget) -> Vec<Dab> {
-        let (brush, direction) = (&self.ink.brush, touch.ray.direction);
-        let is_vertical = direction.y.abs() > 0.999;
-        let up = if is_vertical { Vec3::z() * direction.y } else { Vec3::y() };
-        let right = direction.cross(&tangent(up, direction));
-        let along = touch.heading.and_then(|heading| unit(flatten(heading, direction))).unwrap_or(right);
-        let (mirrors, mut dabs) = (self.mirrors(), Vec::new());
+        let Ink { brush, tip, .. } = &self.ink;
+        let placings: Vec<Affine> =
+            aim::mirrors(&brush.symmetry).into_iter().map(|mirror| self.to_world * mirror).collect();
+        let mut dabs = Vec::new();
         for mark in brush.marks(touch.pressure, index) {
-            let ray =
-                Ray::new(touch.ray.origin + along * mark.offset.x + direction.cross(&along) * mark.offset.y, direction);
-            let level = if brush.follow { along } else { right };
-            dabs.extend(
-                mirrors
-                    .iter()
-                    .filter_map(|to_world| Dab::new(target, to_world, &ray, level, &mark, self.ink.tip.clone())),
-            );
+            if brush.follows_surface() {
+                let Some((aim, is_front)) = self.aim_on_surface(target, touch, mark.offset) else { continue };
+                dabs.extend(placings.iter().map(|placed| Dab::on_surface(placed, &aim, is_front, &mark, tip.clone())));
+            } else {
+                let sight = touch.ray.direction;
+                let (right, along) = aim::right_and_along(sight, sight, touch.heading);
+                let ray = Ray::new(scattered(touch.ray.origin, sight, along, mark.offset), sight);
+                let level = if brush.follow { along } else { right };
+                dabs.extend(
+                    placings.iter().filter_map(|placed| Dab::new(target, placed, &ray, level, &mark, tip.clone())),
+                );
+            }
         }
         dabs
+    }
+
+    /// With whether it is on the surface's front. A scattered dab is moved along the surface, and dropped onto it again.
+    fn aim_on_surface(&self, target: &PaintTarget, touch: &Touch, offset: Vec2) -> Option<(Aim, bool)> {
+        let aim_along = |ray: &Ray| {
+            let (point, normal, is_front) = target.smooth_hit(&self.to_world, ray)?;
+            let inward = if is_front { -normal } else { normal };
+            let (right, along) = aim::right_and_along(touch.ray.direction, inward, touch.heading);
+            Some((Aim { point, inward, level: if self.ink.brush.follow { along } else { right } }, along, is_front))
+        };
+        let (aim, along, is_front) = aim_along(&touch.ray)?;
+        if offset == Vec2::zeros() {
+            return Some((aim, is_front));
+        }
+        let beside = scattered(aim.point, aim.inward, along, offset);
+        let leeway = offset.norm() + self.ink.brush.size / 2.0;
+        let (dropped, _, is_front) = aim_along(&Ray::new(beside - aim.inward * leeway, aim.inward))?;
+        ((dropped.point - beside).norm() <= leeway).then_some((dropped, is_front))
     }
 
     /// Paints pending tiles until the time is up, and returns those that changed.
@@ -194,15 +202,9 @@ impl Stroke {
         dabs: &[usize],
         coverage: &'a mut Option<StrokeCoverage>,
     ) -> Option<&'a StrokeCoverage> {
-        if dabs.is_empty() {
-            let map = &target.maps[id.texture_set];
-            let mut samples = map.samples(id.tile);
-            if let Some((piece, reached)) = &self.region {
-                let facet = |index: u32| &map.facets[index as usize];
-                samples.retain(|at| facet(at.facet).piece == *piece && reached[facet(at.facet).triangle as usize]);
-            }
-            *coverage = (!samples.is_empty())
-                .then(|| StrokeCoverage::covering(samples.iter().map(|sample| sample.texel.into())));
+        if let Some(fill) = &self.fill {
+            let texels = fill.texels(target, id);
+            *coverage = (!texels.is_empty()).then(|| StrokeCoverage::covering(texels.into_iter()));
             return coverage.as_ref();
         }
         let dabs: Vec<&Dab> = dabs.iter().map(|&index| &self.batch[index]).collect();
@@ -212,6 +214,11 @@ impl Stroke {
         });
         if has_changed { coverage.as_ref() } else { None }
     }
+}
+
+/// `offset` is along the stroke and across it.
+fn scattered(point: Vec3, inward: Vec3, along: Vec3, offset: Vec2) -> Vec3 {
+    point + along * offset.x + inward.cross(&along) * offset.y
 }
 
 fn tiles_under(dab: &Dab, target: &PaintTarget) -> Vec<TileId> {

@@ -147,8 +147,13 @@ impl SurfaceMap {
         self.tiles.len()
     }
 
-    pub(super) fn used_tiles(&self) -> impl Iterator<Item = usize> {
-        (0..self.tiles.len()).filter(|&tile| !self.tiles[tile].is_empty())
+    /// The tiles that hold a triangle for which `test(piece, triangle)` holds.
+    pub(super) fn tiles_with(&self, test: impl Fn(u32, u32) -> bool) -> impl Iterator<Item = usize> {
+        let passes = move |&(facet, _): &(u32, [Vec2; 3])| {
+            let Facet { piece, triangle, .. } = self.facets[facet as usize];
+            test(piece, triangle)
+        };
+        (0..self.tiles.len()).filter(move |&tile| self.tiles[tile].iter().any(&passes))
     }
 
     /// The tiles with texels that pass `test`. All bounds around those must pass `is_near`.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::blocks::{self, Block};
 use super::{Piece, Raster, SurfaceMap};
-use crate::geometry::{Affine, Hit, Mesh, Ray, Surface, Vec2, Vec3, face_normal, unit};
+use crate::geometry::{Affine, Hit, Mat3, Mesh, Ray, Surface, Vec2, Vec3, face_normal, shading, unit, weights_on};
 use crate::jobs;
 
 /// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
@@ -17,6 +17,8 @@ const CACHE_BYTES: usize = 384 << 20;
 #[derive(Clone)]
 pub struct TextureSet {
     pub pieces: Vec<Piece>,
+    /// For each piece, which of the model's nodes it is of. `None` spares it: it keeps its texels, and rays pass through.
+    pub nodes: Vec<Option<u32>>,
     pub size: [u32; 2],
     pub double_sided: bool,
 }
@@ -26,7 +28,7 @@ impl TextureSet {
     pub fn are_same(these: &[Self], those: &[Self]) -> bool {
         let same_piece = |(a, b): (&Piece, &Piece)| Arc::ptr_eq(&a.mesh, &b.mesh) && a.placed == b.placed;
         let same_set = |(a, b): (&Self, &Self)| {
-            (a.size, a.pieces.len()) == (b.size, b.pieces.len()) && a.pieces.iter().zip(&b.pieces).all(same_piece)
+            (a.size, &a.nodes) == (b.size, &b.nodes) && a.pieces.iter().zip(&b.pieces).all(same_piece)
         };
         these.len() == those.len() && these.iter().zip(those).all(same_set)
     }
@@ -39,41 +41,48 @@ pub(super) struct TileId {
     pub tile: usize,
 }
 
-/// One triangle of a target.
+/// A place on a target.
 #[derive(Clone, Copy)]
-pub struct Triangle {
+pub struct Location {
     pub(super) texture_set: usize,
     pub(super) piece: u32,
-    pub(super) index: u32,
+    pub(super) triangle: u32,
+    pub(super) uv: Vec2,
+    /// In the model's own space.
+    pub(super) point: Vec3,
 }
 
 pub struct PaintTarget {
     pub texture_sets: Vec<TextureSet>,
     pub(super) surface: Surface,
+    /// For each piece of `surface`: its first triangle there, its texture set and its index in that.
+    firsts: Vec<(u32, usize, u32)>,
     /// For each triangle of `surface`.
     double_sided: Vec<bool>,
     pub(super) maps: Vec<SurfaceMap>,
     /// By texture set and tile.
     blocks: Vec<Vec<OnceLock<Vec<Block>>>>,
     cached_bytes: AtomicUsize,
+    /// Which kind of normal the blocks hold.
+    is_smooth: bool,
 }
 
 impl PaintTarget {
     /// `None` if there are no triangles.
     pub fn new(texture_sets: Vec<TextureSet>) -> Option<Self> {
-        let pieces = || {
-            texture_sets.iter().flat_map(|texture_set| texture_set.pieces.iter().map(move |piece| (texture_set, piece)))
-        };
-        let surface = Surface::new(&Mesh::merged(pieces().map(|(_, piece)| (&*piece.mesh, piece.placed))))?;
-        let double_sided = pieces()
-            .flat_map(|(texture_set, piece)| std::iter::repeat_n(texture_set.double_sided, piece.mesh.triangles.len()))
-            .collect();
-        let map_all = || {
-            texture_sets.par_iter().map(|texture_set| SurfaceMap::new(&texture_set.pieces, texture_set.size)).collect()
-        };
+        let (mut firsts, mut double_sided) = (Vec::new(), Vec::new());
+        for ((texture_set, index), piece) in paintable_pieces(&texture_sets) {
+            firsts.push((double_sided.len() as u32, texture_set, index));
+            double_sided
+                .extend(std::iter::repeat_n(texture_sets[texture_set].double_sided, piece.mesh.triangles.len()));
+        }
+        let placed = paintable_pieces(&texture_sets).map(|(_, piece)| (&*piece.mesh, piece.placed));
+        let surface = Surface::new(&Mesh::merged(placed))?;
+        let map_all = || texture_sets.par_iter().map(|set| SurfaceMap::new(&set.pieces, set.size)).collect();
         let (maps, ()): (Vec<_>, _) = jobs::in_parallel(2, || rayon::join(map_all, || surface.prepare_sides()));
         let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
-        Some(Self { texture_sets, surface, double_sided, maps, blocks, cached_bytes: AtomicUsize::new(0) })
+        let cached_bytes = AtomicUsize::new(0);
+        Some(Self { texture_sets, surface, firsts, double_sided, maps, blocks, cached_bytes, is_smooth: false })
     }
 
     /// An image by itself, a unit to a texel, for painting in the UV view.
@@ -83,6 +92,7 @@ impl PaintTarget {
         mesh.paint_uvs = mesh.uvs[0].clone();
         Self::new(vec![TextureSet {
             pieces: vec![Piece { mesh: Arc::new(mesh), placed: Affine::default() }],
+            nodes: vec![Some(0)],
             size,
             double_sided: true,
         }])
@@ -93,26 +103,62 @@ impl PaintTarget {
         Ray::new(Vec3::new(uv.x * size[0] as f32, -uv.y * size[1] as f32, 1.0), -Vec3::z())
     }
 
-    pub fn triangle_on(&self, to_world: &Affine, ray: &Ray) -> Option<Triangle> {
-        let mut index = self.hit(&to_world.inverse()?, ray)?.triangle;
-        let mut pieces = self.texture_sets.iter().enumerate().flat_map(|(texture_set, own)| {
-            own.pieces.iter().zip(0..).map(move |(own, piece)| (texture_set, piece, own))
-        });
-        pieces.find_map(|(texture_set, piece, own)| {
-            let count = own.mesh.triangles.len() as u32;
-            let found = (index < count).then_some(Triangle { texture_set, piece, index });
-            index = index.saturating_sub(count);
-            found
-        })
+    /// Those that take paint, each with its texture set and its index in that.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = ((usize, u32), &Piece)> {
+        paintable_pieces(&self.texture_sets)
     }
 
-    /// The triangle that a texel of a texture set lies on.
-    pub fn triangle_at(&self, texture_set: usize, uv: Vec2) -> Option<Triangle> {
+    pub(super) fn node_of(&self, (texture_set, piece): (usize, u32)) -> Option<u32> {
+        self.texture_sets[texture_set].nodes[piece as usize]
+    }
+
+    /// A point on a triangle of `surface`, with its piece and the weights of its corners as that piece has them.
+    fn locate(&self, triangle: u32, point: Vec3) -> (Location, &Piece, Vec3) {
+        let (first, texture_set, piece) =
+            self.firsts[self.firsts.partition_point(|(first, ..)| *first <= triangle) - 1];
+        let own @ Piece { mesh, placed } = &self.texture_sets[texture_set].pieces[piece as usize];
+        let vertices = mesh.triangles[(triangle - first) as usize];
+        let weights = weights_on(point, mesh.corners(vertices).map(|corner| placed.point(corner)));
+        let uvs = vertices.map(|vertex| mesh.paint_uvs.get(vertex as usize).copied().unwrap_or_default());
+        let uv = uvs[0] * weights.x + uvs[1] * weights.y + uvs[2] * weights.z;
+        (Location { texture_set, piece, triangle: triangle - first, uv, point }, own, weights)
+    }
+
+    pub fn location_on(&self, to_world: &Affine, ray: &Ray) -> Option<Location> {
+        let to_model = to_world.inverse()?;
+        let hit = self.hit(&to_model, ray)?;
+        Some(self.locate(hit.triangle, to_model.point(ray.at(hit.distance))).0)
+    }
+
+    /// The nearest place to a point in the model's space, unless the model has nothing there.
+    pub(super) fn location_near(&self, point: Vec3) -> Option<Location> {
+        let reach = self.surface.bounds().radius() * 0.02;
+        let (triangle, weights) = self.surface.closest_triangle(point, reach)?;
+        let [a, b, c] = self.surface.corners(triangle);
+        Some(self.locate(triangle, a * weights.x + b * weights.y + c * weights.z).0)
+    }
+
+    /// Where a texel of a texture set lies.
+    pub fn location_at(&self, texture_set: usize, uv: Vec2) -> Option<Location> {
         let map = &self.maps[texture_set];
         let (tile, texel) = Raster::new(self.texture_sets[texture_set].size).locate(uv);
         let sample = map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?;
         let facet = &map.facets[sample.facet as usize];
-        Some(Triangle { texture_set, piece: facet.piece, index: facet.triangle })
+        let point = facet.position(sample.weights);
+        Some(Location { texture_set, piece: facet.piece, triangle: facet.triangle, uv, point })
+    }
+
+    /// Where a ray in the world meets the model, the smooth normal of the surface's front there, and whether the ray
+    /// met that front.
+    pub(super) fn smooth_hit(&self, to_world: &Affine, ray: &Ray) -> Option<(Vec3, Vec3, bool)> {
+        let to_model = to_world.inverse()?;
+        let hit = self.hit(&to_model, ray)?;
+        let point = ray.at(hit.distance);
+        let (location, piece, weights) = self.locate(hit.triangle, to_model.point(point));
+        let normals =
+            shading::corner_normals(&piece.mesh, location.triangle, &piece.placed.normal_matrix(), hit.normal);
+        let normal = unit(to_world.normal_matrix() * (Mat3::from_columns(&normals) * weights))?;
+        Some((point, normal, hit.normal.dot(&(to_model.linear * ray.direction)) < 0.0))
     }
 
     /// How many triangles cannot take paint, because their UVs are not finite or have no area.
@@ -159,8 +205,10 @@ impl PaintTarget {
         }
     }
 
-    pub(super) fn make_room(&mut self) {
-        if *self.cached_bytes.get_mut() > CACHE_BYTES {
+    /// Before dabs are laid. Those that follow the surface need smooth normals, and projected ones the facets' own.
+    pub(super) fn make_room(&mut self, is_smooth: bool) {
+        if std::mem::replace(&mut self.is_smooth, is_smooth) != is_smooth || *self.cached_bytes.get_mut() > CACHE_BYTES
+        {
             self.forget_texels();
         }
     }
@@ -168,7 +216,8 @@ impl PaintTarget {
     /// Works with a tile's texels, which are kept for the next time while there is room.
     pub(super) fn with_blocks<T>(&self, id: TileId, work: impl FnOnce(&[Block]) -> T) -> T {
         let kept = &self.blocks[id.texture_set][id.tile];
-        let locate = || blocks::of_tile(&self.maps[id.texture_set], id.tile);
+        let locate =
+            || blocks::of_tile(&self.maps[id.texture_set], &self.texture_sets[id.texture_set], id.tile, self.is_smooth);
         if kept.get().is_none() && self.cached_bytes.load(Ordering::Relaxed) > CACHE_BYTES {
             return work(&locate());
         }
@@ -178,4 +227,11 @@ impl PaintTarget {
             blocks
         }))
     }
+}
+
+fn paintable_pieces(texture_sets: &[TextureSet]) -> impl Iterator<Item = ((usize, u32), &Piece)> {
+    texture_sets.iter().enumerate().flat_map(|(texture_set, own)| {
+        let pieces = own.pieces.iter().zip(&own.nodes).zip(0..);
+        pieces.filter(|((_, node), _)| node.is_some()).map(move |((piece, _), index)| ((texture_set, index), piece))
+    })
 }

@@ -30,7 +30,13 @@ impl Easel {
     }
 
     fn target(&self) -> PaintTarget {
-        PaintTarget::new(vec![TextureSet { pieces: self.pieces.clone(), size: SIZE, double_sided: true }]).unwrap()
+        PaintTarget::new(vec![TextureSet {
+            pieces: self.pieces.clone(),
+            nodes: vec![Some(0); self.pieces.len()],
+            size: SIZE,
+            double_sided: true,
+        }])
+        .unwrap()
     }
 
     fn stroke(&mut self, brush: Brush, kind: BrushKind, rays: impl IntoIterator<Item = Ray>) {

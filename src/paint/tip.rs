@@ -14,6 +14,12 @@ pub const BUILT_IN_TIPS: [&str; 6] = ["chalk", "bristles", "spatter", "leaf", "s
 pub struct Tip(Vec<GrayImage>);
 
 impl Tip {
+    pub const SIDE: u32 = SIDE;
+
+    pub fn full_size(&self) -> &GrayImage {
+        &self.0[0]
+    }
+
     fn new(full: GrayImage) -> Self {
         let halve = |larger: &GrayImage| {
             (larger.width() > 1).then(|| imageops::thumbnail(larger, larger.width() / 2, larger.width() / 2))

@@ -21,6 +21,7 @@ pub struct DrawList {
     /// The centre and the radius of where the user is looking, which gets the sharpest shadows.
     pub focus: Option<(Vec3, f32)>,
     pub veil: Veil,
+    pub cursor: Option<super::CursorDraw>,
 }
 
 pub struct MeshDraw {
@@ -33,6 +34,7 @@ pub struct MeshDraw {
     /// Where gravity is painted.
     pub glow: Option<PaintDraw>,
     pub casts_shadow: bool,
+    pub takes_cursor: bool,
 }
 
 impl MeshDraw {

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::cursor::CursorUniform;
 use super::lights::{LightDraw, MOST_LIGHTS};
 use super::view::ViewUniform;
 use super::{DrawList, Gpu, RenderTarget, View};
@@ -33,6 +34,7 @@ pub struct FrameUniform {
     near: f32,
     lights: [LightDraw; MOST_LIGHTS],
     light_count: [u32; 4],
+    cursor: CursorUniform,
 }
 
 impl FrameUniform {
@@ -50,6 +52,7 @@ impl FrameUniform {
             near: target.views[0].near,
             lights: std::array::from_fn(|index| lights.get(index).copied().unwrap_or_default()),
             light_count: [lights.len() as u32; 4],
+            cursor: list.cursor.as_ref().map(CursorUniform::of).unwrap_or_default(),
         }
     }
 

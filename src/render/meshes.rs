@@ -140,6 +140,7 @@ impl Variant {
             ("has_glow", self.has_glow),
             ("is_cut_out", self.is_cut_out),
             ("is_blended", self.is_blended),
+            ("is_wire", self.topology != Topology::Triangles),
         ];
         // A shadow depends on the material only where that has holes, so solid casters share one pipeline.
         let reads_material = has_holes || !is_shadow;
@@ -274,16 +275,16 @@ impl Meshes {
 fn instance(draw: &MeshDraw) -> Instance {
     let (matrix, factors) = (draw.placed.matrix(), &draw.factors);
     let cutoff = if let Alpha::Mask(cutoff) = factors.alpha { cutoff } else { 0.5 };
-    let mut covering_bits = 0_u8;
+    let mut flags = u8::from(draw.takes_cursor) << draw.paint.len();
     for (bit, paint) in draw.paint.iter().enumerate() {
         if paint.as_ref().is_some_and(|paint| paint.covers) {
-            covering_bits |= 1 << bit;
+            flags |= 1 << bit;
         }
     }
     Instance {
         rows: [0, 1, 2].map(|row| matrix.row(row).transpose().into()),
         base_color: factors.base_color,
-        factors: [factors.metallic, factors.roughness, cutoff, covering_bits.into()],
+        factors: [factors.metallic, factors.roughness, cutoff, flags.into()],
     }
 }
 

@@ -7,6 +7,7 @@
 mod billboards;
 mod cache;
 mod copier;
+mod cursor;
 mod draw_list;
 mod frame;
 mod gpu;
@@ -25,12 +26,13 @@ mod view;
 
 pub use billboards::Billboard;
 pub use copier::Copier;
+pub use cursor::CursorDraw;
 pub use draw_list::{DrawList, MeshDraw, Overlay, PaintDraw, Veil};
 pub use gpu::{Gpu, PICTURE_FORMAT};
 pub use lights::LightDraw;
 pub use quality::Quality;
 pub use renderer::{RenderTarget, Renderer};
-pub use view::View;
+pub use view::{Slab, View};
 
 #[cfg(test)]
 mod reuse_tests;

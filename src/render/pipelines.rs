@@ -29,7 +29,7 @@ impl Shader {
             include_str!("../../shaders/one_view.wgsl")
         };
         let own = match self {
-            Self::Mesh => include_str!("../../shaders/mesh.wgsl"),
+            Self::Mesh => concat!(include_str!("../../shaders/cursor.wgsl"), include_str!("../../shaders/mesh.wgsl")),
             Self::Screen => include_str!("../../shaders/screen.wgsl"),
             Self::Overlay => include_str!("../../shaders/overlay.wgsl"),
             Self::Panel => include_str!("../../shaders/panel.wgsl"),
@@ -120,7 +120,10 @@ impl Layouts {
         ];
         let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
         Self {
-            frame: layout("frame", &[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison)]),
+            frame: layout(
+                "frame",
+                &[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison), picture[0], picture[1]],
+            ),
             shadow_frame: layout("shadow frame", &[uniform]),
             material: layout("material", &[&[uniform], picture.repeat(5).as_slice()].concat()),
             paint: layout("paint", &[[picture[0]; 7].as_slice(), &picture[1..]].concat()),

@@ -1,6 +1,7 @@
 //! The passes of one frame.
 
 use super::billboards::Billboards;
+use super::cursor::TipTexture;
 use super::frame::{FrameBinding, FrameUniform};
 use super::meshes::{Batch, Item, Meshes};
 use super::overlay::OverlayBuffers;
@@ -39,7 +40,8 @@ pub struct Renderer {
     meshes: Meshes,
     foreground: Foreground,
     shadows: Shadows,
-    /// One for each pass into the views. They hold the shadow maps.
+    tip: TipTexture,
+    /// One for each pass into the views. They hold the shadow maps and the brush's tip.
     frames: Vec<FrameBinding>,
     scratch: Option<Scratch>,
     /// Two views share one pass. Otherwise each eye is drawn in turn.
@@ -64,6 +66,7 @@ impl Renderer {
                 pointing: OverlayBuffers::new(gpu, "pointing segments", "pointing solids"),
             },
             shadows: Shadows::new(gpu, &pipelines.layouts, quality.shadow_side()),
+            tip: TipTexture::new(gpu),
             pipelines,
             frames: Vec::new(),
             scratch: None,
@@ -93,6 +96,9 @@ impl Renderer {
         self.foreground.overlay.write(gpu, &list.overlay);
         self.foreground.billboards.prepare(gpu, layouts, target.billboards);
         self.foreground.pointing.write(gpu, &list.pointing);
+        if let Some(tip) = list.cursor.as_ref().and_then(|cursor| cursor.dab.tip.as_ref()) {
+            self.tip.write(gpu, tip);
+        }
 
         let mut encoder = gpu.encoder("frame");
         let shadow_calls = self.shadows.update(gpu, &mut encoder, &mut self.pipelines, list, &batch);
@@ -121,7 +127,12 @@ impl Renderer {
             _ => target.texture.create_view(&Gpu::layer(index as u32)),
         };
         if self.frames.len() == index {
-            self.frames.push(FrameBinding::new(gpu, "frame", &pipelines.layouts.frame, &self.shadows.resources()));
+            self.frames.push(FrameBinding::new(
+                gpu,
+                "frame",
+                &pipelines.layouts.frame,
+                &[self.shadows.resources(), self.tip.resources()].concat(),
+            ));
         }
         let frame = self.frames[index].write(gpu, &FrameUniform::of_views(list, target, self.shadows.cascades()));
 

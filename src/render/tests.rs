@@ -53,6 +53,7 @@ fn each_eye_gets_its_own_view() {
         paint: Default::default(),
         glow: None,
         casts_shadow: true,
+        takes_cursor: false,
     };
     let list = DrawList { meshes: vec![ball], ..DrawList::default() };
     let views = [-0.5, 0.5].map(|x| {
@@ -88,6 +89,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
         paint: Default::default(),
         glow: None,
         casts_shadow: false,
+        takes_cursor: false,
     };
     let (list, gpu) = (
         DrawList { meshes: (0..300).map(draw).collect(), ..DrawList::default() },
@@ -127,6 +129,7 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
         paint: Default::default(),
         glow: None,
         casts_shadow: true,
+        takes_cursor: false,
     };
     let (list, views) =
         (DrawList { meshes: vec![ball], ..DrawList::default() }, &[View::symmetric(Pose::default(), 1.0, 1.0, 0.1)]);

@@ -71,8 +71,14 @@ impl CanvasRequest {
 pub struct Prepared {
     before: Vec<Arc<Object>>,
     after: Vec<Arc<Object>>,
-    /// For each material whose paint got other UVs, what its own were like, and whether they were replaced.
-    pub verdicts: Vec<(Verdict, bool)>,
+    pub findings: Vec<UvFinding>,
+}
+
+/// What was made of one material's own UVs, when its paint got UVs.
+pub struct UvFinding {
+    pub slot: usize,
+    pub verdict: Verdict,
+    pub is_replaced: bool,
 }
 
 /// The parts of an owner that use one of its materials, as paint sees them.
@@ -81,15 +87,30 @@ pub fn pieces(scene: &Scene, owner: ObjectId, slot: usize) -> Vec<Piece> {
     parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect()
 }
 
-/// A channel's texture set for each material, without hidden nodes.
-pub fn texture_sets(scene: &Scene, owner: &Object, channel: &Channel) -> Vec<TextureSet> {
-    let parts = scene.parts_within(owner.id);
-    let texture_set = |(index, (slot, &size)): (usize, (&Slot, _))| {
-        let own = parts.iter().filter(|(object, part, _)| part.slot == index && scene.is_shown(object));
-        let pieces = own.map(|&(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect();
-        TextureSet { pieces, size, double_sided: slot.material.double_sided }
+/// A channel's texture set for each material. Hidden nodes are spared, and so are those that fail `takes_paint`.
+pub fn texture_sets(
+    scene: &Scene,
+    owner: &Object,
+    channel: &Channel,
+    takes_paint: impl Fn(ObjectId) -> bool,
+) -> Vec<TextureSet> {
+    let bare = |(slot, &size): (&Slot, _)| TextureSet {
+        pieces: Vec::new(),
+        nodes: Vec::new(),
+        size,
+        double_sided: slot.material.double_sided,
     };
-    owner.slots.iter().zip(&channel.sizes).enumerate().map(texture_set).collect()
+    let mut sets: Vec<TextureSet> = owner.slots.iter().zip(&channel.sizes).map(bare).collect();
+    let parts = scene.parts_within(owner.id);
+    for (of_node, index) in parts.chunk_by(|(a, ..), (b, ..)| a.id == b.id).zip(0..) {
+        let (node, ..) = of_node[0];
+        let is_paintable = scene.is_shown(node) && takes_paint(node.id);
+        for &(_, part, placed) in of_node {
+            sets[part.slot].pieces.push(Piece { mesh: part.mesh.clone(), placed });
+            sets[part.slot].nodes.push(is_paintable.then_some(index));
+        }
+    }
+    sets
 }
 
 pub fn base_layer(scene: &Scene, owner: &Object, channel: &Channel, slot: usize) -> BaseLayer {
@@ -107,7 +128,7 @@ pub fn prepare_canvas(
     ensure!(!scene.parts_within(owner).is_empty(), "{} has no surface to paint", root.name());
     request.check()?;
     let mut prepared =
-        Prepared { before: scene.members(owner).to_vec(), after: scene.members(owner).to_vec(), verdicts: Vec::new() };
+        Prepared { before: scene.members(owner).to_vec(), after: scene.members(owner).to_vec(), findings: Vec::new() };
     let (mut channels, mut sizes) = (root.channels.clone(), Vec::new());
     let (parts, mut all_pieces) = (scene.parts_within(owner), vec![Vec::new(); root.slots.len()]);
     let triangles = parts.iter().map(|(_, part, _)| part.mesh.triangles.len()).sum();
@@ -123,7 +144,7 @@ pub fn prepare_canvas(
     for (index, ((slot, pieces), relaid)) in root.slots.iter().zip(all_pieces).zip(laid_out).enumerate() {
         progress.reach(0.9)?;
         if let Some((verdict, uvs, moved)) = &relaid {
-            prepared.verdicts.push((*verdict, *uvs == PaintUvs::New));
+            prepared.findings.push(UvFinding { slot: index, verdict: *verdict, is_replaced: *uvs == PaintUvs::New });
             let parts = prepared
                 .after
                 .iter_mut()

@@ -27,7 +27,9 @@ pub enum Purpose {
         index: usize,
     },
     Tip,
-    ImageLayer,
+    ImageLayer {
+        material: usize,
+    },
     ExportPng,
     ExportOra,
     ExportGlb,
@@ -44,7 +46,7 @@ impl Purpose {
             Self::Import => "Add a model to the scene",
             Self::StandIn { .. } => "Choose a mesh to stand in",
             Self::Tip => "Choose an image for the brush's tip",
-            Self::ImageLayer => "Add an image as a layer",
+            Self::ImageLayer { .. } => "Add an image as a layer",
             Self::ExportPng => "Export this channel as PNG",
             Self::ExportOra => "Export this channel with its layers",
             Self::ExportGlb => "Export the scene as GLB",
@@ -56,7 +58,7 @@ impl Purpose {
     /// The extension of what it writes, if it writes.
     fn writes(&self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Import | Self::StandIn { .. } | Self::Tip | Self::ImageLayer => None,
+            Self::Open | Self::Import | Self::StandIn { .. } | Self::Tip | Self::ImageLayer { .. } => None,
             Self::ExportOra => Some("ora"),
             Self::Save { .. } => Some(formats::PROJECT),
             Self::SaveScene => Some("toml"),
@@ -66,7 +68,7 @@ impl Purpose {
         }
     }
 
-    fn command(self, path: PathBuf, pack: bool, editor: &Editor) -> Command {
+    fn command(self, path: PathBuf, pack: bool) -> Command {
         let name = path.to_string_lossy().into_owned();
         let export = |path, pack, selection| FileCommand::Export { path, pack, selection }.into();
         match self {
@@ -82,9 +84,7 @@ impl Purpose {
                 ForceCommand::Force(ForceChange { object, index, change }).into()
             }
             Self::Tip => BrushCommand::change(Change::<Brush>::of(|brush| brush.tip = Some(Some(name)))).into(),
-            Self::ImageLayer => {
-                let last = editor.bench.project.selected_owner().map_or(0, |owner| owner.slots.len() - 1);
-                let material = editor.bench.viewpoint.options.uv_material.min(last);
+            Self::ImageLayer { material } => {
                 LayerCommand::AddLayer(NewLayer { image: Some(path), material, ..NewLayer::default() }).into()
             }
             Self::ExportPng | Self::ExportOra | Self::ExportGlb => export(path, false, false),
@@ -97,9 +97,35 @@ impl Purpose {
 #[derive(Default)]
 pub struct Browsing {
     pub open: Option<Browser>,
-    /// Where the user last chose a file.
-    pub folder: Option<PathBuf>,
+    /// Where the user last chose a file to read, and one to export.
+    pub read_from: Option<PathBuf>,
+    exported_to: Option<PathBuf>,
     pack: bool,
+}
+
+impl Browsing {
+    /// A project belongs beside the user's other projects, and not among the models that it was made from.
+    pub fn begin(&mut self, purpose: Purpose, editor: &Editor) {
+        let own = editor.bench.project.file().and_then(Path::parent);
+        let folder = match purpose.writes() {
+            None => self.read_from.as_deref().or(own),
+            Some("toml" | formats::PROJECT) => {
+                let recent = editor.preferences.recent_files.iter().find(|file| formats::is_saveable(file));
+                own.or(recent.and_then(|file| file.parent()))
+            }
+            Some(_) => self.exported_to.as_deref().or(own).or(self.read_from.as_deref()),
+        };
+        self.open = Some(Browser::new(purpose, editor, folder.filter(|folder| folder.is_dir())));
+    }
+
+    fn remember(&mut self, purpose: &Purpose, chosen: &Path) {
+        let folder = chosen.parent().map(Path::to_owned);
+        match purpose.writes() {
+            None => self.read_from = folder,
+            Some("toml" | formats::PROJECT) => {}
+            Some(_) => self.exported_to = folder,
+        }
+    }
 }
 
 pub struct Browser {
@@ -113,7 +139,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn new(purpose: Purpose, editor: &Editor, folder: Option<&Path>) -> Self {
+    fn new(purpose: Purpose, editor: &Editor, folder: Option<&Path>) -> Self {
         let mut browser =
             Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name: String::new(), is_new: true };
         browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
@@ -147,7 +173,7 @@ impl Browser {
     fn enter(&mut self, folder: PathBuf) {
         let is_listed = |path: &Path| match self.purpose.writes() {
             Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
-            None if matches!(self.purpose, Purpose::Tip | Purpose::ImageLayer) => {
+            None if matches!(self.purpose, Purpose::Tip | Purpose::ImageLayer { .. }) => {
                 ["png", "jpg", "jpeg", "webp"].contains(&formats::extension_of(path).as_str())
             }
             None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
@@ -252,13 +278,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         .desired_width(f32::INFINITY)
         .show(ui);
     if std::mem::take(&mut browser.is_new) {
-        let mut state = typing.state.clone();
-        let ends = [0, browser.name.chars().count()].map(egui::text::CCursor::new);
-        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
-        state.store(ui.ctx(), typing.response.id);
+        form::select_all(ui, typing.response.id, &browser.name);
         typing.response.request_focus();
     }
     is_chosen |= typing.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if let (Purpose::ImageLayer { material }, Some(owner)) = (&mut browser.purpose, desk.bench.project.selected_owner())
+        && owner.slots.len() > 1
+    {
+        let names = owner.slots.iter().map(|slot| slot.material.name.as_str());
+        form::choice(ui, "For material", material, &Vec::from_iter(names.enumerate()));
+    }
     let (path, mut is_cancelled) = (browser.path(), false);
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -280,8 +309,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         browser.enter(path.canonicalize().unwrap_or(path));
         (browser.name, browser.is_new) = (String::new(), true);
     } else if is_chosen {
-        desk.panels.browser.folder = path.parent().filter(|parent| parent.is_dir()).map(Path::to_owned);
-        return desk.send(browser.purpose.command(path, desk.panels.browser.pack, desk.editor));
+        desk.panels.browser.remember(&browser.purpose, &path);
+        return desk.send(browser.purpose.command(path, desk.panels.browser.pack));
     }
     desk.panels.browser.open = (!is_cancelled).then_some(browser);
 }

@@ -1,7 +1,7 @@
 //! What a panel reads from and writes to.
 
 use super::Panels;
-use super::browser::{Browser, Purpose};
+use super::browser::Purpose;
 use super::questions::Question;
 use crate::checked::{Change, Patchable};
 use crate::editor::commands::FileCommand;
@@ -59,7 +59,7 @@ impl<'a> Desk<'a> {
     }
 
     pub fn browse(&mut self, purpose: Purpose) {
-        self.panels.browser.open = Some(Browser::new(purpose, self.editor, self.panels.browser.folder.as_deref()));
+        self.panels.browser.begin(purpose, self.editor);
     }
 
     /// Saves, asking where if need be, and does `then` only if that works.

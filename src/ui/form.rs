@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, Button, DragValue, Layout, Response, RichText, Role, Ui, WidgetInfo, vec2};
+use egui::{Align, Button, Layout, Response, RichText, Role, Ui, WidgetInfo, vec2};
 
+use super::number::Number;
 use super::theme::{self, Icon};
 use crate::geometry::Vec3;
 
@@ -20,30 +21,10 @@ pub fn row<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui, egui::Id) 
     row.inner
 }
 
-/// A number that changes faster the larger it is.
-fn drag<'a>(value: &'a mut f32, unit: &str, range: RangeInclusive<f32>) -> DragValue<'a> {
-    let speed = if unit.starts_with('°') { 0.5 } else { (value.abs() * 0.005).max(0.01) };
-    let digits = |value: f64, _| {
-        let decimals = if value != 0.0 && value.abs() < 0.1 {
-            3
-        } else if value.abs() < 100.0 {
-            2
-        } else {
-            0
-        };
-        format!("{}", format!("{value:.decimals$}").parse::<f64>().unwrap_or(value) + 0.0)
-    };
-    DragValue::new(value)
-        .speed(speed)
-        .range(range)
-        .clamp_existing_to_range(false)
-        .custom_formatter(digits)
-        .suffix(unit)
-        .update_while_editing(false)
-}
-
 pub fn number(ui: &mut Ui, label: &str, value: &mut f32, unit: &str, range: RangeInclusive<f32>) -> Response {
-    row(ui, label, |ui, label| ui.add_sized([ui.available_width(), 22.0], drag(value, unit, range)).labelled_by(label))
+    row(ui, label, |ui, label| {
+        ui.add_sized([ui.available_width(), 22.0], Number { value, suffix: unit, range }).labelled_by(label)
+    })
 }
 
 pub fn numbers(ui: &mut Ui, label: &str, values: &mut [f32], unit: &str, range: RangeInclusive<f32>) {
@@ -52,7 +33,7 @@ pub fn numbers(ui: &mut Ui, label: &str, values: &mut [f32], unit: &str, range: 
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 1.0);
         let width = ((ui.available_width() - 3.0 * (count - 1.0)) / count).floor();
         for (value, axis) in values.iter_mut().zip(if count == 2.0 { "XZ" } else { "XYZ" }.chars()) {
-            ui.add_sized([width, 22.0], drag(value, unit, range.clone()).clip_text(true))
+            ui.add_sized([width, 22.0], Number { value, suffix: unit, range: range.clone() })
                 .labelled_by(label)
                 .on_hover_text(axis.to_string());
         }
@@ -78,7 +59,11 @@ pub fn slider(
         ui.add(rail.clamping(egui::SliderClamping::Edits)).labelled_by(label);
         let mut scaled = *value * shown;
         let limits = if logarithmic { 1e-4 * shown..=1e4 * shown } else { range.start() * shown..=range.end() * shown };
-        if ui.add_sized([62.0, 22.0], drag(&mut scaled, unit, limits).clip_text(true)).labelled_by(label).changed() {
+        if ui
+            .add_sized([62.0, 22.0], Number { value: &mut scaled, suffix: unit, range: limits })
+            .labelled_by(label)
+            .changed()
+        {
             *value = scaled / shown;
         }
     });
@@ -129,9 +114,20 @@ pub fn text(ui: &mut Ui, label: &str, value: &str) -> Option<String> {
         let mut typed = ui.data_mut(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.into());
         let response =
             ui.add(egui::TextEdit::singleline(&mut typed).desired_width(ui.available_width())).labelled_by(label_id);
+        if response.gained_focus() {
+            select_all(ui, response.id, &typed);
+        }
         let has_focus = response.has_focus();
         ui.data_mut(|data| if has_focus { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) });
         (response.lost_focus() && typed != value && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
             .then_some(typed)
     })
+}
+
+/// So that typing replaces the text of this field.
+pub fn select_all(ui: &Ui, field: egui::Id, text: &str) {
+    let mut state = egui::TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(ui.ctx(), field);
 }

@@ -22,6 +22,8 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
             ("Shift + right drag", "Pan"),
             ("Wheel, pinch", "Zoom"),
             ("F", "Frame the selection"),
+            ("4, 5, 6", "Front, side, top; Shift: opposite"),
+            ("O, Z", "Orthographic, wireframe"),
         ],
     ),
     (
@@ -33,7 +35,8 @@ const SHEETS: [(&str, &[(&str, &str)]); 4] = [
             ("[ and ]", "Brush size"),
             ("B, E, K, I", "Brush, eraser, fill, pick"),
             ("Shift", "Select more; straight line"),
-            ("U", "UV view"),
+            ("U, X", "UV view, symmetry"),
+            ("Ctrl+D, Delete", "Copy, delete: object or layer"),
         ],
     ),
     (

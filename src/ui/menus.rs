@@ -3,10 +3,10 @@
 use egui::{Button, Ui};
 
 use super::browser::Purpose;
-use super::{Desk, form};
-use crate::editor::Command;
-use crate::editor::commands::{AppCommand, FileCommand, SceneCommand, SimulationCommand, ViewCommand};
+use super::{Desk, form, gizmo};
+use crate::editor::commands::{AppCommand, FileCommand, LayerCommand, SceneCommand, SimulationCommand, ViewCommand};
 use crate::editor::view::ViewOptions;
+use crate::editor::{Command, Mode};
 use crate::formats::EXAMPLES;
 use crate::profile::{Comfort, Settings, Turning};
 use crate::render::Quality;
@@ -94,13 +94,20 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         .project
         .selected_owner()
         .is_some_and(|owner| links::twins(desk.bench.scene(), owner).next().is_some());
-    for (words, shortcut, command) in [
-        ("Select nothing", "", SceneCommand::Select { object: None, objects: Vec::new(), toggle: false }),
-        ("Duplicate", "Ctrl+D", SceneCommand::Duplicate { object: None, linked: false }),
-        ("Duplicate linked", "Ctrl+Shift+D", SceneCommand::Duplicate { object: None, linked: true }),
-        ("Delete", "Delete", SceneCommand::Delete { object: None }),
-    ] {
-        offer(ui, desk, words, shortcut, selected.map(|_| command));
+    let select_nothing = SceneCommand::Select { object: None, objects: Vec::new(), toggle: false };
+    offer(ui, desk, "Select nothing", "", selected.map(|_| select_nothing));
+    if desk.bench.mode() == Mode::Paint {
+        let layer = desk.bench.project.active_layer();
+        offer(ui, desk, "Duplicate the layer", "Ctrl+D", layer.map(|_| LayerCommand::DuplicateLayer { layer: None }));
+        offer(ui, desk, "Delete the layer", "Delete", layer.map(|_| LayerCommand::DeleteLayer { layer: None }));
+    } else {
+        for (words, shortcut, command) in [
+            ("Duplicate", "Ctrl+D", SceneCommand::Duplicate { object: None, linked: false }),
+            ("Duplicate linked", "Ctrl+Shift+D", SceneCommand::Duplicate { object: None, linked: true }),
+            ("Delete", "Delete", SceneCommand::Delete { object: None }),
+        ] {
+            offer(ui, desk, words, shortcut, selected.map(|_| command));
+        }
     }
     offer(
         ui,
@@ -143,10 +150,24 @@ pub fn play(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn view(ui: &mut Ui, desk: &mut Desk) {
     offer(ui, desk, "Frame the selection", "F", Some(ViewCommand::Frame {}));
+    let has_free_camera = desk.bench.mode() != Mode::Walk;
+    ui.menu_button("Look from", |ui| {
+        for (side, name, key) in gizmo::SIDES {
+            offer(ui, desk, name, key, has_free_camera.then(|| ViewCommand::look_from(side)));
+        }
+    });
+    let mut is_orthographic = desk.bench.viewpoint.camera.is_orthographic;
+    if has_free_camera
+        && desk.bench.viewpoint.rig().is_none()
+        && ui.checkbox(&mut is_orthographic, "Orthographic (O)").changed()
+    {
+        desk.send(ViewCommand::orthographic(is_orthographic));
+    }
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
         if desk.bench.viewpoint.rig().is_none() {
             ui.checkbox(&mut options.third_person, "Third person (V)");
         }
+        ui.checkbox(&mut options.wireframe, "Wireframe (Z)");
         ui.checkbox(&mut options.previews, "Previews of all forces");
         ui.checkbox(&mut options.field, "Field view");
         if options.field {

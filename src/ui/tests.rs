@@ -153,7 +153,7 @@ fn on_the_wrist_a_file_is_opened_and_exported_with_no_keyboard() {
     let (mut bench, folder) = (wrist(), tempfile::tempdir().unwrap());
     std::fs::create_dir(folder.path().join("models")).unwrap();
     std::fs::write(folder.path().join("models/Tri.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
-    bench.state_mut().0.browser.folder = Some(folder.path().to_owned());
+    bench.state_mut().0.browser.read_from = Some(folder.path().to_owned());
     for words in ["Files", "Open…", "models", "Tri.obj", "Open", "Export GLB…", "Export", "Export GLB…", "Export"]
     {
         click(&mut bench, words);
@@ -255,7 +255,8 @@ fn on_the_wrist_layers_presets_colour_and_the_eyedropper_are_all_at_hand() {
 #[test]
 fn unsaved_work_is_asked_about_and_saved_under_a_name_typed_on_the_wrist() {
     let (mut bench, folder) = (wrist(), tempfile::tempdir().unwrap());
-    bench.state_mut().0.browser.folder = Some(folder.path().to_owned());
+    bench.state_mut().0.browser.read_from = Some(std::env::temp_dir());
+    bench.state_mut().1.preferences.recent_files = vec![folder.path().join("earlier.planetoid")];
     bench.state_mut().1.send(SceneCommand::Delete { object: Some("Sun".into()) }, Origin::Person(None));
     bench.run_steps(2);
     ["Files*", "New", "Cancel"].into_iter().for_each(|words| click(&mut bench, words));
@@ -335,4 +336,77 @@ fn an_export_onto_the_scenes_own_model_is_asked_about() {
         click(&mut bench, answer);
         assert_eq!(std::fs::read(&path).unwrap() == b"the source", is_kept);
     }
+}
+
+/// In Paint, with a canvas on the Sun.
+fn easel() -> Bench {
+    let mut bench = window();
+    click(&mut bench, "Paint");
+    bench.state_mut().1.send(Command::select("Sun"), Origin::Person(None));
+    bench.run_steps(2);
+    click(&mut bench, "Add a layer");
+    bench
+}
+
+#[test]
+fn in_paint_the_keys_and_the_menu_act_on_the_layer() {
+    let mut bench = easel();
+    let counts = |bench: &Bench| {
+        let project = &editor(bench).bench.project;
+        (project.scene().objects().len(), project.active_channel().unwrap().1.layers.len())
+    };
+    let (objects, layers) = counts(&bench);
+    bench.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::D);
+    bench.run_steps(3);
+    assert_eq!(counts(&bench), (objects, layers + 1));
+    bench.key_press(egui::Key::Delete);
+    bench.run_steps(3);
+    assert_eq!(counts(&bench), (objects, layers));
+
+    bench.get_by_role_and_label(Role::Button, "Layer").click_secondary();
+    bench.run_steps(3);
+    click(&mut bench, "Rename");
+    bench.event(egui::Event::Text("Rust".into()));
+    bench.key_press(egui::Key::Enter);
+    bench.run_steps(3);
+    assert_eq!(editor(&bench).bench.project.active_layer().unwrap().name(), "Rust");
+}
+
+#[test]
+fn a_number_field_takes_a_sum_and_says_what_it_cannot_read() {
+    let mut bench = easel();
+    type_into(&mut bench, "Size", "10 mm + 0.5 cm");
+    assert!((editor(&bench).bench.brushes.in_hand().size - 0.015).abs() < 1e-6);
+    type_into(&mut bench, "Size", "3 kg");
+    assert!((editor(&bench).bench.brushes.in_hand().size - 0.015).abs() < 1e-6);
+    assert!(bench.query_by_label_contains("“kg” means nothing here").is_some());
+}
+
+#[test]
+fn a_channel_of_one_number_has_a_slider_and_no_hue() {
+    let mut bench = easel();
+    let canvas = crate::editor::commands::LayerCommand::Canvas {
+        object: None,
+        channel: Some("roughness".into()),
+        resolution: Some(64),
+        uv: None,
+    };
+    bench.state_mut().1.send(canvas, Origin::Person(None));
+    bench.run_steps(3);
+    type_into(&mut bench, "Value", "20%");
+    assert_eq!(editor(&bench).bench.brushes.in_hand().color.0, [51; 3]);
+    assert!(bench.query_by_label("Hue").is_none());
+}
+
+#[test]
+fn the_gizmo_looks_along_an_axis_and_then_from_its_other_end() {
+    let mut bench = window();
+    for forward in [-1.0, 1.0] {
+        click(&mut bench, "Front view");
+        assert!((editor(&bench).bench.eye().forward().z - forward).abs() < 1e-5);
+        if forward < 0.0 {
+            click(&mut bench, "Perspective");
+        }
+    }
+    assert!(editor(&bench).view().orthographic.is_some());
 }

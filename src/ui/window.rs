@@ -3,7 +3,9 @@
 use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::theme::{self, Icon, worded};
-use super::{Desk, bars, browser, help, inspector, menus, notices, objects, painting, questions, shortcuts, tour};
+use super::{
+    Desk, bars, browser, gizmo, help, inspector, menus, notices, objects, painting, questions, shortcuts, tour,
+};
 use crate::editor::Mode;
 use crate::editor::commands::AppCommand;
 use crate::editor::extract::{FUEL_BLUE, field_reading};
@@ -39,7 +41,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if mode == Mode::Paint && desk.bench.viewpoint.options.uv {
         Panel::bottom("uv")
             .frame(frame)
-            .default_size(280.0)
+            .default_size(ui.available_height() * 0.62)
             .size_range(120.0..=(ui.available_height() - 60.0).max(120.0))
             .resizable(true)
             .show(ui, |ui| {
@@ -50,6 +52,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let free = ui.available_rect_before_wrap();
     desk.panels.area = Some(free);
     heads_up(ui, desk, free);
+    if !desk.bench.simulation.is_on_foot() && desk.bench.viewpoint.rig().is_none() && free.height() > 140.0 {
+        let corner = free.right_top() + vec2(-gizmo::WIDTH - 10.0, 10.0);
+        egui::Area::new(Id::unique("gizmo")).fixed_pos(corner).show(ui.ctx(), |ui| gizmo::show(ui, desk));
+    }
     if !desk.panels.notices.is_empty() || desk.editor.busy().is_some() {
         egui::Area::new(Id::unique("notices"))
             .pivot(Align2::CENTER_BOTTOM)
@@ -64,7 +70,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             .pivot(Align2::CENTER_TOP)
             .fixed_pos(free.center_top() + vec2(0.0, 12.0));
         area.show(ui.ctx(), |ui| {
-            ui.set_width((free.width() - 24.0).clamp(200.0, 440.0));
+            ui.set_width((free.width() - 2.0 * gizmo::WIDTH - 40.0).clamp(200.0, 440.0));
             tour::show(ui, desk);
         });
     }

@@ -159,6 +159,11 @@ impl App {
         Self(planetoid::Session::open(&[folder.scene(toml)]).unwrap(), folder)
     }
 
+    #[cfg(feature = "internals")]
+    pub fn editor(&mut self) -> &mut planetoid::internals::Editor {
+        planetoid::internals::editor_of(&mut self.0)
+    }
+
     pub fn on_foot(toml: &str) -> Self {
         let mut app = Self::of(toml);
         app.mode("walk");

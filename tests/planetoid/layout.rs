@@ -100,6 +100,7 @@ fn a_type_has_its_methods_in_its_own_file() {
     for file in sources {
         let text = read(&file);
         for line in text.lines().filter(|line| line.starts_with("impl") && !line.contains(" for ")) {
+            let line = line.replace("-> ", "");
             let unqualified = line.strip_prefix("impl ").or_else(|| Some(line.split_once("> ")?.1)).unwrap();
             let name: String = unqualified.chars().take_while(|letter| letter.is_alphanumeric()).collect();
             let is_defined_here = ["struct", "enum"].iter().any(|kind| text.contains(&format!("{kind} {name}")));

@@ -24,6 +24,8 @@ mod scene_files;
 mod scene_limits;
 mod sources;
 mod stored_names;
+mod surface_brush;
+mod viewing;
 mod walker;
 mod window;
 mod worlds;

@@ -168,6 +168,7 @@ impl Controllers {
             handle_angle: Pointer::HEADSET_HANDLE,
             is_pressed: is_free && hand.trigger > 0.0,
             pressure: hand.trigger,
+            is_curved: true,
             modifiers: Modifiers { straight, ..Modifiers::default() },
             ..Pointer::at(aim.position, Pointer::REACH * play_space.rig.scale(), head.position)
         };

@@ -1,21 +1,64 @@
 //! The mouse and the pen, as motion of the view and as a pointer.
 
 use crate::editor::tools::{Mode, Toolbox, Workbench};
-use crate::geometry::{Quat, Vec3};
+use crate::editor::view::Anchor;
+use crate::geometry::{Quat, Ray, Vec2, Vec3, unit};
 use crate::input::{Input, Pointer};
+use crate::scene::Object;
 
-pub fn steer(input: &Input, bench: &mut Workbench) {
-    let Workbench { simulation, viewpoint, .. } = bench;
-    let turn = input.steering.turn;
-    if !simulation.is_on_foot() {
-        viewpoint.camera.steer(input);
-    } else if input.steering.is_turning && simulation.hands.held(0).is_some() {
-        simulation.hands.turn(0, Quat::from_scaled_axis(Vec3::new(-turn.y, turn.x, 0.0) * 2.0));
-    } else if simulation.walker().area().is_none() {
-        let (walker, _) = simulation.walker_mut();
-        walker.turn(-turn.x);
-        viewpoint.look_up(turn.y);
+#[derive(Default)]
+pub struct Mouse {
+    /// Where in the view it took hold, and of what.
+    grab: Option<(Vec2, Anchor)>,
+}
+
+impl Mouse {
+    pub fn steer(&mut self, input: &Input, bench: &mut Workbench) {
+        let Workbench { simulation, viewpoint, .. } = bench;
+        let turn = input.steering.turn;
+        if !simulation.is_on_foot() {
+            self.steer_free_camera(input, bench);
+        } else if input.steering.is_turning && simulation.hands.held(0).is_some() {
+            simulation.hands.turn(0, Quat::from_scaled_axis(Vec3::new(-turn.y, turn.x, 0.0) * 2.0));
+        } else if simulation.walker().area().is_none() {
+            let (walker, _) = simulation.walker_mut();
+            walker.turn(-turn.x);
+            viewpoint.look_up(turn.y);
+        }
     }
+
+    fn steer_free_camera(&mut self, input: &Input, bench: &mut Workbench) {
+        let is_flying = input.steering.is_turning && input.movement != Vec3::zeros();
+        let grab = input.steering.grab.filter(|_| !is_flying);
+        let kept = self.grab.filter(|(place, _)| Some(*place) == grab);
+        self.grab = kept.or_else(|| grab.map(|place| (place, anchor_at(bench, place))));
+        let mut camera = bench.viewpoint.camera;
+        camera.steer(input, self.grab.map(|(_, anchor)| anchor));
+        if is_flying || camera.is_orthographic || !enters_painted_model(bench, camera.pose.position) {
+            bench.viewpoint.camera = camera;
+        }
+    }
+}
+
+fn anchor_at(bench: &Workbench, place: Vec2) -> Anchor {
+    let (ray, camera) = (bench.viewpoint.view(&bench.simulation).ray(place), &bench.viewpoint.camera);
+    let isolated = bench.project.paint_scope().filter(|_| bench.is_isolated());
+    let is_seen = |object: &Object| isolated.as_ref().is_none_or(|scope| scope.contains(bench.scene(), object));
+    match bench.layout().pick(bench.scene(), &ray, is_seen) {
+        Some(picked) => Anchor::OnSurface(picked.point),
+        None => Anchor::InAir(
+            ray.meet_plane(camera.pivot(), camera.pose.forward()).map_or(camera.pivot(), |way| ray.at(way)),
+        ),
+    }
+}
+
+/// In Edit the camera may pass through walls, or it could not orbit in a room.
+fn enters_painted_model(bench: &Workbench, to: Vec3) -> bool {
+    let (from, scene) = (bench.viewpoint.camera.pose.position, bench.scene());
+    let scope = bench.project.paint_scope().filter(|_| bench.mode() == Mode::Paint);
+    let Some((direction, scope)) = unit(to - from).zip(scope) else { return false };
+    let met = bench.layout().pick(scene, &Ray::new(from, direction), |object| scope.contains(scene, object));
+    met.is_some_and(|met| met.distance < (to - from).norm())
 }
 
 /// In Walk mode the mouse steers, and the pointer is the middle of the view.
@@ -32,8 +75,8 @@ pub fn point(input: &Input, bench: &mut Workbench, tools: &mut Toolbox) {
             is_pressed: cursor.is_pressed,
             pressure: cursor.pressure,
             modifiers: input.modifiers,
-            facing: view.pose.rotation,
-            ..Pointer::along(view.ray(cursor.place))
+            is_curved: true,
+            ..bench.viewpoint.pointer_along(&bench.simulation, view.ray(cursor.place))
         };
         tools.point(bench, Some(pointer));
     }

@@ -3,11 +3,12 @@
 use super::actions::{self, Action, Binding, Dialog, Situation, change_view, send};
 use crate::checked::Change;
 use crate::editor::commands::{
-    AppCommand, BrushCommand, FileCommand, SceneCommand, SimulationCommand, ToolCommand, ViewCommand,
+    AppCommand, BrushCommand, FileCommand, LayerCommand, SceneCommand, SimulationCommand, ToolCommand, ViewCommand,
 };
 use crate::editor::tools::Mode;
+use crate::editor::view::Side;
 use crate::input::{Chord, Key};
-use crate::paint::{Brush, BrushKind};
+use crate::paint::{Axis, Brush, BrushKind};
 
 struct Shortcut {
     chord: Chord,
@@ -58,9 +59,7 @@ const SHORTCUTS: &[Shortcut] = &[
     ctrl('Y', |_| send(FileCommand::Redo {})).repeating(),
     ctrl('D', |now| duplicate(now, false)),
     ctrl('D', |now| duplicate(now, true)).shifted(),
-    key(Key::Delete, |now| {
-        now.bench.project.selected().and(now.in_mode(Mode::Edit, SceneCommand::Delete { object: None }))
-    }),
+    key(Key::Delete, delete),
     key(Key::Escape, |_| send(AppCommand::Cancel {})),
     key(Key::Function(1), |_| Some(Action::Open(Dialog::Help))),
     plain('1', |_| send(ToolCommand::Mode { mode: Mode::Edit })),
@@ -70,6 +69,17 @@ const SHORTCUTS: &[Shortcut] = &[
     })
     .shifted(),
     plain('3', |_| send(ToolCommand::Mode { mode: Mode::Paint })),
+    plain('4', |now| look_from(now, Side::Front)),
+    plain('4', |now| look_from(now, Side::Back)).shifted(),
+    plain('5', |now| look_from(now, Side::Right)),
+    plain('5', |now| look_from(now, Side::Left)).shifted(),
+    plain('6', |now| look_from(now, Side::Top)),
+    plain('6', |now| look_from(now, Side::Bottom)).shifted(),
+    plain('O', toggle_orthographic),
+    plain('Z', |now| {
+        send(change_view(now, |options| options.wireframe ^= true)).filter(|_| !now.bench.simulation.is_on_foot())
+    }),
+    plain('X', toggle_symmetry),
     plain('F', |_| send(ViewCommand::Frame {})),
     plain('P', |now| send(SimulationCommand::Simulate { on: !now.bench.simulation.is_playing })),
     plain('V', actions::toggle_third_person),
@@ -95,9 +105,37 @@ pub fn action(chord: Chord, is_repeat: bool, now: Situation) -> Option<Action> {
     find(chord).or_else(|| find(Chord { shift: false, ..chord }))
 }
 
+/// In Paint, what is in hand is a layer.
 fn duplicate(now: Situation, linked: bool) -> Option<Action> {
-    now.bench.project.selected()?;
-    send(SceneCommand::Duplicate { object: None, linked })
+    let project = &now.bench.project;
+    match now.bench.mode() {
+        Mode::Paint => project.active_layer().and(send(LayerCommand::DuplicateLayer { layer: None })),
+        Mode::Edit | Mode::Walk => project.selected().and(send(SceneCommand::Duplicate { object: None, linked })),
+    }
+}
+
+fn delete(now: Situation) -> Option<Action> {
+    let project = &now.bench.project;
+    match now.bench.mode() {
+        Mode::Paint => project.active_layer().and(send(LayerCommand::DeleteLayer { layer: None })),
+        Mode::Edit => project.selected().and(send(SceneCommand::Delete { object: None })),
+        Mode::Walk => None,
+    }
+}
+
+fn look_from(now: Situation, side: Side) -> Option<Action> {
+    send(ViewCommand::look_from(side)).filter(|_| now.bench.mode() != Mode::Walk)
+}
+
+fn toggle_orthographic(now: Situation) -> Option<Action> {
+    send(ViewCommand::orthographic(!now.bench.viewpoint.camera.is_orthographic))
+        .filter(|_| now.bench.mode() != Mode::Walk)
+}
+
+/// From none to left and right, and from any to none.
+fn toggle_symmetry(now: Situation) -> Option<Action> {
+    let symmetry = if now.bench.brushes.in_hand().symmetry.is_empty() { vec![Axis::X] } else { Vec::new() };
+    now.in_mode(Mode::Paint, BrushCommand::change(Change::<Brush>::of(|brush| brush.symmetry = Some(symmetry))))
 }
 
 /// Over the UV view, its size there.

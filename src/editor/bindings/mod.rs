@@ -19,6 +19,7 @@ use crate::profile::Settings;
 pub struct Bindings {
     /// While the user is in a headset.
     controllers: Option<Controllers>,
+    mouse: desk::Mouse,
 }
 
 impl Bindings {
@@ -36,7 +37,7 @@ impl Bindings {
                 bench.viewpoint.play_space = None;
                 tools.grip(bench, None);
             }
-            desk::steer(input, bench);
+            self.mouse.steer(input, bench);
             return (intent, Vec::new());
         };
         let controllers = self.controllers.get_or_insert_default();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 pub use destination::Destination;
+use serde::{Deserialize, Serialize};
 
 use crate::checked::{self, Patchable};
 use crate::material::Srgb;
@@ -34,13 +35,23 @@ impl Paint {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Setting {
     brush: Brush,
     /// The image that `brush.tip` names.
+    #[serde(skip)]
     tip: Option<Arc<Tip>>,
     /// Until the user gives it a size, it fits itself to what is painted.
     is_sized: bool,
+}
+
+/// What a project remembers of the brushes.
+#[derive(Serialize, Deserialize)]
+pub struct BrushesInHand {
+    tool: BrushKind,
+    brush: Setting,
+    eraser: Setting,
+    recent_colors: Vec<Srgb>,
 }
 
 pub struct Brushes {
@@ -109,6 +120,7 @@ impl Brushes {
             setting.tip = tip;
         }
         setting.brush = setting.brush.with_patch(patch);
+        self.share_with_other();
         self.note_size(before, is_sized);
     }
 
@@ -123,12 +135,45 @@ impl Brushes {
             self.kind = BrushKind::Brush;
         }
         let setting = self.in_hand_mut();
-        let Brush { color, size, uv_size, symmetry, fill, .. } = setting.brush.clone();
-        let brush = Brush { symmetry, fill, ..brush };
+        let Brush { color, size, uv_size, symmetry, fill, tolerance, align, .. } = setting.brush.clone();
+        let brush = Brush { symmetry, fill, tolerance, align: brush.align.or(align), ..brush };
         setting.brush = if is_own { brush } else { Brush { color, size, uv_size, ..brush } };
         setting.tip = tip;
+        self.share_with_other();
         self.note_size(before, is_own);
         Ok(())
+    }
+
+    /// The brush and the eraser have one symmetry, and meet the model in one way, so each can undo the other's work.
+    fn share_with_other(&mut self) {
+        let Brush { symmetry, align, .. } = self.in_hand().clone();
+        for Setting { brush, .. } in [&mut self.brush, &mut self.eraser] {
+            brush.symmetry.clone_from(&symmetry);
+            brush.align = align;
+        }
+    }
+
+    pub fn snapshot(&self) -> BrushesInHand {
+        let Self { kind, brush, eraser, recent_colors, .. } = self;
+        BrushesInHand {
+            tool: *kind,
+            brush: brush.clone(),
+            eraser: eraser.clone(),
+            recent_colors: recent_colors.clone(),
+        }
+    }
+
+    /// A brush whose tip cannot be read becomes round.
+    pub fn restore(&mut self, saved: BrushesInHand, mut read_tip: impl FnMut(&str) -> Option<Arc<Tip>>) {
+        for (setting, saved) in [(&mut self.brush, saved.brush), (&mut self.eraser, saved.eraser)] {
+            let tip = saved.brush.tip.as_deref().and_then(&mut read_tip);
+            let (name, align) = (tip.as_ref().and(saved.brush.tip.clone()), saved.brush.align.or(setting.brush.align));
+            *setting = Setting { brush: Brush { tip: name, align, ..saved.brush }, tip, ..saved };
+        }
+        self.kind = saved.tool;
+        self.recent_colors = saved.recent_colors;
+        self.recent_colors.truncate(MOST_RECENT_COLORS);
+        self.share_with_other();
     }
 
     /// Goes back to painting the active channel.

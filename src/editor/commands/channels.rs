@@ -15,19 +15,26 @@ use crate::scene::canvas;
 use crate::scene::links;
 use crate::scene::{CanvasRequest, EditKind, ObjectId, Prepared, Scene};
 
-/// Makes the channel that is asked for, or changes its size or UVs, and takes it in hand. `then` was waiting for that.
-pub fn make_canvas(project: &Project, owner: ObjectId, request: CanvasRequest, then: Option<Command>) -> Outcome {
+/// Makes the channel that is asked for, or changes its size or UVs, and takes it in hand with this selection.
+/// `then` was waiting for that.
+pub fn make_canvas(
+    project: &Project,
+    owner: ObjectId,
+    selection: Selection,
+    request: CanvasRequest,
+    then: Option<Command>,
+) -> Outcome {
     let (scene, channel) = (project.scene().clone(), request.channel.clone());
     let finish = move |Parts { bench, outbox, .. }: &mut Parts, prepared: Prepared| {
         bench.project.edit(EditKind::Canvas, None, |scene| canvas::adopt(scene, &prepared))?;
-        bench.project.selection = Selection::of(owner);
+        bench.project.selection = selection;
         if bench.brushes.destination().is_some_and(|destination| destination.channel != channel) {
             brush::alter(bench, Brushes::leave_destination);
         }
         bench.project.active.choose_channel(owner, &channel);
-        let notice = bench.project.selected().and_then(|object| remarks::on_uvs(object.name(), &prepared.verdicts));
-        let answer = keys(json!({ "warnings": Vec::from_iter(notice.iter().map(|notice| &notice.text)) }));
-        outbox.notices.extend(notice);
+        let notices = remarks::on_uvs(bench.scene(), owner, &prepared.findings);
+        let answer = keys(json!({ "warnings": Vec::from_iter(notices.iter().map(|notice| &notice.text)) }));
+        outbox.notices.extend(notices);
         Ok(then.map_or(Outcome::Done(answer), Outcome::Then))
     };
     let prepare = move |progress: &_| canvas::prepare_canvas(&scene, owner, &request, progress);

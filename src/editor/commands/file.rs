@@ -8,7 +8,7 @@ use serde_json::json;
 use strum::VariantNames;
 
 use super::tasks::CommandJob;
-use super::{Command, Outcome, Parts, Request, Severity, arranging};
+use super::{Command, Origin, Outcome, Parts, Request, Severity, arranging, workspace};
 use crate::checked::{self, keys};
 use crate::editor::project::{Project, Selection, jobs};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
@@ -24,6 +24,7 @@ pub enum FileCommand {
         #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
     },
+    Resume {},
     New {},
     Example {
         name: String,
@@ -61,10 +62,12 @@ pub enum FileCommand {
 }
 
 impl FileCommand {
-    pub(super) fn run(self, bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour) -> Result<Outcome> {
+    pub(super) fn run(self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
+        let Parts { bench, tools, tour, .. } = parts;
         let project = &mut bench.project;
         match self {
-            Self::Open { path } => Ok(open(project, path)),
+            Self::Open { path } => Ok(open(project, path, origin)),
+            Self::Resume {} => workspace::resume(parts),
             Self::New {} => {
                 replace_scene(bench, tools, tour, Scene::default())?;
                 tools.set_mode(bench, Mode::Edit);
@@ -76,12 +79,14 @@ impl FileCommand {
                 if !names.contains(&name.as_str()) {
                     bail!(checked::unknown("example", &name, names));
                 }
-                Ok(open(project, example_path(&name)))
+                Ok(open(project, example_path(&name), origin))
             }
-            Self::Import { path } => Ok(read(project, &path, |parts, scene| arranging::import(parts.bench, scene))),
+            Self::Import { path } => {
+                Ok(read(project, &path, |parts, scene, _| arranging::import(parts.bench, scene).map(|()| None)))
+            }
             Self::Reload { object } => reload(project, object.as_deref()),
-            Self::Save { path, then } => save(project, path, then),
-            Self::Recover {} => recover(project),
+            Self::Save { path, then } => save(bench, path, then),
+            Self::Recover {} => recover(project, origin),
             Self::DeclineRecovery { discard } => {
                 if let Some(copy) = project.recovery.take_offer().filter(|_| discard) {
                     copy.discard();
@@ -123,31 +128,42 @@ impl FileCommand {
     }
 }
 
-/// Reads a file away from the frame, and then hands its scene to `arrive`.
+/// Reads a file away from the frame, and then hands its scene and its workspace to `arrive`, which may have a command
+/// follow.
 fn read(
     project: &Project,
     path: &Path,
-    arrive: impl FnOnce(&mut Parts, Scene) -> Result<()> + Send + Sync + 'static,
+    arrive: impl FnOnce(&mut Parts, Scene, Option<String>) -> Result<Option<FileCommand>> + Send + Sync + 'static,
 ) -> Outcome {
     let words = format!("Opening {}", path.file_name().unwrap_or_default().display());
     let paths = [path.to_owned()];
-    let finish = |parts: &mut Parts, Opened { scene, warnings }| {
-        arrive(parts, scene)?;
-        Ok(Outcome::Done(parts.outbox.warn(&warnings)))
+    let finish = |parts: &mut Parts, Opened { scene, warnings, workspace }| {
+        let then = arrive(parts, scene, workspace)?;
+        let answer = parts.outbox.warn(&warnings);
+        Ok(then.map_or(Outcome::Done(answer), |command| Outcome::Then(command.into())))
     };
     CommandJob::spawn(words, move |progress| jobs::open(&paths, progress), finish).reserving(project).into()
 }
 
-fn open(project: &Project, path: PathBuf) -> Outcome {
-    read(project, &path.clone(), move |parts, scene| arrive_from(parts, scene, path))
+fn open(project: &Project, path: PathBuf, origin: Origin) -> Outcome {
+    read(project, &path.clone(), move |parts, scene, stored| {
+        arrive_from(parts, scene, path)?;
+        Ok(offer_workspace(parts.bench, stored, origin))
+    })
+}
+
+/// A person takes up their work where they left it. A script has to ask.
+fn offer_workspace(bench: &mut Workbench, stored: Option<String>, origin: Origin) -> Option<FileCommand> {
+    workspace::note_stored(bench, stored);
+    matches!(origin, Origin::Person(_)).then_some(FileCommand::Resume {})
 }
 
 pub(super) fn open_tour(project: &Project) -> Outcome {
     let path = example_path("welcome");
-    read(project, &path.clone(), move |parts, scene| {
+    read(project, &path.clone(), move |parts, scene, _| {
         arrive_from(parts, scene, path)?;
         parts.tour.begin();
-        Ok(())
+        Ok(None)
     })
 }
 
@@ -159,14 +175,14 @@ fn arrive_from(parts: &mut Parts, scene: Scene, path: PathBuf) -> Result<()> {
     Ok(())
 }
 
-fn recover(project: &mut Project) -> Result<Outcome> {
+fn recover(project: &mut Project, origin: Origin) -> Result<Outcome> {
     let copy = project.recovery.take_offer().context("there is no work to recover")?;
-    Ok(read(project, &copy.path.clone(), move |parts, scene| {
+    Ok(read(project, &copy.path.clone(), move |parts, scene, stored| {
         replace_scene(parts.bench, parts.tools, parts.tour, scene)?;
         let project = &mut parts.bench.project;
         project.belong_to(copy.project().as_deref(), None);
         project.recovery.adopt(copy, project.document.scene.clone());
-        Ok(())
+        Ok(offer_workspace(parts.bench, stored, origin))
     }))
 }
 
@@ -179,6 +195,7 @@ fn replace_scene(bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour, sc
 
 fn start_over(bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour) {
     tools.start_over(bench);
+    bench.project.left_off = Default::default();
     *tour = Tour::default();
 }
 
@@ -188,7 +205,7 @@ fn reload(project: &Project, name: Option<&str>) -> Result<Outcome> {
     let chosen = chosen.context("the object is gone")?;
     let source = chosen.source.clone().with_context(|| format!("{} did not come from a model file", chosen.name()))?;
     let id = chosen.id;
-    let finish = |parts: &mut Parts, (Opened { scene, warnings }, id)| {
+    let finish = |parts: &mut Parts, (Opened { scene, warnings, .. }, id)| {
         parts.bench.project.replace_scene(EditKind::Reload, scene)?;
         parts.bench.project.selection = Selection::of(id);
         Ok(Outcome::Done(parts.outbox.warn(&warnings)))
@@ -197,13 +214,18 @@ fn reload(project: &Project, name: Option<&str>) -> Result<Outcome> {
     Ok(job.reserving(project).into())
 }
 
-fn save(project: &Project, path: Option<PathBuf>, then: Option<Box<Command>>) -> Result<Outcome> {
+fn save(bench: &Workbench, path: Option<PathBuf>, then: Option<Box<Command>>) -> Result<Outcome> {
+    let (project, left_off) = (&bench.project, workspace::for_saving(bench));
     let path = path.or(project.file().map(Path::to_owned));
     let path = path.context("this scene has no file yet, so `save` needs a `path`")?;
     let scene = project.scene().clone();
-    let write = move |progress: &_| formats::save(&scene, &path, progress).map(|()| (scene, path));
+    let stored = left_off.stored.clone();
+    let write = move |progress: &_| {
+        formats::save_with_workspace(&scene, stored.as_deref(), &path, progress).map(|()| (scene, path))
+    };
     let finish = |parts: &mut Parts, (scene, path): (Scene, PathBuf)| {
         parts.bench.project.belong_to(Some(&path), Some(scene));
+        parts.bench.project.left_off = left_off;
         parts.outbox.tell(Severity::Info, format!("Saved {}", path.display()));
         parts.outbox.requests.push(Request::Remember(path));
         Ok(then.map_or_else(Outcome::done, |command| Outcome::Then(*command)))

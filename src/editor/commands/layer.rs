@@ -11,7 +11,7 @@ use strum::VariantNames;
 use super::tasks::CommandJob;
 use super::{Outcome, Parts, channels};
 use crate::checked::{self, Change, Keys, keys};
-use crate::editor::project::Project;
+use crate::editor::project::{Project, Selection};
 use crate::formats;
 use crate::material::Srgb;
 use crate::paint::{self, BaseLayer, Channel, Content, Layer, LayerId, LayerSettings, Place, Raster};
@@ -119,13 +119,15 @@ impl LayerCommand {
         match self {
             Self::Canvas { object, channel, resolution, uv } => {
                 let scene = project.scene();
-                let chosen = object.map(|name| scene.find(&name)).transpose()?.or(project.selected());
+                let chosen = object.as_ref().map(|name| scene.find(name)).transpose()?.or(project.selected());
                 let owner = chosen.and_then(|object| scene.get(scene.paintable(object.owner())));
                 let owner = owner.context("a canvas needs an `object`, or a selection")?;
                 let channel = channel.as_deref().unwrap_or(project.active.channel_name(owner));
                 let request = CanvasRequest { resolution, uv, ..project.canvas_request(channel) };
                 request.check()?;
-                return Ok(channels::make_canvas(project, owner.id, request, None));
+                let is_in_hand = object.is_none() && chosen.is_some_and(|chosen| chosen.owner() == owner.id);
+                let selection = if is_in_hand { project.selection.clone() } else { Selection::of(owner.id) };
+                return Ok(channels::make_canvas(project, owner.id, selection, request, None));
             }
             Self::RenameChannel { channel, name } => channels::rename(project, channel.as_deref(), &name)?,
             Self::DeleteChannel { channel } => channels::delete(project, channel.as_deref())?,
@@ -212,7 +214,13 @@ fn add(project: &mut Project, new: NewLayer) -> Result<Outcome> {
     ensure!(new.material < owner.slots.len(), "{} has no material at index {}", owner.name(), new.material);
     let Some((_, channel)) = project.active_channel() else {
         let request = project.canvas_request(Channel::BASE_COLOR);
-        return Ok(channels::make_canvas(project, owner.id, request, Some(LayerCommand::AddLayer(new).into())));
+        return Ok(channels::make_canvas(
+            project,
+            owner.id,
+            project.selection.clone(),
+            request,
+            Some(LayerCommand::AddLayer(new).into()),
+        ));
     };
     let place = project.active_layer().map_or(Place::Top, |active| match active.content {
         Content::Folder(_) if !new.folder && channel.check_unlocked(active.id).is_ok() => Place::Into(active.id),

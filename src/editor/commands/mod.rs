@@ -20,6 +20,7 @@ mod simulation;
 mod tasks;
 mod tool;
 mod view;
+pub mod workspace;
 
 use anyhow::{Context, Result, anyhow, bail};
 pub use app::{AppCommand, TourAction};
@@ -112,7 +113,7 @@ impl Command {
             Self::Tool(command) => command.run(parts.bench, parts.tools),
             Self::Simulation(command) => command.run(parts.bench, parts.tools),
             Self::View(command) => command.run(parts.bench),
-            Self::File(command) => command.run(parts.bench, parts.tools, parts.tour),
+            Self::File(command) => command.run(parts, origin),
             Self::App(command) => command.run(parts, origin),
         }
     }
@@ -141,7 +142,7 @@ impl Command {
     }
 
     /// Whether it must wait until every collider and producer is built.
-    fn needs_world(&self) -> bool {
+    pub(super) fn needs_world(&self) -> bool {
         use SimulationCommand::{PlayFromHere, Probe, Push, Wait, Walk};
         matches!(
             self,

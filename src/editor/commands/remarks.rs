@@ -2,7 +2,8 @@
 
 use super::{Command, LayerCommand, Notice, Severity};
 use crate::geometry::uv::Verdict;
-use crate::scene::UvChoice;
+use crate::scene::canvas::UvFinding;
+use crate::scene::{Object, ObjectId, Scene, UvChoice};
 
 pub fn not_selected(name: &str) -> Notice {
     Notice::new(Severity::Info, format!("Only the selection takes paint, and {name} is not selected"))
@@ -13,27 +14,61 @@ pub fn unusable_triangles(count: usize) -> Notice {
     Notice::new(Severity::Warning, format!("{count} triangles have broken UVs and cannot take paint"))
 }
 
-/// Each verdict is on one material's own UVs, with whether they were replaced.
-pub fn on_uvs(name: &str, verdicts: &[(Verdict, bool)]) -> Option<Notice> {
-    let was_kept = |verdict: Verdict| verdicts.contains(&(verdict, false));
-    let was_replaced = |verdict: Verdict| verdicts.contains(&(verdict, true));
-    let choose = |uv| LayerCommand::Canvas { object: Some(name.into()), channel: None, resolution: None, uv: Some(uv) };
+/// One for each kind of trouble that the model's own UVs have.
+pub fn on_uvs(scene: &Scene, owner: ObjectId, findings: &[UvFinding]) -> Vec<Notice> {
+    let Some(owner) = scene.get(owner) else { return Vec::new() };
+    let choose =
+        |uv| LayerCommand::Canvas { object: Some(owner.name().into()), channel: None, resolution: None, uv: Some(uv) };
+    let notice = |(verdict, is_replaced): (Verdict, bool)| {
+        let alike = findings.iter().filter(|finding| (finding.verdict, finding.is_replaced) == (verdict, is_replaced));
+        let (name, has) = subject(scene, owner, &Vec::from_iter(alike.map(|finding| finding.slot)))?;
+        let replaced = |what: &str| {
+            Notice::new(Severity::Info, format!("{name} {has} {what}, so the paint got a UV set of its own"))
+        };
+        let keep = |notice: Notice| notice.offering("Keep the old UVs", choose(UvChoice::Keep));
+        Some(match (verdict, is_replaced) {
+            (Verdict::Missing, _) => replaced("no UVs"),
+            (Verdict::Tiling, _) => keep(replaced("tiling UVs")),
+            (Verdict::Shared, true) => keep(replaced("UVs that use the same texels many times")),
+            (Verdict::Collapsed, true) => keep(replaced("collapsed UVs")),
+            (Verdict::Collapsed, false) => Notice::new(
+                Severity::Warning,
+                format!(
+                    "{name} {has} UVs with next to no area, so most paint cannot lie on them. Undo takes this back"
+                ),
+            ),
+            _ => Notice::new(
+                Severity::Warning,
+                format!("{name} {has} UVs that overlap, so paint can show in more than one place"),
+            )
+            .offering("Unwrap", choose(UvChoice::Unwrap)),
+        })
+    };
     let replaced =
-        |why: &str| Notice::new(Severity::Info, format!("{name} {why}, so the paint got a UV set of its own"));
-    if was_kept(Verdict::Collapsed) {
-        let text =
-            format!("{name}'s own UVs have next to no area, so most paint cannot lie on them. Undo takes this back");
-        Some(Notice::new(Severity::Warning, text))
-    } else if was_replaced(Verdict::Missing) {
-        Some(replaced("has no UVs"))
-    } else if was_replaced(Verdict::Tiling) {
-        Some(replaced("has tiling UVs").offering("Keep the old UVs", choose(UvChoice::Keep)))
-    } else if was_replaced(Verdict::Collapsed) {
-        Some(replaced("has collapsed UVs").offering("Keep the old UVs", choose(UvChoice::Keep)))
-    } else if was_kept(Verdict::Overlapping) {
-        let text = format!("{name} has UVs that overlap, so paint can show in more than one place");
-        Some(Notice::new(Severity::Warning, text).offering("Unwrap", choose(UvChoice::Unwrap)))
+        [Verdict::Missing, Verdict::Tiling, Verdict::Collapsed, Verdict::Shared].map(|verdict| (verdict, true));
+    let kept = [Verdict::Collapsed, Verdict::Overlapping, Verdict::Shared].map(|verdict| (verdict, false));
+    replaced.into_iter().chain(kept).filter_map(notice).collect()
+}
+
+/// What to call the surfaces of these materials, and "has" or "have" to go with that.
+fn subject(scene: &Scene, owner: &Object, slots: &[usize]) -> Option<(String, &'static str)> {
+    slots.first()?;
+    let parts = scene.parts_within(owner.id);
+    let (meant, others) = parts.into_iter().partition::<Vec<_>, _>(|(_, part, _)| slots.contains(&part.slot));
+    let mut nodes: Vec<&str> = meant.iter().map(|(node, ..)| node.name()).collect();
+    nodes.dedup();
+    let are_whole_nodes = others.iter().all(|(node, ..)| !nodes.contains(&node.name()));
+    let material = |&slot: &usize| format!("{}'s material {}", owner.name(), owner.slots[slot].material.name);
+    let names: Vec<String> = if others.is_empty() {
+        vec![owner.name().into()]
+    } else if are_whole_nodes {
+        nodes.into_iter().map(String::from).collect()
     } else {
-        None
-    }
+        slots.iter().map(material).collect()
+    };
+    Some(match names.as_slice() {
+        [first, second] => (format!("{first} and {second}"), "have"),
+        [first, rest @ ..] if !rest.is_empty() => (format!("{first} and {} more", rest.len()), "have"),
+        _ => (names.concat(), "has"),
+    })
 }

@@ -34,6 +34,7 @@ pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
             "forward": numbers(&eye.forward()),
             "up": numbers(&eye.up()),
             "scale": number(viewpoint.rig().map_or(1.0, Rig::scale)),
+            "orthographic": viewpoint.view(simulation).orthographic.is_some(),
         },
         "brush": { "tool": brushes.kind, "size": number(brush.size), "color": brush.color },
         "paintballs": simulation.paintballs.count(),

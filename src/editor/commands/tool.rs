@@ -51,6 +51,7 @@ pub struct Drag {
     from_centre: bool,
     snap: bool,
     straight: bool,
+    curved: bool,
     /// To the selection.
     add: bool,
 }
@@ -62,6 +63,7 @@ pub struct UvDrag {
     pub points: Vec<Numbers<2>>,
     pub pressures: Vec<f32>,
     pub material: usize,
+    pub curved: bool,
     /// The next `UvDrag` goes on with the same stroke.
     #[serde(skip)]
     pub hold: bool,
@@ -121,7 +123,14 @@ impl Drag {
         // A box that is dragged has its sides along the camera's, if the rays start there.
         let (view, first) = (bench.eye(), samples[0]);
         let facing = if (first.eye - view.position).norm() < 1e-3 { view.rotation } else { first.facing };
-        let press = |(sample, pressure)| Pointer { is_pressed: true, pressure, modifiers, facing, ..sample };
+        let press = |(sample, pressure)| Pointer {
+            is_pressed: true,
+            pressure,
+            is_curved: self.curved,
+            modifiers,
+            facing,
+            ..sample
+        };
         let away = Pointer { ray: None, tip: None, ..first };
         Ok([away].into_iter().chain(samples.into_iter().zip(pressures).map(press)).chain([away]).collect())
     }
@@ -134,7 +143,7 @@ impl UvDrag {
         ensure!(self.points.iter().all(is_near_image), "`points` are UVs, which go from 0 to 1");
         let pressures = pressures(&self.pressures, self.points.len())?;
         let points: Vec<_> = self.points.iter().map(|point| point.vector()).zip(pressures).collect();
-        brush.drag_in_image(bench, self.material, &points, self.hold)?;
+        brush.drag_in_image(bench, self.material, &points, self.curved, self.hold)?;
         Ok(if self.hold { Outcome::Deferred } else { Outcome::Started(Task::Gesture) })
     }
 }

@@ -13,12 +13,14 @@ pub use figure::FUEL_BLUE;
 pub use objects::scene_alone;
 use prop::Prop;
 
-use super::tools::{Mode, Toolbox, Workbench};
+use super::tools::{BrushTool, Mode, Toolbox, Workbench};
 use crate::geometry::{Pose, Vec3};
 use crate::render::DrawList;
 
 pub fn draw_list(bench: &Workbench, tools: &Toolbox) -> DrawList {
-    let mut list = DrawList { focus: Some(bench.viewpoint.focus(&bench.simulation)), ..objects::as_edited(bench) };
+    let brushed = tools.get::<BrushTool>().scope_under_cursor(bench);
+    let mut list =
+        DrawList { focus: Some(bench.viewpoint.focus(&bench.simulation)), ..objects::as_edited(bench, brushed) };
     if !bench.is_isolated() {
         previews::draw(bench, tools, &mut list.overlay);
     }

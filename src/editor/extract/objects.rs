@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::editor::project::Composites;
+use crate::editor::project::{Composites, PaintScope};
 use crate::editor::tools::{Mode, Workbench};
 use crate::geometry::{Affine, Mesh, Vec3};
-use crate::material::{Alpha, Material};
+use crate::material::{Alpha, Material, Srgb};
 use crate::paint::{Channel, Role};
 use crate::render::{DrawList, LightDraw, MeshDraw};
 use crate::scene::{Layout, LightKind, Object, Part, Scene};
@@ -20,19 +20,22 @@ pub fn scene_alone(scene: &Scene, layout: &Layout, composites: &Composites) -> D
     }
 }
 
-/// While painting, the selection may be shown alone, and with one channel flat.
-pub fn as_edited(bench: &Workbench) -> DrawList {
-    let project = &bench.project;
-    let stage = Stage { scene: bench.scene(), layout: bench.layout(), composites: project.composites() };
+/// While painting, the selection may be shown alone, and with one channel flat. The brush's cursor lies on `brushed`.
+pub fn as_edited(bench: &Workbench, brushed: Option<PaintScope>) -> DrawList {
+    let (project, scene, options) = (&bench.project, bench.scene(), &bench.viewpoint.options);
+    let stage = Stage { scene, layout: bench.layout(), composites: project.composites() };
     let selected = project.selected().map(Object::owner);
-    let is_flat = bench.mode() == Mode::Paint && bench.viewpoint.options.flat;
+    let isolated = project.paint_scope().filter(|_| bench.is_isolated());
+    let is_flat = bench.mode() == Mode::Paint && options.flat;
     let flat = project.active_channel().filter(|_| is_flat).map(|(_, channel)| &**channel);
     let mut meshes = Vec::new();
-    for object in stage.scene.shown() {
-        if selected == Some(object.owner()) {
-            meshes.extend(stage.meshes(object, flat));
-        } else if !bench.is_isolated() {
-            meshes.extend(stage.meshes(object, None));
+    for object in scene.shown().filter(|object| isolated.as_ref().is_none_or(|scope| scope.contains(scene, object))) {
+        let takes_cursor = brushed.as_ref().is_some_and(|scope| scope.contains(scene, object));
+        let own = stage.meshes(object, flat.filter(|_| selected == Some(object.owner())));
+        meshes.extend(own.map(|draw| MeshDraw { takes_cursor, ..draw }));
+        if options.wireframe && (selected.is_none() || project.selection.covers(scene, object.id)) {
+            let placed = stage.layout.placement(object.id).affine();
+            meshes.extend(object.parts.iter().map(|part| wireframe(&part.mesh, placed)));
         }
     }
     DrawList { meshes, lights: stage.lights(), ..DrawList::default() }
@@ -93,8 +96,15 @@ impl<'a> Stage<'a> {
             paint,
             glow: owner.pulling_channels().find_map(image),
             casts_shadow: true,
+            takes_cursor: false,
         }
     }
+}
+
+fn wireframe(mesh: &Mesh, placed: Affine) -> MeshDraw {
+    let mut draw = unlit(mesh.wireframe(), placed);
+    draw.factors.base_color = Srgb::hex(0x30364d).linear(1.0);
+    draw
 }
 
 fn unlit(mesh: &Arc<Mesh>, placed: Affine) -> MeshDraw {
@@ -107,5 +117,6 @@ fn unlit(mesh: &Arc<Mesh>, placed: Affine) -> MeshDraw {
         paint: Default::default(),
         glow: None,
         casts_shadow: false,
+        takes_cursor: false,
     }
 }

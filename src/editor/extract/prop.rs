@@ -26,6 +26,7 @@ impl Prop<'_> {
             paint: Default::default(),
             glow: None,
             casts_shadow: self.casts_shadow,
+            takes_cursor: false,
         });
     }
 

@@ -26,7 +26,7 @@ pub fn reload(mut scene: Scene, model: ObjectId, source: &Source, progress: &Pro
     let newer = formats::read_again(source, &mut warnings, progress)?;
     let id = reload::reload(&mut scene, model, &newer, progress)?;
     formats::prepare_picking(&scene);
-    Ok((Opened { scene, warnings }, id))
+    Ok((Opened { scene, warnings, workspace: None }, id))
 }
 
 pub fn read_stand_ins(names: Vec<String>) -> Result<StandIns> {

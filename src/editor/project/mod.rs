@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 pub use composites::Composites;
 pub use recovery::Recovery;
 use recovery::Unsaved;
-pub use selection::Selection;
+pub use selection::{PaintScope, Selection};
 
 use crate::formats::{self, Export};
 use crate::paint::{Channel, Layer, MAX_RESOLUTION};
@@ -27,8 +27,9 @@ pub struct Project {
     pub active: ActiveLayers,
     pub recovery: Recovery,
     composites: Composites,
-    /// Where Save writes.
-    file: Option<PathBuf>,
+    /// The file that was last opened or saved.
+    source: Option<PathBuf>,
+    pub left_off: LeftOff,
     /// The scene as it was opened or saved. `None` if no file has it.
     stored: Option<Scene>,
     pub last_export: Option<Export>,
@@ -36,6 +37,14 @@ pub struct Project {
     pub largest_texture: u32,
     /// Each reservation holds a clone.
     reservations: Arc<()>,
+}
+
+/// Where the user was when the project's file was saved. Both are the text of a workspace.
+#[derive(Default)]
+pub struct LeftOff {
+    pub stored: Option<String>,
+    /// The editor just after the file was opened or saved. While it stays so, a save keeps what is stored.
+    pub untouched: Option<String>,
 }
 
 /// While one is alive, a job is about to change the scene or the file that it belongs to, and other edits wait.
@@ -52,7 +61,8 @@ impl Project {
             active: ActiveLayers::default(),
             recovery: Recovery::default(),
             composites: Composites::default(),
-            file: None,
+            source: None,
+            left_off: LeftOff::default(),
             last_export: None,
             largest_texture: MAX_RESOLUTION,
             reservations: Arc::default(),
@@ -106,6 +116,11 @@ impl Project {
         self.scene().get(self.selected()?.owner())
     }
 
+    /// What is selected of that model.
+    pub fn paint_scope(&self) -> Option<PaintScope> {
+        Some(PaintScope::selected(self.scene(), &self.selection, self.selected()?.owner()))
+    }
+
     /// The object of this name, or else the selection.
     pub fn named_or_selected(&self, name: Option<&str>) -> Result<Selection> {
         let chosen = match name {
@@ -150,31 +165,43 @@ impl Project {
         self.composites.follow(scene, whole);
     }
 
+    /// Where Save writes. A model's file is not such a place.
     pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
+        self.source.as_deref().filter(|file| formats::is_saveable(file))
+    }
+
+    /// For the window's title bar.
+    pub fn title(&self) -> String {
+        let name =
+            self.source.as_deref().and_then(Path::file_name).map_or("Untitled".into(), |name| name.to_string_lossy());
+        format!("{name}{} - Planetoid", if self.is_unsaved() { "*" } else { "" })
     }
 
     pub fn is_unsaved(&self) -> bool {
         self.stored.as_ref().is_none_or(|stored| !stored.is_same(self.scene()))
     }
 
-    /// Says which file the scene belongs to, and what that file holds. A model's file is not one that Save writes.
+    /// Says which file the scene belongs to, and what that file holds.
     pub fn belong_to(&mut self, file: Option<&Path>, stored: Option<Scene>) {
-        self.file = file.filter(|file| formats::is_saveable(file)).map(Path::to_owned);
+        self.source = file.map(Path::to_owned);
         self.stored = stored;
     }
 
-    fn unsaved(&self) -> Option<Unsaved> {
-        self.is_unsaved().then(|| Unsaved { scene: self.scene().clone(), file: self.file.clone() })
+    fn unsaved(&self, workspace: Option<String>) -> Option<Unsaved> {
+        self.is_unsaved().then(|| Unsaved {
+            scene: self.scene().clone(),
+            workspace,
+            file: self.file().map(Path::to_owned),
+        })
     }
 
     /// Keeps the recovery copy up to date. It fails once for each copy that could not be written.
-    pub fn autosave(&mut self, now: Instant) -> Result<()> {
-        self.recovery.keep_up(self.unsaved(), now)
+    pub fn autosave(&mut self, workspace: Option<String>, now: Instant) -> Result<()> {
+        self.recovery.keep_up(self.unsaved(workspace), now)
     }
 
     /// Writes the recovery copy at once, because the program is about to end. Returns it, if there was unsaved work.
-    pub fn rescue(&mut self) -> Result<Option<PathBuf>> {
-        self.recovery.write_now(self.unsaved())
+    pub fn rescue(&mut self, workspace: Option<String>) -> Result<Option<PathBuf>> {
+        self.recovery.write_now(self.unsaved(workspace))
     }
 }

@@ -1,6 +1,6 @@
 //! Keeping a copy of unsaved work, and taking up one that a crash left behind.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -19,7 +19,14 @@ const POLL: Duration = Duration::from_millis(200);
 /// Work that no file has, and the file that Save would write it to.
 pub struct Unsaved {
     pub scene: Scene,
+    pub workspace: Option<String>,
     pub file: Option<PathBuf>,
+}
+
+impl Unsaved {
+    fn write(&self, path: &Path, progress: &Progress) -> Result<()> {
+        formats::save_with_workspace(&self.scene, self.workspace.as_deref(), path, progress)
+    }
 }
 
 #[derive(Default)]
@@ -72,6 +79,11 @@ impl Recovery {
         self.due = None;
     }
 
+    /// Whether `keep_up` may begin a copy.
+    pub fn is_due(&self, now: Instant) -> bool {
+        self.due.is_some_and(|due| due <= now)
+    }
+
     /// When `keep_up` next has something to do, if the scene stays as it is.
     pub fn next_due(&self, now: Instant) -> Option<Instant> {
         if self.writing.is_some() { Some(now + POLL) } else { self.due }
@@ -90,7 +102,7 @@ impl Recovery {
                     self.copied = Some(unsaved.scene.clone());
                     self.due = None;
                     let path = self.path_for(&unsaved)?;
-                    self.writing = Some(Job::spawn(move |progress| formats::save(&unsaved.scene, &path, progress)));
+                    self.writing = Some(Job::spawn(move |progress| unsaved.write(&path, progress)));
                 }
             }
             _ => self.due = None,
@@ -102,7 +114,7 @@ impl Recovery {
         self.finish_writing();
         let Some(unsaved) = unsaved else { return Ok(None) };
         let path = self.path_for(&unsaved)?;
-        formats::save(&unsaved.scene, &path, &Progress::default())?;
+        unsaved.write(&path, &Progress::default())?;
         Ok(Some(path))
     }
 

@@ -1,6 +1,6 @@
 //! Which objects the tools work on.
 
-use crate::scene::{ObjectId, Scene};
+use crate::scene::{Object, ObjectId, Scene};
 
 /// In the order in which they were chosen. The last is the active one, which the inspector shows and the brush paints.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,5 +50,29 @@ impl Selection {
 
     pub fn forget_missing(&mut self, scene: &Scene) {
         self.0.retain(|&id| scene.get(id).is_some());
+    }
+}
+
+/// What a stroke may reach: one model, or some of its nodes.
+#[derive(Clone)]
+pub struct PaintScope {
+    pub owner: ObjectId,
+    roots: Selection,
+}
+
+impl PaintScope {
+    pub fn whole(owner: ObjectId) -> Self {
+        Self { owner, roots: Selection::of(owner) }
+    }
+
+    /// What is selected of a model. If none of it is, all of it.
+    pub fn selected(scene: &Scene, selection: &Selection, owner: ObjectId) -> Self {
+        let is_member = |id: &ObjectId| scene.get(*id).is_some_and(|object| object.owner() == owner);
+        let roots: Selection = selection.all().iter().copied().filter(is_member).collect();
+        if roots.all().is_empty() { Self::whole(owner) } else { Self { owner, roots } }
+    }
+
+    pub fn contains(&self, scene: &Scene, object: &Object) -> bool {
+        object.owner() == self.owner && self.roots.covers(scene, object.id)
     }
 }

@@ -28,6 +28,7 @@ use crate::render::DrawList;
 
 /// The one accent colour, of the panels too.
 pub const ACCENT: Srgb = Srgb::hex(0xffb454);
+pub const AXIS_COLORS: [Srgb; 3] = [Srgb::hex(0xff7a85), Srgb::hex(0x8ee37a), Srgb::hex(0x6cb6ff)];
 
 pub trait Tool: Any + Send + Sync {
     /// How much it wants the pointer now. The tool with the strongest claim is in hand.

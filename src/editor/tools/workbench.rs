@@ -6,10 +6,10 @@ use super::FrameOptions;
 use crate::editor::brushes::Brushes;
 use crate::editor::project::Project;
 use crate::editor::simulation::Simulation;
-use crate::editor::view::Viewpoint;
-use crate::geometry::Pose;
-use crate::geometry::uv::Verdict;
+use crate::editor::view::{Side, Viewpoint};
+use crate::geometry::{Bounds, Pose};
 use crate::input::{Modifiers, Pointer};
+use crate::scene::canvas::UvFinding;
 use crate::scene::{EditKind, Layout, Object, ObjectId, Picked, Scene, UndoGroup};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -23,8 +23,8 @@ pub enum Mode {
 
 /// Something that has happened in a tool, for the editor to pass on to the user, the script or the tour.
 pub enum Remark {
-    /// For each material that got UVs for its paint, what its own were like and whether they were replaced.
-    Prepared(ObjectId, Vec<(Verdict, bool)>),
+    /// An object has been made ready for paint.
+    Prepared(ObjectId, Vec<UvFinding>),
     UnusableTriangles(usize),
     /// The press was on an object that is not selected.
     NotSelected(ObjectId),
@@ -87,9 +87,7 @@ impl Workbench {
     /// A pointer from the eye through the middle of the view, for drawing things at the size of handles.
     pub fn gaze(&self) -> Pointer {
         let eye = self.eye();
-        let handle_angle =
-            if self.viewpoint.rig().is_some() { Pointer::HEADSET_HANDLE } else { Pointer::DESKTOP_HANDLE };
-        Pointer { handle_angle, facing: eye.rotation, ..Pointer::along(eye.ray()) }
+        self.viewpoint.pointer_along(&self.simulation, eye.ray())
     }
 
     /// What the pointer touches, or else what it points at. With `solid`, a hand inside an object touches it.
@@ -117,6 +115,7 @@ impl Workbench {
         self.project.refresh(self.mode == Mode::Paint && (options.flat || options.uv));
         let (scene, composites) = (self.project.scene(), self.project.composites());
         self.simulation.follow(scene);
+        self.viewpoint.follow_scene(scene, &self.simulation);
         self.simulation
             .repaint(|id, channel| scene.get(id).map(|owner| composites.images(owner, channel)).unwrap_or_default());
     }
@@ -143,20 +142,31 @@ impl Workbench {
         self.viewpoint.meet_walker(&self.simulation);
     }
 
-    /// Brings the selection into view; or, with none, everything.
-    pub fn frame_selection(&mut self) {
-        if self.mode == Mode::Walk {
-            return;
-        }
+    /// Of the selection; or, with none, of everything.
+    fn subject_bounds(&self) -> Bounds {
         let (scene, selection) = (self.scene(), &self.project.selection);
         let framed = scene.shown().filter(|object| selection.all().is_empty() || selection.covers(scene, object.id));
-        let mut bounds = self.layout().bounds(framed);
-        if let Some(id) = selection.active().filter(|_| bounds.is_empty()) {
-            bounds = bounds.or_unit().grown(2.0).transformed(&self.layout().placement(id).affine());
+        let bounds = self.layout().bounds(framed);
+        match selection.active().filter(|_| bounds.is_empty()) {
+            Some(id) => bounds.or_unit().grown(2.0).transformed(&self.layout().placement(id).affine()),
+            None => bounds,
         }
-        self.set_on_foot(false);
-        self.viewpoint.frame(bounds);
-        self.fit_brushes();
+    }
+
+    /// Brings the selection into view; or, with none, everything.
+    pub fn frame_selection(&mut self) {
+        if self.mode != Mode::Walk {
+            self.set_on_foot(false);
+            self.viewpoint.frame(self.subject_bounds());
+            self.fit_brushes();
+        }
+    }
+
+    pub fn look_from(&mut self, side: Side) {
+        if self.mode != Mode::Walk {
+            self.set_on_foot(false);
+            self.viewpoint.look_from(side, self.subject_bounds());
+        }
     }
 
     /// Gives the brushes a size that suits the view and the selection, unless the user has sized them.

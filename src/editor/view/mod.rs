@@ -9,7 +9,7 @@ mod stick;
 mod teleport;
 
 use foot_camera::FootCamera;
-pub use free_camera::FreeCamera;
+pub use free_camera::{Anchor, FreeCamera, Side};
 pub use options::{Component, ViewOptions};
 pub use play_space::PlaySpace;
 pub use rig::Rig;
@@ -17,13 +17,16 @@ pub use stick::{Stick, StickUse};
 pub use teleport::TeleportArc;
 
 use super::simulation::Simulation;
-use crate::geometry::{Bounds, Pose, Vec3};
+use crate::geometry::{Bounds, Pose, Ray, Vec3};
+use crate::input::Pointer;
 use crate::profile::Comfort;
 use crate::render::View;
 use crate::scene::Scene;
 
 pub struct Viewpoint {
     pub camera: FreeCamera,
+    /// Of the scene, while the camera is orthographic.
+    bounds: Bounds,
     foot_camera: FootCamera,
     /// Which of the simulation's walkers the camera on foot was set up for.
     walker_generation: u32,
@@ -42,6 +45,7 @@ impl Default for Viewpoint {
     fn default() -> Self {
         Self {
             camera: FreeCamera::default(),
+            bounds: Bounds::EMPTY.or_unit(),
             foot_camera: FootCamera::default(),
             walker_generation: 0,
             play_space: None,
@@ -64,7 +68,40 @@ impl Viewpoint {
         match self.rig() {
             Some(rig) => View::symmetric(rig.head(), 1.2, self.aspect, rig.scale() * 0.03),
             None if simulation.is_on_foot() => self.foot_camera.view(self.aspect),
-            None => self.camera.view(self.aspect).squeezed_upwards(self.headroom),
+            None => self.camera.view(self.aspect, &self.bounds).squeezed_upwards(self.headroom),
+        }
+    }
+
+    /// The user's pointer. Handles keep their size as seen from its eye, which for an orthographic view is far off.
+    pub fn pointer_along(&self, simulation: &Simulation, ray: Ray) -> Pointer {
+        let view = self.view(simulation);
+        let pointer = Pointer { facing: view.pose.rotation, ..Pointer::along(ray) };
+        match view.orthographic {
+            Some(slab) => {
+                let far = (slab.behind + slab.ahead) * 20.0;
+                let handle_angle = Pointer::DESKTOP_HANDLE * self.camera.distance / far;
+                Pointer { eye: ray.at(-far), handle_angle, ..pointer }
+            }
+            None if self.rig().is_some() => Pointer { handle_angle: Pointer::HEADSET_HANDLE, ..pointer },
+            None => pointer,
+        }
+    }
+
+    pub fn follow_scene(&mut self, scene: &Scene, simulation: &Simulation) {
+        if self.camera.is_orthographic {
+            self.bounds = simulation.layout().bounds(scene.shown()).or_unit();
+        }
+    }
+
+    /// It draws back if it would be inside the subject. In a headset, the subject is turned and set before the user.
+    pub fn look_from(&mut self, side: Side, subject: Bounds) {
+        if let Some(play_space) = &mut self.play_space {
+            play_space.rig.face(side.rotation());
+            return play_space.rig.frame(subject);
+        }
+        self.camera.look_from(side);
+        if subject.contains(self.camera.pose.position) && !self.camera.is_orthographic {
+            self.camera.frame(subject, self.aspect);
         }
     }
 

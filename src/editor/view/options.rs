@@ -27,11 +27,15 @@ pub struct ViewOptions {
     /// The one type that the field view shows. Left out, all that move things.
     pub field_type: Option<String>,
     pub frame_times: bool,
+    /// The edges of the selection, or with none of everything, are drawn over it.
+    pub wireframe: bool,
     /// While painting, all but the selection is hidden.
     pub isolate: bool,
     /// While painting, the selection shows its active channel alone, unlit.
     pub flat: bool,
     pub uv: bool,
+    /// The UV view shows the image alone.
+    pub hide_uv_lines: bool,
     pub uv_component: Component,
     /// Which material's image the UV view shows.
     pub uv_material: usize,

@@ -152,6 +152,11 @@ impl Rig {
         self.place = Transform::even(start.pose(Pose::new(within.position, within.rotation)), scale);
     }
 
+    /// Turns the play space so that someone who looks straight ahead in it has this rotation.
+    pub fn face(&mut self, rotation: Quat) {
+        self.place.rotation = rotation * looking(tangent(self.head.forward(), Vec3::y()), Vec3::y()).inverse();
+    }
+
     /// Brings a box in front of the user, at the size of a thing on a table.
     pub fn frame(&mut self, bounds: Bounds) {
         let (bounds, ahead) = (bounds.or_unit(), tangent(self.head.forward(), Vec3::y()));

@@ -25,6 +25,8 @@ const SCENE: &str = "scene.toml";
 const CONTENTS: &str = "contents.json";
 /// The folder that the project was saved in. Only a project with model files has it, and the first release wrote none.
 const FOLDER: &str = "folder.txt";
+/// Where the user was in their work. A project is whole without it.
+const WORKSPACE: &str = "workspace.json";
 
 /// What a layer's strip of tiles counts for against the limit on unpacked bytes.
 fn unpacked_strip_bytes(entry_bytes: u64, tiles: usize) -> u64 {

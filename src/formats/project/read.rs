@@ -12,7 +12,7 @@ use super::assemble::{Entries, assemble};
 use super::mend::Mended;
 use super::records::{Contents, RasterRecord};
 use super::sources::Whereabouts;
-use super::{CONTENTS, FOLDER, SCENE, mesh_entry, unpacked_strip_bytes};
+use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
 use crate::formats::stage::Stage;
 use crate::formats::{files, images, paths};
 use crate::geometry::Mesh;
@@ -50,11 +50,15 @@ impl<'a> Meter<'a> {
     }
 }
 
-pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Scene> {
-    let (scene, own_warnings) =
-        Reader::open(path, stage).and_then(Reader::scene).with_context(|| path.display().to_string())?;
+/// With its workspace, if it has one.
+pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<(Scene, Option<String>)> {
+    let name = || path.display().to_string();
+    let mut reader = Reader::open(path, stage).with_context(name)?;
+    let workspace = reader.workspace();
+    let (scene, mut own_warnings) = reader.scene().with_context(name)?;
+    own_warnings.extend(workspace.as_ref().err().map(|error| format!("where it was left is lost: {error:#}")));
     warnings.extend(own_warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())));
-    Ok(scene)
+    Ok((scene, workspace.unwrap_or_default()))
 }
 
 impl<'a> Reader<'a> {
@@ -74,6 +78,13 @@ impl<'a> Reader<'a> {
             meter: Meter { stage, done: 0, total },
             unpacked: 0,
         })
+    }
+
+    fn workspace(&mut self) -> Result<Option<String>> {
+        if self.archive.index_for_name(WORKSPACE).is_none() {
+            return Ok(None);
+        }
+        Ok(Some(String::from_utf8(self.description(WORKSPACE)?)?))
     }
 
     /// With its warnings.

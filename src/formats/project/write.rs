@@ -14,7 +14,7 @@ use zip::write::SimpleFileOptions;
 use super::assemble::{Entries, assemble};
 use super::output::Output;
 use super::records::*;
-use super::{CONTENTS, FOLDER, SCENE, mesh_entry, unpacked_strip_bytes};
+use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
 use crate::formats::images::encode_png;
 use crate::formats::scene_text::scene_text;
 use crate::formats::{WOULD_NOT_OPEN, files, paths, replace};
@@ -48,10 +48,10 @@ struct Written {
 }
 
 /// Replaces the file only with a project that opens.
-pub fn write(scene: &Scene, path: &Path, progress: &Progress) -> Result<()> {
+pub fn write(scene: &Scene, workspace: Option<&str>, path: &Path, progress: &Progress) -> Result<()> {
     replace::write_with(path, |file| {
         let folder = paths::real_folder_of(path).map_err(files::plain)?;
-        Writer::new(file, scene, progress).project(scene, &folder).map_err(plain_if_of_disk)
+        Writer::new(file, scene, progress).project(scene, workspace, &folder).map_err(plain_if_of_disk)
     })
 }
 
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn project(mut self, scene: &Scene, folder: &Path) -> Result<()> {
+    fn project(mut self, scene: &Scene, workspace: Option<&str>, folder: &Path) -> Result<()> {
         let (text, contents) = self.describe(scene)?;
         let mut sources = contents.models.values().filter_map(|model| model.source.as_ref());
         let has_model_files = sources.any(|(path, _)| !files::is_built_in(Path::new(path)));
@@ -89,6 +89,9 @@ impl<'a> Writer<'a> {
         for (name, bytes) in [(SCENE, text.as_bytes()), (CONTENTS, &contents)] {
             check(&limits::CONTENTS_BYTES, bytes.len() as u64)?;
             self.put(name, bytes)?;
+        }
+        if let Some(workspace) = workspace {
+            self.put(WORKSPACE, workspace.as_bytes())?;
         }
         if let Some(folder) = folder.to_str().filter(|_| has_model_files) {
             self.put(FOLDER, folder.as_bytes())?;

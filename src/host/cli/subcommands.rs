@@ -103,7 +103,7 @@ impl Subcommand {
     }
 }
 
-fn inspect(Opened { scene, warnings }: &Opened, as_json: bool) -> Vec<String> {
+fn inspect(Opened { scene, warnings, .. }: &Opened, as_json: bool) -> Vec<String> {
     let bounds = Some(scene.exact_bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(Bounds::of([Vec3::zeros()]));
     let (objects, triangles, min, max) =
         (scene.objects().len(), scene.triangle_count(), json_numbers(&bounds.min), json_numbers(&bounds.max));
@@ -146,7 +146,12 @@ fn render(
     progress.reach(0.2)?;
     Renderer::new(&gpu, PICTURE_FORMAT).draw(
         &list,
-        &RenderTarget { texture: &texture, views: &[camera.view(aspect)], pixels_per_point: 1.0, billboards: &[] },
+        &RenderTarget {
+            texture: &texture,
+            views: &[camera.view(aspect, &layout.bounds(scene.shown()))],
+            pixels_per_point: 1.0,
+            billboards: &[],
+        },
     );
     progress.reach(0.5)?;
     let picture = gpu.read(&texture, 0)?;

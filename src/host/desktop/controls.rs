@@ -7,7 +7,7 @@ use winit::event::MouseButton;
 
 use crate::editor::{Editor, Mode};
 use crate::geometry::{Vec2, vector};
-use crate::input::{Cursor, Input, Modifiers};
+use crate::input::{Cursor, Input, Modifiers, Steering};
 use crate::ui::Panels;
 
 /// Radians for each point that the mouse is dragged, and for each count of a captured mouse.
@@ -21,6 +21,8 @@ pub struct Controls {
     place: Option<Pos2>,
     /// The buttons that went down over the scene and are still held.
     held: Vec<PointerButton>,
+    /// Where the last of them went down.
+    pressed_at: Pos2,
     /// While a pen is down, its pressure.
     pen: Option<f32>,
     /// The left button or the pen went down with Alt held, and steers the view.
@@ -50,6 +52,7 @@ impl Controls {
             ..Input::default()
         };
         let (view, mut tapped) = (context.content_rect(), HashSet::new());
+        let mut has_dragged = false;
         for event in events {
             match event {
                 Event::Key { key, physical_key, pressed: true, modifiers, .. } if !modifiers.command => {
@@ -68,6 +71,7 @@ impl Controls {
                 }
                 Event::PointerMoved(place) => {
                     let moved = place - self.place.replace(place).unwrap_or(place);
+                    has_dragged |= !self.held.is_empty();
                     self.drag(
                         &mut input,
                         vector![moved.x, -moved.y],
@@ -86,7 +90,10 @@ impl Controls {
                     }
                     let was_held = self.held.contains(&button);
                     self.held.retain(|held| *held != button);
-                    self.held.extend((pressed && is_free(pos)).then_some(button));
+                    if pressed && is_free(pos) {
+                        self.held.push(button);
+                        self.pressed_at = pos;
+                    }
                     input.cursors.extend(self.cursor(view).filter(|_| was_held || self.held.contains(&button)));
                 }
                 Event::MouseWheel { unit, delta, modifiers, .. } if self.place.is_some_and(is_free) => {
@@ -106,6 +113,10 @@ impl Controls {
         let now = self.cursor(view).filter(|_| !self.held.is_empty() || self.place.is_some_and(is_free));
         // A still mouse is one sample, however many frames it stays.
         input.cursors.extend(now.filter(|now| input.cursors.last() != Some(now)));
+        let is_dragging = self.held.iter().any(|button| *button != PointerButton::Primary || self.is_steering);
+        let grab = if is_dragging || has_dragged { Some(self.pressed_at) } else { self.place };
+        let grab = grab.filter(|_| is_dragging || input.steering != Steering::default());
+        input.steering.grab = grab.map(|place| place_in(view, place));
         input.steering.is_turning = self.held.contains(&PointerButton::Secondary) || self.captured[1];
         input.is_using = std::mem::take(&mut self.has_clicked) || self.captured[0];
         input.steering.turn += vector![self.motion.x, -self.motion.y] * LOOK_TURN;
@@ -140,9 +151,8 @@ impl Controls {
     }
 
     fn cursor(&self, view: egui::Rect) -> Option<Cursor> {
-        let place = (self.place? - view.center()) / view.size() * 2.0;
         let is_pressed = self.held.contains(&PointerButton::Primary) && !self.is_steering;
-        Some(Cursor { place: vector![place.x, -place.y], is_pressed, pressure: self.pen.unwrap_or(1.0) })
+        Some(Cursor { place: place_in(view, self.place?), is_pressed, pressure: self.pen.unwrap_or(1.0) })
     }
 
     /// egui hears nothing of a captured mouse.
@@ -158,6 +168,12 @@ impl Controls {
     pub fn release(&mut self) {
         (self.held, self.place, self.captured) = Default::default();
     }
+}
+
+/// From (-1, -1) at the bottom left to (1, 1).
+fn place_in(view: egui::Rect, point: Pos2) -> Vec2 {
+    let place = (point - view.center()) / view.size() * 2.0;
+    vector![place.x, -place.y]
 }
 
 #[cfg(test)]

@@ -33,6 +33,7 @@ pub struct Desktop {
     /// `None` only while one device gives way to another.
     display: Option<Display>,
     window: Arc<Window>,
+    title: String,
     editor: Editor,
     panels: Panels,
     controls: Controls,
@@ -55,6 +56,7 @@ impl Desktop {
             vr: None,
             display: Some(Display::on_desktop(&window)?),
             window,
+            title: String::new(),
             editor,
             panels: Panels::default(),
             controls: Controls::default(),
@@ -126,7 +128,7 @@ impl Desktop {
 
     /// Writes the recovery copy at once, because the program is in trouble or is being ended.
     fn rescue(&mut self) {
-        match self.editor.bench.project.rescue() {
+        match self.editor.rescue() {
             Ok(Some(path)) => eprintln!("warning: a copy of the unsaved work is in {}", path.display()),
             Ok(None) => {}
             Err(error) => eprintln!("error: {error:#}"),
@@ -266,6 +268,11 @@ impl Desktop {
             output.cursor_icon = egui::CursorIcon::None;
         }
         display.events.handle_platform_output(&self.window, output);
+        let title = self.editor.bench.project.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
         let context = &display.screen.painter.context;
         let input = self.controls.read(context, &self.panels, &self.editor);
         // No driver loses its device on request, so the tests have a key for that.

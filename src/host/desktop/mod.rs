@@ -54,7 +54,7 @@ pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bo
         Err(error) => editor.outbox.notices.push(Notice::error(&error)),
     }
     if script.is_none() {
-        editor.bench.project.recovery.look_for_offer();
+        editor.greet_person();
     }
     if vr {
         editor.send(AppCommand::Vr { on: true }, Origin::Person(None));

@@ -64,7 +64,13 @@ pub fn eyes_of(flags: xr::ViewStateFlags, views: &[xr::View]) -> Option<[View; 2
         let xr::Fovf { angle_left, angle_right, angle_up, angle_down } = view.fov;
         let (least, most) =
             (vector![angle_left, angle_down].map(f32::tan), vector![angle_right, angle_up].map(f32::tan));
-        (least.x < most.x && least.y < most.y).then_some(View { pose: pose_of(view.pose)?, least, most, near: 0.03 })
+        (least.x < most.x && least.y < most.y).then_some(View {
+            pose: pose_of(view.pose)?,
+            least,
+            most,
+            near: 0.03,
+            orthographic: None,
+        })
     };
     let is_valid = flags.contains(xr::ViewStateFlags::ORIENTATION_VALID | xr::ViewStateFlags::POSITION_VALID);
     match views {

@@ -35,6 +35,7 @@ fn target() -> PaintTarget {
     let shapes = [Shape::Torus { radius: 1.0, tube: 0.4 }, Shape::Box { size: [0.5; 3] }];
     PaintTarget::new(vec![TextureSet {
         pieces: shapes.map(|shape| piece(shape.mesh())).into(),
+        nodes: vec![Some(0); 2],
         size: SIZE,
         double_sided: false,
     }])
@@ -69,7 +70,8 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
         };
         let dabs: Vec<Dab> = rays().filter_map(dab).collect();
         let (dabs, mut painted): (Vec<&Dab>, _) = (dabs.iter().collect(), 0);
-        for blocks in (0..target.maps[0].tile_count()).map(|tile| crate::paint::blocks::of_tile(&target.maps[0], tile))
+        for blocks in (0..target.maps[0].tile_count())
+            .map(|tile| crate::paint::blocks::of_tile(&target.maps[0], &target.texture_sets[0], tile, false))
         {
             let (mut widest, mut narrowest, mut laid) =
                 (StrokeCoverage::bare(&blocks), StrokeCoverage::bare(&blocks), [0.0_f32; TILE_TEXELS]);

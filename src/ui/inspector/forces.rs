@@ -9,6 +9,7 @@ use crate::forces::{Curve, Force, ForceKind, ForceMode, ForceTypes, LayerIndex};
 use crate::geometry::{Shape, Vec3};
 use crate::scene::Object;
 use crate::ui::browser::Purpose;
+use crate::ui::number::Number;
 use crate::ui::theme::{self, Icon, worded};
 use crate::ui::{Desk, form};
 
@@ -136,11 +137,12 @@ impl Card<'_, '_> {
 
 /// How it stands among the other producers, and whom it acts on.
 fn order(ui: &mut Ui, force: &mut Force) {
-    let mut importance = force.importance();
+    let mut importance = force.importance() as f32;
     form::row(ui, "Importance", |ui, label| {
-        let response = ui.add_sized([ui.available_width(), 22.0], egui::DragValue::new(&mut importance).speed(0.05));
+        let response = ui
+            .add_sized([ui.available_width(), 22.0], Number { value: &mut importance, suffix: "", range: -1e6..=1e6 });
         if response.labelled_by(label).on_hover_text("1 wins over 2, then come -1, -2, and 0 last").changed() {
-            force.importance = Some(importance);
+            force.importance = Some(importance.round() as i32);
         }
     });
     let numbers =

@@ -4,7 +4,8 @@ use egui::{Button, Ui};
 
 use super::presets;
 use crate::editor::commands::BrushCommand;
-use crate::paint::{Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent};
+use crate::material::Srgb;
+use crate::paint::{Align, Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent};
 use crate::ui::browser::Purpose;
 use crate::ui::theme::Icon;
 use crate::ui::{Desk, color, form};
@@ -14,27 +15,26 @@ const PERCENT: (f32, &str) = (100.0, " %");
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let tool = &desk.bench.brushes;
     ui.horizontal(|ui| tools(ui, desk));
+    let scalar = desk.bench.project.active_channel().filter(|(_, channel)| channel.role().is_scalar());
     let form = |desk: &mut Desk, brush: &mut Brush| {
         if let Some(destination) = tool.destination() {
             ui.weak(destination.description);
+        } else if tool.kind != BrushKind::Eraser
+            && let Some((_, channel)) = scalar
+        {
+            let Srgb([grey, ..]) = channel.role().ink(brush.color);
+            let mut value = f32::from(grey) / 255.0;
+            form::slider(ui, "Value", &mut value, 0.0..=1.0, false, (1.0, ""));
+            let chosen = (value * 255.0).round() as u8;
+            if chosen != grey {
+                brush.color = Srgb([chosen; 3]);
+            }
         } else if tool.kind != BrushKind::Eraser {
             color::picker(ui, &mut brush.color, tool.recent_colors());
         }
         match tool.kind {
             BrushKind::Brush | BrushKind::Eraser => settings(ui, desk, brush),
-            BrushKind::Fill => {
-                form::choice(
-                    ui,
-                    "Fill",
-                    &mut brush.fill,
-                    &[
-                        (Extent::Object, "The whole object"),
-                        (Extent::Island, "A UV island"),
-                        (Extent::Face, "A flat face"),
-                    ],
-                );
-                form::share(ui, "Opacity", &mut brush.opacity);
-            }
+            BrushKind::Fill => fill(ui, brush),
             BrushKind::Eyedropper => _ = ui.weak("Press on any surface to take its colour."),
         }
     };
@@ -67,6 +67,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
         form::slider(ui, "In UV view", &mut brush.uv_size, 1.0..=1024.0, true, (1.0, " px"));
         brush.uv_size = brush.uv_size.max(1.0);
     }
+    symmetry(ui, brush);
     ui.add_enabled_ui(brush.tip.is_none(), |ui| form::share(ui, "Hardness", &mut brush.hardness));
     form::share(ui, "Opacity", &mut brush.opacity);
     form::share(ui, "Flow", &mut brush.flow);
@@ -97,6 +98,16 @@ fn tip(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
 }
 
 fn stroke(ui: &mut Ui, brush: &mut Brush) {
+    let mut align = brush.align.unwrap_or(Align::View);
+    form::choice(
+        ui,
+        "Dabs",
+        &mut align,
+        &[(Align::Surface, "Follow the surface"), (Align::View, "Project from the view")],
+    );
+    if (align == Align::Surface) != brush.follows_surface() {
+        brush.align = Some(align);
+    }
     form::slider(ui, "Spacing", &mut brush.spacing, 0.0..=2.0, false, PERCENT);
     form::slider(ui, "Stabiliser", &mut brush.stabiliser, 0.0..=8.0, false, (1.0, " ×"));
     form::row(ui, "Pressure", |ui, _| {
@@ -104,15 +115,41 @@ fn stroke(ui: &mut Ui, brush: &mut Brush) {
             .map(|(is_on, words)| ui.checkbox(is_on, words))
     });
     form::slider(ui, "Its curve", &mut brush.pressure_curve, 0.25..=4.0, false, (1.0, ""));
+}
+
+fn symmetry(ui: &mut Ui, brush: &mut Brush) {
     form::row(ui, "Symmetry", |ui, _| {
         for (axis, words) in [(Axis::X, "X"), (Axis::Y, "Y"), (Axis::Z, "Z")] {
             let mut is_on = brush.symmetry.contains(&axis);
-            if ui.checkbox(&mut is_on, words).on_hover_text("Mirror across this axis of the object").changed() {
+            let meaning = "Mirror the brush, the eraser and the fill across this axis of the object (X)";
+            if ui.checkbox(&mut is_on, words).on_hover_text(meaning).changed() {
                 brush.symmetry.retain(|other| *other != axis);
                 brush.symmetry.extend(is_on.then_some(axis));
             }
         }
     });
+}
+
+fn fill(ui: &mut Ui, brush: &mut Brush) {
+    form::row(ui, "Fill", |ui, _| {
+        ui.horizontal_wrapped(|ui| {
+            for (extent, words, meaning) in [
+                (Extent::Object, "All", "All that is selected"),
+                (Extent::Part, "Part", "One node of the model"),
+                (Extent::Material, "Material", "Every surface with the same material"),
+                (Extent::Color, "Colour", "All that is like the colour under the pointer"),
+                (Extent::Island, "Island", "A UV island. Drag over several"),
+                (Extent::Face, "Face", "A flat face. Drag over several"),
+            ] {
+                ui.selectable_value(&mut brush.fill, extent, words).on_hover_text(meaning);
+            }
+        })
+    });
+    if brush.fill == Extent::Color {
+        form::share(ui, "Tolerance", &mut brush.tolerance);
+    }
+    form::share(ui, "Opacity", &mut brush.opacity);
+    symmetry(ui, brush);
 }
 
 fn chance(ui: &mut Ui, brush: &mut Brush) {

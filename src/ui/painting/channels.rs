@@ -10,8 +10,8 @@ use crate::ui::browser::Purpose;
 use crate::ui::theme::{Icon, glyph, worded};
 use crate::ui::{Desk, form};
 
-fn canvas(owner: &Object, channel: &str, resolution: Option<u32>, uv: Option<UvChoice>) -> LayerCommand {
-    LayerCommand::Canvas { object: Some(owner.name().into()), channel: Some(channel.into()), resolution, uv }
+fn canvas(channel: &str, resolution: Option<u32>, uv: Option<UvChoice>) -> LayerCommand {
+    LayerCommand::Canvas { object: None, channel: Some(channel.into()), resolution, uv }
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
             ui,
             [
                 (&mut options.flat, "Flat", "Show this channel alone, unlit"),
-                (&mut options.isolate, "Isolate", "Hide all other objects"),
+                (&mut options.isolate, "Isolate", "Hide all but the selection"),
                 (&mut options.uv, "UV view", "Show this channel as an image that can be painted (U)"),
             ],
         );
@@ -49,14 +49,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
 fn list_channels(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
     for channel in &owner.channels {
         if ui.selectable_label(channel.name == active, &channel.name).clicked() {
-            desk.send(canvas(owner, &channel.name, None, None));
+            desk.send(canvas(&channel.name, None, None));
         }
     }
     let is_free = |name: &String| owner.channel(name).is_none();
     let mask = (1..).map(|number| if number == 1 { "mask".into() } else { format!("mask {number}") }).find(is_free);
     for name in Role::DRIVING.map(|(_, name)| name.to_owned()).into_iter().filter(is_free).chain(mask) {
         if ui.add(Button::selectable(false, worded(Icon::Plus, &name))).clicked() {
-            desk.send(canvas(owner, &name, None, None));
+            desk.send(canvas(&name, None, None));
         }
     }
 }
@@ -73,7 +73,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
     ui.horizontal(|ui| {
         for side in (9..=MAX_RESOLUTION.ilog2()).map(|power| 1 << power) {
             if ui.add(Button::new(side.to_string()).selected(size == Some([side; 2]))).clicked() {
-                desk.send(canvas(owner, active, Some(side), None));
+                desk.send(canvas(active, Some(side), None));
             }
         }
     });
@@ -89,7 +89,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
                     .on_hover_text("The paint of every channel is carried over")
                     .clicked()
                 {
-                    desk.send(canvas(owner, active, None, Some(choice)));
+                    desk.send(canvas(active, None, Some(choice)));
                 }
             }
         });

@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Color32, ColorImage, Layout, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
+use egui::{Align, Layout, Response, Sense, Stroke, Ui, Vec2, vec2};
 
-use super::{cached_texture, channels, checks, color_of};
+use super::{channels, thumbnail};
 use crate::editor::commands::{LayerChange, LayerCommand, NewLayer, Way};
-use crate::geometry;
-use crate::paint::{Blend, Channel, Content, Layer, LayerSettings, Raster};
+use crate::paint::{Blend, Channel, Content, Layer, LayerSettings};
 use crate::ui::browser::Purpose;
+use crate::ui::number::Number;
 use crate::ui::theme::{self, Icon, glyph};
 use crate::ui::{Desk, form};
 
 const ROW_HEIGHT: f32 = 26.0;
-const THUMBNAIL_SIDE: usize = 24;
 /// Below the list: the buttons that act on a layer, and those that export.
 const FOOT_HEIGHT: f32 = 58.0;
 
@@ -71,9 +70,8 @@ fn blending(ui: &mut Ui, settings: &mut LayerSettings) {
         list.show_ui(ui, |ui| BLENDS.map(|(blend, words)| ui.selectable_value(&mut settings.blend, blend, words)))
             .response
             .on_hover_text("Blend mode");
-        let mut percent = settings.opacity * 100.0;
-        let opacity =
-            egui::DragValue::new(&mut percent).range(0.0..=100.0).speed(0.5).max_decimals(0).suffix(" % opaque");
+        let mut percent = (settings.opacity * 100.0).round();
+        let opacity = Number { value: &mut percent, suffix: " % opaque", range: 0.0..=100.0 };
         if ui.add_sized([96.0, 22.0], opacity).changed() {
             settings.opacity = percent / 100.0;
         }
@@ -104,10 +102,12 @@ fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, depth: u8, closed: egui::Id)
             egui::StrokeKind::Inside,
         );
     }
-    if response.clicked() || response.drag_started() {
+    if response.clicked() || response.secondary_clicked() || response.drag_started() {
         desk.send(LayerCommand::SelectLayer { layer: layer.name().into() });
     }
     drag_and_drop(ui, desk, layer, &response);
+    let mut starts_renaming = response.double_clicked();
+    response.context_menu(|ui| starts_renaming = menu(ui, desk, layer));
     let ui = &mut ui.new_child(
         egui::UiBuilder::new().max_rect(rect.shrink2(vec2(1.0, 0.0))).layout(Layout::left_to_right(Align::Center)),
     );
@@ -132,9 +132,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, depth: u8, closed: egui::Id)
                 true,
             );
             ui.visuals_mut().override_text_color = None;
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                name(ui, &mut settings.name, response.double_clicked())
-            });
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| name(ui, &mut settings.name, starts_renaming));
         });
     });
 }
@@ -149,6 +147,7 @@ fn name(ui: &mut Ui, name: &mut String, starts_renaming: bool) {
     let response = ui.text_edit_singleline(&mut typed);
     if starts_renaming {
         response.request_focus();
+        form::select_all(ui, response.id, &typed);
     }
     if response.lost_focus() {
         ui.data_mut(|data| data.remove::<String>(id));
@@ -182,38 +181,7 @@ fn picture(ui: &mut Ui, layer: &Layer, closed: egui::Id) {
         );
         return;
     };
-    // The weak pointer keeps the address from being used again, and not the tiles alive.
-    let texture =
-        cached_texture(ui, egui::Id::unique(("thumbnail", layer.id)), Version(Arc::downgrade(raster)), || {
-            thumbnail(raster)
-        });
-    checks(ui, rect, 5.5);
-    ui.painter().image(texture.id(), rect, Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
-}
-
-#[derive(Clone)]
-struct Version(std::sync::Weak<Raster>);
-
-impl PartialEq for Version {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
-    }
-}
-
-/// Each pixel is the most opaque of a few texels, so that a thin line still shows.
-fn thumbnail(raster: &Raster) -> ColorImage {
-    const TAPS: usize = 6;
-    let pixel = |index: usize| {
-        let tap = |tap: usize| {
-            let uv = geometry::Vec2::new(
-                (index % THUMBNAIL_SIDE * TAPS + tap % TAPS) as f32,
-                (index / THUMBNAIL_SIDE * TAPS + tap / TAPS) as f32,
-            ) / (THUMBNAIL_SIDE * TAPS) as f32;
-            raster.texel((uv.x * raster.size()[0] as f32) as u32, (uv.y * raster.size()[1] as f32) as u32)
-        };
-        color_of((0..TAPS * TAPS).map(tap).max_by_key(|texel| texel[3]).unwrap_or_default())
-    };
-    ColorImage::new([THUMBNAIL_SIDE; 2], (0..THUMBNAIL_SIDE.pow(2)).map(pixel).collect())
+    thumbnail::show(ui, rect, layer.id, raster);
 }
 
 /// A layer drops above or below a row, or into the middle of a folder's.
@@ -240,39 +208,55 @@ fn drag_and_drop(ui: &Ui, desk: &mut Desk, layer: &Layer, response: &Response) {
     }
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk, active: Option<(&Channel, &Layer)>) {
-    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
-        (0.0, (ui.available_width() / 10.0 - 14.0) / 2.0);
+/// An icon, words, a key, and the command if it can be given now.
+type Deed = (Icon, &'static str, &'static str, Option<LayerCommand>);
+
+fn deeds(subject: Option<(&Channel, &Layer)>) -> [Deed; 9] {
+    let layer = || subject.map(|(_, layer)| Some(layer.name().to_owned()));
     let shift = |to: Way| {
-        active.and_then(|(channel, layer)| to.place(channel, layer.id, None)).map(|_| LayerCommand::MoveLayer {
-            layer: None,
-            to,
-            target: None,
-        })
+        let place = subject.and_then(|(channel, layer)| to.place(channel, layer.id, None));
+        place.and(layer()).map(|layer| LayerCommand::MoveLayer { layer, to, target: None })
     };
-    let merging = match active.map(|(_, layer)| &layer.content) {
+    let merging = match subject.map(|(_, layer)| &layer.content) {
         Some(Content::Folder(_)) => "Merge the folder into one layer",
         Some(Content::Base) => "Turn into pixels",
         _ => "Merge down",
     };
-    if form::icon_button(ui, Icon::ImagePlus, "Add an image as a layer", true) {
-        desk.browse(Purpose::ImageLayer);
+    let add = |folder| Some(LayerCommand::AddLayer(NewLayer { folder, ..NewLayer::default() }));
+    [
+        (Icon::Plus, "Add a layer", "", add(false)),
+        (Icon::FolderPlus, "Add a folder", "", add(true)),
+        (Icon::Copy, "Duplicate", "Ctrl+D", layer().map(|layer| LayerCommand::DuplicateLayer { layer })),
+        (Icon::ArrowDownToLine, merging, "", layer().map(|layer| LayerCommand::MergeDown { layer })),
+        (Icon::ChevronUp, "Move up", "", shift(Way::Up)),
+        (Icon::ChevronDown, "Move down", "", shift(Way::Down)),
+        (Icon::FolderInput, "Move into the folder beside it", "", shift(Way::Into)),
+        (Icon::FolderOutput, "Move out of its folder", "", shift(Way::Out)),
+        (Icon::Trash2, "Delete the layer", "Delete", layer().map(|layer| LayerCommand::DeleteLayer { layer })),
+    ]
+}
+
+/// Returns whether the layer is to be renamed.
+fn menu(ui: &mut Ui, desk: &mut Desk, layer: &Layer) -> bool {
+    let renames = ui.button(theme::worded(Icon::Pencil, "Rename")).clicked();
+    let subject = desk.bench.project.active_channel().map(|(_, channel)| (&**channel, layer));
+    for (icon, words, key, command) in deeds(subject) {
+        if ui.add_enabled(command.is_some(), egui::Button::new(theme::worded(icon, words)).shortcut_text(key)).clicked()
+        {
+            desk.send_any(command);
+        }
     }
-    for (icon, words, command) in [
-        (Icon::Plus, "Add a layer", Some(LayerCommand::AddLayer(NewLayer::default()))),
-        (
-            Icon::FolderPlus,
-            "Add a folder",
-            Some(LayerCommand::AddLayer(NewLayer { folder: true, ..NewLayer::default() })),
-        ),
-        (Icon::Copy, "Duplicate", active.map(|_| LayerCommand::DuplicateLayer { layer: None })),
-        (Icon::ArrowDownToLine, merging, active.map(|_| LayerCommand::MergeDown { layer: None })),
-        (Icon::ChevronUp, "Move up", shift(Way::Up)),
-        (Icon::ChevronDown, "Move down", shift(Way::Down)),
-        (Icon::FolderInput, "Move into the folder beside it", shift(Way::Into)),
-        (Icon::FolderOutput, "Move out of its folder", shift(Way::Out)),
-        (Icon::Trash2, "Delete the layer", active.map(|_| LayerCommand::DeleteLayer { layer: None })),
-    ] {
+    renames
+}
+
+fn buttons(ui: &mut Ui, desk: &mut Desk, active: Option<(&Channel, &Layer)>) {
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
+        (0.0, (ui.available_width() / 10.0 - 14.0) / 2.0);
+    if form::icon_button(ui, Icon::ImagePlus, "Add an image as a layer", true) {
+        let last = desk.bench.project.selected_owner().map_or(0, |owner| owner.slots.len().saturating_sub(1));
+        desk.browse(Purpose::ImageLayer { material: desk.bench.viewpoint.options.uv_material.min(last) });
+    }
+    for (icon, words, _, command) in deeds(active) {
         if form::icon_button(ui, icon, words, command.is_some()) {
             desk.send_any(command);
         }

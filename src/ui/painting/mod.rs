@@ -4,6 +4,7 @@ pub mod brush;
 pub mod channels;
 pub mod layers;
 mod presets;
+mod thumbnail;
 pub mod uv_view;
 
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};

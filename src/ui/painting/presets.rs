@@ -12,8 +12,9 @@ const PREVIEW: [u32; 2] = [240, 56];
 
 /// Colour, size and symmetry are the user's, whichever preset is in hand.
 fn is_in_hand(preset: &Preset, brush: &Brush) -> bool {
-    let Brush { color, size, uv_size, fill, .. } = *brush;
-    Brush { color, size, uv_size, fill, symmetry: brush.symmetry.clone(), ..preset.brush.clone() } == *brush
+    let Brush { color, size, uv_size, fill, tolerance, align, .. } = *brush;
+    Brush { color, size, uv_size, fill, tolerance, align, symmetry: brush.symmetry.clone(), ..preset.brush.clone() }
+        == *brush
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {

@@ -74,12 +74,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
         Color32::WHITE,
     );
-    for ends in lines(
-        ui,
-        canvas::pieces(desk.bench.scene(), owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect(),
-    )
-    .iter()
-    {
+    let meshes =
+        || canvas::pieces(desk.bench.scene(), owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect();
+    let lines = if options.hide_uv_lines { Lines::default() } else { lines(ui, meshes()) };
+    for ends in lines.iter() {
         let ends = ends.map(|uv| image.lerp_inside(uv));
         if rect.intersects(Rect::from_two_pos(ends[0], ends[1])) {
             ui.painter().line_segment(ends, Stroke::new(0.6, Color32::from_rgba_unmultiplied(70, 130, 200, 150)));
@@ -110,6 +108,8 @@ fn bar(ui: &mut Ui, owner: &Object, options: &mut ViewOptions, lens: &mut Lens) 
         ui.selectable_value(&mut options.uv_component, component, words);
     }
     ui.separator();
+    options.hide_uv_lines ^=
+        ui.selectable_label(!options.hide_uv_lines, "Lines").on_hover_text("Show the mesh's edges").clicked();
     ui.toggle_value(&mut lens.is_panning, theme::worded(Icon::Hand, "Pan"))
         .on_hover_text("Drag to pan. The right and middle buttons always do");
     if form::icon_button(ui, Icon::Maximize, "Fit the image", true) {
@@ -152,7 +152,8 @@ fn steer(ui: &Ui, response: &Response, lens: &mut Lens, fitted: Vec2) -> Rect {
 
 fn paint(ui: &Ui, desk: &mut Desk, response: &Response, lens: &mut Lens, image: Rect, material: usize) {
     let (events, modifiers) = ui.input(|input| (input.events.clone(), input.modifiers));
-    let (mut drag, mut force) = (UvDrag { material, hold: true, ..UvDrag::default() }, 1.0);
+    let held = UvDrag { material, curved: true, hold: true, ..UvDrag::default() };
+    let (mut drag, mut force) = (held.clone(), 1.0);
     for event in events {
         let place = match event {
             Event::Touch { force: pen, .. } => {
@@ -168,10 +169,7 @@ fn paint(ui: &Ui, desk: &mut Desk, response: &Response, lens: &mut Lens, image: 
             }
             Event::PointerButton { button: PointerButton::Primary, .. } | Event::PointerGone if lens.is_painting => {
                 lens.is_painting = false;
-                desk.send(ToolCommand::UvDrag(UvDrag {
-                    hold: false,
-                    ..std::mem::replace(&mut drag, UvDrag { material, hold: true, ..UvDrag::default() })
-                }));
+                desk.send(ToolCommand::UvDrag(UvDrag { hold: false, ..std::mem::replace(&mut drag, held.clone()) }));
                 continue;
             }
             Event::PointerMoved(pos) => pos,

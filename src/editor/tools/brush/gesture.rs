@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::editor::project::ActiveLayers;
+use crate::editor::project::{ActiveLayers, PaintScope};
 use crate::editor::tools::Remark;
-use crate::geometry::{Affine, Placement, Vec2};
+use crate::geometry::{Affine, Placement, Ray, Vec2};
 use crate::input::Pointer;
 use crate::jobs::Job;
-use crate::paint::{BrushKind, Content, Ink, LayerId, PaintTarget, Stroke, TextureSet};
+use crate::paint::{BrushKind, Content, Curve, Ink, LayerId, PaintTarget, Picture, Stroke, TextureSet};
 use crate::scene::canvas;
 use crate::scene::links;
-use crate::scene::{CanvasRequest, ObjectId, Prepared, Scene, UndoGroup};
+use crate::scene::{CanvasRequest, Prepared, Scene, UndoGroup};
 
 #[derive(Clone, Copy)]
 pub enum InputSample {
@@ -21,6 +21,7 @@ pub enum InputSample {
     InImage {
         uv: Vec2,
         pressure: f32,
+        is_curved: bool,
     },
 }
 
@@ -55,12 +56,37 @@ impl Targets {
 
 enum Stage {
     Preparing { job: Job<(Prepared, PaintTarget)>, samples: Vec<InputSample> },
-    Painting { stroke: Box<Stroke>, layer: LayerId },
+    Painting { pen: Box<Pen>, layer: LayerId },
+}
+
+/// A stroke, and the curve that joins the samples for it.
+struct Pen {
+    stroke: Stroke,
+    curve: Option<Curve>,
+}
+
+impl Pen {
+    /// With `depth`, which is about how far away the surface is, the line to here is a curve.
+    fn draw_to(&mut self, target: &PaintTarget, ray: Ray, pressure: f32, depth: Option<f32>) {
+        let rays = match depth {
+            Some(depth) => self.curve.get_or_insert_with(|| Curve::new(depth)).extend(ray, pressure),
+            None => vec![(ray, pressure)],
+        };
+        rays.into_iter().for_each(|(ray, pressure)| self.stroke.extend(target, ray, pressure));
+    }
+
+    fn lift(&mut self, target: &PaintTarget) {
+        for (ray, pressure) in self.curve.iter_mut().flat_map(Curve::lift) {
+            self.stroke.extend(target, ray, pressure);
+        }
+        self.stroke.lift();
+    }
 }
 
 /// What a gesture is to do.
+#[derive(Clone)]
 pub struct Brief {
-    pub owner: ObjectId,
+    pub scope: PaintScope,
     pub request: CanvasRequest,
     pub ink: Ink,
     pub start: Placement,
@@ -79,7 +105,7 @@ pub struct BrushGesture {
 impl Brief {
     /// The layer that takes the paint, or why none does.
     fn layer(&self, scene: &Scene, active: &ActiveLayers) -> Result<Option<LayerId>> {
-        let Some(channel) = scene.get(self.owner).and_then(|owner| owner.channel(&self.request.channel)) else {
+        let Some(channel) = scene.get(self.scope.owner).and_then(|owner| owner.channel(&self.request.channel)) else {
             return Ok(None);
         };
         let layer = channel.check_paintable(active.layer(channel).map(|layer| layer.id))?;
@@ -92,8 +118,9 @@ impl Brief {
     }
 
     fn texture_sets(&self, scene: &Scene) -> Option<Vec<TextureSet>> {
-        let owner = scene.get(self.owner)?;
-        Some(canvas::texture_sets(scene, owner, owner.channel(&self.request.channel)?))
+        let owner = scene.get(self.scope.owner)?;
+        let takes_paint = |id| scene.get(id).is_some_and(|node| self.scope.contains(scene, node));
+        Some(canvas::texture_sets(scene, owner, owner.channel(&self.request.channel)?, takes_paint))
     }
 
     /// A fill finds its triangles on the model even when it starts in the image.
@@ -102,14 +129,12 @@ impl Brief {
     }
 
     fn painting(&self, scene: &Scene, active: &ActiveLayers, targets: &mut Targets) -> Result<Stage> {
-        let channel = scene
-            .get(self.owner)
-            .and_then(|owner| owner.channel(&self.request.channel))
-            .context("the channel is gone")?;
+        let owner = scene.get(self.scope.owner).context("the object is gone")?;
+        let channel = owner.channel(&self.request.channel).context("the channel is gone")?;
         let layer = channel.check_paintable(self.layer(scene, active)?)?;
         let mut ink = Ink { alpha_lock: layer.settings.alpha_lock, ..self.ink.clone() };
         ink.brush.color = channel.role().ink(ink.brush.color);
-        let stroke = match self.flat_set() {
+        let mut stroke = match self.flat_set() {
             None => Stroke::new(ink, self.start.affine(), layer.rasters().to_vec()),
             Some(texture_set) => {
                 if targets.image.as_ref().is_none_or(|image| image.texture_sets[0].size != channel.sizes[texture_set]) {
@@ -119,7 +144,11 @@ impl Brief {
                 Stroke::new(ink, Affine::default(), vec![layer.rasters()[texture_set].clone()])
             }
         };
-        Ok(Stage::Painting { stroke: Box::new(stroke), layer: layer.id })
+        if self.ink.kind == BrushKind::Fill {
+            let bases = (0..owner.slots.len()).map(|slot| Arc::new(canvas::base_layer(scene, owner, channel, slot)));
+            stroke = stroke.filling(Picture { channel: channel.clone(), bases: bases.collect() });
+        }
+        Ok(Stage::Painting { pen: Box::new(Pen { stroke, curve: None }), layer: layer.id })
     }
 
     fn target<'a>(&self, targets: &'a mut Targets) -> Option<&'a mut PaintTarget> {
@@ -130,23 +159,21 @@ impl Brief {
 impl BrushGesture {
     pub fn begin(brief: Brief, scene: &Scene, active: &ActiveLayers, targets: &mut Targets) -> Result<Self> {
         ensure!(
-            !scene.is_locked(brief.owner),
+            !scene.is_locked(brief.scope.owner),
             "{} is locked",
-            scene.get(brief.owner).map_or("it", |owner| owner.name())
+            scene.get(brief.scope.owner).map_or("it", |owner| owner.name())
         );
         brief.layer(scene, active)?;
         let is_ready = |texture_sets: Vec<TextureSet>| brief.flat_set().is_some() || targets.choose(&texture_sets);
         let stage = if brief.texture_sets(scene).is_some_and(is_ready) {
             brief.painting(scene, active, targets)?
         } else {
-            let (mut scene, owner, request) = (scene.clone(), brief.owner, brief.request.clone());
+            let (mut scene, brief) = (scene.clone(), brief.clone());
             let job = Job::spawn(move |progress| {
-                let prepared = canvas::prepare_canvas(&scene, owner, &request, progress)?;
+                let prepared = canvas::prepare_canvas(&scene, brief.scope.owner, &brief.request, progress)?;
                 canvas::adopt(&mut scene, &prepared)?;
-                let texture_sets = scene
-                    .get(owner)
-                    .and_then(|owner| Some(canvas::texture_sets(&scene, owner, owner.channel(&request.channel)?)));
-                Ok((prepared, texture_sets.and_then(PaintTarget::new).context("it has no surface to paint")?))
+                let target = brief.texture_sets(&scene).and_then(PaintTarget::new);
+                Ok((prepared, target.context("it has no surface to paint")?))
             });
             Stage::Preparing { job, samples: Vec::new() }
         };
@@ -159,29 +186,37 @@ impl BrushGesture {
     }
 
     pub fn take(&mut self, sample: InputSample, targets: &mut Targets) {
-        let (stroke, target) = match (&mut self.stage, self.brief.target(targets)) {
+        let (pen, target) = match (&mut self.stage, self.brief.target(targets)) {
             (Stage::Preparing { samples, .. }, _) => return samples.push(sample),
-            (Stage::Painting { stroke, .. }, Some(target)) => (stroke, target),
+            (Stage::Painting { pen, .. }, Some(target)) => (pen, &*target),
             (Stage::Painting { .. }, None) => return,
         };
-        let (to_world, is_fill) = (self.brief.start.affine(), self.brief.ink.kind == BrushKind::Fill);
+        let Brief { start, ink, texture_set, .. } = &self.brief;
+        let (to_world, is_fill) = (start.affine(), ink.kind == BrushKind::Fill);
+        // With no spacing, each sample is one dab, and there is no line to bend.
+        let may_curve = ink.brush.spacing > 0.0;
         match sample {
-            InputSample::InImage { uv, .. } if is_fill => self
-                .brief
-                .texture_set
-                .and_then(|texture_set| target.triangle_at(texture_set, uv))
-                .into_iter()
-                .for_each(|start| stroke.fill(target, start)),
-            InputSample::InImage { uv, pressure } => {
-                stroke.extend(target, PaintTarget::flat_ray(target.texture_sets[0].size, uv), pressure)
+            InputSample::InImage { uv, .. } if is_fill => {
+                if let Some(location) = texture_set.and_then(|texture_set| target.location_at(texture_set, uv)) {
+                    pen.stroke.fill_from(target, location);
+                }
+            }
+            InputSample::InImage { uv, pressure, is_curved } => {
+                let ray = PaintTarget::flat_ray(target.texture_sets[0].size, uv);
+                pen.draw_to(target, ray, pressure, (is_curved && may_curve).then_some(1.0));
             }
             InputSample::OnModel(pointer) => {
                 match pointer.tip.and_then(|tip| target.ray_from_touch(&to_world, tip, pointer.reach)).or(pointer.ray) {
                     Some(ray) if is_fill => {
-                        target.triangle_on(&to_world, &ray).into_iter().for_each(|start| stroke.fill(target, start))
+                        if let Some(location) = target.location_on(&to_world, &ray) {
+                            pen.stroke.fill_from(target, location);
+                        }
                     }
-                    Some(ray) => stroke.extend(target, ray, pointer.pressure),
-                    None => stroke.lift(),
+                    Some(ray) => {
+                        let depth = (start.pose.position - ray.origin).norm().max(ink.brush.size);
+                        pen.draw_to(target, ray, pointer.pressure, (pointer.is_curved && may_curve).then_some(depth));
+                    }
+                    None => pen.lift(target),
                 }
             }
         }
@@ -201,7 +236,7 @@ impl BrushGesture {
         };
         let (prepared, target) = job.wait()?;
         canvas::adopt(scene, &prepared)?;
-        remarks.push(Remark::Prepared(self.brief.owner, prepared.verdicts));
+        remarks.push(Remark::Prepared(self.brief.scope.owner, prepared.findings));
         remarks.extend(Some(target.unusable_triangles()).filter(|count| *count > 0).map(Remark::UnusableTriangles));
         targets.put_last(target);
         let mut gesture = Self { stage: self.brief.painting(scene, active, targets)?, ..self };
@@ -216,15 +251,15 @@ impl BrushGesture {
         targets: &mut Targets,
         has_time: impl Fn() -> bool + Sync,
     ) -> Result<bool> {
-        let (Stage::Painting { stroke, layer }, Some(target)) = (&mut self.stage, self.brief.target(targets)) else {
+        let (Stage::Painting { pen, layer }, Some(target)) = (&mut self.stage, self.brief.target(targets)) else {
             return Ok(false);
         };
         if !self.is_held {
-            stroke.lift();
+            pen.lift(target);
         }
-        let tiles = stroke.work(target, has_time);
+        let tiles = pen.stroke.work(target, has_time);
         if !tiles.is_empty() {
-            links::edit_channel(scene, self.brief.owner, &self.brief.request.channel, |channel| {
+            links::edit_channel(scene, self.brief.scope.owner, &self.brief.request.channel, |channel| {
                 if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
                     for (texture_set, index, tile) in tiles {
                         Arc::make_mut(&mut rasters[self.brief.flat_set().unwrap_or(texture_set)]).set_tile(index, tile);
@@ -233,6 +268,6 @@ impl BrushGesture {
                 Ok(())
             })?;
         }
-        Ok(!self.is_held && stroke.is_drained())
+        Ok(!self.is_held && pen.stroke.is_drained())
     }
 }

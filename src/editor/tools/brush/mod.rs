@@ -1,16 +1,18 @@
 //! The brush, the eraser, the fill and the eyedropper, on the model and in the UV view; and the marks of paintballs.
 
+mod cursor;
 mod eyedropper;
 mod gesture;
 
 use anyhow::{Context, Result, ensure};
+use cursor::Cursor;
 use gesture::{Brief, BrushGesture, InputSample, Targets};
 
 use super::{Claim, Hint, Mode, Remark, Tool, WorkSlice, Workbench};
 use crate::editor::brushes::Paint;
-use crate::editor::project::Selection;
+use crate::editor::project::{PaintScope, Selection};
 use crate::editor::simulation::Splash;
-use crate::geometry::{Affine, Ray, Vec2, Vec3, circle};
+use crate::geometry::{Affine, Ray, Vec2, Vec3};
 use crate::input::Pointer;
 use crate::paint::BrushKind;
 use crate::render::DrawList;
@@ -32,8 +34,7 @@ pub struct BrushTool {
     line: Option<Pointer>,
     /// Where the last stroke ended, on the surface.
     last_end: Option<Vec3>,
-    /// What is under the brush, and whether paint can go there.
-    under: Option<(Picked, bool)>,
+    cursor: Option<Cursor>,
 }
 
 impl Tool for BrushTool {
@@ -47,7 +48,9 @@ impl Tool for BrushTool {
         let pressed = pointer.copied().filter(|pointer| pointer.is_pressed && may_press);
         let is_picking = self.gesture.is_none()
             && (bench.brushes.kind == BrushKind::Eyedropper || pointer.is_some_and(|pointer| pointer.modifiers.snap));
-        self.under = pointer.and_then(|pointer| self.find_under(bench, pointer, is_picking));
+        self.cursor = pointer.and_then(|pointer| {
+            Some(Cursor::new(bench, pointer, self.find_under(bench, pointer, is_picking)?, self.cursor))
+        });
         if self.gesture.as_ref().is_some_and(|gesture| !gesture.is_held || gesture.brief.texture_set.is_some()) {
             if pressed.is_some() || self.waiting.last().is_some_and(|last| last.is_pressed) {
                 self.waiting.push(pointer.copied().unwrap_or(Pointer::along(Ray::new(Vec3::zeros(), Vec3::y()))));
@@ -64,9 +67,12 @@ impl Tool for BrushTool {
         } else if earlier.is_none() && pointer.modifiers.straight && !self.is_spent {
             self.line = Some(pointer);
         } else if !self.is_spent && self.line.is_none() {
-            if let (None, Some((other, false))) = (earlier, self.under) {
-                let owner = bench.scene().get(other.object).map(Object::owner);
-                bench.remarks.extend(owner.map(Remark::NotSelected));
+            if let (None, Some(Cursor { picked, takes_paint: false, .. })) = (earlier, self.cursor) {
+                let owner = bench.scene().get(picked.object).map(Object::owner);
+                let is_other_part = owner == bench.project.selected().map(Object::owner);
+                bench
+                    .remarks
+                    .extend(owner.map(|owner| Remark::NotSelected(if is_other_part { picked.object } else { owner })));
             }
             self.advance(bench, earlier, pointer);
         }
@@ -86,20 +92,16 @@ impl Tool for BrushTool {
         }
     }
 
-    /// The brush's outline on the surface. It is crossed out where paint cannot go.
     fn draw(&self, bench: &Workbench, list: &mut DrawList) {
-        let Some((Picked { point, normal, .. }, takes_paint)) = self.under else { return };
-        let radius = match bench.brushes.kind {
-            BrushKind::Brush | BrushKind::Eraser => bench.brushes.in_hand().size / 2.0,
-            BrushKind::Fill | BrushKind::Eyedropper => (point - bench.eye().position).norm() * 0.005,
-        };
-        let ring = circle(point, normal, radius);
-        let crossing = (!takes_paint).then(|| vec![ring[0], ring[ring.len() / 2]]);
-        let start_of = |start: Pointer| start.tip.or(start.ray.map(|ray| ray.at((point - ray.origin).norm())));
-        let aimed = self.line.and_then(start_of).map(|start| vec![start, point]);
-        for line in [Some(ring), crossing, aimed].into_iter().flatten() {
-            list.overlay.line(line.iter().copied(), [0.0, 0.0, 0.0, 0.6], 3.5);
-            list.overlay.line(line, [1.0, 1.0, 1.0, if takes_paint { 1.0 } else { 0.5 }], 1.5);
+        if bench.mode() == Mode::Paint {
+            cursor::draw_mirrors(bench, &mut list.overlay);
+        }
+        let Some(cursor) = &self.cursor else { return };
+        cursor.draw(bench, self.pressed.is_some(), list);
+        let end = cursor.picked.point;
+        let start_of = |start: Pointer| start.tip.or(start.ray.map(|ray| ray.at((end - ray.origin).norm())));
+        if let Some(start) = self.line.and_then(start_of) {
+            cursor::outline(&mut list.overlay, &[start, end]);
         }
     }
 
@@ -107,19 +109,19 @@ impl Tool for BrushTool {
         let action = match bench.brushes.kind {
             BrushKind::Brush => bench.brushes.destination().map_or("Drag to paint", |destination| destination.hint),
             BrushKind::Eraser => "Drag to erase",
-            BrushKind::Fill => "Click to fill",
+            BrushKind::Fill => "Click or drag to fill",
             BrushKind::Eyedropper => "Click to pick a colour",
         };
         let keys = if bench.simulation.is_on_foot() {
             "[ ]: size     E: eraser     Shift: straight line     Ctrl: pick a colour     WASD: walk     Right drag: look"
         } else {
-            "[ ]: size     E: eraser     Shift: straight line     Ctrl: pick a colour     Right or Alt drag: orbit     Wheel: zoom"
+            "[ ]: size     E: eraser     X: symmetry     Shift: straight line     Ctrl: pick a colour     Right or Alt drag: orbit     Wheel: zoom"
         };
         Hint::new(action, keys)
     }
 
     fn is_touching(&self) -> bool {
-        self.pressed.is_some() && self.gesture.is_some() && self.under.is_some_and(|(_, takes_paint)| takes_paint)
+        self.pressed.is_some() && self.gesture.is_some() && self.cursor.is_some_and(|cursor| cursor.takes_paint)
     }
 
     fn work(&mut self, bench: &mut Workbench, slice: &WorkSlice) {
@@ -157,6 +159,7 @@ impl BrushTool {
         bench: &mut Workbench,
         texture_set: usize,
         points: &[(Vec2, f32)],
+        is_curved: bool,
         hold: bool,
     ) -> Result<()> {
         if bench.brushes.kind == BrushKind::Eyedropper && !self.is_held_in_image() {
@@ -177,27 +180,37 @@ impl BrushTool {
         }
         if let Some(gesture) = &mut self.gesture {
             for &(uv, pressure) in points {
-                gesture.take(InputSample::InImage { uv, pressure }, &mut self.targets);
+                gesture.take(InputSample::InImage { uv, pressure, is_curved }, &mut self.targets);
             }
             gesture.is_held = hold;
         }
         Ok(())
     }
 
-    /// The one object that takes paint, if there is one. Paint with a destination of its own goes wherever it is
-    /// pointed, and so does the first stroke while several objects are selected.
-    fn only(&self, bench: &Workbench) -> Option<ObjectId> {
-        let roams = bench.brushes.destination().is_some() || bench.project.selection.all().len() > 1;
+    /// What the cursor's dab would reach.
+    pub fn scope_under_cursor(&self, bench: &Workbench) -> Option<PaintScope> {
+        Some(scope_of(bench, bench.scene().get(self.cursor?.picked.object)?.owner()))
+    }
+
+    /// All that takes paint, if that is settled. Paint with a destination of its own goes wherever it is pointed, and so
+    /// does the first stroke while several models are selected.
+    fn only(&self, bench: &Workbench) -> Option<PaintScope> {
+        let active = bench.project.selected().map(Object::owner);
+        let is_other = |&id: &ObjectId| bench.scene().get(id).map(Object::owner) != active;
+        let roams = bench.brushes.destination().is_some() || bench.project.selection.all().iter().any(is_other);
         if roams && !bench.is_isolated() {
-            self.gesture.as_ref().map(|gesture| gesture.brief.owner)
+            self.gesture.as_ref().map(|gesture| gesture.brief.scope.clone())
         } else {
-            bench.project.selected().map(Object::owner)
+            bench.project.paint_scope()
         }
     }
 
+    /// What is under the brush, and whether paint can go there.
     fn find_under(&self, bench: &Workbench, pointer: &Pointer, is_picking: bool) -> Option<(Picked, bool)> {
         let only = self.only(bench).filter(|_| !is_picking || bench.is_isolated());
-        match bench.under(pointer, false, |object| only.is_none_or(|only| object.owner() == only)) {
+        match bench
+            .under(pointer, false, |object| only.as_ref().is_none_or(|only| only.contains(bench.scene(), object)))
+        {
             Some(wanted) => Some((wanted, true)),
             None if only.is_none() || bench.is_isolated() => None,
             None => bench.under(pointer, false, |_| true).map(|other| (other, false)),
@@ -205,7 +218,7 @@ impl BrushTool {
     }
 
     fn pick_color(&mut self, bench: &mut Workbench, pointer: &Pointer) {
-        if let Some((picked, true)) = self.under
+        if let Some(Cursor { picked, takes_paint: true, .. }) = self.cursor
             && let Some(color) = eyedropper::color_on_surface(bench, picked, pointer)
         {
             bench.brushes.set_color(color);
@@ -216,7 +229,7 @@ impl BrushTool {
     /// Takes the stroke from one pressed pointer on to the next, and begins it once it meets something.
     fn advance(&mut self, bench: &mut Workbench, from: Option<Pointer>, to: Pointer) {
         let only = self.only(bench);
-        let is_wanted = |object: &Object| only.is_none_or(|only| object.owner() == only);
+        let is_wanted = |object: &Object| only.as_ref().is_none_or(|only| only.contains(bench.scene(), object));
         let met = bench.under(&to, false, is_wanted);
         self.last_end = met.map(|picked| picked.point).or(self.last_end);
         let roams = bench.brushes.destination().is_some();
@@ -233,10 +246,14 @@ impl BrushTool {
             }
         }
         let Some(gesture) = &mut self.gesture else { return };
-        let owner = gesture.brief.owner;
+        let owner = gesture.brief.scope.owner;
         let (start, now) = (gesture.brief.start.pose, bench.layout().placement(owner).pose);
         let back = if now == start { Affine::default() } else { (start * now.inverse()).affine() };
-        for pointer in from.filter(|_| is_new).into_iter().chain([to]) {
+        // A dragged fill takes in all that the pointer passes over, however fast it goes.
+        let swept = from.filter(|_| to.is_curved && gesture.brief.ink.kind == BrushKind::Fill);
+        let swept =
+            swept.into_iter().flat_map(|from| rays_between(&from, &to)).map(|ray| Pointer { ray: Some(ray), ..to });
+        for pointer in from.filter(|_| is_new).into_iter().chain(swept).chain([to]) {
             let (ray, tip) = (pointer.ray.map(|ray| back.ray(&ray)), pointer.tip.map(|tip| back.point(tip)));
             gesture.take(InputSample::OnModel(Pointer { ray, tip, ..pointer }), &mut self.targets);
         }
@@ -273,13 +290,15 @@ impl BrushTool {
     }
 
     fn begin_stroke(&mut self, bench: &mut Workbench, owner: ObjectId, texture_set: Option<usize>) -> Result<()> {
-        self.open(bench, owner, bench.brushes.paint(), texture_set)?;
+        self.open(bench, scope_of(bench, owner), bench.brushes.paint(), texture_set)?;
         bench.brushes.remember_color();
         if let Some(destination) = bench.brushes.destination() {
             bench.project.active.choose_channel(owner, destination.channel);
         }
         if bench.project.selected().map(Object::owner) != Some(owner) {
-            bench.project.selection = Selection::of(owner);
+            let is_member = |id: &ObjectId| bench.scene().get(*id).is_some_and(|object| object.owner() == owner);
+            let members: Selection = bench.project.selection.all().iter().copied().filter(is_member).collect();
+            bench.project.selection = if members.all().is_empty() { Selection::of(owner) } else { members };
         }
         Ok(())
     }
@@ -289,7 +308,7 @@ impl BrushTool {
         let Some(owner) = bench.scene().get(landing.object).map(Object::owner) else { return };
         let (point, normal) = landing.placed(bench.layout());
         let ray = Ray::new(point + normal * (paint.ink.brush.size / 2.0), -normal);
-        if self.open(bench, owner, paint, None).is_ok()
+        if self.open(bench, PaintScope::whole(owner), paint, None).is_ok()
             && let Some(gesture) = &mut self.gesture
         {
             gesture.take(InputSample::OnModel(Pointer::along(ray)), &mut self.targets);
@@ -299,7 +318,14 @@ impl BrushTool {
     }
 
     /// Starts a gesture, and its transaction.
-    fn open(&mut self, bench: &mut Workbench, id: ObjectId, paint: Paint, texture_set: Option<usize>) -> Result<()> {
+    fn open(
+        &mut self,
+        bench: &mut Workbench,
+        scope: PaintScope,
+        paint: Paint,
+        texture_set: Option<usize>,
+    ) -> Result<()> {
+        let id = scope.owner;
         let Paint { ink, destination } = paint;
         let start = bench.layout().placement(id);
         let project = &mut bench.project;
@@ -308,7 +334,7 @@ impl BrushTool {
         let walker_height = project.scene().player.height;
         let force =
             destination.and_then(|destination| destination.missing_force(&owner.properties.forces, walker_height));
-        let brief = Brief { owner: id, request: project.canvas_request(channel), ink, start, texture_set, burst: None };
+        let brief = Brief { scope, request: project.canvas_request(channel), ink, start, texture_set, burst: None };
         self.gesture = Some(BrushGesture::begin(brief, project.scene(), &project.active, &mut self.targets)?);
         project.document.begin();
         if let Some(force) = force {
@@ -344,6 +370,15 @@ impl BrushTool {
                 bench.project.document.roll_back();
             }
         }
+    }
+}
+
+/// A painted path goes over all of a model, whichever part is selected.
+fn scope_of(bench: &Workbench, owner: ObjectId) -> PaintScope {
+    if bench.brushes.destination().is_some() && !bench.is_isolated() {
+        PaintScope::whole(owner)
+    } else {
+        PaintScope::selected(bench.scene(), &bench.project.selection, owner)
     }
 }
 

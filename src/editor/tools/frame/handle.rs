@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::editor::project::Selection;
 use crate::editor::tools::ACCENT;
+use crate::editor::tools::AXIS_COLORS;
 use crate::geometry::shape;
 use crate::geometry::{Affine, Bounds, Mesh, Placement, Pose, Shape, Transform, Vec3, circle, unit};
 use crate::input::Pointer;
@@ -13,7 +14,6 @@ use crate::scene::{Layout, ObjectId, Scene};
 
 /// In handles' sizes: the least that handles stand from the middle, along the box's longest side and along any.
 const LEAST_ROOM: [f32; 2] = [7.0, 2.5];
-const AXIS_COLORS: [Srgb; 3] = [Srgb::hex(0xff7a85), Srgb::hex(0x8ee37a), Srgb::hex(0x6cb6ff)];
 
 /// Named by where it sits: -1, 0 or 1 along each of the box's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

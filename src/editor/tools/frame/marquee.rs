@@ -35,7 +35,9 @@ impl Marquee {
 
     /// Whether it is more than the shake of a click.
     pub fn is_open(&self, pointer: &Pointer) -> bool {
-        self.corners(1.0).is_some_and(|[from, to]| (to - from).norm() > pointer.handle_angle)
+        let is_orthographic = self.rays[0].direction == self.rays[1].direction;
+        let shake = if is_orthographic { pointer.handle_size(self.view.position) } else { pointer.handle_angle };
+        self.corners(1.0).is_some_and(|[from, to]| (to - from).norm() > shake)
     }
 
     /// The objects whose middles it holds.

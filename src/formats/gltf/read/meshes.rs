@@ -87,7 +87,7 @@ pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, posing: &Posing) -> Res
 
 fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, posing: &Posing) -> Result<Option<Mesh>> {
     let Checked::Valid(mode) = primitive.mode else { bail!("a primitive has a mode that glTF does not define") };
-    let mut attributes = Attributes { asset: asset, json, draco: draco::draco(asset, json)?, count: None };
+    let mut attributes = Attributes { asset, json, draco: draco::draco(asset, json)?, count: None };
     let positions: Vec<Vec3> = attributes.read::<3, _>("POSITION")?;
     let count = *attributes.count.insert(positions.len());
     let (mode, indices) = match (&attributes.draco, primitive.indices) {
