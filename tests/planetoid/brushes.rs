@@ -174,7 +174,7 @@ fn paint_in_the_uv_view_is_sized_in_texels_and_shows_on_the_model() {
     app.camera([0.0, 0.0, 3.0], [0.0; 3]);
     assert!(is_red(&app.screenshot()[project([0.0, 0.0, 3.0], [0.0; 3], [0.0, 0.5, 0.0])]));
     app.step(json!({"do": "view", "uv": true}));
-    let below = |app: &mut App| image::imageops::crop_imm(&app.screenshot(), 200, 450, 780, 240).to_image();
+    let below = |app: &mut App| image::imageops::crop_imm(&app.screenshot(), 200, 320, 780, 370).to_image();
     assert!(count(&below(&mut app), is_red) > 1000);
     app.step(json!({"do": "view", "uv_component": "green"}));
     assert!(count(&below(&mut app), |pixel| pixel.0 == [0, 0, 0, 255]) > 1000);

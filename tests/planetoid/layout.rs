@@ -121,23 +121,8 @@ fn the_manual_lists_every_step_and_no_other() {
     }
     let groups: String =
         files_of(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/editor/commands")).iter().map(read).collect();
-    let bodies = groups
-        .split(
-            "
-pub enum ",
-        )
-        .skip(1)
-        .filter_map(|item| {
-            item.split(
-                "
-}",
-            )
-            .next()?
-            .split_once(
-                "Command {
-",
-            )
-        });
+    let enums = groups.split("\npub enum ").skip(1);
+    let bodies = enums.filter_map(|item| item.split("\n}").next()?.split_once("Command {\n"));
     let lines = bodies.flat_map(|(_, body)| body.lines());
     let variants =
         lines.filter_map(|line| line.strip_prefix("    ")).filter(|line| line.starts_with(char::is_uppercase));

@@ -122,27 +122,37 @@ fn a_fill_by_colour_takes_what_is_alike_whether_it_is_joined_or_not() {
     }
 }
 
-#[test]
-fn faces_that_share_a_swatch_are_painted_apart_and_a_fill_is_dragged_and_mirrored_over_them() {
-    let Some(path) = sample("../cases/swatches.glb") else { return };
-    let (mut app, eye) = (App::open(&[path]), [0.0, 0.0, 14.0]);
-    red_brush(&mut app, 0.4);
-    let centres: Vec<[f32; 3]> =
-        (0..64_u8).map(|face| [f32::from(face % 8) - 3.5, f32::from(face / 8) - 3.5, 0.0]).collect();
+/// Which of these points of the plane are red, seen from in front of it.
+fn red_among(app: &mut App, points: &[[f32; 3]]) -> Vec<usize> {
+    let eye = [0.0, 0.0, 14.0];
     app.camera(eye, [0.0; 3]);
-    let red_faces = |app: &mut App| {
-        let picture = app.screenshot();
-        Vec::from_iter((0..64).filter(|&face| is_red(&picture[project(eye, [0.0; 3], centres[face])])))
+    let picture = app.screenshot();
+    (0..points.len()).filter(|&index| is_red(&picture[project(eye, [0.0; 3], points[index])])).collect()
+}
+
+#[test]
+fn faces_that_share_a_swatch_are_painted_apart() {
+    let Some(path) = sample("../cases/swatches.glb") else { return };
+    let centres: Vec<_> = (0..64_u8).map(|face| [f32::from(face % 8) - 3.5, f32::from(face / 8) - 3.5, 0.0]).collect();
+    let mut app = App::open(&[path]);
+    red_brush(&mut app, 0.4);
+    app.drag_from([0.0, 0.0, 14.0], &[centres[33]]);
+    assert_eq!(red_among(&mut app, &centres), [33]);
+}
+
+#[test]
+fn a_fill_is_dragged_over_islands_and_mirrored() {
+    let centres: Vec<_> = (0..8_u8).map(|tile| [f32::from(tile) - 3.5, 0.0, 0.0]).collect();
+    let tile = |[x, ..]: &[f32; 3]| {
+        let (left, right) = (x - 0.4, x + 0.4);
+        format!("v {left} -1 0\nv {right} -1 0\nv {right} 1 0\nv {left} 1 0\nf -4 -3 -2 -1\n")
     };
-    let before = red_faces(&mut app);
-    let newly_red = |app: &mut App| Vec::from_iter(red_faces(app).into_iter().filter(|face| !before.contains(face)));
-    let expected = |faces: &[usize]| Vec::from_iter(faces.iter().copied().filter(|face| !before.contains(face)));
-    app.drag_from(eye, &[centres[33]]);
-    assert_eq!(newly_red(&mut app), [33]);
+    let folder = Folder::new();
+    let mut app = App::open(&[folder.write("Tiles.obj", centres.iter().map(tile).collect::<String>())]);
+    red_brush(&mut app, 0.4);
     app.step(json!({"do": "brush", "tool": "fill", "fill": "island", "symmetry": ["x"]}));
-    let rays = [40, 42].map(|face| [centres[face][0], centres[face][1], 3.0, 0.0, 0.0, -1.0]);
-    app.step(json!({"do": "drag", "rays": rays, "curved": true}));
-    assert_eq!(newly_red(&mut app), expected(&[33, 40, 41, 42, 45, 46, 47]));
+    app.step(json!({"do": "drag", "rays": [[-3.5, 0, 3, 0, 0, -1], [-1.5, 0, 3, 0, 0, -1]], "curved": true}));
+    assert_eq!(red_among(&mut app, &centres), [0, 1, 2, 5, 6, 7]);
 }
 
 #[test]
