@@ -122,7 +122,7 @@ pub struct Brush {
     pub stabiliser: f32,
     pub symmetry: Vec<Axis>,
     pub fill: Extent,
-    /// For a fill by colour: the most that red, green, blue or alpha may differ, as a share of its range.
+    /// For a fill by colour: the most that a colour may differ, where black and white differ by 1.
     #[serde(deserialize_with = "checked::share", skip_serializing_if = "is_default_tolerance")]
     pub tolerance: f32,
     /// Left out, dabs are projected; and a preset leaves it as it is.
@@ -132,7 +132,7 @@ pub struct Brush {
 }
 
 /// Enough for the shading that is painted into one colour of a palette.
-const DEFAULT_TOLERANCE: f32 = 0.25;
+const DEFAULT_TOLERANCE: f32 = 0.3;
 
 fn is_default_tolerance(tolerance: &f32) -> bool {
     *tolerance == DEFAULT_TOLERANCE

@@ -165,7 +165,10 @@ impl Dab {
     pub fn stamp(&self, block: &Block, bare: &mut Lanes) {
         let [mut x, mut y, z] = apply(&self.frame.linear, self.frame.translation, &block.positions);
         let flows = if self.follows_surface {
-            wrap(&mut x, &mut y, &z);
+            // A round tip needs only the distance, which is far less work.
+            if self.tip.is_some() || self.is_squashed {
+                wrap(&mut x, &mut y, &z);
+            }
             self.surface_flows(block)
         } else {
             self.projected_flows(block, [&x, &y, &z])
@@ -188,8 +191,10 @@ impl Dab {
                 *cover = self.falloff(from_axis, blur(lane) * max(steepness, 1.0));
             }
         } else {
+            let depth_counts = f32::from(self.follows_surface);
             for (lane, cover) in covers.iter_mut().enumerate() {
-                *cover = self.falloff(length(x[lane], y[lane]), blur(lane));
+                let squared = x[lane] * x[lane] + y[lane] * y[lane] + z[lane] * z[lane] * depth_counts;
+                *cover = self.falloff(squared.sqrt(), blur(lane));
             }
         }
         for lane in 0..LANES {
@@ -209,8 +214,16 @@ impl Dab {
     #[inline(always)]
     fn surface_flows(&self, block: &Block) -> Lanes {
         let [full, gone] = FADE;
-        let [across, up, inward] = apply(&self.normals, Vec3::zeros(), &block.normals);
         let mut flows = [0.0; LANES];
+        let (along, normals) = (self.normals.row(2).transpose(), &block.hull.normals);
+        let is_all_facing = along.dot(&normals.centre()) + along.abs().dot(&normals.half_size()) <= 0.0;
+        if is_all_facing {
+            for (flow, size) in flows.iter_mut().zip(&block.sizes) {
+                *flow = if *size > 0.0 { self.flow } else { 0.0 };
+            }
+            return flows;
+        }
+        let [across, up, inward] = apply(&self.normals, Vec3::zeros(), &block.normals);
         for lane in 0..LANES {
             let squared = across[lane] * across[lane] + up[lane] * up[lane] + inward[lane] * inward[lane];
             let cosine = -inward[lane] / max(squared.sqrt(), f32::MIN_POSITIVE);

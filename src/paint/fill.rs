@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::target::{Location, TileId};
 use super::{BaseLayer, Brush, Channel, Composite, Extent, PaintTarget, composite};
-use crate::geometry::{Mesh, face_normal};
+use crate::geometry::{Mesh, Vec2, face_normal};
 
 /// Triangles that lean by less than this from the first belong to its face.
 const FLAT_COSINE: f32 = 0.9999;
@@ -21,8 +21,7 @@ type PieceId = (usize, u32);
 
 pub(super) struct Fill {
     extent: Extent,
-    /// In levels of 255.
-    tolerance: u8,
+    tolerance: f32,
     picture: Picture,
     /// For each triangle of the pieces that have been met.
     reached: HashMap<PieceId, Vec<bool>>,
@@ -35,7 +34,7 @@ impl Fill {
     pub fn new(brush: &Brush, picture: Picture) -> Self {
         Self {
             extent: brush.fill,
-            tolerance: (brush.tolerance * 255.0).round() as u8,
+            tolerance: brush.tolerance,
             picture,
             reached: HashMap::new(),
             neighbours: HashMap::new(),
@@ -98,12 +97,39 @@ impl Fill {
         if let Some(sought) = self.sought {
             let shown =
                 composite::whole_tile(&self.picture.channel, &self.picture.bases[texture_set], texture_set, tile);
+            // Most texels are the same as the one before.
+            let (wanted, mut last) = (Shade::of(sought), (sought, true));
             texels.retain(|&texel| {
                 let value = shown.as_ref().map_or([0; 4], |shown| shown[texel]);
-                value.iter().zip(sought).all(|(value, sought)| value.abs_diff(sought) <= self.tolerance)
+                if value != last.0 {
+                    last = (value, wanted.difference(Shade::of(value)) <= self.tolerance);
+                }
+                last.1
             });
         }
         texels
+    }
+}
+
+/// A texel in Oklab.
+#[derive(Clone, Copy)]
+struct Shade {
+    lightness: f32,
+    tint: Vec2,
+    alpha: f32,
+}
+
+impl Shade {
+    fn of([red, green, blue, alpha]: [u8; 4]) -> Self {
+        let [lightness, a, b] = color::OpaqueColor::from_rgb8(red, green, blue).convert::<color::Oklab>().components;
+        Self { lightness, tint: Vec2::new(a, b), alpha: f32::from(alpha) / 255.0 }
+    }
+
+    /// Black and white differ by 1, which is the most. Tint counts for far more than lightness, because a cloth's
+    /// shading is painted into its colour, and a grey beside it is another thing. Between vivid colours it counts less.
+    fn difference(self, other: Self) -> f32 {
+        let tint = (self.tint - other.tint).norm() * 8.0 / (1.0 + 3.0 * self.tint.norm());
+        tint.hypot(self.lightness - other.lightness).max((self.alpha - other.alpha).abs()).min(1.0)
     }
 }
 

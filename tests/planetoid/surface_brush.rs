@@ -211,3 +211,25 @@ fn a_message_on_uvs_names_the_part_that_it_means() {
         "{answer}"
     );
 }
+
+#[test]
+fn one_fill_by_colour_takes_the_mages_robe_in_all_its_shades_and_spares_the_rest() {
+    let Some(path) = sample(MAGE) else { return };
+    let (mut app, eye, target) = (App::open(&[path]), [0.0, 1.2, 4.0], [0.0, 1.2, 0.0]);
+    app.step(json!({"do": "canvas", "object": "Mage"}));
+    red_brush(&mut app, 0.1);
+    app.step(json!({"do": "view", "flat": true}));
+    app.camera(eye, target);
+    let before = app.screenshot();
+    app.step(json!({"do": "brush", "tool": "fill", "fill": "color"}));
+    app.drag_from(eye, &[[0.15, 0.95, 0.3]]);
+    let after = app.screenshot();
+    let places = || (380..490).flat_map(|y| (590..690).map(move |x| (x, y)));
+    let share_filled = |is_meant: fn([i32; 4]) -> bool| {
+        let meant: Vec<_> = places().filter(|&at| is_meant(before[at].0.map(i32::from))).collect();
+        meant.iter().filter(|&&at| is_red(&after[at])).count() as f32 / meant.len() as f32
+    };
+    let purple = share_filled(|[red, green, blue, _]| blue > red + 24 && red >= green);
+    let others = share_filled(|[red, green, blue, _]| (blue - red).abs() < 14 && (green - red).abs() < 14);
+    assert!(purple > 0.95 && others < 0.1, "{purple} {others}");
+}
