@@ -44,6 +44,8 @@ struct Frame {
     lights: array<Light, 16>,
     light_count: u32,
     cursor: Cursor,
+    // The centre and the radius of the shadow under the walker.
+    blob: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -271,6 +271,11 @@ fn shade(surface: Surface, position: vec3f, sun: f32, occlusion: f32) -> vec3f {
     return direct + (ambient + reflectance * sky_reflection(bounced, surface.roughness)) * occlusion;
 }
 
+// It darkens the sky's light too, so it shows on a planet's night side.
+fn blob_shadow(position: vec3f) -> f32 {
+    return mix(0.25, 1.0, smoothstep(0.45, 1.0, distance(position, frame.blob.xyz) / max(frame.blob.w, 1e-20)));
+}
+
 @fragment
 fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let color = base_color(in);
@@ -317,7 +322,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     let sun = sun_visibility(in.position, smooth_normal);
     let f0 = mix(vec3f(0.04), color.rgb, metallic);
     let surface = Surface(color.rgb * (1.0 - metallic), f0, clamp(roughness, 0.06, 1.0), normal, normalize(in.to_eye));
-    let light = shade(surface, in.position, sun, occlusion);
+    let light = shade(surface, in.position, sun, occlusion) * blob_shadow(in.position);
     let shaded = select(tone_map(light + emissive), color.rgb, material.is_unlit != 0u);
     let takes_cursor = f32(u32(in.factors.w) >> 6u);
     let shown = with_cursor(mix(shaded, GRAVITY_GLOW, glowing), in.position, smooth_normal, takes_cursor);

@@ -127,7 +127,8 @@ impl Monkey {
                 json!({"do": "frame_options", "snap": on, "drop": share < 0.3, "pivot": self.pick(&["opposite", "centre", "origin"])})
             }
             32 => json!({"do": "player", "height": share * 3.0 + 0.2, "jetpack": on}),
-            _ if share < 0.2 => json!({"do": "resume"}),
+            _ if share < 0.1 => json!({"do": "resume"}),
+            _ if share > 0.6 => json!({"do": self.pick(&["copy", "cut", "paste", "paste", "group", "select_all"])}),
             _ if share < 0.4 => {
                 json!({"do": "camera", "view": self.pick(&["front", "left", "top"]), "orthographic": share < 0.3})
             }

@@ -91,6 +91,7 @@ impl Editor {
     pub fn greet_person(&mut self) {
         let follow_surface = Change::<Brush>::of(|brush| brush.align = Some(Some(Align::Surface)));
         self.send(BrushCommand::change(follow_surface), Origin::Person(None));
+        self.bench.frame_options.slide = true;
         self.send(FileCommand::Resume {}, Origin::Person(None));
         self.bench.project.recovery.look_for_offer();
     }
@@ -119,6 +120,11 @@ impl Editor {
         self.tools.work(&mut self.bench, &slice);
         self.catch_up();
         self.finish_tasks();
+        if self.bench.mode() == Mode::Edit {
+            let has_time = self.tools.pointer().is_some() && !self.tools.is_in_gesture();
+            let Workbench { project, simulation, .. } = &mut self.bench;
+            simulation.locate_start(project.scene(), has_time);
+        }
     }
 
     /// Carries a command out as soon as it can be. The result comes through the outbox.
@@ -248,7 +254,7 @@ impl Editor {
     }
 
     pub fn draw_list(&self) -> DrawList {
-        extract::draw_list(&self.bench, &self.tools)
+        extract::draw_list(&self.bench, &self.tools, &self.tour)
     }
 
     pub fn busy(&self) -> Option<Busy> {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::tools::Workbench;
 use crate::forces::{Neighbourhood, Receiver};
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,10 +17,11 @@ pub enum Goal {
     ClimbWall,
     ResizeMoon,
     Export,
+    AddPlanet,
 }
 
 impl Goal {
-    pub const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::WalkUnder,
         Self::FlyToTorus,
         Self::Throw,
@@ -29,35 +30,71 @@ impl Goal {
         Self::ClimbWall,
         Self::ResizeMoon,
         Self::Export,
+        Self::AddPlanet,
     ];
+
+    /// The object of the welcome scene that it is about.
+    fn target(self) -> Option<&'static str> {
+        match self {
+            Self::WalkUnder | Self::AddPlanet => None,
+            Self::FlyToTorus => Some("Torus"),
+            Self::Throw => Some("Crate"),
+            Self::PaintStatue | Self::Export => Some("Statue"),
+            Self::PaintWall | Self::ClimbWall => Some("Tower"),
+            Self::ResizeMoon => Some("Moon"),
+        }
+    }
 }
 
-/// How many goals are behind the user, while there is a tour.
 #[derive(Default)]
-pub struct Tour(Option<usize>);
+pub struct Tour {
+    /// None while there is no tour.
+    goals: &'static [Goal],
+    done: usize,
+    /// How many worlds the scene had before the present goal.
+    worlds: usize,
+}
 
 impl Tour {
     /// The scene must be the welcome scene.
-    pub fn begin(&mut self) {
-        self.0 = Some(0);
+    pub fn begin(&mut self, with_building: bool) {
+        *self = Self { goals: &Goal::ALL[..Goal::ALL.len() - usize::from(!with_building)], ..Self::default() };
     }
 
     pub fn goal(&self) -> Option<Goal> {
-        Goal::ALL.get(self.0?).copied()
+        self.goals.get(self.done).copied()
+    }
+
+    /// The present goal's number, from 1, and how many there are.
+    pub fn progress(&self) -> (usize, usize) {
+        (self.done + 1, self.goals.len())
+    }
+
+    /// Where the user has to look.
+    pub fn target(&self, bench: &Workbench) -> Option<Bounds> {
+        let owner = bench.scene().find(self.goal()?.target()?).ok()?.owner();
+        Some(bench.layout().bounds(bench.scene().members(owner).iter().map(|member| &**member)))
+            .filter(|bounds| !bounds.is_empty())
     }
 
     pub(super) fn reach(&mut self, goal: Goal) {
-        if self.goal() == Some(goal) {
-            self.0 = self.0.map(|done| done + 1);
-        }
+        self.done += usize::from(self.goal() == Some(goal));
     }
 
     /// Goes on if the present goal is met. Returns whether that was the end of the tour.
     pub(super) fn follow(&mut self, bench: &Workbench) -> bool {
-        if let Some(goal) = self.goal().filter(|goal| is_met(*goal, bench)) {
-            self.reach(goal);
+        if let Some(goal) = self.goal() {
+            let worlds = bench.scene().owners().filter(|owner| owner.properties.is_world()).count();
+            if is_met(goal, bench) || goal == Goal::AddPlanet && worlds > self.worlds {
+                self.reach(goal);
+            }
+            self.worlds = worlds;
         }
-        self.0.take_if(|done| *done == Goal::ALL.len()).is_some()
+        let has_ended = self.goal().is_none() && !self.goals.is_empty();
+        if has_ended {
+            *self = Self::default();
+        }
+        has_ended
     }
 }
 
@@ -80,6 +117,6 @@ fn is_met(goal: Goal, bench: &Workbench) -> bool {
         }
         Goal::ClimbWall => standing.is_some_and(|walker| walker.is_held_by_paint()),
         Goal::ResizeMoon => named("Moon").is_some_and(|moon| moon.properties.scale != Vec3::repeat(1.0)),
-        Goal::Throw | Goal::Export => false,
+        Goal::Throw | Goal::Export | Goal::AddPlanet => false,
     }
 }

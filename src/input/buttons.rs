@@ -17,6 +17,29 @@ pub struct Chord {
     pub shift: bool,
 }
 
+impl std::fmt::Display for Key {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Character(character) => write!(out, "{character}"),
+            Self::Escape => write!(out, "Esc"),
+            Self::Delete => write!(out, "Delete"),
+            Self::Function(number) => write!(out, "F{number}"),
+        }
+    }
+}
+
+impl Chord {
+    /// As they are written before its key.
+    pub fn modifiers(self) -> &'static str {
+        match (self.command, self.shift) {
+            (false, false) => "",
+            (true, false) => "Ctrl+",
+            (false, true) => "Shift+",
+            (true, true) => "Ctrl+Shift+",
+        }
+    }
+}
+
 /// The four on the right are named by where they lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PadButton {

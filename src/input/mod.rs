@@ -80,6 +80,8 @@ pub struct Headset {
     pub hands: [Option<Hand>; 2],
     /// The tool hand points at the panels, this many metres away.
     pub panel_distance: Option<f32>,
+    /// The tool hand is nearer to the head than the panels are.
+    pub is_hand_before_panels: bool,
     /// The play space has been moved, as by recentring.
     pub is_recentred: bool,
 }

@@ -16,6 +16,8 @@ use crate::scene::{BodyKind, Layout, Object, ObjectId, Scene};
 
 /// Nothing slows a ball that rolls round a planet but this.
 const ROLLING_DRAG: f32 = 0.3;
+/// A flat face on a round world touches it at one point, and would rock there for good without this.
+const SETTLING_DRAG: f32 = 6.0;
 
 pub struct Bodies {
     /// The obstacles keep their colliders in it too.
@@ -120,6 +122,22 @@ impl Bodies {
         for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
             mover.pose = (*self.rapier.bodies[mover.handle].position()).into();
         }
+        self.settle();
+    }
+
+    /// Damps the turning of bodies that lie on something and are going nowhere.
+    fn settle(&mut self) {
+        for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
+            let body = &self.rapier.bodies[mover.handle];
+            let mut contacts = body.colliders().iter().flat_map(|&collider| self.rapier.contact_pairs_with(collider));
+            let is_settling =
+                !body.is_sleeping() && mover.dwell() && contacts.any(|pair| pair.has_any_active_contact());
+            drop(contacts);
+            let drag = if is_settling { SETTLING_DRAG } else { ROLLING_DRAG };
+            if body.angular_damping() != drag && !body.is_sleeping() {
+                self.rapier.bodies[mover.handle].set_angular_damping(drag);
+            }
+        }
     }
 
     pub fn mover(&self, id: ObjectId) -> Option<&Mover> {
@@ -169,6 +187,7 @@ impl Bodies {
 
     pub fn push(&mut self, id: ObjectId, vector: Vec3, mode: ForceMode) -> Result<()> {
         let handle = self.dynamic(id).context("only a dynamic body can be pushed")?.handle;
+        self.movers[self.indices[&id]].stir();
         let body = &mut self.rapier.bodies[handle];
         let gained = vector * mode.gain(body.mass(), STEP) * STEP;
         body.set_linvel((Vec3::from(body.linvel()) + gained).into(), true);

@@ -6,6 +6,7 @@
 mod bodies;
 mod contact_budget;
 mod holding;
+mod jump;
 mod mover;
 mod obstacles;
 mod producers;
@@ -17,6 +18,7 @@ mod walker;
 mod world;
 
 pub use holding::Hold;
+pub use jump::Jump;
 pub use side_on::SideOnArea;
 pub use walker::{Intent, Walker};
 pub use world::World;

@@ -17,6 +17,9 @@ const WAKING_CHANGE: f32 = 1e-3;
 const KICK_TIME: f32 = STEP * (SUBSTEPS - 1) as f32 / (2 * SUBSTEPS) as f32;
 pub const SUBSTEPS: usize = 4;
 
+/// A body that has stayed within this many metres of one place for this many steps is only rocking.
+const DWELLING: (f32, u32) = (0.08, 135);
+
 /// What a body starts from. When any of it changes, the body starts again.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Start {
@@ -82,6 +85,8 @@ pub struct Mover {
     pub previous: Pose,
     pub pose: Pose,
     steps: u64,
+    /// Where a dynamic body has been lately, and for how many steps.
+    dwelling: (Vec3, u32),
     near: Neighbourhood,
     acceleration: Vec3,
     /// The field has changed, so it must look again even if it sleeps.
@@ -99,6 +104,7 @@ impl Mover {
             previous: start.pose,
             pose: start.pose,
             steps: 0,
+            dwelling: (start.pose.position, 0),
             near: Neighbourhood::default(),
             acceleration: Vec3::zeros(),
             is_stale: true,
@@ -107,6 +113,19 @@ impl Mover {
 
     pub fn is_dynamic(&self) -> bool {
         self.start.kind == BodyKind::Dynamic
+    }
+
+    /// Call it once in each step. Returns whether it has been going nowhere for a while.
+    pub fn dwell(&mut self) -> bool {
+        let (place, steps) = self.dwelling;
+        let has_left = (self.pose.position - place).norm() > DWELLING.0;
+        self.dwelling = if has_left { (self.pose.position, 0) } else { (place, steps.saturating_add(1)) };
+        self.dwelling.1 > DWELLING.1
+    }
+
+    /// For when it is pushed, or the field has changed.
+    pub fn stir(&mut self) {
+        self.dwelling.1 = 0;
     }
 
     /// Takes a kinematic object one step along its path, which starts at `base`.
@@ -131,6 +150,9 @@ impl Mover {
         let acceleration = self.receiver.as_ref().map(pull).unwrap_or_default();
         if body.is_sleeping() && (acceleration - self.acceleration).norm() <= WAKING_CHANGE {
             return None;
+        }
+        if body.is_sleeping() {
+            self.stir();
         }
         self.acceleration = acceleration;
         Some(acceleration * body.mass())

@@ -75,6 +75,10 @@ impl Obstacles {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Those that may be within `reach` of a point, but for any that is held.
     pub fn around(&self, bodies: &Bodies, point: Vec3, reach: f32) -> Surroundings<'_> {
         let placed = self.0.values().map(|obstacle| Placed {

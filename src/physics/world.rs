@@ -165,6 +165,10 @@ impl World {
             .map(|(id, settings, scale)| SideOnArea::new(*id, self.bodies.pose_on(&self.mounts[id]), settings, *scale))
     }
 
+    pub(super) fn obstacle_count(&self) -> usize {
+        self.obstacles.count()
+    }
+
     pub(super) fn around(&self, point: Vec3, reach: f32) -> Surroundings<'_> {
         self.obstacles.around(&self.bodies, point, reach)
     }
@@ -205,13 +209,32 @@ impl World {
         normal.dot(&up) >= player.slope_limit.to_radians().cos() && has_room(0.5) && has_room(0.8)
     }
 
-    /// The scene's own start; or else the lowest floor near its middle, so that a level is not entered by its roof.
+    /// The scene's own start; or else a place on the largest floor.
     pub fn start(&self, player: &Player) -> Vec3 {
         if let Some(start) = self.followed.as_ref().and_then(player::start) {
             return start.position;
         }
         let above_all = self.bounds.or_unit().at(Vec3::y());
         spawn::find_floor(self, player).unwrap_or(above_all)
+    }
+
+    /// The way to face where the scene does not say.
+    pub fn open_heading(&self, feet: Vec3, player: &Player) -> Vec3 {
+        spawn::open_heading(self, player, feet)
+    }
+
+    /// Where something would come down that sank along the field from here, and how far that is.
+    pub fn ground_below(&self, mut point: Vec3, mut down: Vec3, player: &Player) -> Option<(Vec3, f32)> {
+        const STRIDES: u8 = 24;
+        for stride in 0..STRIDES {
+            let ray = Ray::new(point, down);
+            if let Some(hit) = self.cast_ray(&ray, player.height) {
+                return Some((ray.at(hit.distance), f32::from(stride) * player.height + hit.distance));
+            }
+            point = ray.at(player.height);
+            down = unit(self.gravity_at(point, player)).unwrap_or(down);
+        }
+        None
     }
 }
 

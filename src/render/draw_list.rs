@@ -22,6 +22,14 @@ pub struct DrawList {
     pub focus: Option<(Vec3, f32)>,
     pub veil: Veil,
     pub cursor: Option<super::CursorDraw>,
+    pub blob: Option<Blob>,
+}
+
+/// A soft shadow that no light casts, on every surface within a ball. It shows where the walker will come down.
+#[derive(Clone, Copy)]
+pub struct Blob {
+    pub centre: Vec3,
+    pub radius: f32,
 }
 
 pub struct MeshDraw {

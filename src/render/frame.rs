@@ -35,6 +35,7 @@ pub struct FrameUniform {
     lights: [LightDraw; MOST_LIGHTS],
     light_count: [u32; 4],
     cursor: CursorUniform,
+    blob: [f32; 4],
 }
 
 impl FrameUniform {
@@ -52,6 +53,7 @@ impl FrameUniform {
             near: target.views[0].near,
             lights: std::array::from_fn(|index| lights.get(index).copied().unwrap_or_default()),
             light_count: [lights.len() as u32; 4],
+            blob: list.blob.map(|blob| blob.centre.push(blob.radius).into()).unwrap_or_default(),
             cursor: list.cursor.as_ref().map(CursorUniform::of).unwrap_or_default(),
         }
     }

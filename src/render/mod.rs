@@ -27,7 +27,7 @@ mod view;
 pub use billboards::Billboard;
 pub use copier::Copier;
 pub use cursor::CursorDraw;
-pub use draw_list::{DrawList, MeshDraw, Overlay, PaintDraw, Veil};
+pub use draw_list::{Blob, Corner, DrawList, MeshDraw, Overlay, PaintDraw, Veil};
 pub use gpu::{Gpu, PICTURE_FORMAT};
 pub use lights::LightDraw;
 pub use quality::Quality;

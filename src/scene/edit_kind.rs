@@ -13,6 +13,11 @@ pub enum EditKind {
     Change,
     Delete,
     Duplicate,
+    Cut,
+    Paste,
+    Group,
+    #[strum(to_string = "Mark the start")]
+    MarkStart,
     #[strum(to_string = "Make unique")]
     MakeUnique,
     Attach,

@@ -6,6 +6,7 @@
 
 pub mod canvas;
 mod edit_kind;
+pub mod hierarchy;
 mod history;
 mod layout;
 mod light;

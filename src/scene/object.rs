@@ -180,6 +180,13 @@ impl Default for Properties {
 }
 
 impl Properties {
+    /// Whether it pulls towards its own surface, as a planet does.
+    pub fn is_world(&self) -> bool {
+        let follows_surface =
+            |force: &Force| !matches!(force.kind, ForceKind::Global | ForceKind::Zone | ForceKind::Point);
+        self.forces.iter().any(|force| follows_surface(force) && force.paint.is_none())
+    }
+
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }

@@ -1,12 +1,13 @@
 //! The scene's settings for whoever enters it.
 
+use anyhow::{Context, Result};
 use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, ObjectId, Scene};
+use super::{Layout, ObjectId, Properties, Scene, hierarchy};
 use crate::checked::{self, Numbers, Patchable};
 use crate::forces::LayerIndex;
-use crate::geometry::{Bounds, Pose, Quat, vector};
+use crate::geometry::{Bounds, Pose, Quat, Transform, vector};
 
 #[macro_rules_derive(Patchable!)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +85,28 @@ fn start_marker(scene: &Scene) -> Option<ObjectId> {
 pub fn start(scene: &Scene) -> Option<Pose> {
     let marked = || start_marker(scene).map(|id| Layout::set_placement(scene, id).pose);
     scene.player.position.map(|position| Pose::new(position.vector(), Quat::identity())).or_else(marked)
+}
+
+/// Whether the walker starts at an object.
+pub fn is_start_marked(scene: &Scene) -> bool {
+    scene.player.position.is_none() && start_marker(scene).is_some()
+}
+
+/// Puts the start's marker here and attaches it to `ground`, adding a marker if there is none that can be moved.
+pub fn place_start(scene: &mut Scene, pose: Pose, ground: Option<ObjectId>) -> Result<ObjectId> {
+    let is_bare = |id: &ObjectId| {
+        scene.get(*id).is_some_and(|marker| marker.model.is_none())
+            && scene.own_bounds(*id).is_empty()
+            && ground.is_none_or(|ground| !scene.is_within(ground, *id))
+    };
+    let id = match start_marker(scene).filter(is_bare) {
+        Some(id) => id,
+        None => scene.add(Properties { start: true, ..Properties::named("Player's start") }, None),
+    };
+    mark_start(scene, id);
+    scene.set_parent(id, None)?;
+    scene.edit(id).context("the object is gone")?.properties.set_transform(Transform::even(pose, 1.0));
+    hierarchy::attach(scene, id, ground).map(|()| id)
 }
 
 /// Makes this object the one start.

@@ -7,21 +7,22 @@ use super::browser::Purpose;
 use super::theme::{Icon, worded};
 use crate::editor::commands::SceneCommand;
 use crate::forces::{Force, ForceKind};
-use crate::geometry::{Shape, Vec3, turn_about};
+use crate::geometry::{Ray, Shape, Vec3, turn_about};
 use crate::material::Srgb;
 use crate::scene::{BodyKind, Light, LightKind, Properties, SideOn};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk) {
+/// What is chosen goes onto what the ray meets.
+pub fn show(ui: &mut Ui, desk: &mut Desk, onto: Ray) {
     for group in [shapes(), forces_and_bodies(), lights_and_start()] {
         for (icon, properties) in group {
             if ui.button(worded(icon, &properties.name)).clicked() {
-                desk.send(SceneCommand::add(properties));
+                desk.send(SceneCommand::add(properties, onto));
             }
         }
         ui.separator();
     }
     if ui.button(worded(Icon::FolderOpen, "Model…")).clicked() {
-        desk.browse(Purpose::Import);
+        desk.browse(Purpose::Import { onto });
     }
 }
 

@@ -11,6 +11,7 @@ use crate::editor::commands::{BrushCommand, FileCommand, ForceChange, ForceComma
 use crate::editor::{Command, Editor};
 use crate::forces::Force;
 use crate::formats;
+use crate::geometry::Ray;
 use crate::paint::Brush;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +22,9 @@ pub enum Purpose {
         then: Option<Box<Command>>,
     },
     SaveScene,
-    Import,
+    Import {
+        onto: Ray,
+    },
     StandIn {
         object: String,
         index: usize,
@@ -43,7 +46,7 @@ impl Purpose {
             Self::Open => "Open a model, a scene or a project",
             Self::Save { .. } => "Save the project",
             Self::SaveScene => "Save the scene as TOML",
-            Self::Import => "Add a model to the scene",
+            Self::Import { .. } => "Add a model to the scene",
             Self::StandIn { .. } => "Choose a mesh to stand in",
             Self::Tip => "Choose an image for the brush's tip",
             Self::ImageLayer { .. } => "Add an image as a layer",
@@ -58,7 +61,7 @@ impl Purpose {
     /// The extension of what it writes, if it writes.
     fn writes(&self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Import | Self::StandIn { .. } | Self::Tip | Self::ImageLayer { .. } => None,
+            Self::Open | Self::Import { .. } | Self::StandIn { .. } | Self::Tip | Self::ImageLayer { .. } => None,
             Self::ExportOra => Some("ora"),
             Self::Save { .. } => Some(formats::PROJECT),
             Self::SaveScene => Some("toml"),
@@ -73,7 +76,7 @@ impl Purpose {
         let export = |path, pack, selection| FileCommand::Export { path, pack, selection }.into();
         match self {
             Self::Open => FileCommand::Open { path }.into(),
-            Self::Import => FileCommand::Import { path }.into(),
+            Self::Import { onto } => FileCommand::Import { path, onto: Some(onto) }.into(),
             Self::Save { then } => FileCommand::Save { path: Some(path), then }.into(),
             Self::SaveScene => FileCommand::Save { path: Some(path), then: None }.into(),
             Self::StandIn { object, index } => {

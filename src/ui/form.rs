@@ -131,3 +131,17 @@ pub fn select_all(ui: &Ui, field: egui::Id, text: &str) {
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(ui.ctx(), field);
 }
+
+/// For panels that are used without a keyboard.
+pub fn hide_shortcuts(ui: &Ui) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::unique("no shortcuts"), ()));
+}
+
+/// Nothing, where there is no keyboard.
+pub fn shortcut<'a>(ui: &Ui, keys: &'a str) -> &'a str {
+    ui.data(|data| data.get_temp::<()>(egui::Id::unique("no shortcuts"))).map_or(keys, |()| "")
+}
+
+pub fn with_shortcut(ui: &Ui, words: &str, keys: &str) -> String {
+    if shortcut(ui, keys).is_empty() { words.into() } else { format!("{words} ({keys})") }
+}

@@ -1,93 +1,65 @@
-//! The sheet of controls.
+//! The sheet of controls, and the labels of a headset's controllers.
 
 use egui::Ui;
 
-const SHEETS: [(&str, &[(&str, &str)]); 4] = [
-    (
-        "Everywhere",
-        &[
-            ("1, 2, 3", "Edit, Walk, Paint"),
-            ("Ctrl+Z", "Undo; with Shift, redo"),
-            ("Ctrl+O, Ctrl+S", "Open, save"),
-            ("Ctrl+E", "Export PNG; with Shift, again"),
-            ("P", "Play or pause"),
-            ("Esc", "Cancel"),
-        ],
-    ),
-    (
-        "The view",
-        &[
-            ("Right drag", "Orbit; with WASD, Q, E, fly"),
-            ("Middle drag", "Pan"),
-            ("Shift + right drag", "Pan"),
-            ("Wheel, pinch", "Zoom"),
-            ("F", "Frame the selection"),
-            ("4, 5, 6", "Front, side, top; Shift: opposite"),
-            ("O, Z", "Orthographic, wireframe"),
-        ],
-    ),
-    (
-        "Edit and Paint",
-        &[
-            ("Left button", "Use the tool"),
-            ("Alt", "Scale from the centre"),
-            ("Ctrl", "Snap; pick a colour"),
-            ("[ and ]", "Brush size"),
-            ("B, E, K, I", "Brush, eraser, fill, pick"),
-            ("Shift", "Select more; straight line"),
-            ("U, X", "UV view, symmetry"),
-            ("Ctrl+D, Delete", "Copy, delete: object or layer"),
-        ],
-    ),
-    (
-        "Walk",
-        &[
-            ("WASD, Shift", "Walk, run"),
-            ("Space", "Jump; hold to fly"),
-            ("Click", "Pick up; throw"),
-            ("Right drag, E", "Turn it; put it down"),
-            ("Q", "Paintballs"),
-            ("V", "Third person"),
-            ("G", "Reverse gravity, side-on"),
-            ("R", "Restart"),
-            ("Shift+2", "Play from here"),
-        ],
-    ),
-];
+use crate::editor::Mode;
+use crate::editor::bindings::keys::CONTROLS;
 
 pub fn show(ui: &mut Ui) {
     ui.heading("Controls");
-    for pair in SHEETS.chunks(2) {
-        ui.separator();
-        ui.columns(2, |columns| {
-            columns.iter_mut().zip(pair).for_each(|(ui, (title, rows))| sheet(ui, title, rows));
-        });
+    ui.separator();
+    ui.columns_const(|columns: &mut [Ui; 3]| {
+        for (index, (title, controls)) in CONTROLS.iter().enumerate() {
+            sheet(
+                &mut columns[index.div_ceil(2)],
+                title,
+                controls.iter().map(|control| (control.keys(), control.meaning)),
+            );
+        }
+    });
+}
+
+/// What the buttons of one controller do now. The tool hand is 0.
+fn buttons(hand: usize, mode: Mode) -> &'static [(&'static str, &'static str)] {
+    match (hand, mode) {
+        (0, Mode::Edit) => &[("Trigger", "Select, drag"), ("Grip", "Carry; drag the world"), ("Stick", "Turn")],
+        (0, Mode::Walk) => &[
+            ("Trigger", "Shoot"),
+            ("Grip", "Carry, throw"),
+            ("Stick", "Turn; teleport"),
+            ("Lower button", "Jump; hold to fly"),
+            ("Upper button", "Paintballs"),
+        ],
+        (0, Mode::Paint) => &[
+            ("Trigger", "Paint"),
+            ("Grip", "Turn the view"),
+            ("Stick", "Turn; brush size"),
+            ("Lower button", "Pick a colour"),
+            ("Upper button", "Eraser"),
+        ],
+        _ => &[
+            ("Trigger", "Hide or show the panels"),
+            ("Both grips", "Turn and scale"),
+            ("Stick", "Walk or fly"),
+            ("Lower button", "Undo"),
+            ("Upper button", "Redo"),
+        ],
     }
 }
 
-const HEADSET: [(&str, &str); 9] = [
-    ("Trigger", "Use the tool; shoot"),
-    ("Grip", "Carry, throw; drag the world"),
-    ("Both grips", "Turn and scale"),
-    ("Tool stick", "Turn; teleport; brush size"),
-    ("A", "Jump, fly; pick a colour"),
-    ("B", "Paintballs; eraser"),
-    ("Other stick", "Walk or fly"),
-    ("X, Y", "Undo, redo"),
-    ("Other trigger", "Hide or show these panels"),
-];
-
-pub fn show_on_wrist(ui: &mut Ui) {
-    sheet(ui, "Controls", &HEADSET);
+pub fn show_controller(ui: &mut Ui, hand: usize, mode: Mode) {
+    let rows = buttons(hand, mode).iter().map(|(button, meaning)| (button.to_string(), *meaning));
+    sheet(ui, ["Tool hand", "Panel hand"][hand], rows);
 }
 
-fn sheet(ui: &mut Ui, title: &str, rows: &[(&str, &str)]) {
+fn sheet(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (String, &'static str)>) {
     ui.strong(title);
-    egui::Grid::new(title).min_col_width(105.0).min_row_height(18.0).show(ui, |ui| {
+    egui::Grid::new(title).min_col_width(88.0).min_row_height(16.0).spacing([6.0, 3.0]).show(ui, |ui| {
         for (keys, meaning) in rows {
-            ui.colored_label(super::theme::ACCENT, *keys);
-            ui.label(*meaning);
+            ui.colored_label(super::theme::ACCENT, keys);
+            ui.label(meaning);
             ui.end_row();
         }
     });
+    ui.add_space(6.0);
 }

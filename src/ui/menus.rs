@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use super::browser::Purpose;
-use super::{Desk, form, gizmo};
+use super::{Desk, form, gizmo, object_menu};
 use crate::editor::commands::{AppCommand, FileCommand, LayerCommand, SceneCommand, SimulationCommand, ViewCommand};
 use crate::editor::view::ViewOptions;
 use crate::editor::{Command, Mode};
@@ -13,7 +13,7 @@ use crate::render::Quality;
 use crate::scene::links;
 
 fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
-    ui.add_enabled(enabled, Button::new(words).shortcut_text(shortcut)).clicked()
+    ui.add_enabled(enabled, Button::new(words).shortcut_text(form::shortcut(ui, shortcut))).clicked()
 }
 
 pub fn file(ui: &mut Ui, desk: &mut Desk) {
@@ -26,6 +26,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     if item(ui, "Save", "Ctrl+S", true) {
         desk.save(None);
     }
+    let onto = desk.bench.eye().ray();
     let mut browse = |ui: &mut Ui, words: &str, shortcut: &str, purpose: Purpose| {
         if item(ui, words, shortcut, true) {
             desk.browse(purpose);
@@ -35,7 +36,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Save as a TOML scene…", "", Purpose::SaveScene);
     ui.separator();
     browse(ui, "Open…", "Ctrl+O", Purpose::Open);
-    browse(ui, "Add a model…", "Ctrl+I", Purpose::Import);
+    browse(ui, "Add a model…", "Ctrl+I", Purpose::Import { onto });
     ui.separator();
     browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
@@ -74,7 +75,7 @@ fn recent(ui: &mut Ui, desk: &mut Desk) {
 }
 
 /// A command with its words and its shortcut, if it can be given now.
-fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command: Option<impl Into<Command>>) {
+pub fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command: Option<impl Into<Command>>) {
     if item(ui, words, shortcut, command.is_some()) {
         desk.send_any(command);
     }
@@ -101,13 +102,7 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         offer(ui, desk, "Duplicate the layer", "Ctrl+D", layer.map(|_| LayerCommand::DuplicateLayer { layer: None }));
         offer(ui, desk, "Delete the layer", "Delete", layer.map(|_| LayerCommand::DeleteLayer { layer: None }));
     } else {
-        for (words, shortcut, command) in [
-            ("Duplicate", "Ctrl+D", SceneCommand::Duplicate { object: None, linked: false }),
-            ("Duplicate linked", "Ctrl+Shift+D", SceneCommand::Duplicate { object: None, linked: true }),
-            ("Delete", "Delete", SceneCommand::Delete { object: None }),
-        ] {
-            offer(ui, desk, words, shortcut, selected.map(|_| command));
-        }
+        object_menu::show(ui, desk);
     }
     offer(
         ui,
@@ -159,16 +154,17 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
     let mut is_orthographic = desk.bench.viewpoint.camera.is_orthographic;
     if has_free_camera
         && desk.bench.viewpoint.rig().is_none()
-        && ui.checkbox(&mut is_orthographic, "Orthographic (O)").changed()
+        && ui.checkbox(&mut is_orthographic, form::with_shortcut(ui, "Orthographic", "O")).changed()
     {
         desk.send(ViewCommand::orthographic(is_orthographic));
     }
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
         if desk.bench.viewpoint.rig().is_none() {
-            ui.checkbox(&mut options.third_person, "Third person (V)");
+            ui.checkbox(&mut options.third_person, form::with_shortcut(ui, "Third person", "V"));
         }
-        ui.checkbox(&mut options.wireframe, "Wireframe (Z)");
+        ui.checkbox(&mut options.wireframe, form::with_shortcut(ui, "Wireframe", "Z"));
         ui.checkbox(&mut options.previews, "Previews of all forces");
+        ui.checkbox(&mut options.jumps, form::with_shortcut(ui, "Jumps from the pointer", "J"));
         ui.checkbox(&mut options.field, "Field view");
         if options.field {
             ui.indent("types", |ui| {

@@ -13,11 +13,14 @@ mod frame_times;
 mod gizmo;
 mod help;
 mod inspector;
+mod keypad;
 mod menus;
 mod notices;
 mod number;
+mod object_menu;
 mod objects;
 mod painting;
+pub mod placards;
 mod quantity;
 mod questions;
 mod shortcuts;
@@ -30,7 +33,7 @@ use desk::Desk;
 pub use theme::new_context;
 pub use wrist::WRIST_SIZE;
 
-use crate::editor::commands::AppCommand;
+use crate::editor::commands::{AppCommand, SceneCommand};
 use crate::editor::{Command, Editor, Mode, Notice, Origin};
 use crate::scene::UndoGroup;
 
@@ -45,6 +48,8 @@ pub struct Panels {
     /// A panel on the wrist has keys of its own.
     is_on_wrist: bool,
     search: String,
+    /// The three scale fields change each by itself.
+    is_scale_free: bool,
     shows_help: bool,
     shows_walker: bool,
     tab: wrist::Tab,
@@ -89,6 +94,7 @@ impl Panels {
 
     pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
         self.is_on_wrist = true;
+        form::hide_shortcuts(ui);
         self.show(ui, editor, wrist::show);
     }
 
@@ -101,6 +107,10 @@ impl Panels {
         arrange(ui, &mut desk);
         desk.panels.is_asking = desk.has_question();
         for command in desk.into_commands() {
+            // Ctrl+V is not heard while the system's clipboard is empty.
+            if matches!(command, Command::Scene(SceneCommand::Copy {} | SceneCommand::Cut {})) {
+                ui.ctx().copy_text(editor.bench.project.selected().map_or("Planetoid", |object| object.name()).into());
+            }
             editor.send(command, Origin::Person(Some(self.group)));
             ui.ctx().request_repaint();
         }

@@ -82,14 +82,18 @@ fn line(ui: &mut Ui, desk: &mut Desk, notice: &Notice) -> bool {
         desk.send(command.clone());
         stays = false;
     }
+    words(ui, notice);
+    stays
+}
+
+pub fn words(ui: &mut Ui, notice: &Notice) {
     let (icon, color) = match notice.severity {
         Severity::Info => (Icon::Info, theme::WEAK),
         Severity::Warning => (Icon::TriangleAlert, theme::ACCENT),
         Severity::Error => (Icon::CircleX, theme::ERROR),
     };
-    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+    ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
         ui.label(RichText::new(theme::glyph(icon)).color(color));
         ui.add(egui::Label::new(&notice.text).wrap());
     });
-    stays
 }

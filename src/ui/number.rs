@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use egui::{Align2, Area, DragValue, Frame, Order, Response, StrokeKind, Ui, Widget, vec2};
 
-use super::{quantity, theme};
+use super::{keypad, quantity, theme};
 
 const COMPLAINT_SECONDS: f64 = 4.0;
 
@@ -27,6 +27,9 @@ impl Widget for Number<'_> {
         let field = DragValue::new(self.value).speed(speed).range(self.range).clamp_existing_to_range(false);
         let field = field.custom_formatter(|value, _| digits(value)).custom_parser(read).suffix(self.suffix);
         let response = ui.add(field.update_while_editing(false).clip_text(true));
+        if response.has_focus() {
+            keypad::ask_for_digits(ui, response.id);
+        }
         complain(ui, &response, refusal.take());
         response
     }

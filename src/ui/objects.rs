@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{Align, Button, Layout, Ui};
 
 use super::theme::{Icon, glyph, worded};
-use super::{Desk, add_menu, form};
+use super::{Desk, add_menu, form, object_menu};
 use crate::checked::Change;
 use crate::editor::commands::{SceneCommand, ViewCommand};
 use crate::scene::links;
@@ -22,7 +22,10 @@ struct Row<'a> {
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
-        ui.menu_button(worded(Icon::Plus, "Add"), |ui| add_menu::show(ui, desk));
+        ui.menu_button(worded(Icon::Plus, "Add"), |ui| add_menu::show(ui, desk, desk.bench.eye().ray()));
+        if desk.panels.is_on_wrist {
+            ui.menu_button("Edit", |ui| object_menu::show(ui, desk));
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let selected = desk.bench.project.selected();
             if form::icon_button(ui, Icon::Trash2, "Delete the selection (Delete)", selected.is_some()) {
@@ -37,7 +40,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let rows = visible_rows(ui, desk);
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, range| {
-        rows[range].iter().for_each(|row| _ = ui.push_id(row.object.id, |ui| show_row(ui, desk, row)));
+        rows[range].iter().for_each(|row| _ = ui.push_id(row.object.id, |ui| show_row(ui, desk, row, &rows)));
     });
 }
 
@@ -75,7 +78,7 @@ fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
     rows
 }
 
-fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row) {
+fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row, rows: &[Row]) {
     ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 3.0);
         ui.add_space(f32::from(depth.min(6)) * 10.0);
@@ -110,10 +113,10 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
                     Button::selectable(is_selected, worded(icon, name)).truncate().sense(egui::Sense::click_and_drag()),
                 );
                 drag_and_drop(ui, desk, object, &response);
-                if response.clicked() {
-                    let toggle = ui.input(|input| input.modifiers.shift || input.modifiers.command);
-                    desk.send(SceneCommand::Select { object: Some(name.into()), objects: Vec::new(), toggle });
+                if response.clicked() || response.secondary_clicked() && !is_selected {
+                    desk.send(selecting(desk, rows, object, ui.input(|input| input.modifiers)));
                 }
+                response.context_menu(|ui| object_menu::in_context(ui, desk));
                 if response.double_clicked() {
                     desk.send(ViewCommand::Frame {});
                 }
@@ -122,7 +125,25 @@ fn show_row(ui: &mut Ui, desk: &mut Desk, &Row { object, depth, is_open }: &Row)
     });
 }
 
-/// An object that is dropped on another becomes its child; on its own parent, it leaves that parent.
+/// Ctrl adds a row or takes it away. Shift takes all rows from the active one, which stays active, to this.
+fn selecting(desk: &Desk, rows: &[Row], clicked: &Object, modifiers: egui::Modifiers) -> SceneCommand {
+    let row_of = |id: ObjectId| rows.iter().position(|row| row.object.id == id);
+    let range =
+        desk.bench.project.selection.active().and_then(row_of).zip(row_of(clicked.id)).filter(|_| modifiers.shift);
+    let Some((active, end)) = range else {
+        return SceneCommand::Select {
+            object: Some(clicked.name().into()),
+            objects: Vec::new(),
+            toggle: modifiers.command,
+        };
+    };
+    let others = (active.min(end)..=active.max(end)).filter(|row| *row != active);
+    let name = |row: usize| rows[row].object.name().to_owned();
+    SceneCommand::Select { object: Some(name(active)), objects: others.map(name).collect(), toggle: false }
+}
+
+/// An object that is dropped on another becomes its child; on its own parent, it leaves that parent. One of the selection
+/// takes the rest along.
 fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Response) {
     response.dnd_set_drag_payload(object.id);
     let scene = desk.bench.scene();
@@ -140,8 +161,12 @@ fn drag_and_drop(ui: &Ui, desk: &mut Desk, object: &Object, response: &egui::Res
         } else {
             Some(object)
         };
+        let selection = &desk.bench.project.selection;
+        let moved = if selection.contains(dragged.id) { selection.roots(scene).collect() } else { vec![dragged.id] };
+        let moved = moved.into_iter().filter(|id| *id != object.id).filter_map(|id| scene.get(id));
         desk.send(SceneCommand::Reparent {
-            object: dragged.name().into(),
+            object: None,
+            objects: moved.map(|moved| moved.name().into()).collect(),
             parent: parent.map(|parent| parent.name().into()),
         });
     }

@@ -1,6 +1,6 @@
 //! Keys, and files dropped on the window, as commands.
 
-use egui::Ui;
+use egui::{Event, Ui};
 
 use super::Desk;
 use super::browser::Purpose;
@@ -13,7 +13,11 @@ pub fn read(ui: &Ui, desk: &mut Desk) {
     let dropped =
         ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>());
     for (index, path) in dropped.into_iter().enumerate() {
-        desk.send(if index == 0 { FileCommand::Open { path } } else { FileCommand::Import { path } });
+        desk.send(if index == 0 {
+            FileCommand::Open { path }
+        } else {
+            FileCommand::Import { path, onto: Some(desk.bench.eye().ray()) }
+        });
     }
     let is_flying = ui.input(|input| input.pointer.secondary_down());
     if is_flying || ui.ctx().text_edit_focused() || desk.panels.is_modal() {
@@ -21,15 +25,28 @@ pub fn read(ui: &Ui, desk: &mut Desk) {
     }
     let is_over_image = desk.panels.lens.is_hovered && desk.bench.viewpoint.options.uv;
     for event in ui.input(|input| input.events.clone()) {
-        let egui::Event::Key { key, physical_key, pressed: true, modifiers, repeat } = event else { continue };
-        let Some(key) = key_of(key, physical_key) else { continue };
-        let chord = Chord { key, command: modifiers.command, shift: modifiers.shift };
+        let Some((chord, repeat)) = chord_of(&event) else { continue };
         match keys::action(chord, repeat, Situation { is_over_image, ..Situation::new(desk.bench, &desk.editor.tools) })
         {
             Some(Action::Send(command)) => desk.send(command),
             Some(Action::Open(dialog)) => open(desk, dialog),
             None => {}
         }
+    }
+}
+
+/// With whether it is a held key's repeat. egui has made events of their own of the clipboard's three.
+fn chord_of(event: &Event) -> Option<(Chord, bool)> {
+    let ctrl = |letter: char| Some((Chord { key: Key::Character(letter), command: true, shift: false }, false));
+    match event {
+        Event::Copy => ctrl('C'),
+        Event::Cut => ctrl('X'),
+        Event::Paste(_) | Event::PasteImage(_) => ctrl('V'),
+        &Event::Key { key, physical_key, pressed: true, modifiers, repeat } => Some((
+            Chord { key: key_of(key, physical_key)?, command: modifiers.command, shift: modifiers.shift },
+            repeat,
+        )),
+        _ => None,
     }
 }
 
@@ -48,7 +65,7 @@ fn key_of(typed: egui::Key, physical: Option<egui::Key>) -> Option<Key> {
 fn open(desk: &mut Desk, dialog: Dialog) {
     match dialog {
         Dialog::Open => desk.browse(Purpose::Open),
-        Dialog::Import => desk.browse(Purpose::Import),
+        Dialog::Import => desk.browse(Purpose::Import { onto: desk.bench.eye().ray() }),
         Dialog::Save => desk.save(None),
         Dialog::SaveAs => desk.browse(Purpose::Save { then: None }),
         Dialog::ExportPng => desk.browse(Purpose::ExportPng),

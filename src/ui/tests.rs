@@ -410,3 +410,35 @@ fn the_gizmo_looks_along_an_axis_and_then_from_its_other_end() {
     }
     assert!(editor(&bench).view().orthographic.is_some());
 }
+
+#[test]
+fn shift_selects_a_range_of_rows_and_the_scale_fields_are_linked() {
+    let mut bench = window();
+    let names: Vec<String> = editor(&bench)
+        .scene()
+        .owners()
+        .filter(|owner| owner.parent.is_none())
+        .map(|owner| owner.name().into())
+        .collect();
+    click(&mut bench, &format!("  {}", names[0]));
+    type_into(&mut bench, "Scale", "2");
+    assert_eq!(editor(&bench).bench.project.selected().unwrap().properties.scale, crate::geometry::Vec3::repeat(2.0));
+    bench.get_by_label_contains(&format!("  {}", names[2])).click_modifiers(egui::Modifiers::SHIFT);
+    bench.run_steps(3);
+    assert_eq!(editor(&bench).bench.project.selection.all().len(), 3);
+}
+
+#[test]
+fn on_the_wrist_a_number_is_typed_on_the_keypad_and_menus_name_no_keys() {
+    let mut bench = wrist();
+    click(&mut bench, "Paint");
+    bench.get_all_by_role_and_label(Role::SpinButton, "Hardness").next().unwrap().click();
+    bench.run_steps(3);
+    for key in ["4", "*", "9", "Enter"] {
+        bench.get_by_role_and_label(Role::Button, key).click();
+        bench.run_steps(4);
+    }
+    assert!((editor(&bench).bench.brushes.in_hand().hardness - 0.36).abs() < 1e-6);
+    click(&mut bench, "Files");
+    assert!(bench.query_by_label("New").is_some() && bench.query_by_label_contains("Ctrl").is_none());
+}

@@ -61,6 +61,13 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
             "Export your paint",
             by_mouse("Select the statue, then press Ctrl+E", "Select the statue, then Files > Export PNG"),
         ),
+        Goal::AddPlanet => (
+            "Add a planet of your own",
+            by_mouse(
+                "Press 1, right-click empty space, then Add here > Planet",
+                "Choose Edit, then Objects > Add > Planet",
+            ),
+        ),
     }
 }
 
@@ -76,9 +83,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 for (icon, words, action) in
                     [(Icon::X, "End the tour", TourAction::End), (Icon::SkipForward, "Skip this", TourAction::Next)]
                 {
-                    desk.send_any(form::icon_button(ui, icon, words, true).then_some(AppCommand::Tour { action }));
+                    desk.send_any(
+                        form::icon_button(ui, icon, words, true).then_some(AppCommand::Tour { action, building: true }),
+                    );
                 }
-                ui.weak(format!("{} of {}", goal as usize + 1, Goal::ALL.len()));
+                let (number, count) = desk.editor.tour.progress();
+                ui.weak(format!("{number} of {count}"));
             });
         });
         ui.label(how[device]);
@@ -87,6 +97,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn offer(ui: &mut Ui, desk: &mut Desk) {
     if ui.button("Take the tour").clicked() {
-        desk.send(AppCommand::Tour { action: TourAction::Start });
+        desk.send(AppCommand::Tour { action: TourAction::Start, building: true });
     }
 }

@@ -4,7 +4,8 @@ use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilde
 
 use super::theme::{self, Icon, worded};
 use super::{
-    Desk, bars, browser, gizmo, help, inspector, menus, notices, objects, painting, questions, shortcuts, tour,
+    Desk, bars, browser, gizmo, help, inspector, menus, notices, object_menu, objects, painting, questions, shortcuts,
+    tour,
 };
 use crate::editor::Mode;
 use crate::editor::commands::AppCommand;
@@ -52,6 +53,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let free = ui.available_rect_before_wrap();
     desk.panels.area = Some(free);
     heads_up(ui, desk, free);
+    if mode == Mode::Edit {
+        object_menu::in_view(ui, desk, free);
+    }
     if !desk.bench.simulation.is_on_foot() && desk.bench.viewpoint.rig().is_none() && free.height() > 140.0 {
         let corner = free.right_top() + vec2(-gizmo::WIDTH - 10.0, 10.0);
         egui::Area::new(Id::unique("gizmo")).fixed_pos(corner).show(ui.ctx(), |ui| gizmo::show(ui, desk));
@@ -59,16 +63,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if !desk.panels.notices.is_empty() || desk.editor.busy().is_some() {
         egui::Area::new(Id::unique("notices"))
             .pivot(Align2::CENTER_BOTTOM)
-            .fixed_pos(free.center_bottom() - vec2(0.0, 44.0))
+            .fixed_pos(free.center_bottom() - vec2(0.0, if is_target_high(desk) { 130.0 } else { 44.0 }))
             .show(ui.ctx(), |ui| {
                 ui.set_width((free.width() - 24.0).clamp(200.0, 560.0));
                 notices::show(ui, desk);
             });
     }
     if desk.editor.tour.goal().is_some() {
-        let area = egui::Area::new(Id::unique("tour"))
-            .pivot(Align2::CENTER_TOP)
-            .fixed_pos(free.center_top() + vec2(0.0, 12.0));
+        let area = egui::Area::new(Id::unique("tour"));
+        let area = if is_target_high(desk) {
+            area.pivot(Align2::CENTER_BOTTOM).fixed_pos(free.center_bottom() - vec2(0.0, 44.0))
+        } else {
+            area.pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 12.0))
+        };
         area.show(ui.ctx(), |ui| {
             ui.set_width((free.width() - 2.0 * gizmo::WIDTH - 40.0).clamp(200.0, 440.0));
             tour::show(ui, desk);
@@ -80,6 +87,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         area.fixed_pos(place).show(ui.ctx(), |ui| super::frame_times::show(ui, &desk.editor.frame_times));
     }
     dialogs(ui, desk);
+}
+
+/// Whether the tour's target is in the top of the view, where its card would cover it.
+fn is_target_high(desk: &Desk) -> bool {
+    let view = desk.editor.view();
+    desk.editor.tour.target(desk.bench).is_some_and(|target| {
+        let seen = view.pose.local_point(target.centre());
+        seen.z < 0.0 && seen.y > 0.0 && seen.y + target.radius() > -seen.z * view.most.y * 0.62
+    })
 }
 
 pub fn tool_panel(ui: &mut Ui, desk: &mut Desk) {
@@ -167,11 +183,7 @@ fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
         painter.galley(place, words, theme::TEXT);
     }
     let Some(walker) = desk.bench.simulation.on_foot() else { return };
-    if desk.bench.mode() == Mode::Walk
-        && walker.area().is_none()
-        && !desk.bench.viewpoint.options.third_person
-        && desk.bench.viewpoint.rig().is_none()
-    {
+    if desk.bench.mode() == Mode::Walk && walker.area().is_none() && desk.bench.viewpoint.rig().is_none() {
         for way in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
             painter.line_segment(
                 [middle + way * 2.5, middle + way * 8.5],
@@ -221,8 +233,9 @@ fn dialogs(ui: &Ui, desk: &mut Desk) {
     }
     if desk.panels.shows_help {
         let shown = modal("help").show(ui.ctx(), |ui| {
-            ui.set_width(600.0);
-            help::show(ui);
+            ui.set_width(840.0);
+            let height = ui.ctx().content_rect().height() - 100.0;
+            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(420.0)).show(ui, help::show);
             ui.separator();
             ui.button("Close").clicked()
         });

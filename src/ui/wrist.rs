@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Button, Layout, Ui, Vec2, vec2};
 
 use super::theme::{self, Icon};
-use super::{Desk, bars, browser, form, menus, notices, objects, painting, questions, window};
+use super::{Desk, bars, browser, form, keypad, menus, notices, objects, painting, questions, window};
 use crate::checked::Change;
 use crate::editor::Mode;
 use crate::editor::commands::ViewCommand;
@@ -30,6 +30,10 @@ pub enum Tab {
 
 /// It grows upwards from the hand.
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
+    // The list of files has keys of its own.
+    if desk.panels.browser.open.is_none() {
+        keypad::show(ui);
+    }
     let area = egui::Area::new(egui::Id::unique("wrist")).pivot(Align2::LEFT_BOTTOM).fixed_pos([0.0, WRIST_SIZE.y]);
     let shown = area.show(ui.ctx(), |ui| {
         egui::Frame::new().fill(theme::PANEL).corner_radius(10).inner_margin(MARGIN).show(ui, |ui| {
@@ -128,7 +132,7 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
             menus::undo_budget(ui, desk);
             ui.separator();
             super::tour::offer(ui, desk);
-            super::help::show_on_wrist(ui);
+            (0..2).for_each(|hand| super::help::show_controller(ui, hand, desk.bench.mode()));
         }),
     }
 }

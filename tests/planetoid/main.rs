@@ -2,6 +2,7 @@
 
 mod arranging;
 mod brushes;
+mod building;
 mod command_line;
 mod common;
 mod editing;
@@ -17,6 +18,7 @@ mod models;
 mod monado;
 mod painting;
 mod pictures;
+mod platforming;
 mod play;
 mod released;
 mod saving;

@@ -22,6 +22,9 @@ pub enum AppCommand {
     Tour {
         #[serde(default)]
         action: TourAction,
+        /// It ends with adding a planet, as a person's does.
+        #[serde(default)]
+        building: bool,
     },
     /// Of gestures and jobs.
     Cancel {},
@@ -55,9 +58,9 @@ impl AppCommand {
                 outbox.requests.push(Request::Vr(on, origin));
                 return Ok(Outcome::Deferred);
             }
-            Self::Tour { action: TourAction::Start } => return Ok(file::open_tour(&bench.project)),
-            Self::Tour { action: TourAction::Next } => tour.reach(tour.goal().context("there is no tour")?),
-            Self::Tour { action: TourAction::End } => **tour = Tour::default(),
+            Self::Tour { action: TourAction::Start, building } => return Ok(file::open_tour(&bench.project, building)),
+            Self::Tour { action: TourAction::Next, .. } => tour.reach(tour.goal().context("there is no tour")?),
+            Self::Tour { action: TourAction::End, .. } => **tour = Tour::default(),
             Self::Cancel {} => {
                 tools.cancel(bench);
                 tasks.cancel_jobs(outbox);

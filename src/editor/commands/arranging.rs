@@ -1,36 +1,25 @@
-//! Bringing objects in, copying them, attaching them to others, and making worlds of them.
+//! Bringing objects in, copying them, and attaching them to others.
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 use serde_json::json;
 
+use super::placing::Footing;
 use crate::checked::{Keys, keys};
 use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
-use crate::forces::{Force, ForceKind};
-use crate::geometry::{Ray, Transform, Vec3, is_finite, turn_between};
-use crate::scene::links;
-use crate::scene::player;
-use crate::scene::{BodyKind, EditKind, Layout, Object, ObjectId, Properties, Scene};
-
-/// A planet is made at least this many metres across, at its longest.
-const PLANET_SIZE: f32 = 20.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Toward {
-    #[default]
-    Surface,
-    Centre,
-}
+use crate::forces::Force;
+use crate::geometry::{Ray, Transform, Vec3};
+use crate::scene::hierarchy::{self, Clipping};
+use crate::scene::{EditKind, Layout, Object, ObjectId, Properties, Scene, links};
 
 /// As a step that made an object answers it.
 pub fn name_of_selection(project: &Project) -> Keys {
     keys(json!({ "name": project.selected().map(Object::name) }))
 }
 
-/// A lone model stands on what the user is looking at, where it cannot be lost inside a planet.
-pub fn import(bench: &mut Workbench, mut other: Scene) -> Result<()> {
+/// A lone model stands on what the user is looking at, where it cannot be lost inside a planet. Given a ray, it
+/// stands on what that meets, and is attached to it.
+pub fn import(bench: &mut Workbench, mut other: Scene, onto: Option<Ray>) -> Result<()> {
     let owners: Vec<ObjectId> = other.owners().map(|owner| owner.id).collect();
     // A model is given plain gravity so that it can be walked on alone. This scene has its own.
     if bench.scene().owners().any(|owner| !owner.properties.forces.is_empty()) {
@@ -45,14 +34,24 @@ pub fn import(bench: &mut Workbench, mut other: Scene) -> Result<()> {
         [id] if other.get(id).is_some_and(is_unplaced_model) => Some(id),
         _ => None,
     };
-    let ground = lone.zip(bench.layout().pick(bench.scene(), &bench.eye().ray(), |_| true));
-    if let Some((id, ground)) = ground {
-        let up = bench.simulation.world().up_at(ground.point, ground.normal, &bench.scene().player);
-        let upright = Transform { rotation: turn_between(Vec3::y(), up, Vec3::z()), ..Transform::default() };
-        let underside = other.own_bounds(id).or_unit().at(-Vec3::y());
-        other.edit(id).context("the object is gone")?.properties.set_transform(upright.pinned(underside, ground.point));
+    let ground = lone.zip(Footing::on_ray(bench, &onto.unwrap_or(bench.eye().ray())));
+    if let Some((id, ground)) = &ground {
+        let upright = Transform { rotation: ground.upright, ..Transform::default() };
+        let underside = other.own_bounds(*id).or_unit().at(-Vec3::y());
+        other
+            .edit(*id)
+            .context("the object is gone")?
+            .properties
+            .set_transform(upright.pinned(underside, ground.point));
     }
-    let added = bench.project.edit(EditKind::Import, None, |scene| scene.merge(&other))?;
+    let holder = onto.and(ground.as_ref()).and_then(|(_, ground)| ground.holder);
+    let added = bench.project.edit(EditKind::Import, None, |scene| {
+        let added = scene.merge(&other)?;
+        if let (Some(&first), Some(_)) = (added.first(), holder) {
+            hierarchy::attach(scene, first, holder)?;
+        }
+        Ok(added)
+    })?;
     bench.project.selection = added.into_iter().take(1).collect();
     if ground.is_none() {
         bench.refresh();
@@ -61,16 +60,18 @@ pub fn import(bench: &mut Workbench, mut other: Scene) -> Result<()> {
     Ok(())
 }
 
-fn owners_of(project: &Project, name: Option<&str>) -> Result<Selection> {
+pub fn owners_of(project: &Project, name: Option<&str>) -> Result<Selection> {
     let chosen = project.named_or_selected(name)?;
     Ok(chosen.all().iter().filter_map(|&id| project.scene().get(id)).map(Object::owner).collect())
 }
 
 /// With all below it. Unless it is linked, the copy shares meshes and paint only until one of the two changes.
 pub fn duplicate(project: &mut Project, name: Option<&str>, is_linked: bool) -> Result<Keys> {
-    let (scene, chosen) = (project.scene(), owners_of(project, name)?);
-    let originals: Vec<_> = scene.objects().iter().filter(|object| chosen.covers(scene, object.id)).cloned().collect();
-    let copies = project.edit(EditKind::Duplicate, None, |scene| {
+    let chosen = owners_of(project, name)?;
+    let (originals, copies) = project.edit(EditKind::Duplicate, None, |scene| {
+        chosen.all().iter().for_each(|&id| hierarchy::free_numbers(scene, id));
+        let originals: Vec<_> =
+            scene.objects().iter().filter(|object| chosen.covers(scene, object.id)).cloned().collect();
         let copies = scene.add_copies(&originals);
         for (original, &copy) in originals.iter().zip(&copies) {
             if is_linked && original.model.is_none() {
@@ -80,7 +81,7 @@ pub fn duplicate(project: &mut Project, name: Option<&str>, is_linked: bool) -> 
                 scene.edit(copy).context("the object is gone")?.properties.start = false;
             }
         }
-        Ok(copies)
+        Ok((originals, copies))
     })?;
     let pairs = originals.iter().zip(copies);
     project.selection = pairs.filter(|(original, _)| chosen.contains(original.id)).map(|(_, copy)| copy).collect();
@@ -97,58 +98,54 @@ pub fn make_unique(project: &mut Project, name: Option<&str>) -> Result<()> {
     })
 }
 
-/// It stays where it is in the world, as far as a scale without shear allows.
-pub fn reparent(project: &mut Project, name: &str, parent: Option<&str>) -> Result<()> {
+pub fn reparent<'a>(
+    project: &mut Project,
+    names: impl Iterator<Item = &'a String>,
+    parent: Option<&str>,
+) -> Result<()> {
     let scene = project.scene();
-    let object = scene.find(name)?;
     let parent = parent.map(|parent| scene.find(parent)).transpose()?.map(|parent| parent.id);
-    ensure!(object.model.is_none(), "{name} is a node, and stays in its model");
-    let id = object.id;
-    let own = Layout::set_placement(scene, id);
-    let above = parent.map(|parent| Layout::set_placement(scene, parent)).unwrap_or_default();
-    let mut local = above.local(own.pose, Vec3::repeat(1.0));
-    local.scale = own.scale().component_div(&above.child(&local).scale());
-    ensure!(is_finite(&local.scale), "an object that is scaled to nothing cannot be a parent");
-    project.edit(EditKind::Attach, None, |scene| {
-        scene.set_parent(id, parent)?;
-        scene.edit(id).context("the object is gone")?.properties.set_transform(local);
-        Ok(())
-    })
+    let movable = |name: &String| {
+        let object = scene.find(name)?;
+        ensure!(object.model.is_none(), "{name} is a node, and stays in its model");
+        Ok(object.id)
+    };
+    let ids: Vec<ObjectId> = names.map(movable).collect::<Result<_>>()?;
+    ensure!(!ids.is_empty(), "`reparent` needs an `object`, or `objects`");
+    project.edit(EditKind::Attach, None, |scene| ids.iter().try_for_each(|&id| hierarchy::attach(scene, id, parent)))
 }
 
-/// Gives it gravity in place of its own forces, at a size worth walking, and puts the player's start on top.
-pub fn make_planet(project: &mut Project, name: &str, toward: Toward) -> Result<()> {
-    let id = project.scene().find(name)?.owner();
-    let bounds = project.scene().own_bounds(id);
-    let stretch = Layout::set_placement(project.scene(), id).scale().abs();
-    let size = bounds.half_size().component_mul(&stretch).max() * 2.0;
-    ensure!(!bounds.is_empty() && size > 0.0, "{name} has no surface to stand on");
-    let growth = (PLANET_SIZE / size).max(1.0);
-    let reach = size * growth / 2.0;
-    project.edit(EditKind::MakePlanet, None, |scene| {
-        let properties = &mut scene.edit(id).context("the object is gone")?.properties;
-        properties.scale *= growth;
-        properties.body = BodyKind::Fixed;
-        properties.forces.clear();
-        if toward == Toward::Surface {
-            properties.forces.push(Force { range: reach, falloff: reach, ..Force::default() });
-        } else {
-            // A Point pulls to an origin, and a model's own need not be in its middle.
-            let range = 3.0 * reach / (stretch.max() * growth);
-            let pull = Force { kind: ForceKind::Point, range, falloff: reach, ..Force::default() };
-            let core = Properties::named(&format!("{name} core"));
-            let core = scene.add(Properties { position: bounds.centre(), forces: vec![pull], ..core }, None);
-            scene.set_parent(core, Some(id))?;
-        }
-        let layout = Layout::of(scene, |_| None);
-        let above = layout.placement(id).point(bounds.centre()) + Vec3::y() * reach * 2.0;
-        let is_own = |object: &Object| object.owner() == id;
-        let below = layout.pick(scene, &Ray::new(above, -Vec3::y()), is_own);
-        let top = below.or_else(|| layout.touch(scene, above, reach * 4.0, false, is_own));
-        scene.player.position = top.map(|top| top.point.into());
-        player::move_start_marker(scene);
-        Ok(())
+/// The selected models that no other of them carries along.
+fn selected_roots(project: &Project) -> Result<Vec<ObjectId>> {
+    Ok(owners_of(project, None)?.roots(project.scene()).collect())
+}
+
+pub fn copy(project: &Project) -> Result<Clipping> {
+    Ok(Clipping::of(project.scene(), &selected_roots(project)?))
+}
+
+pub fn paste(project: &mut Project, clipping: &Clipping) -> Result<Keys> {
+    let pasted = project.edit(EditKind::Paste, None, |scene| clipping.paste(scene))?;
+    let names: Vec<&str> = pasted.iter().filter_map(|&id| project.scene().get(id)).map(Object::name).collect();
+    let answer = keys(json!({ "names": names }));
+    project.selection = pasted.into_iter().collect();
+    Ok(answer)
+}
+
+/// The new parent lies amid its members, and under their old parent if they all had the same.
+pub fn group(project: &mut Project, name: Option<&str>) -> Result<Keys> {
+    let (scene, members) = (project.scene(), selected_roots(project)?);
+    ensure!(name.is_none_or(|name| !name.trim().is_empty()), "a group needs a name");
+    let parent_of = |id: &ObjectId| scene.get(*id).and_then(|member| member.parent);
+    let parent =
+        members.first().and_then(parent_of).filter(|first| members.iter().all(|id| parent_of(id) == Some(*first)));
+    let places = members.iter().map(|&id| Layout::set_placement(scene, id).pose.position);
+    let position = places.sum::<Vec3>() / members.len() as f32;
+    let id = project.edit(EditKind::Group, None, |scene| {
+        let id = scene.add(Properties { position, ..Properties::named(name.unwrap_or("Group")) }, None);
+        hierarchy::attach(scene, id, parent)?;
+        members.iter().try_for_each(|&member| hierarchy::attach(scene, member, Some(id))).map(|()| id)
     })?;
     project.selection = Selection::of(id);
-    Ok(())
+    Ok(name_of_selection(project))
 }

@@ -14,6 +14,7 @@ use crate::editor::project::{Project, Selection, jobs};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::tour::{Goal, Tour};
 use crate::formats::{self, EXAMPLES, Export, Exported, Opened, example_path};
+use crate::geometry::Ray;
 use crate::scene::{EditKind, Scene};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
@@ -32,6 +33,9 @@ pub enum FileCommand {
     Import {
         #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
+        /// A lone model stands on what this ray meets, and is attached to that.
+        #[serde(default, deserialize_with = "super::scene::optional_ray")]
+        onto: Option<Ray>,
     },
     Reload {
         object: Option<String>,
@@ -81,9 +85,9 @@ impl FileCommand {
                 }
                 Ok(open(project, example_path(&name), origin))
             }
-            Self::Import { path } => {
-                Ok(read(project, &path, |parts, scene, _| arranging::import(parts.bench, scene).map(|()| None)))
-            }
+            Self::Import { path, onto } => Ok(read(project, &path, move |parts, scene, _| {
+                arranging::import(parts.bench, scene, onto).map(|()| None)
+            })),
             Self::Reload { object } => reload(project, object.as_deref()),
             Self::Save { path, then } => save(bench, path, then),
             Self::Recover {} => recover(project, origin),
@@ -158,11 +162,11 @@ fn offer_workspace(bench: &mut Workbench, stored: Option<String>, origin: Origin
     matches!(origin, Origin::Person(_)).then_some(FileCommand::Resume {})
 }
 
-pub(super) fn open_tour(project: &Project) -> Outcome {
+pub(super) fn open_tour(project: &Project, with_building: bool) -> Outcome {
     let path = example_path("welcome");
     read(project, &path.clone(), move |parts, scene, _| {
         arrive_from(parts, scene, path)?;
-        parts.tour.begin();
+        parts.tour.begin(with_building);
         Ok(None)
     })
 }

@@ -12,6 +12,7 @@ mod file;
 mod force;
 mod layer;
 mod outbox;
+mod placing;
 mod queue;
 pub mod remarks;
 mod report;
@@ -24,12 +25,12 @@ pub mod workspace;
 
 use anyhow::{Context, Result, anyhow, bail};
 pub use app::{AppCommand, TourAction};
-pub use arranging::Toward;
 pub use brush::BrushCommand;
 pub use file::FileCommand;
 pub use force::{ForceChange, ForceCommand, NewForce, TypeChange};
 pub use layer::{LayerChange, LayerCommand, NewLayer, Way};
 pub use outbox::{Notice, Origin, Outbox, Request, Severity};
+pub use placing::Toward;
 pub use queue::{Queue, Readiness};
 pub use scene::SceneCommand;
 use serde::de::DeserializeOwned;
@@ -123,7 +124,7 @@ impl Command {
         matches!(
             self,
             Self::File(FileCommand::Open { .. } | FileCommand::Example { .. } | FileCommand::New {})
-                | Self::App(AppCommand::Tour { action: TourAction::Start } | AppCommand::Quit {})
+                | Self::App(AppCommand::Tour { action: TourAction::Start, .. } | AppCommand::Quit {})
         )
     }
 
@@ -134,7 +135,9 @@ impl Command {
             Self::Simulation(command) => {
                 matches!(command, SimulationCommand::Probe { .. } | SimulationCommand::Wait { .. })
             }
-            Self::Tool(command) => matches!(command, ToolCommand::Launcher { .. } | ToolCommand::PutDown {}),
+            Self::Tool(command) => {
+                matches!(command, ToolCommand::Launcher { .. } | ToolCommand::PutDown {} | ToolCommand::FrameOptions(_))
+            }
             Self::Brush(command) => matches!(command, BrushCommand::Brush { .. }),
             Self::View(command) => matches!(command, ViewCommand::View(_)),
             Self::Scene(_) | Self::Force(_) | Self::Layer(_) | Self::File(_) => false,
@@ -143,14 +146,14 @@ impl Command {
 
     /// Whether it must wait until every collider and producer is built.
     pub(super) fn needs_world(&self) -> bool {
-        use SimulationCommand::{PlayFromHere, Probe, Push, Wait, Walk};
+        use SimulationCommand::{PlayFromHere, PredictJump, Probe, Push, Wait, Walk};
         matches!(
             self,
-            Self::Simulation(Probe { .. } | Wait { .. } | Walk(_) | Push { .. } | PlayFromHere { .. })
-                | Self::Tool(
-                    ToolCommand::Mode { mode: Mode::Walk } | ToolCommand::PickUp { .. } | ToolCommand::Shoot { .. }
-                )
-                | Self::App(AppCommand::Report {} | AppCommand::Screenshot { .. })
+            Self::Simulation(
+                Probe { .. } | Wait { .. } | Walk(_) | Push { .. } | PlayFromHere { .. } | PredictJump { .. }
+            ) | Self::Tool(
+                ToolCommand::Mode { mode: Mode::Walk } | ToolCommand::PickUp { .. } | ToolCommand::Shoot { .. }
+            ) | Self::App(AppCommand::Report {} | AppCommand::Screenshot { .. })
         )
     }
 }

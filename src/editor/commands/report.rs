@@ -51,6 +51,7 @@ fn objects(bench: &Workbench) -> Value {
         let placement = layout.placement(object.id);
         let mut described = json!({
             "name": object.name(),
+            "parent": object.parent.and_then(|parent| bench.scene().get(parent)).map(Object::name),
             "position": numbers(&placement.pose.position),
             "rotation": numbers(&placement.pose.rotation.coords),
             "scale": numbers(&placement.scale()),

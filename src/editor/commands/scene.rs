@@ -6,15 +6,15 @@ use serde_json::Value;
 use strum::VariantNames;
 
 use super::Outcome;
-use super::arranging::{self, Toward, name_of_selection};
+use super::arranging::{self, name_of_selection};
 use super::checking::{check_object, with_stand_ins};
-use crate::checked::{Change, Keys, Patchable};
+use super::placing::{self, Toward};
+use crate::checked::{Change, Keys, Numbers, Patchable};
 use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
-use crate::geometry::{Bounds, Vec3, turn_between};
-use crate::scene::links;
-use crate::scene::player;
+use crate::geometry::{Ray, Vec3, unit};
 use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup};
+use crate::scene::{hierarchy, links, player};
 
 /// All else belongs to a model as a whole.
 const KEYS_OF_A_NODE: [&str; 7] = ["name", "position", "rotation", "scale", "visible", "light", "start"];
@@ -31,6 +31,8 @@ pub enum SceneCommand {
         #[serde(default)]
         toggle: bool,
     },
+    /// All that is shown and not locked.
+    SelectAll {},
     Add(NewObject),
     Set(ObjectChange),
     /// Without `object`, this and the next two are for the selection.
@@ -45,20 +47,33 @@ pub enum SceneCommand {
     MakeUnique {
         object: Option<String>,
     },
+    Copy {},
+    Cut {},
+    Paste {},
+    Group {
+        name: Option<String>,
+    },
     Reparent {
-        object: String,
+        object: Option<String>,
+        #[serde(default)]
+        objects: Vec<String>,
         parent: Option<String>,
     },
     MakePlanet {
         object: String,
         #[serde(default)]
         toward: Toward,
+        #[serde(default)]
+        make_room: bool,
     },
     Player(Change<Player>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct NewObject {
+    /// It stands upright on what this ray meets, and is attached to that.
+    #[serde(default, deserialize_with = "optional_ray")]
+    onto: Option<Ray>,
     #[serde(default)]
     parent: Parent,
     #[serde(flatten)]
@@ -72,6 +87,17 @@ pub struct ObjectChange {
     parent: Parent,
     #[serde(flatten)]
     change: Change<Properties>,
+}
+
+pub(super) fn optional_ray<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Ray>, D::Error> {
+    let read = |Numbers([x, y, z, across, up, along]): Numbers<6>| {
+        let direction = unit(Vec3::new(across, up, along));
+        Ok(Ray::new(
+            Vec3::new(x, y, z),
+            direction.ok_or_else(|| serde::de::Error::custom("a ray's direction cannot be zero"))?,
+        ))
+    };
+    Option::deserialize(from)?.map(read).transpose()
 }
 
 /// A parent is given among an object's keys, but is no property of the object alone.
@@ -97,8 +123,12 @@ impl TryFrom<Value> for Parent {
 }
 
 impl SceneCommand {
-    pub fn add(properties: Properties) -> Self {
-        Self::Add(NewObject { parent: Parent::Unchanged, change: Change::between(&Properties::default(), properties) })
+    pub fn add(properties: Properties, onto: Ray) -> Self {
+        Self::Add(NewObject {
+            onto: Some(onto),
+            parent: Parent::Unchanged,
+            change: Change::between(&Properties::default(), properties),
+        })
     }
 
     pub fn set(object: &str, change: Change<Properties>) -> Self {
@@ -112,16 +142,38 @@ impl SceneCommand {
                 select(project, objects.iter().chain(&object), toggle)?;
                 bench.fit_brushes();
             }
+            Self::SelectAll {} => {
+                let free = project
+                    .scene()
+                    .owners()
+                    .filter(|owner| project.scene().is_shown(owner) && !owner.properties.locked);
+                project.selection = free.map(|owner| owner.id).collect();
+            }
+            Self::Copy {} => bench.clipboard = Some(arranging::copy(project)?),
+            Self::Cut {} => {
+                let clipping = arranging::copy(project)?;
+                delete(project, &arranging::owners_of(project, None)?, EditKind::Cut)?;
+                bench.clipboard = Some(clipping);
+            }
+            Self::Paste {} => {
+                let clipping = bench.clipboard.as_ref().context("nothing has been copied")?;
+                return arranging::paste(project, clipping).map(Outcome::Done);
+            }
+            Self::Group { name } => return arranging::group(project, name.as_deref()).map(Outcome::Done),
             Self::Add(new) => return add(bench, new),
             Self::Set(change) => return set(bench, change, group),
-            Self::Delete { object } => delete(project, object.as_deref())?,
+            Self::Delete { object } => {
+                delete(project, &project.named_or_selected(object.as_deref())?, EditKind::Delete)?
+            }
             Self::Duplicate { object, linked } => {
                 return arranging::duplicate(project, object.as_deref(), linked).map(Outcome::Done);
             }
             Self::MakeUnique { object } => arranging::make_unique(project, object.as_deref())?,
-            Self::Reparent { object, parent } => arranging::reparent(project, &object, parent.as_deref())?,
-            Self::MakePlanet { object, toward } => {
-                arranging::make_planet(project, &object, toward)?;
+            Self::Reparent { object, objects, parent } => {
+                arranging::reparent(project, objects.iter().chain(&object), parent.as_deref())?
+            }
+            Self::MakePlanet { object, toward, make_room } => {
+                placing::make_planet(project, &object, toward, make_room)?;
                 bench.refresh();
                 bench.frame_selection();
             }
@@ -179,51 +231,35 @@ impl Effects {
 }
 
 /// Unless it is told where, it goes onto what the user is looking at, and the camera draws back if it must.
-fn add(bench: &mut Workbench, NewObject { parent, change }: NewObject) -> Result<Outcome> {
+fn add(bench: &mut Workbench, NewObject { onto, parent, change }: NewObject) -> Result<Outcome> {
     let plain = Properties::named("Object");
     let patch = change.patch_for(&plain)?;
     let effects = Effects::of(&patch);
     let is_placed = patch.position.is_some() || parent != Parent::Unchanged;
     let mut properties = plain.with_patch(patch);
-    let to_show = (!is_placed).then(|| place_in_view(bench, &mut properties));
+    ensure!(!is_placed || onto.is_none(), "`onto` takes the place of `position` and `parent`");
+    let holder = onto.and_then(|sight| placing::stand_on_ray(bench, &mut properties, &sight));
+    let to_show = (!is_placed && onto.is_none()).then(|| placing::place_in_view(bench, &mut properties));
     with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
         let id = bench.project.edit(EditKind::Add, None, |scene| {
             scene.stand_ins.extend(stand_ins);
             let id = scene.add(properties, None);
+            if holder.is_some() {
+                hierarchy::attach(scene, id, holder)?;
+            }
             effects.follow_up(scene, id, &parent).map(|()| id)
         })?;
         if let Some(bounds) = to_show {
             bench.viewpoint.make_room_for(bounds);
         }
         bench.project.selection = Selection::of(id);
+        if onto.is_some() {
+            bench.refresh();
+            let bounds = bench.layout().bounds(bench.scene().get(id));
+            bench.viewpoint.bring_into_view(bounds);
+        }
         Ok(name_of_selection(&bench.project))
     })
-}
-
-/// Stands a new object on what is in the middle of the view, at a round position. Returns the space that it takes.
-fn place_in_view(bench: &Workbench, properties: &mut Properties) -> Bounds {
-    let shape = properties.shape.or(properties.forces.iter().find_map(|force| force.shape));
-    let own = shape.map(|shape| shape.bounds()).or(properties.side_on.map(|area| area.bounds()));
-    let half_size = own.unwrap_or(Bounds::EMPTY).or_unit().half_size();
-    let clearance = if properties.start {
-        Vec3::zeros()
-    } else if properties.light.is_some() {
-        Vec3::repeat(2.0)
-    } else {
-        half_size
-    };
-    let sight = bench.eye().ray();
-    let position = match bench.layout().pick(bench.scene(), &sight, |_| true) {
-        Some(seen) => seen.point + seen.normal * seen.normal.abs().dot(&clearance),
-        None if bench.viewpoint.rig().is_some() => sight.at(4.0),
-        None => sight.at(bench.viewpoint.camera.distance),
-    };
-    properties.position = position.map(|metres| (metres * 10.0).round() / 10.0);
-    if properties.start {
-        let up = bench.simulation.world().up_at(properties.position, Vec3::y(), &bench.scene().player);
-        properties.rotation = turn_between(Vec3::y(), up, Vec3::z());
-    }
-    Bounds::around(properties.position, half_size)
 }
 
 fn set(
@@ -254,13 +290,13 @@ fn set(
     })
 }
 
-fn delete(project: &mut Project, name: Option<&str>) -> Result<()> {
-    let (scene, doomed) = (project.scene(), project.named_or_selected(name)?);
+fn delete(project: &mut Project, doomed: &Selection, kind: EditKind) -> Result<()> {
+    let scene = project.scene();
     let mut locked = scene.objects().iter().filter(|object| scene.is_locked(object.id));
     if let Some(locked) = locked.find(|object| doomed.covers(scene, object.id)) {
         bail!("{} is locked", locked.name());
     }
-    project.edit(EditKind::Delete, None, |scene| {
+    project.edit(kind, None, |scene| {
         doomed.all().iter().for_each(|&id| scene.remove(id));
         Ok(())
     })

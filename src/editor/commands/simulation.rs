@@ -12,8 +12,8 @@ use crate::editor::simulation::Simulation;
 use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::view::Rig;
 use crate::forces::{LayerIndex, Neighbourhood, Receiver};
-use crate::geometry::Vec3;
-use crate::physics::{Intent, STEP};
+use crate::geometry::{Vec3, unit};
+use crate::physics::{Intent, Jump, STEP};
 use crate::scene::{EditKind, Object, ObjectId};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
@@ -33,6 +33,12 @@ pub enum SimulationCommand {
     Restart {},
     PlayFromHere {
         position: Option<Numbers<3>>,
+    },
+    PredictJump {
+        position: Numbers<3>,
+        forward: Numbers<3>,
+        #[serde(default)]
+        run: bool,
     },
     ReverseGravity {},
     Push {
@@ -86,6 +92,9 @@ impl SimulationCommand {
             Self::PlayFromHere { position } => {
                 place_walker(bench, position.map(Numbers::vector))?;
                 tools.set_mode(bench, Mode::Walk);
+            }
+            Self::PredictJump { position, forward, run } => {
+                return predict_jump(bench, position.vector(), forward.vector(), run).map(Outcome::Done);
             }
             Self::ReverseGravity {} => {
                 ensure!(simulation.reverse_gravity(), "gravity can be reversed only in a side-on area")
@@ -151,6 +160,16 @@ fn keep(project: &mut Project, simulation: &Simulation) -> Result<()> {
         }
         Ok(())
     })
+}
+
+fn predict_jump(bench: &Workbench, feet: Vec3, forward: Vec3, run: bool) -> Result<Keys> {
+    let (scene, forward) = (bench.scene(), unit(forward).context("`forward` cannot be zero")?);
+    let jump = Jump::predict(bench.simulation.world(), scene.player, feet, Vec3::y(), forward, run);
+    Ok(keys(json!({
+        "path": Vec::from_iter(jump.path.iter().map(json_numbers)),
+        "landing": jump.landing.map(|(feet, _)| json_numbers(&feet)),
+        "object": jump.landing.and_then(|(feet, _)| bench.ground_at(feet)).map(Object::name),
+    })))
 }
 
 fn probe(bench: &Workbench, point: Vec3, type_name: Option<&str>, layer: LayerIndex) -> Result<Keys> {

@@ -5,7 +5,7 @@ use crate::editor::tools::{ACCENT, Launcher, Mode, Toolbox, Workbench};
 use crate::editor::view::TeleportArc;
 use crate::geometry::{Vec3, circle, vector};
 use crate::material::Srgb;
-use crate::render::{DrawList, Overlay};
+use crate::render::{DrawList, MeshDraw, Overlay};
 
 const SHELL: Srgb = Srgb::hex(0xd8dbe6);
 const HANDLE: Srgb = Srgb::hex(0x444b63);
@@ -18,10 +18,14 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, list: &mut DrawList) {
     for hand in 0..2 {
         let Some(pose) = play_space.aim(hand) else { continue };
         let has_paint = hand == 0 && (bench.mode() == Mode::Paint || is_armed);
-        let mut prop = Prop { meshes: &mut list.meshes, pose, scale, casts_shadow: false };
+        let first = list.meshes.len();
+        let mut prop = Prop { meshes: &mut list.meshes, pose, scale, casts_shadow: false, opacity: 1.0 };
         draw_controller(&mut prop, if has_paint { bench.brushes.paint().shown_color() } else { ACCENT });
         if let Some(walker) = bench.simulation.on_foot().filter(|walker| hand == 1 && walker.settings().jetpack) {
             draw_fuel(&mut prop, walker.fuel());
+        }
+        if hand == 0 && play_space.headset.is_hand_before_panels {
+            draw_over_panels(list.meshes.split_off(first), bench.eye().position, &mut list.pointing);
         }
     }
     if let Some(arc) = &play_space.arc {
@@ -33,6 +37,15 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, list: &mut DrawList) {
             None => bench.layout().pick(bench.scene(), &ray, |_| true).map_or(5.0 * scale, |picked| picked.distance),
         };
         list.pointing.line([ray.origin, ray.at(length)], ACCENT.linear(0.8), 2.0);
+    }
+}
+
+/// The panels are drawn over every mesh, so a nearer hand has to go among the things that point.
+fn draw_over_panels(mut pieces: Vec<MeshDraw>, eye: Vec3, pointing: &mut Overlay) {
+    let distance = |piece: &MeshDraw| (piece.placed.translation - eye).norm();
+    pieces.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+    for piece in pieces {
+        pointing.solid(&piece.mesh, &piece.placed, piece.factors.base_color, eye);
     }
 }
 

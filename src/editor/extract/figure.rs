@@ -2,26 +2,31 @@
 
 use super::Prop;
 use crate::editor::tools::{ACCENT, Workbench};
-use crate::geometry::{Pose, Vec3, looking, turn_about, vector};
+use crate::geometry::{Pose, Vec3, looking, smoothstep, turn_about, vector};
 use crate::material::Srgb;
-use crate::render::MeshDraw;
+use crate::render::{Blob, DrawList};
 
 pub const FUEL_BLUE: Srgb = Srgb::hex(0x3d9bff);
 const SUIT: Srgb = Srgb::hex(0xf2f0ea);
 const TRIM: Srgb = Srgb::hex(0x444b63);
 
-pub fn draw(bench: &Workbench, meshes: &mut Vec<MeshDraw>) {
+/// Near the camera it fades, so that it never hides the view.
+pub fn draw(bench: &Workbench, list: &mut DrawList) {
     let Some(walker) = bench.simulation.on_foot() else { return };
     let (stance, gait, height) = (bench.simulation.stance(), bench.simulation.gait(), walker.settings().height);
-    let is_seen = match bench.viewpoint.rig() {
-        Some(rig) => rig.shows_figure(),
-        None => (bench.eye().position - stance.point(Vec3::y() * height * 0.4)).norm() > height * 0.45,
+    let opacity = match bench.viewpoint.rig() {
+        Some(rig) => f32::from(rig.shows_figure()),
+        None => smoothstep((bench.eye().position - stance.point(Vec3::y() * height * 0.4)).norm() / height / 0.6 - 0.8),
     };
-    if !is_seen {
+    if opacity > 0.0 || !walker.is_grounded() {
+        let ground = bench.simulation.world().ground_below(stance.position, -walker.up(), walker.settings());
+        list.blob = ground.map(|(centre, _)| Blob { centre, radius: height * 0.3 });
+    }
+    if opacity == 0.0 {
         return;
     }
     let pose = Pose::new(stance.position, looking(gait.facing(walker, stance.up()), stance.up()));
-    let mut prop = Prop { meshes, pose, scale: height, casts_shadow: true };
+    let mut prop = Prop { meshes: &mut list.meshes, pose, scale: height, casts_shadow: true, opacity };
     prop.limb(vector![0.0, -0.04, 0.0], vector![0.0, 0.12, 0.0], 0.115, SUIT);
     prop.ball(vector![0.0, 0.36, 0.0], Vec3::repeat(0.14), SUIT);
     prop.ball(vector![0.0, 0.36, -0.058], vector![0.108, 0.085, 0.1], Srgb::hex(0x1b2140));

@@ -1,6 +1,6 @@
 //! Small signs, in Edit mode, for what has no surface: lights, forces by themselves and the player's start.
 
-use crate::editor::tools::Workbench;
+use crate::editor::tools::{AXIS_COLORS, Workbench};
 use crate::geometry::{Pose, Vec3, circle, vector};
 use crate::material::Srgb;
 use crate::render::Overlay;
@@ -10,6 +10,12 @@ const START: Srgb = Srgb::hex(0x5fe3c0);
 
 pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
     let (scene, pointer) = (bench.scene(), bench.gaze());
+    if let Some(pose) = bench.simulation.unmarked_start(scene) {
+        draw_start(overlay, pose, scene.player.height);
+    }
+    if scene.shown().all(|object| object.meshes().next().is_none()) {
+        draw_grid(overlay);
+    }
     for object in scene.objects().iter().filter(|object| object.has_marker() && scene.is_shown(object)) {
         let (pose, properties) = (bench.layout().placement(object.id).pose, &object.properties);
         let size = pointer.handle_size(pose.position) * 1.6;
@@ -30,6 +36,19 @@ pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
         {
             let diamond = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0)];
             overlay.line(diamond.map(|(x, y)| across(x, y)), scene.force_types.all()[index].color.linear(1.0), 2.0);
+        }
+    }
+}
+
+/// Squares of a metre on the ground plane, which fade away from the origin.
+fn draw_grid(overlay: &mut Overlay) {
+    const REACH: i8 = 12;
+    for (line, step) in (-REACH..=REACH).flat_map(|line| (-REACH..REACH).map(move |step| (line, step))) {
+        let (across, along) = (f32::from(line), f32::from(step));
+        let strength = (1.0 - across.hypot(along + 0.5) / f32::from(REACH)).max(0.0);
+        for (axis, other) in [(0, 2), (2, 0)] {
+            let color = if line == 0 { AXIS_COLORS[axis].linear(strength) } else { Srgb::WHITE.linear(strength * 0.2) };
+            overlay.line([along, along + 1.0].map(|end| Vec3::ith(axis, end) + Vec3::ith(other, across)), color, 1.0);
         }
     }
 }

@@ -3,6 +3,7 @@
 mod controllers;
 mod field;
 mod figure;
+mod guide;
 mod markers;
 mod objects;
 mod previews;
@@ -14,10 +15,11 @@ pub use objects::scene_alone;
 use prop::Prop;
 
 use super::tools::{BrushTool, Mode, Toolbox, Workbench};
+use super::tour::Tour;
 use crate::geometry::{Pose, Vec3};
 use crate::render::DrawList;
 
-pub fn draw_list(bench: &Workbench, tools: &Toolbox) -> DrawList {
+pub fn draw_list(bench: &Workbench, tools: &Toolbox, tour: &Tour) -> DrawList {
     let brushed = tools.get::<BrushTool>().scope_under_cursor(bench);
     let mut list =
         DrawList { focus: Some(bench.viewpoint.focus(&bench.simulation)), ..objects::as_edited(bench, brushed) };
@@ -29,8 +31,12 @@ pub fn draw_list(bench: &Workbench, tools: &Toolbox) -> DrawList {
         markers::draw(bench, &mut list.overlay);
     }
     tools.draw(bench, &mut list);
-    figure::draw(bench, &mut list.meshes);
-    let mut prop = Prop { meshes: &mut list.meshes, pose: Pose::default(), scale: 1.0, casts_shadow: false };
+    if let Some(target) = tour.target(bench) {
+        guide::draw(bench, target, &mut list.overlay);
+    }
+    figure::draw(bench, &mut list);
+    let mut prop =
+        Prop { meshes: &mut list.meshes, pose: Pose::default(), scale: 1.0, casts_shadow: false, opacity: 1.0 };
     for (place, radius, color) in bench.simulation.paintballs.in_flight(bench.simulation.clock.share()) {
         prop.ball(place, Vec3::repeat(radius), color);
     }

@@ -3,7 +3,7 @@
 use crate::editor::tools::{FrameTool, Mode, Toolbox, Workbench};
 use crate::forces::{ForceKind, Producer};
 use crate::geometry::outline;
-use crate::geometry::{Vec3, circle};
+use crate::geometry::{Vec3, circle, turn_about};
 use crate::material::Srgb;
 use crate::render::Overlay;
 use crate::scene::ObjectId;
@@ -15,10 +15,22 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, overlay: &mut Overlay) {
     let world = bench.simulation.world();
     let (shows_all, is_editing) = (bench.viewpoint.options.previews, bench.mode() == Mode::Edit);
     let tuned = tools.get::<FrameTool>().tuned();
-    for producer in world.field().producers() {
-        if shows_all || producer.settings.preview || tuned == Some(ObjectId(producer.owner)) {
-            let own = bench.scene().force_types.all().get(producer.force_type).map(|force_type| force_type.color);
-            preview(overlay, producer, own.filter(|_| producer.settings.enabled).unwrap_or(DISABLED));
+    let is_selected = |producer: &Producer| is_editing && bench.project.selection.contains(ObjectId(producer.owner));
+    let is_shown =
+        |producer: &Producer| shows_all || producer.settings.preview || tuned == Some(ObjectId(producer.owner));
+    let producers = world.field().producers();
+    let has_focus = producers.iter().any(|producer| is_shown(producer) && is_selected(producer));
+    let mut counts = vec![0; bench.scene().force_types.all().len()];
+    for producer in producers {
+        let of_type = bench.scene().force_types.all().get(producer.force_type).zip(counts.get_mut(producer.force_type));
+        let own = of_type.map(|(force_type, count)| varied(force_type.color, std::mem::replace(count, *count + 1)));
+        if is_shown(producer) {
+            let (first, color) =
+                (overlay.segments.len(), own.filter(|_| producer.settings.enabled).unwrap_or(DISABLED));
+            preview(overlay, producer, color);
+            for segment in overlay.segments[first..].iter_mut().filter(|_| has_focus) {
+                if is_selected(producer) { segment.width *= 1.5 } else { segment.color[3] *= 0.3 }
+            }
         }
     }
     for area in world.side_on_areas() {
@@ -29,6 +41,14 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, overlay: &mut Overlay) {
             overlay.arrow(area.eye, (area.pose.position - area.eye) * 0.2, SIDE_ON.linear(1.0), 2.0);
         }
     }
+}
+
+/// A type's first force has its colour. Each further one has the hue turned by the golden angle, far from all before it.
+fn varied(Srgb(color): Srgb, index: u32) -> Srgb {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let turned =
+        turn_about(Vec3::repeat(1.0).normalize(), index as f32 * GOLDEN_ANGLE) * Vec3::from(color.map(f32::from));
+    Srgb(turned.map(|level| level.round() as u8).into())
 }
 
 /// The shape in a strong line, the full-strength shell in a plain one, and the end of the falloff in dashes.

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::geometry::shape;
 use crate::geometry::{Mesh, Pose, Quat, Transform, Vec3, turn_between, unit, vector};
-use crate::material::{Factors, Material, Srgb};
+use crate::material::{Alpha, Factors, Material, Srgb};
 use crate::render::MeshDraw;
 
 /// It is drawn in its own axes and units.
@@ -13,6 +13,7 @@ pub struct Prop<'a> {
     pub pose: Pose,
     pub scale: f32,
     pub casts_shadow: bool,
+    pub opacity: f32,
 }
 
 impl Prop<'_> {
@@ -22,7 +23,12 @@ impl Prop<'_> {
             mesh: mesh.clone(),
             placed: Transform::even(self.pose, self.scale).affine() * local.affine(),
             material: MATERIAL.clone(),
-            factors: Factors { base_color: color.linear(1.0), roughness: 0.4, ..MATERIAL.factors },
+            factors: Factors {
+                base_color: color.linear(self.opacity),
+                alpha: if self.opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque },
+                roughness: 0.4,
+                ..MATERIAL.factors
+            },
             paint: Default::default(),
             glow: None,
             casts_shadow: self.casts_shadow,

@@ -21,7 +21,7 @@ use crate::forces::ForceMode;
 use crate::geometry::{Pose, Ray, Vec3};
 use crate::paint::Raster;
 use crate::physics::{Intent, Walker, World};
-use crate::scene::{Layout, ObjectId, Player, Scene};
+use crate::scene::{Layout, ObjectId, Player, Scene, player};
 
 /// Where the steps themselves are slow, a frame leaves off after this long, so that the user can still stop them.
 const LONGEST_STEPPING: Duration = Duration::from_millis(100);
@@ -160,6 +160,19 @@ impl Simulation {
         }
         if self.pawn.generation() != generation {
             self.hands = Hands::default();
+        }
+    }
+
+    /// Where the walker would start, if no object marks that.
+    pub fn unmarked_start(&self, scene: &Scene) -> Option<Pose> {
+        self.pawn.shown_start().filter(|_| !player::is_start_marked(scene))
+    }
+
+    /// Brings that up to date. Where the scene has no start at all it takes a search, which needs `has_time`.
+    pub fn locate_start(&mut self, scene: &Scene, has_time: bool) {
+        let is_quick = scene.player.position.is_some() || scene.objects().is_empty();
+        if self.world.is_ready() && (is_quick || has_time) && !player::is_start_marked(scene) {
+            self.pawn.locate_start(scene, &self.layout, &self.world);
         }
     }
 

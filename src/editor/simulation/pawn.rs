@@ -47,6 +47,8 @@ pub struct Pawn {
     /// How often the walker has been replaced by a new one.
     generation: u32,
     start: Option<Pose>,
+    /// Where the walker would start now, and whether that has to be worked out again.
+    shown_start: (Option<Pose>, bool),
     /// What the start stands on.
     start_perch: Option<Perch>,
     /// What the walker stood on when the user left it.
@@ -62,6 +64,7 @@ impl Pawn {
             footing: Footing::Unplaced,
             generation: 0,
             start: None,
+            shown_start: (None, true),
             start_perch: None,
             left_perch: None,
         }
@@ -89,10 +92,12 @@ impl Pawn {
     /// For a scene that has taken the place of another.
     pub fn start_over(&mut self, scene: &Scene) {
         self.is_on_foot = false;
+        self.shown_start = (None, true);
         self.adopt_start(scene);
     }
 
     pub fn note_edit(&mut self, scene: &Scene) {
+        self.shown_start.1 = true;
         let has_walked = match self.footing {
             Footing::Unplaced => false,
             Footing::AtStart => self.is_on_foot,
@@ -110,15 +115,30 @@ impl Pawn {
         self.footing = Footing::Unplaced;
     }
 
+    fn walker_at_start(&self, scene: &Scene, layout: &Layout, world: &World) -> Walker {
+        let carried = self.start_perch.and_then(|perch| perch.moved(scene, layout));
+        let (feet, turn) = carried.unwrap_or_else(|| (world.start(&scene.player), Quat::identity()));
+        let heading = self.start.map_or_else(|| world.open_heading(feet, &scene.player), |start| start.forward());
+        Walker::new(world, scene.player, feet, turn * self.start.unwrap_or_default().up(), heading)
+    }
+
+    /// As it was last located.
+    pub fn shown_start(&self) -> Option<Pose> {
+        self.shown_start.0
+    }
+
+    pub fn locate_start(&mut self, scene: &Scene, layout: &Layout, world: &World) {
+        if self.shown_start.1 {
+            let walker = self.walker_at_start(scene, layout, world);
+            self.shown_start = (Some(Pose::new(walker.feet(), walker.rotation())), false);
+        }
+    }
+
     /// Puts the walker at the start, or takes it along with what it stood on and out of what has grown over it.
     pub fn settle(&mut self, scene: &Scene, layout: &Layout, world: &World) {
-        let moved = |perch: Option<Perch>| perch?.moved(scene, layout);
-        let carried = moved(self.left_perch);
+        let carried = self.left_perch.and_then(|perch| perch.moved(scene, layout));
         if self.footing == Footing::Unplaced {
-            let (feet, turn) =
-                moved(self.start_perch).unwrap_or_else(|| (world.start(&scene.player), Quat::identity()));
-            let facing = self.start.unwrap_or_default();
-            self.replace(Walker::new(world, scene.player, feet, turn * facing.up(), facing.forward()));
+            self.replace(self.walker_at_start(scene, layout, world));
             self.footing = Footing::AtStart;
         } else if self.footing == Footing::Unsure || carried.is_some() {
             if let Some((feet, turn)) = carried {

@@ -7,9 +7,10 @@ use crate::editor::brushes::Brushes;
 use crate::editor::project::Project;
 use crate::editor::simulation::Simulation;
 use crate::editor::view::{Side, Viewpoint};
-use crate::geometry::{Bounds, Pose};
+use crate::geometry::{Bounds, Pose, Vec3};
 use crate::input::{Modifiers, Pointer};
 use crate::scene::canvas::UvFinding;
+use crate::scene::hierarchy::Clipping;
 use crate::scene::{EditKind, Layout, Object, ObjectId, Picked, Scene, UndoGroup};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -44,6 +45,8 @@ pub struct Workbench {
     pub viewpoint: Viewpoint,
     pub brushes: Brushes,
     pub frame_options: FrameOptions,
+    /// It outlasts the scene.
+    pub clipboard: Option<Clipping>,
     /// Changed by `Toolbox::set_mode`.
     pub(super) mode: Mode,
     /// Those of the latest pointer, which a claim may depend on.
@@ -59,6 +62,7 @@ impl Workbench {
             viewpoint: Viewpoint::default(),
             brushes: Brushes::default(),
             frame_options: FrameOptions::default(),
+            clipboard: None,
             mode: Mode::default(),
             modifiers: Modifiers::default(),
             remarks: Vec::new(),
@@ -95,6 +99,12 @@ impl Workbench {
         let (scene, layout) = (self.scene(), self.layout());
         let touched = pointer.tip.and_then(|tip| layout.touch(scene, tip, pointer.reach, solid, &filter));
         touched.or_else(|| layout.pick(scene, &pointer.ray?, &filter))
+    }
+
+    /// The model or shape that feet here would stand on.
+    pub fn ground_at(&self, feet: Vec3) -> Option<&Object> {
+        let scene = self.scene();
+        scene.get(scene.get(self.layout().nearest_object(scene, feet, scene.player.radius() * 2.0)?)?.owner())
     }
 
     /// Whether only the selection is there to be seen and pointed at.

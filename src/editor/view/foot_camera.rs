@@ -1,6 +1,7 @@
 //! The desktop's camera on foot: from the eyes, from behind the figure, or from a side-on area's own point.
 
-use crate::geometry::{Pose, Ray, Vec3, smoothstep, turn_about, unit, vector};
+use super::boom::Boom;
+use crate::geometry::{Pose, Ray, Vec3, smoothstep, turn_about};
 use crate::physics::{SideOnArea, Walker, World};
 use crate::render::View;
 
@@ -10,12 +11,17 @@ const GLIDE_SECONDS: f32 = 0.8;
 /// In the walker's heights, from its middle.
 const EYE_LEVEL: f32 = 0.4;
 const BOOM: f32 = 2.3;
+/// Radians that the boom rises when the view is level, and the least: it never goes far under the figure.
+const ELEVATION: [f32; 2] = [0.2, -0.12];
+/// High in the air: how many times longer the boom is, and the radians that the view tips towards the ground.
+const FLIGHT: (f32, f32) = (1.7, 0.55);
 
 #[derive(Default)]
 pub struct FootCamera {
     pitch: f32,
-    /// How far the camera is drawn back from the eyes, in metres.
-    boom: f32,
+    boom: Boom,
+    /// From 0 on the ground or in a jump to 1 high above it.
+    flight: f32,
     /// The area that it is gliding to or from, and how far it has got.
     glide: Option<(SideOnArea, f32)>,
     pose: Pose,
@@ -35,7 +41,7 @@ impl FootCamera {
 
     /// Where it would be in the first person, if no ceiling were in the way.
     pub fn eyes(&self, walker: &Walker, share: f32) -> Pose {
-        walker.stance(share)
+        walker.smooth_stance(share)
             * Pose::new(Vec3::y() * walker.settings().height * EYE_LEVEL, turn_about(Vec3::x(), self.pitch))
     }
 
@@ -44,17 +50,28 @@ impl FootCamera {
     }
 
     pub fn follow(&mut self, world: &World, walker: &Walker, share: f32, third_person: bool, seconds: f32) {
-        let (stance, height) = (walker.stance(share), walker.settings().height);
-        let margin = height * 0.08;
-        let neck = world.free_way(&Ray::new(stance.position, stance.up()), margin, height * EYE_LEVEL);
-        let eyes = stance * Pose::new(Vec3::y() * neck, turn_about(Vec3::x(), self.pitch));
-        let back = Ray::new(eyes.position, eyes.rotation * unit(vector![0.0, 0.2, 1.0]).unwrap_or_default());
-        let wanted = if third_person { height * BOOM } else { 0.0 };
-        // It eases out, but a wall brings it in at once.
-        let eased = self.boom + (wanted - self.boom).clamp(-height * 8.0 * seconds, height * 4.0 * seconds);
-        self.boom = if eased > 0.0 { world.free_way(&back, margin, eased) } else { 0.0 };
-        let towards_figure = turn_about(Vec3::x(), -0.14 * self.boom / (height * BOOM));
-        (self.pose, self.height) = (Pose::new(back.at(self.boom), eyes.rotation * towards_figure), height);
+        let (stance, height) = (walker.smooth_stance(share), walker.settings().height);
+        let middle = walker.stance(share).position;
+        let to_eyes = stance.point(Vec3::y() * height * EYE_LEVEL) - middle;
+        let headroom = world.free_way(&Ray::new(middle, to_eyes.normalize()), height * 0.08, to_eyes.norm());
+        let neck = Pose::new(middle + to_eyes.normalize() * headroom, stance.rotation);
+
+        let altitude = || world.ground_below(middle, -walker.up(), walker.settings()).map_or(f32::MAX, |(_, way)| way);
+        let flight =
+            if third_person && !walker.is_grounded() { smoothstep((altitude() / height - 1.3) / 3.0) } else { 0.0 };
+        self.flight += (flight - self.flight) * (seconds * 2.0).min(1.0);
+        let pitch = (self.pitch - FLIGHT.1 * self.flight).max(-1.55);
+        let elevation = (ELEVATION[0] - pitch).max(ELEVATION[1]);
+        let wanted = if third_person { height * BOOM * (1.0 + (FLIGHT.0 - 1.0) * self.flight) } else { 0.0 };
+        let arm = self.boom.follow(world, neck, elevation, wanted, height, seconds);
+
+        // It looks just over the head. Once the boom is as low as it goes, the view goes on up to the sky without it.
+        let over_head = arm * turn_about(Vec3::x(), pitch + elevation - ELEVATION[0] + 0.1);
+        let first_person = neck.rotation * turn_about(Vec3::x(), pitch);
+        let share_out = smoothstep(self.boom.length / height);
+        let position = neck.position + arm * Vec3::z() * self.boom.length;
+        self.pose = Pose::new(position, first_person).blend(&Pose::new(position, over_head), share_out);
+        self.height = height;
 
         let progress = self.glide.map_or(0.0, |(_, progress)| progress);
         self.glide = match (walker.area(), self.glide) {

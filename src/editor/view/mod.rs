@@ -1,5 +1,6 @@
 //! Where the user sees the scene from: the free camera, on foot, or in a headset's play space.
 
+mod boom;
 mod foot_camera;
 mod free_camera;
 mod options;
@@ -143,6 +144,19 @@ impl Viewpoint {
         let needed = bounds.union(Bounds::of([self.camera.pivot()]));
         if (needed.centre() - self.camera.pose.position).norm() < needed.radius() * 2.5 {
             self.camera.frame(needed, self.aspect);
+        }
+    }
+
+    /// Draws the free camera back until a new object is well within the view.
+    pub fn bring_into_view(&mut self, bounds: Bounds) {
+        if bounds.is_empty() || self.play_space.is_some() {
+            return;
+        }
+        let seen = self.camera.pose.local_point(bounds.centre());
+        let needed = (seen.xy().amax() + bounds.radius() * 0.7) * 2.5 + seen.z;
+        if needed > 0.0 {
+            self.camera.pose.position -= self.camera.pose.forward() * needed;
+            self.camera.distance += needed;
         }
     }
 

@@ -23,6 +23,8 @@ pub struct ViewOptions {
     pub third_person: bool,
     /// Every force shows its preview, and not only those that ask for one.
     pub previews: bool,
+    /// In Edit, where jumps from the point under the pointer would go.
+    pub jumps: bool,
     pub field: bool,
     /// The one type that the field view shows. Left out, all that move things.
     pub field_type: Option<String>,

@@ -246,7 +246,7 @@ impl Rig {
         let (level, scale) = (|point: Vec3| flatten(point, Vec3::y()), self.scale());
         let taken = walker.stride(world, walker.rotation() * level(self.head.position - self.anchor) * scale);
         self.anchor = level(self.anchor + walker.rotation().inverse() * taken / scale);
-        let middle = walker.stance(share).position;
+        let middle = walker.smooth_stance(share).position;
         self.place = self.place.pinned(self.anchor + Vec3::y() * walker.settings().height / 2.0 / scale, middle);
         let (head, margin) = (self.head().position, 0.12 * scale);
         let is_beyond = unit(head - middle)

@@ -81,7 +81,7 @@ impl ApplicationHandler for App {
         editor.preferences.recent_files = window_state.recent;
         let is_first_run = profile.is_some() && !window_state.toured && self.is_welcoming;
         if is_first_run {
-            editor.tour.begin();
+            editor.tour.begin(true);
         }
         let size = winit::dpi::LogicalSize::new(width, height);
         let attributes = Window::default_attributes()

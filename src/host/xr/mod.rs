@@ -3,6 +3,7 @@
 mod controllers;
 mod eyes;
 mod life;
+mod placards;
 mod runtime;
 mod space;
 mod vulkan;
@@ -39,6 +40,7 @@ pub enum Pace {
 /// The fields are in the order in which they must be dropped.
 pub struct Vr {
     wrist: wrist::Wrist,
+    placards: placards::Placards,
     eyes: eyes::Eyes,
     controllers: controllers::Controllers,
     space: space::PlaySpace,
@@ -72,6 +74,7 @@ impl Vr {
         let (gpu, session, waiter, stream) = vulkan::start_session(&instance, system)?;
         Ok(Self {
             wrist: wrist::Wrist::new(&gpu)?,
+            placards: placards::Placards::new(&gpu)?,
             eyes: eyes::Eyes::new(&gpu, &session, system, is_forced("each-eye"))?,
             controllers: controllers::Controllers::new(&session)?,
             space: space::PlaySpace::new(&session, is_forced("seated"))?,
@@ -92,6 +95,7 @@ impl Vr {
     }
 
     pub fn notify(&mut self, notice: Notice) {
+        self.placards.notify(notice.clone());
         self.wrist.panels.notify(notice);
     }
 
@@ -157,7 +161,8 @@ impl Vr {
         });
         let mirror = mirror.map(|screen| screen.backdrop(self.eyes.size)).transpose()?;
         self.eyes.renderer.set_quality(editor.preferences.settings.quality);
-        self.eyes.draw(&editor.draw_list(), &eyes, self.wrist.billboard(&place).as_slice(), mirror.as_ref())?;
+        let billboards = Vec::from_iter(self.placards.billboards(&place).chain(self.wrist.billboard(&place)));
+        self.eyes.draw(&editor.draw_list(), &eyes, &billboards, mirror.as_ref())?;
         let layer_views = [0, 1].map(|eye| self.eyes.layer_view(eye, &views[eye]));
         self.stream.end(
             time,
@@ -181,10 +186,11 @@ impl Vr {
         };
         let [left, right] = self.controllers.read(&self.space, time, self.life.has_focus())?;
         let hands = if editor.preferences.settings.left_handed { [left, right] } else { [right, left] };
-        let mut headset = Headset { head, hands, panel_distance: None, is_recentred };
+        let mut headset = Headset { head, hands, is_recentred, ..Headset::default() };
         if self.wrist.update(&mut headset, editor, seconds) {
             self.pulse(0, 0.15, &editor.preferences.settings);
         }
+        self.placards.update(&headset, editor, seconds);
         self.headset = Some(headset);
         Ok(())
     }

@@ -9,10 +9,10 @@ use crate::input::{Hand, Headset};
 use crate::render::{Billboard, Gpu};
 use crate::ui::{Panels, WRIST_SIZE};
 
-const TEXT_SIZE: f32 = 14.0;
-const PIXELS_PER_POINT: f32 = 2.0;
+pub const TEXT_SIZE: f32 = 14.0;
+pub const PIXELS_PER_POINT: f32 = 2.0;
 /// A capital letter is 10 points tall, which this makes just over a degree.
-const RADIANS_PER_POINT: f32 = 0.0018;
+pub const RADIANS_PER_POINT: f32 = 0.0018;
 /// Nearer than this many metres the panels stop shrinking, so they can be brought up to read.
 const READING_DISTANCE: f32 = 0.45;
 /// A held ray shakes. Within this many points of where it was pressed, it has not moved.
@@ -103,6 +103,8 @@ impl Wrist {
             });
         }
         headset.panel_distance = pointed.map(|(_, distance)| distance).or(self.press.map(|_| 0.0));
+        let before_panels = |hand: Hand| Some(self.place?.affine().inverse()?.point(hand.aim.position).z > 0.0);
+        headset.is_hand_before_panels = tool.and_then(before_panels) == Some(true);
         self.time += f64::from(seconds);
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, WRIST_SIZE)),

@@ -5,10 +5,12 @@
 //! feet. rapier's character controller was rejected: it neither sweeps rotation nor keeps to the ground uphill.
 
 mod body;
+mod eye;
 mod flight;
 mod paint;
 
 use body::{Body, Pushes};
+use eye::EyeLag;
 use flight::Flight;
 use paint::Cling;
 
@@ -40,6 +42,7 @@ pub struct Walker {
     eased: Quat,
     /// The body's centre and `eased`, a step ago.
     previous: Pose,
+    eye: EyeLag,
     flight: Flight,
     area: Option<SideOnArea>,
     is_reversed: bool,
@@ -57,6 +60,7 @@ impl Walker {
             body: Body::new(world, settings, pose),
             eased: pose.rotation,
             previous: pose,
+            eye: EyeLag::default(),
             flight: Flight::default(),
             area: None,
             is_reversed: false,
@@ -73,6 +77,7 @@ impl Walker {
         self.body.put(world, pose);
         self.eased = pose.rotation;
         self.previous = Pose::new(self.body.centre, self.eased);
+        self.eye = EyeLag::default();
         self.area = None;
         self.is_reversed = false;
         self.cling = Cling::Free;
@@ -116,6 +121,12 @@ impl Walker {
     /// Its middle and the camera's rotation, `share` of the way through the last step.
     pub fn stance(&self, share: f32) -> Pose {
         self.previous.blend(&Pose::new(self.body.centre, self.eased), share)
+    }
+
+    /// The same for a view to ride on: it climbs stairs as if they were a ramp.
+    pub fn smooth_stance(&self, share: f32) -> Pose {
+        let stance = self.stance(share);
+        Pose::new(stance.position + self.up() * self.eye.offset(share), stance.rotation)
     }
 
     pub fn velocity(&self) -> Vec3 {
@@ -178,6 +189,19 @@ impl Walker {
 
     /// One step, after the world's own.
     pub fn step(&mut self, world: &mut World, settings: Player, intent: Intent) {
+        for (body, gained) in self.advance(world, settings, intent) {
+            // Only dynamic bodies are ever listed.
+            _ = world.push(body, gained, ForceMode::VelocityChange);
+        }
+    }
+
+    /// Gives it the speed that a long run-up would.
+    pub(super) fn come_up_to_speed(&mut self, intent: Intent) {
+        self.body.velocity = self.wish(intent);
+    }
+
+    /// A step that leaves the world as it is. Returns what it would have done to bodies.
+    pub(super) fn advance(&mut self, world: &World, settings: Player, intent: Intent) -> Pushes {
         self.body.centre += self.up() * (settings.height - self.body.settings.height) / 2.0;
         self.body.settings = settings;
         self.previous = Pose::new(self.body.centre, self.eased);
@@ -195,15 +219,15 @@ impl Walker {
         let way = self.body.velocity * STEP + self.way_to_plane() + self.body.way_from_under(world);
         self.body.slide(world, way, &mut pushes);
         let is_lifted = pull.total.dot(&self.up()) > 0.0 || self.is_thrusting();
+        let (before, was_grounded) = (self.body.centre, self.is_grounded());
         self.body.find_ground(world, is_lifted);
+        let rise = if was_grounded { (self.body.centre - before).dot(&self.up()) } else { 0.0 };
+        self.eye.step(rise, settings.height);
         self.ease_view();
         if self.flight.is_lost(&self.body, world, &pull, &mut self.near) {
             self.come_back(world);
         }
-        for (body, gained) in pushes {
-            // Only dynamic bodies are ever listed.
-            _ = world.push(body, gained, ForceMode::VelocityChange);
-        }
+        pushes
     }
 
     fn enter_or_leave_area(&mut self, world: &World) {

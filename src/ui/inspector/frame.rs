@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::editor::commands::ToolCommand;
-use crate::editor::tools::{FrameOptions, Pivot};
+use crate::editor::tools::{FrameOptions, Pivot, Space};
 use crate::paint::Axis;
 use crate::ui::{Desk, form};
 
@@ -17,8 +17,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     "Drop to the surface",
                     "A move slides it over what is under the pointer, upright against gravity",
                 ),
+                (&mut options.slide, "Props slide", "What stands on a surface stays on it, and is attached to it"),
                 (&mut options.snap, "Snap", "Ctrl turns this over"),
             ],
+        );
+        form::choice(
+            ui,
+            "Axes",
+            &mut options.space,
+            &[(Space::World, "The world's"), (Space::Own, "Its own"), (Space::Gravity, "Gravity's")],
         );
         form::choice(
             ui,

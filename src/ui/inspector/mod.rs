@@ -7,8 +7,9 @@ mod world;
 use egui::Ui;
 pub use world::walker;
 
-use super::{Desk, color, form};
-use crate::editor::commands::{FileCommand, SceneCommand, Toward};
+use super::theme::Icon;
+use super::{Desk, color, form, object_menu};
+use crate::editor::commands::{FileCommand, SceneCommand};
 use crate::forces::LayerIndex;
 use crate::geometry::{Shape, degrees_of, rotation_of};
 use crate::scene::links;
@@ -23,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         if others > 0 {
             ui.weak(format!("The frame holds this and {others} more."));
         }
-        transform(ui, properties);
+        transform(ui, properties, &mut desk.panels.is_scale_free);
         if let Some(own) = &mut properties.light {
             form::section(ui, "Light", true, |ui| light(ui, own));
         }
@@ -63,13 +64,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         if has_surface {
             form::section(ui, "Material", true, |ui| material(ui, object, properties));
         }
-        form::section(ui, "Body", has_surface, |ui| body(ui, properties));
+        let collides = has_surface || !properties.collider_shapes.is_empty();
+        if collides || properties.light.is_none() && !properties.start {
+            form::section(ui, "Body", has_surface, |ui| body(ui, properties, collides));
+        }
         form::section(ui, "Forces", true, |ui| forces::show(ui, desk, object, has_surface));
     };
     desk.change(&object.properties, form, |change| SceneCommand::set(object.name(), change));
 }
 
-fn transform(ui: &mut Ui, properties: &mut Properties) {
+fn transform(ui: &mut Ui, properties: &mut Properties, is_scale_free: &mut bool) {
     if let Some(name) = form::text(ui, "Name", &properties.name) {
         properties.name = name;
     }
@@ -79,7 +83,18 @@ fn transform(ui: &mut Ui, properties: &mut Properties) {
     if degrees != degrees_of(properties.rotation) {
         properties.rotation = rotation_of(degrees);
     }
-    form::vector(ui, "Scale", &mut properties.scale, "×");
+    let before = properties.scale;
+    let row = ui.scope(|ui| form::vector(ui, "Scale", &mut properties.scale, "×")).response.rect;
+    let link = egui::Rect::from_min_size(row.min + egui::vec2(58.0, 0.0), egui::vec2(26.0, row.height()));
+    let (icon, words) =
+        if *is_scale_free { (Icon::Unlink, "Link the three scales") } else { (Icon::Link, "Scale each axis alone") };
+    *is_scale_free ^= form::icon_button(&mut ui.new_child(egui::UiBuilder::new().max_rect(link)), icon, words, true);
+    let factor =
+        (0..3).find(|&axis| properties.scale[axis] != before[axis]).map(|axis| properties.scale[axis] / before[axis]);
+    // A negative factor is a mirroring, which is of one axis.
+    if let Some(factor) = factor.filter(|factor| !*is_scale_free && factor.is_finite() && *factor > 0.0) {
+        properties.scale = before * factor;
+    }
 }
 
 fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Properties) {
@@ -87,21 +102,13 @@ fn actions(ui: &mut Ui, desk: &mut Desk, object: &Object, properties: &mut Prope
         ui.checkbox(&mut properties.locked, "Locked")
             .on_hover_text("The pointer passes through it, and it takes no paint");
         ui.menu_button("Duplicate", |ui| {
-            for (linked, words) in [(false, "As a copy (Ctrl+D)"), (true, "Linked, sharing mesh and paint")] {
+            for (linked, words) in [(false, "As a copy"), (true, "Linked, sharing mesh and paint")] {
                 if ui.button(words).clicked() {
                     desk.send(SceneCommand::Duplicate { object: None, linked });
                 }
             }
         });
-        ui.menu_button("Make it a planet", |ui| {
-            for (toward, words) in
-                [(Toward::Surface, "Gravity toward its surface"), (Toward::Centre, "Gravity toward its centre")]
-            {
-                if ui.button(words).clicked() {
-                    desk.send(SceneCommand::MakePlanet { object: object.name().into(), toward });
-                }
-            }
-        });
+        object_menu::make_planet(ui, desk, object);
     });
 }
 
@@ -157,7 +164,7 @@ fn material(ui: &mut Ui, object: &Object, properties: &mut Properties) {
     form::share(ui, "Opacity", &mut properties.opacity);
 }
 
-fn body(ui: &mut Ui, properties: &mut Properties) {
+fn body(ui: &mut Ui, properties: &mut Properties, collides: bool) {
     let kinds = [
         (BodyKind::Fixed, "Fixed"),
         (BodyKind::Dynamic, "Dynamic"),
@@ -165,7 +172,7 @@ fn body(ui: &mut Ui, properties: &mut Properties) {
         (BodyKind::None, "None"),
     ];
     form::choice(ui, "Kind", &mut properties.body, &kinds);
-    if properties.body != BodyKind::None {
+    if properties.body != BodyKind::None && collides {
         use ColliderKind::*;
         let colliders = [
             (Auto, "Automatic"),

@@ -14,9 +14,9 @@ const TINT: f32 = 0.35;
 pub struct Cursor {
     pub picked: Picked,
     pub takes_paint: bool,
-    sight: Ray,
+    pub sight: Ray,
     /// The way that it last moved, and where it was then.
-    heading: (Option<Vec3>, Vec3),
+    pub heading: (Option<Vec3>, Vec3),
 }
 
 impl Cursor {

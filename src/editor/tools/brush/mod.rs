@@ -97,7 +97,7 @@ impl Tool for BrushTool {
             cursor::draw_mirrors(bench, &mut list.overlay);
         }
         let Some(cursor) = &self.cursor else { return };
-        cursor.draw(bench, self.pressed.is_some(), list);
+        Cursor { takes_paint: self.refusal(bench).is_none(), ..*cursor }.draw(bench, self.pressed.is_some(), list);
         let end = cursor.picked.point;
         let start_of = |start: Pointer| start.tip.or(start.ray.map(|ray| ray.at((end - ray.origin).norm())));
         if let Some(start) = self.line.and_then(start_of) {
@@ -117,7 +117,7 @@ impl Tool for BrushTool {
         } else {
             "[ ]: size     E: eraser     X: symmetry     Shift: straight line     Ctrl: pick a colour     Right or Alt drag: orbit     Wheel: zoom"
         };
-        Hint::new(action, keys)
+        Hint::new(self.refusal(bench).unwrap_or(action.into()), keys)
     }
 
     fn is_touching(&self) -> bool {
@@ -185,6 +185,33 @@ impl BrushTool {
             gesture.is_held = hold;
         }
         Ok(())
+    }
+
+    /// Why the surface under the cursor would take no paint, if it would not.
+    pub fn refusal(&self, bench: &Workbench) -> Option<String> {
+        let (cursor, project) = (self.cursor?, &bench.project);
+        let object = bench.scene().get(cursor.picked.object)?;
+        let owner = bench.scene().get(object.owner())?;
+        if !cursor.takes_paint {
+            let is_other_part = project.selected().is_some_and(|selected| selected.owner() == owner.id);
+            return Some(format!(
+                "{} is not selected, so it takes no paint",
+                if is_other_part { object } else { owner }.name()
+            ));
+        }
+        if bench.brushes.kind == BrushKind::Eyedropper || bench.modifiers.snap {
+            return None;
+        }
+        if bench.scene().is_locked(owner.id) {
+            return Some(format!("{} is locked", owner.name()));
+        }
+        let name =
+            bench.brushes.destination().map_or(project.active.channel_name(owner), |destination| destination.channel);
+        let channel = owner.channel(name)?;
+        channel
+            .check_paintable(project.active.layer(channel).map(|layer| layer.id))
+            .err()
+            .map(|error| error.to_string())
     }
 
     /// What the cursor's dab would reach.

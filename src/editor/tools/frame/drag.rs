@@ -1,12 +1,14 @@
 //! What a drag of a handle or of the body makes of an object.
 
-use super::handle::{Frame, Handle, Role};
-use crate::editor::tools::grabbed::{Grabbed, Held};
+use super::handle::{Frame, Role};
+use super::mover::{self, Constraint};
+use super::{Grabbable, slide};
+use crate::editor::tools::grabbed::Grabbed;
 use crate::editor::tools::{Pivot, Workbench};
-use crate::geometry::{
-    Pose, Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, turn_between, unit,
-};
+use crate::geometry::{Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, unit};
 use crate::input::Pointer;
+use crate::paint::Axis;
+use crate::scene::{Layout, Object, ObjectId, Picked, hierarchy};
 
 /// A ray within about this many radians of a line, or of a plane, cannot pick a point on it steadily.
 const NEARLY_ALONG: f32 = 0.1;
@@ -46,21 +48,48 @@ pub struct Drag {
     pub grabbed: Grabbed,
     frame: Frame,
     /// `None` for the body.
-    pub handle: Option<Handle>,
+    pub grip: Option<Grabbable>,
+    /// Those that a move is kept to.
+    axes: Quat,
+    /// Where a prop stood that slides over the ground.
+    foot: Option<Vec3>,
     /// The point that was taken hold of, and the hand at that moment.
     point: Vec3,
     start: Lever,
 }
 
 impl Drag {
-    pub fn new(grabbed: Grabbed, frame: Frame, handle: Option<Handle>, point: Vec3, start: Lever) -> Self {
-        Self { grabbed, frame, handle, point, start }
+    /// `None` if nothing that is selected can move.
+    pub fn new(bench: &Workbench, frame: Frame, grip: Option<Grabbable>, point: Vec3, start: Lever) -> Option<Self> {
+        let (axes, foot) = (mover::axes_of(bench, &frame), slide::foot_of(bench, &frame));
+        Some(Self { grabbed: Grabbed::new(bench)?, frame, grip, axes, foot, point, start })
+    }
+
+    fn constraint(&self, bench: &Workbench) -> Option<Constraint> {
+        let along = |axis: Option<Axis>| axis.map(|axis| Constraint::Along(axis as usize));
+        let held = self.grip.and_then(Grabbable::mover).map(|mover| mover.constraint);
+        along(bench.frame_options.lock).or(held).or(along(bench.frame_options.axis))
+    }
+
+    fn slides(&self, bench: &Workbench) -> bool {
+        self.grip.is_none() && self.foot.is_some() && self.constraint(bench).is_none()
+    }
+
+    /// For a prop that has slid: it, and what it now stands on.
+    pub fn new_holder(&self, bench: &Workbench) -> Option<(ObjectId, ObjectId)> {
+        let (scene, prop) = (bench.scene(), bench.project.selected().filter(|_| self.slides(bench))?);
+        let foot =
+            Layout::set_placement(scene, prop.id).pose.point(self.grabbed.whole.world.pose.local_point(self.foot?));
+        let is_other = |object: &Object| !scene.is_within(object.id, prop.id);
+        let holder = hierarchy::holder_of(scene, bench.layout().touch(scene, foot, 0.05, false, is_other)?.object)?;
+        // A member of a group stays in it while it stays on the same ground.
+        (!scene.is_within(prop.id, holder)).then_some((prop.id, holder))
     }
 
     /// Whether the pointer has moved by more than the shake of a click.
     pub fn has_begun(&self, pointer: &Pointer) -> bool {
         let shake =
-            if self.handle.is_some() { 1e-3 } else { 0.4 } * pointer.handle_angle * (self.point - pointer.eye).norm();
+            if self.grip.is_some() { 1e-3 } else { 0.4 } * pointer.handle_angle * (self.point - pointer.eye).norm();
         self.start.now(pointer).and_then(|hand| self.travel(hand)).is_some_and(|way| way.norm() > shake)
     }
 
@@ -70,18 +99,7 @@ impl Drag {
             (self.start.now(pointer)?, self.grabbed.whole.local, self.frame.bounds, bench.frame_options);
         let snap = |value: f32, step: f32| options.snapped(value, step, pointer);
         let pinned = |changed: Transform, anchor: Vec3| changed.pinned(anchor, local.point(anchor));
-        let Some(handle) = self.handle else {
-            if options.drop {
-                return self.dropped(bench, pointer);
-            }
-            let way = match options.axis.map(|axis| Vec3::ith(axis as usize, 1.0)) {
-                Some(axis) => axis * (along_line(hand, self.point, axis)? - along_line(self.start, self.point, axis)?),
-                None => self.travel(hand)?,
-            };
-            let way = way.map(|metres| snap(metres, options.snap_metres));
-            let position = local.position + self.grabbed.whole.parent.affine().inverse()?.linear * way;
-            return Some((Transform { position, ..local }, format!("Moved {:.2} m", way.norm())));
-        };
+        let Some(handle) = self.grip.and_then(Grabbable::handle) else { return self.moved(bench, pointer, hand) };
         let anchor = match (options.pivot, handle.role()) {
             _ if pointer.modifiers.from_centre => bounds.centre(),
             (Pivot::Origin, _) => Vec3::zeros(),
@@ -116,17 +134,35 @@ impl Drag {
         })
     }
 
-    /// With the middle of its underside on what the pointer has, and its +Y against gravity there.
-    fn dropped(&self, bench: &Workbench, pointer: &Pointer) -> Option<(Transform, String)> {
-        let (scene, Held { world, parent, local }) = (bench.scene(), self.grabbed.whole);
-        let ground = bench.under(pointer, false, |object| !bench.project.selection.covers(scene, object.id))?;
-        let up = bench.simulation.world().up_at(ground.point, ground.normal, &scene.player);
-        let rotation = turn_between(world.pose.up(), up, world.pose.forward()) * world.pose.rotation;
-        let position = ground.point - rotation * (world.stretch * self.frame.bounds.at(-Vec3::y()));
-        Some((
-            parent.local(Pose::new(position, rotation), local.scale),
-            format!("On {}", scene.get(scene.get(ground.object)?.owner())?.name()),
-        ))
+    fn moved(&self, bench: &Workbench, pointer: &Pointer, hand: Lever) -> Option<(Transform, String)> {
+        let (scene, options, whole) = (bench.scene(), bench.frame_options, self.grabbed.whole);
+        let stand = |foot: Vec3, ground: Picked| {
+            let name = scene.get(scene.get(ground.object)?.owner())?.name();
+            Some((slide::stood_on(bench, whole, foot, &ground), format!("On {name}")))
+        };
+        if options.drop && self.grip.is_none() && options.lock.is_none() {
+            let ground = bench.under(pointer, false, |object| !bench.project.selection.covers(scene, object.id))?;
+            return stand(self.frame.at(-Vec3::y()), ground);
+        }
+        if let Some(foot) = self.foot.filter(|_| self.slides(bench)) {
+            return stand(foot, slide::ground_behind(bench, foot + self.travel(hand)?, pointer)?);
+        }
+        let way = match self.constraint(bench) {
+            Some(Constraint::Along(axis)) => {
+                let line = self.axes * Vec3::ith(axis, 1.0);
+                line * (along_line(hand, self.point, line)? - along_line(self.start, self.point, line)?)
+            }
+            Some(Constraint::Across(axis)) => {
+                let normal = self.axes * Vec3::ith(axis, 1.0);
+                on_plane(hand, self.point, normal)? - on_plane(self.start, self.point, normal)?
+            }
+            None => self.travel(hand)?,
+        };
+        let way =
+            self.axes * (self.axes.inverse() * way).map(|metres| options.snapped(metres, options.snap_metres, pointer));
+        let position = whole.local.position + whole.parent.affine().inverse()?.linear * way;
+        let lock = options.lock.map(|axis| format!(" along {axis:?}")).unwrap_or_default();
+        Some((Transform { position, ..whole.local }, format!("Moved {:.2} m{lock}", way.norm())))
     }
 
     fn travel(&self, hand: Lever) -> Option<Vec3> {
@@ -179,6 +215,15 @@ pub fn along_line(hand: Lever, from: Vec3, line: Vec3) -> Option<f32> {
             let along = (ray.origin - from).dot(&across) / across.norm_squared();
             // Beyond the line's vanishing point, its closest point is behind the eye.
             (across.norm() > 0.01 && (from + line * along - ray.origin).dot(&ray.direction) > 0.0).then_some(along)
+        }
+    }
+}
+
+fn on_plane(hand: Lever, point: Vec3, normal: Vec3) -> Option<Vec3> {
+    match hand {
+        Lever::Tip(tip) => Some(point + flatten(tip - point, normal)),
+        Lever::Ray(ray) => {
+            ray.meet_plane(point, normal).filter(|_| ray.direction.dot(&normal).abs() > 0.02).map(|way| ray.at(way))
         }
     }
 }

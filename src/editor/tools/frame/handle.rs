@@ -6,7 +6,7 @@ use crate::editor::project::Selection;
 use crate::editor::tools::ACCENT;
 use crate::editor::tools::AXIS_COLORS;
 use crate::geometry::shape;
-use crate::geometry::{Affine, Bounds, Mesh, Placement, Pose, Shape, Transform, Vec3, circle, unit};
+use crate::geometry::{Affine, Bounds, Mesh, Placement, Pose, Shape, Transform, Vec3, circle, flatten, unit};
 use crate::input::Pointer;
 use crate::material::Srgb;
 use crate::render::Overlay;
@@ -14,6 +14,9 @@ use crate::scene::{Layout, ObjectId, Scene};
 
 /// In handles' sizes: the least that handles stand from the middle, along the box's longest side and along any.
 const LEAST_ROOM: [f32; 2] = [7.0, 2.5];
+
+/// No handle stands over the middle of the frame: this many handles' sizes across, or this share of its longest side.
+const MIDDLE: (f32, f32) = (4.0, 0.3);
 
 /// Named by where it sits: -1, 0 or 1 along each of the box's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +44,8 @@ pub struct Frame {
     pub placement: Placement,
     /// In the object's own space.
     pub bounds: Bounds,
+    /// A light or a marker has no size to change.
+    can_scale: bool,
 }
 
 impl Frame {
@@ -48,18 +53,43 @@ impl Frame {
     pub fn around(scene: &Scene, layout: &Layout, selection: &Selection) -> Option<Self> {
         let frames = selection.roots(scene).filter_map(|id| Self::of_object(scene, layout, id));
         let in_world = |frame: Self| frame.bounds.transformed(&frame.placement.affine());
-        frames.reduce(|a, b| Self { placement: Placement::default(), bounds: in_world(a).union(in_world(b)) })
+        frames.reduce(|a, b| Self {
+            placement: Placement::default(),
+            bounds: in_world(a).union(in_world(b)),
+            can_scale: true,
+        })
     }
 
-    /// An object that draws nothing is framed by its side-on area, its zone, or the walker that starts there.
+    /// An object that draws nothing is framed by its side-on area, its zone, what it holds, or the walker that starts
+    /// there.
     pub fn of_object(scene: &Scene, layout: &Layout, id: ObjectId) -> Option<Self> {
         let properties = &scene.get(id).filter(|_| !scene.is_locked(id))?.properties;
         let area = || properties.side_on.map(|area| area.bounds());
         let zone = || properties.forces.iter().find_map(|force| force.shape).map(|shape| shape.bounds());
         let walker = || properties.start.then(|| scene.player.bounds());
-        let bounds =
-            Some(scene.own_bounds(id)).filter(|bounds| !bounds.is_empty()).or_else(area).or_else(zone).or_else(walker);
-        Some(Self { placement: layout.placement(id), bounds: bounds.unwrap_or(Bounds::EMPTY).or_unit() })
+        let below = || {
+            let to_own = layout.placement(id).affine().inverse()?;
+            let members = scene.shown().filter(|object| scene.is_within(object.id, id));
+            Some(layout.bounds(members)).filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.transformed(&to_own))
+        };
+        let sized =
+            Some(scene.own_bounds(id)).filter(|bounds| !bounds.is_empty()).or_else(area).or_else(zone).or_else(below);
+        let can_scale = sized.is_some() || properties.light.is_none() && !properties.start;
+        Some(Self {
+            placement: layout.placement(id),
+            bounds: sized.or_else(walker).unwrap_or(Bounds::EMPTY).or_unit(),
+            can_scale,
+        })
+    }
+
+    fn middle_radius(&self, pointer: &Pointer) -> f32 {
+        (pointer.handle_size(self.at(Vec3::zeros())) * MIDDLE.0).max(self.half_size().max() * MIDDLE.1)
+    }
+
+    /// Whether a handle here would be seen over the middle, which is for moving the object.
+    pub fn is_over_middle(&self, point: Vec3, pointer: &Pointer) -> bool {
+        let sight = unit(point - pointer.eye).unwrap_or_default();
+        flatten(self.at(Vec3::zeros()) - pointer.eye, sight).norm() < self.middle_radius(pointer)
     }
 
     /// In the world, for a place from -1 to 1 on each axis.
@@ -107,7 +137,15 @@ impl Frame {
             (0..3).all(|axis| !is_flat[axis] || handle.0[axis] >= 0.0).then_some(())?;
             let point = self.clear_of(handle.0, pointer);
             match handle.role() {
+                Role::Scale | Role::Stretch { .. } if !self.can_scale => None,
                 Role::Stretch { axis } if is_flat[axis] => None,
+                Role::Stretch { .. } => {
+                    let outward = point - self.at(Vec3::zeros());
+                    Some((
+                        handle,
+                        point + unit(outward)? * (self.middle_radius(pointer) * 1.3 - outward.norm()).max(0.0),
+                    ))
+                }
                 Role::Turn { .. } if is_flat.iter().any(|flat| *flat) => {
                     Some((handle, point + unit(point - self.at(Vec3::zeros()))? * pointer.handle_size(point) * 5.0))
                 }
@@ -132,7 +170,10 @@ impl Frame {
                 overlay.line(edge.map(|end| self.clear_of(end, pointer)), ACCENT.linear(0.25), 1.0);
             }
         }
-        for (handle, point) in self.handles(pointer).filter(|(handle, _)| !held || lit == Some(*handle)) {
+        for (handle, point) in self
+            .handles(pointer)
+            .filter(|(handle, point)| lit == Some(*handle) || !held && !self.is_over_middle(*point, pointer))
+        {
             let is_lit = lit == Some(handle);
             let (mesh, shape, color) = match handle.role() {
                 Role::Scale => (&*CUBE, Vec3::repeat(1.0), ACCENT),

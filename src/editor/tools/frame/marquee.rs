@@ -66,9 +66,14 @@ pub fn marker_under(scene: &Scene, layout: &Layout, pointer: &Pointer) -> Option
     let places = marked
         .filter(|object| scene.is_shown(object))
         .map(|object| (object.id, layout.placement(object.id).pose.position));
-    let is_under = |&(_, point): &(ObjectId, Vec3)| {
+    let is_on_figure = |id: ObjectId| {
+        let chest = layout.placement(id).pose.point(Vec3::y() * scene.player.height * 0.6);
+        pointer.miss(chest).is_some_and(|(_, miss)| miss * pointer.handle_size(chest) < scene.player.radius() * 1.5)
+    };
+    let is_under = |&(id, point): &(ObjectId, Vec3)| {
         pointer.tip.is_some_and(|tip| (tip - point).norm() <= pointer.reach)
             || pointer.miss(point).is_some_and(|(_, miss)| miss <= 2.5)
+            || scene.get(id).is_some_and(|object| object.properties.start) && is_on_figure(id)
     };
     places.filter(is_under).min_by(|a, b| (a.1 - pointer.eye).norm().total_cmp(&(b.1 - pointer.eye).norm()))
 }

@@ -3,27 +3,33 @@
 mod drag;
 mod force_handle;
 mod handle;
+mod jumps;
 mod marquee;
+mod mover;
 mod options;
 mod press;
+mod slide;
 
 use drag::Drag;
 use force_handle::{ForceHandle, ForceHandleDrag};
 use handle::{Frame, Handle, Role};
+use jumps::JumpPreview;
 use marquee::Marquee;
-pub use options::{FrameOptions, Pivot};
+use mover::Mover;
+pub use options::{FrameOptions, Pivot, Space};
 use press::{hover, press};
 
 use super::{Claim, Hint, Mode, Tool, Workbench};
 use crate::editor::project::Selection;
 use crate::input::Pointer;
 use crate::render::DrawList;
-use crate::scene::{EditKind, ObjectId};
+use crate::scene::{EditKind, ObjectId, hierarchy};
 
 /// What can be taken hold of, besides the body.
 #[derive(Clone, Copy)]
-enum Grabbable {
+pub enum Grabbable {
     Handle(Handle),
+    Mover(Mover),
     ForceHandle(ForceHandle),
 }
 
@@ -58,6 +64,7 @@ enum State {
 #[derive(Default)]
 pub struct FrameTool {
     state: State,
+    jumps: Option<JumpPreview>,
 }
 
 impl Tool for FrameTool {
@@ -67,6 +74,7 @@ impl Tool for FrameTool {
 
     /// Losing the pointer cancels a drag.
     fn point(&mut self, bench: &mut Workbench, pointer: Option<&Pointer>) {
+        self.jumps = pointer.and_then(|pointer| JumpPreview::under(bench, pointer, self.jumps.take()));
         let Some(pointer) = pointer else { return self.cancel(bench) };
         let is_pressed = pointer.is_pressed && (self.is_in_gesture() || bench.project.is_free());
         self.state = match (std::mem::take(&mut self.state), is_pressed) {
@@ -84,7 +92,14 @@ impl Tool for FrameTool {
             }
             (State::Holding { drag, .. }, true) => follow(bench, pointer, drag, String::new()),
             (State::Dragging { drag, words }, true) => follow(bench, pointer, drag, words),
-            (State::Dragging { drag, .. }, false) => commit(bench, edit_kind(drag.handle)),
+            (State::Dragging { drag, .. }, false) => {
+                // Where it cannot be attached, as beyond the limit on nesting, it has still been moved.
+                _ = drag
+                    .new_holder(bench)
+                    .map(|(prop, holder)| hierarchy::attach(&mut bench.project.document.scene, prop, Some(holder)));
+                bench.frame_options.lock = None;
+                commit(bench, edit_kind(drag.grip.and_then(Grabbable::handle)))
+            }
             (State::Tuning { drag, words }, true) => {
                 State::Tuning { words: drag.follow(bench, pointer).unwrap_or(words), drag }
             }
@@ -121,7 +136,10 @@ impl Tool for FrameTool {
 
     fn cancel(&mut self, bench: &mut Workbench) {
         match &self.state {
-            State::Dragging { .. } | State::Tuning { .. } => bench.project.document.roll_back(),
+            State::Dragging { .. } | State::Tuning { .. } => {
+                bench.frame_options.lock = None;
+                bench.project.document.roll_back();
+            }
             State::Boxing { kept, .. } => bench.project.selection.clone_from(kept),
             _ => {}
         }
@@ -146,7 +164,14 @@ impl Tool for FrameTool {
         }
         if let Some(frame) = Frame::around(scene, layout, selection) {
             frame.draw(overlay, gaze, lit.and_then(Grabbable::handle), is_held || is_boxing);
+            for mover in Mover::all(bench, &frame, gaze) {
+                let is_lit = lit.and_then(Grabbable::mover).is_some_and(|lit| lit.constraint == mover.constraint);
+                if is_lit || !is_held && !is_boxing {
+                    mover.draw(overlay, gaze, is_lit);
+                }
+            }
         }
+        self.jumps.iter().for_each(|jumps| jumps.draw(bench, overlay));
         for force_handle in ForceHandle::all(scene, bench.simulation.world(), selection) {
             let is_lit = matches!(lit, Some(Grabbable::ForceHandle(lit)) if lit.is_same(&force_handle));
             if is_lit || !is_held {
@@ -157,20 +182,26 @@ impl Tool for FrameTool {
 
     fn hint(&self, bench: &Workbench) -> Hint {
         let has_selection = bench.project.selected().is_some();
-        let keys = if has_selection || self.is_in_gesture() {
-            "Shift: select more     Alt: from the centre     Ctrl: snap     Esc: cancel"
+        let keys = if self.is_in_gesture() {
+            "X, Y, Z: keep to an axis     Alt: from the centre     Ctrl: snap     Esc: cancel"
+        } else if has_selection {
+            "Shift: select more     Right click: menu     J: jumps"
         } else {
-            "Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame"
+            "Right click: add here     Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame     J: jumps"
         };
         let action = match &self.state {
             State::Dragging { words, .. } | State::Tuning { words, .. } => return Hint::new(words.clone(), keys),
             State::Hovering(Grabbable::ForceHandle(force_handle)) => force_handle.words(),
+            State::Hovering(Grabbable::Mover(mover)) => return Hint::new(mover.words(), keys),
             State::Hovering(Grabbable::Handle(handle)) => match handle.role() {
                 Role::Scale => "Drag the corner to scale",
                 Role::Turn { .. } => "Drag the edge to turn",
                 Role::Stretch { .. } => "Drag the face to stretch",
             },
-            _ if has_selection => "Drag a corner to scale, an edge to turn, a face to stretch, the body to move",
+            _ if let Some(jumps) = &self.jumps => {
+                return Hint::new(jumps.words(bench), "Move the pointer the way to jump     J: hide");
+            }
+            _ if has_selection => "Drag it or an arrow to move, a corner to scale, an edge to turn, a face to stretch",
             _ => "Click an object to select it, or drag a box round several",
         };
         Hint::new(action, keys)
@@ -181,7 +212,7 @@ impl FrameTool {
     fn lit(&self) -> Option<Grabbable> {
         match &self.state {
             State::Hovering(grip) => Some(*grip),
-            State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.handle.map(Grabbable::Handle),
+            State::Holding { drag, .. } | State::Dragging { drag, .. } => drag.grip,
             State::Tuning { drag, .. } => Some(Grabbable::ForceHandle(drag.force_handle)),
             State::Idle | State::Boxing { .. } | State::Spent => None,
         }
@@ -194,6 +225,10 @@ impl FrameTool {
 }
 
 impl Grabbable {
+    fn mover(self) -> Option<Mover> {
+        if let Self::Mover(mover) = self { Some(mover) } else { None }
+    }
+
     fn handle(self) -> Option<Handle> {
         if let Self::Handle(handle) = self { Some(handle) } else { None }
     }

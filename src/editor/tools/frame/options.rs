@@ -18,6 +18,16 @@ pub enum Pivot {
     Origin,
 }
 
+/// The axes that arrows, planes and locks go by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Space {
+    World,
+    Own,
+    /// The object's own, tipped until +Y is against gravity.
+    Gravity,
+}
+
 #[macro_rules_derive(Patchable!)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,8 +41,13 @@ pub struct FrameOptions {
     #[serde(deserialize_with = "checked::positive")]
     pub snap_metres: f32,
     pub pivot: Pivot,
-    /// A move keeps to this axis of the world.
+    pub space: Space,
+    /// A move keeps to this axis.
     pub axis: Option<Axis>,
+    /// The same, until the next drag ends.
+    pub lock: Option<Axis>,
+    /// What stands on a surface slides over it, and is attached to what it ends on. A world does not.
+    pub slide: bool,
     /// A move slides the object over what is under the pointer, standing up against gravity.
     pub drop: bool,
     #[serde(deserialize_with = "checked::positive")]
@@ -49,7 +64,10 @@ impl Default for FrameOptions {
             snap_degrees: 15.0,
             snap_metres: 0.25,
             pivot: Pivot::Opposite,
+            space: Space::World,
             axis: None,
+            lock: None,
+            slide: false,
             drop: false,
             smallest: 1e-3,
             largest: 1e5,

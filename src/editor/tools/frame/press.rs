@@ -4,13 +4,13 @@ use super::drag::{Drag, Lever};
 use super::force_handle::{ForceHandle, ForceHandleDrag};
 use super::handle::Frame;
 use super::marquee::{Marquee, marker_under};
+use super::mover::Mover;
 use super::{Grabbable, State};
 use crate::editor::project::Selection;
-use crate::editor::tools::Workbench;
-use crate::editor::tools::grabbed::Grabbed;
+use crate::editor::tools::{Remark, Workbench};
 use crate::geometry::Vec3;
 use crate::input::Pointer;
-use crate::scene::{Object, ObjectId};
+use crate::scene::{EditKind, Object, ObjectId, hierarchy, player};
 
 /// How many times its drawn size a handle is to a ray, and how many once it is hovered, so that a trembling hand keeps it.
 const GRIP: [f32; 2] = [1.8, 2.6];
@@ -27,12 +27,19 @@ fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -
     let mut grips: Vec<(Grabbable, Vec3)> = drawn.collect();
     // Handles that stand clear of a small box still answer to a pointer that is dead on their true places.
     let exact = grips.iter().filter_map(|(grip, _)| Some((*grip, frame.at(grip.handle()?.0))));
-    let exact: Vec<_> = exact.filter(|(_, point)| pointer.miss(*point).is_some_and(|(_, miss)| miss < 0.02)).collect();
+    let misses_by = |point: Vec3| pointer.miss(point).map_or(f32::MAX, |(_, miss)| miss);
+    let exact: Vec<_> =
+        exact.filter(|(_, point)| misses_by(*point) < 0.02 && misses_by(frame.at(Vec3::zeros())) > 1.0).collect();
+    let is_touched = |point: Vec3| pointer.tip.is_some_and(|tip| (tip - point).norm() <= pointer.reach * 1.4);
+    grips.retain(|(_, point)| is_touched(*point) || !frame.is_over_middle(*point, pointer));
+    let movers = Mover::all(bench, &frame, pointer).into_iter();
+    grips.extend(movers.flat_map(|mover| mover.grips().map(move |point| (Grabbable::Mover(mover), point))));
     grips.extend(exact.into_iter().chain(force_handles));
 
     let is_hovered = |grip: &Grabbable| match (grip, &hovered) {
         (Grabbable::Handle(a), Some(Grabbable::Handle(b))) => a == b,
         (Grabbable::ForceHandle(a), Some(Grabbable::ForceHandle(b))) => a.is_same(b),
+        (Grabbable::Mover(a), Some(Grabbable::Mover(b))) => a.constraint == b.constraint,
         _ => false,
     };
     let touch = |&(grip, point): &(Grabbable, Vec3)| {
@@ -80,14 +87,31 @@ fn hold(
     on_click: Option<ObjectId>,
 ) -> Option<State> {
     let frame = Frame::around(bench.scene(), bench.layout(), &bench.project.selection)?;
-    Some(State::Holding {
-        drag: Drag::new(Grabbed::new(bench)?, frame, grip.and_then(Grabbable::handle), point, hand),
-        on_click,
-    })
+    Some(State::Holding { drag: Drag::new(bench, frame, grip, point, hand)?, on_click })
+}
+
+/// A start that is no object becomes one when it is taken hold of.
+fn mark_start_under(bench: &mut Workbench, pointer: &Pointer) -> Option<()> {
+    let start = bench.simulation.unmarked_start(bench.scene()).filter(|_| bench.frame_options.slide)?;
+    let chest = start.point(Vec3::y() * bench.scene().player.height * 0.6);
+    let (along, miss) = pointer.miss(chest)?;
+    let is_hidden = bench.under(pointer, false, |_| true).is_some_and(|surface| surface.distance < along);
+    (!is_hidden && miss * pointer.handle_size(chest) < bench.scene().player.radius()).then_some(())?;
+    let ground = bench.ground_at(start.position).and_then(|ground| hierarchy::holder_of(bench.scene(), ground.id));
+    match bench.project.edit(EditKind::MarkStart, None, |scene| player::place_start(scene, start, ground)) {
+        Ok(id) => bench.project.selection = Selection::of(id),
+        Err(error) => bench.remarks.push(Remark::Refused(error)),
+    }
+    bench.refresh();
+    Some(())
 }
 
 /// `None` if the press has nothing more to do.
 pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -> Option<State> {
+    if hovered.is_none() && !pointer.modifiers.straight && mark_start_under(bench, pointer).is_some() {
+        let chest = Frame::around(bench.scene(), bench.layout(), &bench.project.selection)?.at(Vec3::zeros());
+        return hold(bench, None, chest, Lever::Ray(pointer.ray?), None);
+    }
     let (scene, found) = (&bench.project.document.scene, find_object(bench, pointer));
     let owner = found.and_then(|(id, ..)| scene.get(id)).map(Object::owner);
     if pointer.modifiers.straight {
