@@ -26,7 +26,7 @@ pub use commands::{Command, Notice, Origin, Request, Severity};
 pub use frame_times::FrameTimes;
 use preferences::Preferences;
 pub use tools::Mode;
-use tools::{BrushTool, Remark, Tool, Toolbox, WorkSlice, Workbench};
+use tools::{BrushTool, FrameOptions, Remark, Tool, Toolbox, WorkSlice, Workbench};
 use tour::{Goal, Tour};
 
 use crate::checked::Change;
@@ -91,7 +91,7 @@ impl Editor {
     pub fn greet_person(&mut self) {
         let follow_surface = Change::<Brush>::of(|brush| brush.align = Some(Some(Align::Surface)));
         self.send(BrushCommand::change(follow_surface), Origin::Person(None));
-        self.bench.frame_options.slide = true;
+        self.bench.frame_options = FrameOptions { movers: true, slide: true, ..self.bench.frame_options };
         self.send(FileCommand::Resume {}, Origin::Person(None));
         self.bench.project.recovery.look_for_offer();
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use rapier3d::dynamics::{RigidBody, RigidBodyBuilder};
+use rapier3d::dynamics::{RigidBody, RigidBodyActivation, RigidBodyBuilder};
 use rapier3d::pipeline::PhysicsWorld;
 
 use super::contact_budget::MeshContactBudget;
@@ -18,6 +18,8 @@ use crate::scene::{BodyKind, Layout, Object, ObjectId, Scene};
 const ROLLING_DRAG: f32 = 0.3;
 /// A flat face on a round world touches it at one point, and would rock there for good without this.
 const SETTLING_DRAG: f32 = 6.0;
+/// Metres a second. The solver keeps such a body trembling, so it may fall asleep at a speed that others may not.
+const SETTLING_SPEED: f32 = 0.5;
 
 pub struct Bodies {
     /// The obstacles keep their colliders in it too.
@@ -125,17 +127,24 @@ impl Bodies {
         self.settle();
     }
 
-    /// Damps the turning of bodies that lie on something and are going nowhere.
+    /// Brings to rest the bodies that lie on something and are going nowhere.
     fn settle(&mut self) {
         for mover in self.movers.iter_mut().filter(|mover| mover.is_dynamic()) {
             let body = &self.rapier.bodies[mover.handle];
-            let mut contacts = body.colliders().iter().flat_map(|&collider| self.rapier.contact_pairs_with(collider));
-            let is_settling =
-                !body.is_sleeping() && mover.dwell() && contacts.any(|pair| pair.has_any_active_contact());
-            drop(contacts);
-            let drag = if is_settling { SETTLING_DRAG } else { ROLLING_DRAG };
-            if body.angular_damping() != drag && !body.is_sleeping() {
-                self.rapier.bodies[mover.handle].set_angular_damping(drag);
+            if body.is_sleeping() {
+                mover.stir();
+                continue;
+            }
+            let contacts = || body.colliders().iter().flat_map(|&collider| self.rapier.contact_pairs_with(collider));
+            let (drag, speed) = if mover.dwell() && contacts().any(|pair| pair.has_any_active_contact()) {
+                (SETTLING_DRAG, SETTLING_SPEED)
+            } else {
+                (ROLLING_DRAG, RigidBodyActivation::default_normalized_linear_threshold())
+            };
+            if body.angular_damping() != drag {
+                let body = &mut self.rapier.bodies[mover.handle];
+                body.set_angular_damping(drag);
+                body.activation_mut().normalized_linear_threshold = speed;
             }
         }
     }

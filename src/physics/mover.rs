@@ -123,7 +123,7 @@ impl Mover {
         self.dwelling.1 > DWELLING.1
     }
 
-    /// For when it is pushed, or the field has changed.
+    /// Whatever moves it next gets its time.
     pub fn stir(&mut self) {
         self.dwelling.1 = 0;
     }
@@ -150,9 +150,6 @@ impl Mover {
         let acceleration = self.receiver.as_ref().map(pull).unwrap_or_default();
         if body.is_sleeping() && (acceleration - self.acceleration).norm() <= WAKING_CHANGE {
             return None;
-        }
-        if body.is_sleeping() {
-            self.stir();
         }
         self.acceleration = acceleration;
         Some(acceleration * body.mass())

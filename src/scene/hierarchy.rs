@@ -6,18 +6,53 @@ use anyhow::{Context, Result, ensure};
 
 use super::{BodyKind, Layout, Object, ObjectId, Scene};
 use crate::checked;
-use crate::geometry::{Transform, Vec3, is_finite};
+use crate::geometry::{Mat3, Placement, Pose, Transform, Vec3, is_finite};
 
-/// It stays where it is in the world, as far as a scale without shear allows.
+/// The transform under `above` that gives this pose and this scale in the world, as far as one without shear can.
+fn local_under(above: &Placement, pose: Pose, scale: Vec3) -> Transform {
+    let local = above.local(pose, Vec3::repeat(1.0));
+    Transform { scale: scale.component_div(&above.child(&local).scale()), ..local }
+}
+
+/// The local scale that leaves an object the same size in the world when it turns to `pose`. Under an even scale that is
+/// the one that it has.
+pub fn kept_scale(above: &Placement, pose: Pose, in_world: Vec3, local: Vec3) -> Vec3 {
+    let is_even = above.stretch == Mat3::identity() * above.stretch.m11;
+    if is_even { local } else { local_under(above, pose, in_world).scale }
+}
+
+/// It stays where it was set in the world.
 pub fn attach(scene: &mut Scene, id: ObjectId, parent: Option<ObjectId>) -> Result<()> {
     let own = Layout::set_placement(scene, id);
     let above = parent.map(|parent| Layout::set_placement(scene, parent)).unwrap_or_default();
-    let mut local = above.local(own.pose, Vec3::repeat(1.0));
-    local.scale = own.scale().component_div(&above.child(&local).scale());
+    put_under(scene, id, parent, local_under(&above, own.pose, own.scale()))
+}
+
+fn put_under(scene: &mut Scene, id: ObjectId, parent: Option<ObjectId>, local: Transform) -> Result<()> {
     ensure!(is_finite(&local.scale), "an object that is scaled to nothing cannot be a parent");
     scene.set_parent(id, parent)?;
     scene.edit(id).context("the object is gone")?.properties.set_transform(local);
     Ok(())
+}
+
+/// What a prop is to belong to, and where that is seen, which the simulation may have changed.
+#[derive(Clone, Copy)]
+pub struct Holder {
+    pub id: ObjectId,
+    pub seen: Placement,
+}
+
+impl Holder {
+    /// Attaches a prop that is seen at `own`. One that a stretched holder would shear is left free instead.
+    pub fn take(&self, scene: &mut Scene, prop: ObjectId, own: &Placement) -> Result<()> {
+        let local = local_under(&self.seen, own.pose, own.scale());
+        let stretch = self.seen.child(&local).stretch;
+        if (stretch - Mat3::from_diagonal(&own.scale())).amax() <= own.scale().amax() * 0.02 {
+            put_under(scene, prop, Some(self.id), local)
+        } else {
+            put_under(scene, prop, None, local_under(&Placement::default(), own.pose, own.scale()))
+        }
+    }
 }
 
 /// What a thing belongs to that stands on this surface. A loose body will roll away, and holds nothing.
@@ -26,16 +61,16 @@ pub fn holder_of(scene: &Scene, surface: ObjectId) -> Option<ObjectId> {
     scene.lineage(surface).find(holds).map(|holder| holder.id)
 }
 
-/// A model's node that is named after it has had to take a number. This frees those numbers for the model's copies.
-pub fn free_numbers(scene: &mut Scene, owner: ObjectId) {
-    let Some(name) = scene.get(owner).map(|owner| owner.name().to_owned()) else { return };
-    let (stem, mut names) = (checked::without_number(&name).unwrap_or(&name), scene.names());
+/// The node `coin` of the model `coin` has had to become `coin 2`. This frees that name for the model's first copy.
+pub fn free_number(scene: &mut Scene, owner: ObjectId) {
+    let Some(stem) = scene.get(owner).map(|owner| owner.name().to_owned()) else { return };
+    let numbered = scene.members(owner).iter().filter(|node| checked::without_number(node.name()) == Some(&stem));
+    let [node] = numbered.collect::<Vec<_>>()[..] else { return };
     // A scene file finds a parent by the name that opening gives it.
-    let parents: Vec<ObjectId> = scene.owners().filter_map(|other| other.parent).collect();
-    for node in scene.objects.iter_mut().filter(|node| node.model == Some(owner) && !parents.contains(&node.id)) {
-        if checked::without_number(node.name()) == Some(stem) {
-            Arc::make_mut(node).properties.name = names.claim(&format!("{stem} mesh"));
-        }
+    let is_parent = scene.owners().any(|other| other.parent == Some(node.id));
+    if let Some(index) = scene.index_of(node.id).filter(|_| node.name() == format!("{stem} 2") && !is_parent) {
+        let name = scene.names().claim(&format!("{stem} mesh"));
+        Arc::make_mut(&mut scene.objects[index]).properties.name = name;
     }
 }
 
@@ -51,11 +86,13 @@ pub struct Clipping {
 
 impl Clipping {
     pub fn of(scene: &Scene, roots: &[ObjectId]) -> Self {
-        let is_taken = |object: &&Arc<Object>| scene.lineage(object.id).any(|above| roots.contains(&above.id));
         let placed = |&id: &ObjectId| {
             let placement = Layout::set_placement(scene, id);
             (id, Transform { scale: placement.scale(), ..Transform::even(placement.pose, 1.0) })
         };
+        let mut scene = scene.clone();
+        roots.iter().for_each(|&root| free_number(&mut scene, root));
+        let is_taken = |object: &&Arc<Object>| scene.lineage(object.id).any(|above| roots.contains(&above.id));
         Self {
             definitions: scene.excerpt(&[]),
             objects: scene.objects().iter().filter(is_taken).cloned().collect(),
@@ -63,11 +100,27 @@ impl Clipping {
         }
     }
 
+    /// What the scene already has under the same name stays as it is.
+    fn bring_definitions(&self, scene: &mut Scene) -> Result<()> {
+        let Scene { force_types, stand_ins, .. } = &self.definitions;
+        for force in self.objects.iter().flat_map(|object| &object.properties.forces) {
+            if let (Err(_), Ok(index)) =
+                (scene.force_types.index_of(&force.type_name), force_types.index_of(&force.type_name))
+            {
+                Arc::make_mut(&mut scene.force_types).define(force_types.all()[index].clone())?;
+            }
+        }
+        for (name, stand_in) in stand_ins {
+            scene.stand_ins.entry(name.clone()).or_insert_with(|| stand_in.clone());
+        }
+        Ok(())
+    }
+
     /// Under their old parents, where this scene has those. Returns the copies of the roots.
     pub fn paste(&self, scene: &mut Scene) -> Result<Vec<ObjectId>> {
         let has_start = super::player::start(scene).is_some();
-        scene.merge(&self.definitions)?;
-        self.roots.iter().for_each(|(id, _)| free_numbers(scene, *id));
+        self.bring_definitions(scene)?;
+        self.roots.iter().for_each(|(id, _)| free_number(scene, *id));
         let (copies, mut roots) = (scene.add_copies(&self.objects), Vec::new());
         for (original, copy) in self.objects.iter().zip(copies) {
             if original.properties.start && has_start {
@@ -81,7 +134,6 @@ impl Clipping {
                 roots.push(copy);
             }
         }
-        roots.iter().for_each(|&root| free_numbers(scene, root));
         Ok(roots)
     }
 }

@@ -138,10 +138,17 @@ pub fn hide_shortcuts(ui: &Ui) {
 }
 
 /// Nothing, where there is no keyboard.
-pub fn shortcut<'a>(ui: &Ui, keys: &'a str) -> &'a str {
+fn shortcut<'a>(ui: &Ui, keys: &'a str) -> &'a str {
     ui.data(|data| data.get_temp::<()>(egui::Id::unique("no shortcuts"))).map_or(keys, |()| "")
 }
 
 pub fn with_shortcut(ui: &Ui, words: &str, keys: &str) -> String {
     if shortcut(ui, keys).is_empty() { words.into() } else { format!("{words} ({keys})") }
+}
+
+pub fn menu_item<'a>(ui: &Ui, words: &'a str, keys: &'a str) -> Button<'a> {
+    match shortcut(ui, keys) {
+        "" => Button::new(words),
+        keys => Button::new(words).shortcut_text(keys),
+    }
 }

@@ -1,6 +1,6 @@
 //! The contents of the File, Edit and View menus.
 
-use egui::{Button, Ui};
+use egui::Ui;
 
 use super::browser::Purpose;
 use super::{Desk, form, gizmo, object_menu};
@@ -13,7 +13,7 @@ use crate::render::Quality;
 use crate::scene::links;
 
 fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
-    ui.add_enabled(enabled, Button::new(words).shortcut_text(form::shortcut(ui, shortcut))).clicked()
+    ui.add_enabled(enabled, form::menu_item(ui, words, shortcut)).clicked()
 }
 
 pub fn file(ui: &mut Ui, desk: &mut Desk) {

@@ -21,7 +21,12 @@ impl Widget for Number<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let unit = self.suffix.split_whitespace().next().unwrap_or_default();
         let refusal = Cell::new(None);
-        let read = |typed: &str| quantity::read(typed, unit).map_err(|error| refusal.set(Some(error.to_string()))).ok();
+        let exact = f64::from(*self.value);
+        let read = |typed: &str| {
+            // What is shown is rounded, and leaving the field as it was must not round the value.
+            let read = if typed == digits(exact) { Ok(exact) } else { quantity::read(typed, unit) };
+            read.map_err(|error| refusal.set(Some(error.to_string()))).ok()
+        };
         // It changes faster the larger it is.
         let speed = if unit.starts_with(['°', '%']) { 0.5 } else { (self.value.abs() * 0.005).max(0.01) };
         let field = DragValue::new(self.value).speed(speed).range(self.range).clamp_existing_to_range(false);

@@ -6,6 +6,7 @@ use super::menus::offer;
 use super::{Desk, add_menu};
 use crate::editor::Command;
 use crate::editor::commands::{SceneCommand, SimulationCommand, Toward, ViewCommand};
+use crate::editor::tools::object_under;
 use crate::geometry::{Ray, vector};
 use crate::scene::Object;
 
@@ -73,9 +74,10 @@ pub fn in_view(ui: &Ui, desk: &mut Desk, free: Rect) {
         let ray = desk.editor.view().ray(vector![place.x, -place.y]);
         ui.data_mut(|data| data.insert_temp(id, ray));
         let (scene, selection) = (desk.bench.scene(), &desk.bench.project.selection);
-        let picked = desk.bench.layout().pick(scene, &ray, |object| !scene.is_locked(object.id));
-        let owner = picked.and_then(|picked| scene.get(scene.get(picked.object)?.owner()));
-        desk.send_any(owner.filter(|owner| !selection.contains(owner.id)).map(|owner| Command::select(owner.name())));
+        let pointer = desk.bench.viewpoint.pointer_along(&desk.bench.simulation, ray);
+        let picked = object_under(desk.bench, &pointer).and_then(|id| scene.get(id));
+        let other = picked.filter(|picked| !selection.contains(picked.id) && !selection.contains(picked.owner()));
+        desk.send_any(other.and_then(|other| scene.get(other.owner())).map(|owner| Command::select(owner.name())));
     }
     let Some(ray) = ui.data(|data| data.get_temp::<Ray>(id)) else { return };
     let menu = Popup::new(id, context.clone(), PopupAnchor::PointerFixed, ui.layer_id()).kind(PopupKind::Menu);

@@ -33,6 +33,7 @@ fn a_drag_on_the_middle_of_a_coin_moves_it_from_any_distance_and_side() {
 fn an_arrow_a_square_and_a_lock_keep_a_move_to_their_axes() {
     let mut app = App::of(CUBE);
     app.select("Cube");
+    app.step(json!({"do": "frame_options", "movers": true}));
     // From here a handle's size is 0.08 m.
     let eye = [0.0, 0.0, 10.0];
     for (from, expected) in [([1.6, 0.0, 0.0], [2.0, 0.0, 0.0]), ([1.31, 1.31, 0.0], [2.0, 1.0, 0.0])] {
@@ -86,6 +87,7 @@ fn a_group_holds_all_that_was_selected_where_it_was_and_is_moved_as_one() {
     assert_eq!(app.step(json!({"do": "group", "name": "Both"}))["name"], "Both");
     assert_eq!([parent_of(&mut app, "Cube"), parent_of(&mut app, "Planet")], ["Both", "Both"]);
     assert_near(app.object("Cube").position, [9.0, 0.0, 0.0], 1e-5);
+    app.step(json!({"do": "frame_options", "movers": true}));
     app.drag_from([9.0, 0.0, 40.0], &[[9.0, 0.3, 1.0], [9.0, 3.3, 1.0]]);
     assert_near(app.object("Planet").position, [0.0, 3.0, 0.0], 0.05);
     app.step(json!({"do": "reparent", "objects": ["Cube", "Planet"]}));
@@ -115,7 +117,8 @@ fn a_prop_stands_on_its_planet_slides_over_it_to_another_and_goes_along() {
 
 #[test]
 fn a_new_planet_keeps_clear_of_its_neighbours_and_takes_the_start_along() {
-    let mut app = App::of(&format!("{PLANET}{CUBE}position = [7, 0, 0]\n"));
+    let mut app =
+        App::of(&format!("{}{CUBE}position = [7, 0, 0]\n", PLANET.replace("range = 5", "range = 1, falloff = 0")));
     app.step(json!({"do": "add", "name": "Flag", "shape": {"kind": "box", "size": [0.2, 1, 0.2]}, "onto": [7.5, 9, 0, 0, -1, 0]}));
     app.step(json!({"do": "make_planet", "object": "Cube", "make_room": true}));
     let cube = app.object("Cube").position;
@@ -128,4 +131,28 @@ fn a_new_planet_keeps_clear_of_its_neighbours_and_takes_the_start_along() {
     app.mode("edit");
     app.step(json!({"do": "add", "name": "Third", "shape": {"kind": "sphere", "radius": 3}, "force": [{}], "onto": [0, 0, 30, 0, 0, -1]}));
     assert!(app.object("Third").position.norm() >= 12.0 && parent_of(&mut app, "Third").is_null());
+}
+
+#[test]
+fn a_drag_on_the_body_passes_by_a_handle_that_is_behind_it() {
+    let mut app = App::of(CUBE);
+    app.select("Cube");
+    app.drag_from([3.0, 4.0, 9.0], &[[-1.0, 0.07, 0.0], [1.0, 0.07, 0.0]]);
+    assert!(app.object("Cube").scale == Vec3::repeat(1.0) && app.object("Cube").position.x > 1.0);
+}
+
+#[test]
+fn a_prop_is_put_against_a_wall_and_keeps_its_shape_on_a_stretched_one() {
+    let mut app = App::of(&format!("{FLOOR}{CUBE}scale = [10, 2, 1]\nposition = [0, 2, 0]\n"));
+    app.step(
+        json!({"do": "add", "name": "Sign", "shape": {"kind": "box", "size": [1, 1, 1]}, "onto": [3, 2, 9, 0, 0, -1]}),
+    );
+    let sign = app.object("Sign");
+    assert_near(sign.position, [3.0, 2.0, 1.5], 1e-4);
+    assert_near(sign.scale, [1.0; 3], 1e-4);
+    assert_eq!(parent_of(&mut app, "Sign"), "Cube");
+    app.step(json!({"do": "frame_options", "slide": true}));
+    app.step(json!({"do": "drag", "points": [[3.5, 2.5, 1.5], [2.5, 2.5, 1.5]]}));
+    assert!(app.object("Sign").rotation.angle() > 1.5);
+    assert_near(app.object("Sign").scale, [1.0; 3], 1e-3);
 }

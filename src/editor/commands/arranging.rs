@@ -36,19 +36,14 @@ pub fn import(bench: &mut Workbench, mut other: Scene, onto: Option<Ray>) -> Res
     };
     let ground = lone.zip(Footing::on_ray(bench, &onto.unwrap_or(bench.eye().ray())));
     if let Some((id, ground)) = &ground {
-        let upright = Transform { rotation: ground.upright, ..Transform::default() };
-        let underside = other.own_bounds(*id).or_unit().at(-Vec3::y());
-        other
-            .edit(*id)
-            .context("the object is gone")?
-            .properties
-            .set_transform(upright.pinned(underside, ground.point));
+        let placed = ground.place(other.own_bounds(*id).or_unit());
+        other.edit(*id).context("the object is gone")?.properties.set_transform(placed);
     }
     let holder = onto.and(ground.as_ref()).and_then(|(_, ground)| ground.holder);
     let added = bench.project.edit(EditKind::Import, None, |scene| {
         let added = scene.merge(&other)?;
-        if let (Some(&first), Some(_)) = (added.first(), holder) {
-            hierarchy::attach(scene, first, holder)?;
+        if let Some((&first, holder)) = added.first().zip(holder) {
+            holder.take(scene, first, &Layout::set_placement(scene, first))?;
         }
         Ok(added)
     })?;
@@ -60,7 +55,7 @@ pub fn import(bench: &mut Workbench, mut other: Scene, onto: Option<Ray>) -> Res
     Ok(())
 }
 
-pub fn owners_of(project: &Project, name: Option<&str>) -> Result<Selection> {
+fn owners_of(project: &Project, name: Option<&str>) -> Result<Selection> {
     let chosen = project.named_or_selected(name)?;
     Ok(chosen.all().iter().filter_map(|&id| project.scene().get(id)).map(Object::owner).collect())
 }
@@ -69,7 +64,7 @@ pub fn owners_of(project: &Project, name: Option<&str>) -> Result<Selection> {
 pub fn duplicate(project: &mut Project, name: Option<&str>, is_linked: bool) -> Result<Keys> {
     let chosen = owners_of(project, name)?;
     let (originals, copies) = project.edit(EditKind::Duplicate, None, |scene| {
-        chosen.all().iter().for_each(|&id| hierarchy::free_numbers(scene, id));
+        chosen.all().iter().for_each(|&id| hierarchy::free_number(scene, id));
         let originals: Vec<_> =
             scene.objects().iter().filter(|object| chosen.covers(scene, object.id)).cloned().collect();
         let copies = scene.add_copies(&originals);

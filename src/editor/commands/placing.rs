@@ -7,6 +7,7 @@ use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Bounds, Pose, Quat, Ray, Transform, Vec3, tangent, turn_between};
+use crate::scene::hierarchy::Holder;
 use crate::scene::{BodyKind, EditKind, Layout, Object, ObjectId, Properties, Scene, hierarchy, player};
 
 /// A planet is made at least this many metres across, at its longest.
@@ -24,9 +25,10 @@ pub enum Toward {
 
 /// Where something can stand.
 pub struct Footing {
-    pub point: Vec3,
-    pub upright: Quat,
-    pub holder: Option<ObjectId>,
+    point: Vec3,
+    normal: Vec3,
+    upright: Quat,
+    pub holder: Option<Holder>,
 }
 
 impl Footing {
@@ -34,8 +36,19 @@ impl Footing {
         let scene = bench.scene();
         let ground = bench.layout().pick(scene, sight, |_| true)?;
         let up = bench.simulation.world().up_at(ground.point, ground.normal, &scene.player);
-        let holder = hierarchy::holder_of(scene, ground.object);
-        Some(Self { point: ground.point, upright: turn_between(Vec3::y(), up, Vec3::z()), holder })
+        let (upright, holder) = (turn_between(Vec3::y(), up, Vec3::z()), bench.holder_of(ground.object));
+        Some(Self { point: ground.point, normal: ground.normal, upright, holder })
+    }
+
+    /// For a box in an object's own space: upright on a floor, and against a wall or a ceiling.
+    pub fn place(&self, bounds: Bounds) -> Transform {
+        let outward = self.upright.inverse() * self.normal;
+        let touching = if outward.y > 0.5 {
+            bounds.at(-Vec3::y())
+        } else {
+            bounds.centre() - outward * outward.abs().dot(&bounds.half_size())
+        };
+        Transform { rotation: self.upright, ..Transform::default() }.pinned(touching, self.point)
     }
 }
 
@@ -80,7 +93,7 @@ pub fn place_in_view(bench: &Workbench, properties: &mut Properties) -> Bounds {
 
 /// Stands a new object upright on what the ray meets, and returns what it then belongs to. A world of its own goes in
 /// the clear instead.
-pub fn stand_on_ray(bench: &Workbench, properties: &mut Properties, sight: &Ray) -> Option<ObjectId> {
+pub fn stand_on_ray(bench: &Workbench, properties: &mut Properties, sight: &Ray) -> Option<Holder> {
     let (bounds, footing) = (own_bounds(properties), Footing::on_ray(bench, sight));
     if properties.is_world() {
         let wanted = footing.map_or(in_the_air(bench, sight), |footing| footing.point);
@@ -88,18 +101,21 @@ pub fn stand_on_ray(bench: &Workbench, properties: &mut Properties, sight: &Ray)
         properties.position = clear_of(&others, Bounds::around(wanted, bounds.half_size()), bench.eye().right());
         return None;
     }
-    let Some(Footing { point, upright, holder }) = footing else {
+    let Some(footing) = footing else {
         properties.position = in_the_air(bench, sight);
         return None;
     };
-    let height = match properties {
-        Properties { start: true, .. } => 0.0,
-        Properties { light: Some(_), .. } => 2.0,
-        _ => -bounds.min.y * properties.scale.y.abs(),
-    };
-    properties.position = point + upright * Vec3::y() * height;
-    properties.rotation = upright * properties.rotation;
-    holder.filter(|_| properties.forces.iter().all(|force| force.kind != ForceKind::Global))
+    let placed = footing.place(match properties {
+        Properties { start: true, .. } => Bounds::of([Vec3::zeros()]),
+        Properties { light: Some(_), .. } => Bounds::around(Vec3::zeros(), Vec3::repeat(2.0)),
+        _ => Bounds::around(bounds.centre(), bounds.half_size().component_mul(&properties.scale.abs())),
+    });
+    properties.position = placed.position;
+    if properties.forces.iter().any(|force| force.kind == ForceKind::Global) {
+        return None;
+    }
+    properties.rotation = placed.rotation * properties.rotation;
+    footing.holder
 }
 
 fn neighbours(scene: &Scene, layout: &Layout, counts: impl Fn(&Object) -> bool) -> Vec<Bounds> {

@@ -14,7 +14,7 @@ use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
 use crate::geometry::{Ray, Vec3, unit};
 use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup};
-use crate::scene::{hierarchy, links, player};
+use crate::scene::{Layout, links, player};
 
 /// All else belongs to a model as a whole.
 const KEYS_OF_A_NODE: [&str; 7] = ["name", "position", "rotation", "scale", "visible", "light", "start"];
@@ -151,8 +151,12 @@ impl SceneCommand {
             }
             Self::Copy {} => bench.clipboard = Some(arranging::copy(project)?),
             Self::Cut {} => {
-                let clipping = arranging::copy(project)?;
-                delete(project, &arranging::owners_of(project, None)?, EditKind::Cut)?;
+                let (clipping, selection) = (arranging::copy(project)?, project.selection.clone());
+                let node = |id| project.scene().get(id).filter(|object| object.model.is_some());
+                if let Some(node) = selection.roots(project.scene()).find_map(node) {
+                    bail!("{} is a node, and stays in its model; select the whole model to cut it", node.name());
+                }
+                delete(project, &selection, EditKind::Cut)?;
                 bench.clipboard = Some(clipping);
             }
             Self::Paste {} => {
@@ -244,8 +248,8 @@ fn add(bench: &mut Workbench, NewObject { onto, parent, change }: NewObject) -> 
         let id = bench.project.edit(EditKind::Add, None, |scene| {
             scene.stand_ins.extend(stand_ins);
             let id = scene.add(properties, None);
-            if holder.is_some() {
-                hierarchy::attach(scene, id, holder)?;
+            if let Some(holder) = holder {
+                holder.take(scene, id, &Layout::set_placement(scene, id))?;
             }
             effects.follow_up(scene, id, &parent).map(|()| id)
         })?;

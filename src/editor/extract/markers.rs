@@ -4,17 +4,19 @@ use crate::editor::tools::{AXIS_COLORS, Workbench};
 use crate::geometry::{Pose, Vec3, circle, vector};
 use crate::material::Srgb;
 use crate::render::Overlay;
-use crate::scene::{Light, LightKind};
+use crate::scene::{Light, LightKind, player};
 
 const START: Srgb = Srgb::hex(0x5fe3c0);
 
 pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
     let (scene, pointer) = (bench.scene(), bench.gaze());
-    if let Some(pose) = bench.simulation.unmarked_start(scene) {
-        draw_start(overlay, pose, scene.player.height);
-    }
-    if scene.shown().all(|object| object.meshes().next().is_none()) {
+    let is_bare = scene.shown().all(|object| object.meshes().next().is_none());
+    if is_bare {
         draw_grid(overlay);
+    }
+    let for_scale = is_bare && player::start(scene).is_none();
+    if let Some(pose) = bench.simulation.unmarked_start(scene).or(for_scale.then(Pose::default)) {
+        draw_start(overlay, pose, scene.player.height);
     }
     for object in scene.objects().iter().filter(|object| object.has_marker() && scene.is_shown(object)) {
         let (pose, properties) = (bench.layout().placement(object.id).pose, &object.properties);

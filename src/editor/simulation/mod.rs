@@ -170,8 +170,11 @@ impl Simulation {
 
     /// Brings that up to date. Where the scene has no start at all it takes a search, which needs `has_time`.
     pub fn locate_start(&mut self, scene: &Scene, has_time: bool) {
-        let is_quick = scene.player.position.is_some() || scene.objects().is_empty();
-        if self.world.is_ready() && (is_quick || has_time) && !player::is_start_marked(scene) {
+        let is_quick = scene.player.position.is_some();
+        if self.world.is_ready()
+            && (is_quick || has_time && scene.triangle_count() > 0)
+            && !player::is_start_marked(scene)
+        {
             self.pawn.locate_start(scene, &self.layout, &self.world);
         }
     }

@@ -47,8 +47,8 @@ pub struct Pawn {
     /// How often the walker has been replaced by a new one.
     generation: u32,
     start: Option<Pose>,
-    /// Where the walker would start now, and whether that has to be worked out again.
-    shown_start: (Option<Pose>, bool),
+    /// Where the walker would start now, once that has been worked out.
+    shown_start: Option<Pose>,
     /// What the start stands on.
     start_perch: Option<Perch>,
     /// What the walker stood on when the user left it.
@@ -64,7 +64,7 @@ impl Pawn {
             footing: Footing::Unplaced,
             generation: 0,
             start: None,
-            shown_start: (None, true),
+            shown_start: None,
             start_perch: None,
             left_perch: None,
         }
@@ -92,12 +92,12 @@ impl Pawn {
     /// For a scene that has taken the place of another.
     pub fn start_over(&mut self, scene: &Scene) {
         self.is_on_foot = false;
-        self.shown_start = (None, true);
+        self.shown_start = None;
         self.adopt_start(scene);
     }
 
     pub fn note_edit(&mut self, scene: &Scene) {
-        self.shown_start.1 = true;
+        self.shown_start = None;
         let has_walked = match self.footing {
             Footing::Unplaced => false,
             Footing::AtStart => self.is_on_foot,
@@ -122,15 +122,14 @@ impl Pawn {
         Walker::new(world, scene.player, feet, turn * self.start.unwrap_or_default().up(), heading)
     }
 
-    /// As it was last located.
     pub fn shown_start(&self) -> Option<Pose> {
-        self.shown_start.0
+        self.shown_start
     }
 
     pub fn locate_start(&mut self, scene: &Scene, layout: &Layout, world: &World) {
-        if self.shown_start.1 {
+        if self.shown_start.is_none() {
             let walker = self.walker_at_start(scene, layout, world);
-            self.shown_start = (Some(Pose::new(walker.feet(), walker.rotation())), false);
+            self.shown_start = Some(Pose::new(walker.feet(), walker.rotation()));
         }
     }
 

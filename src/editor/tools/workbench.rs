@@ -10,7 +10,7 @@ use crate::editor::view::{Side, Viewpoint};
 use crate::geometry::{Bounds, Pose, Vec3};
 use crate::input::{Modifiers, Pointer};
 use crate::scene::canvas::UvFinding;
-use crate::scene::hierarchy::Clipping;
+use crate::scene::hierarchy::{self, Clipping, Holder};
 use crate::scene::{EditKind, Layout, Object, ObjectId, Picked, Scene, UndoGroup};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -99,6 +99,11 @@ impl Workbench {
         let (scene, layout) = (self.scene(), self.layout());
         let touched = pointer.tip.and_then(|tip| layout.touch(scene, tip, pointer.reach, solid, &filter));
         touched.or_else(|| layout.pick(scene, &pointer.ray?, &filter))
+    }
+
+    /// What a thing belongs to that stands on this surface.
+    pub fn holder_of(&self, surface: ObjectId) -> Option<Holder> {
+        hierarchy::holder_of(self.scene(), surface).map(|id| Holder { id, seen: self.layout().placement(id) })
     }
 
     /// The model or shape that feet here would stand on.

@@ -125,6 +125,9 @@ impl Viewpoint {
         self.camera = FreeCamera::default();
         match scene.camera {
             Some(shot) => self.camera = FreeCamera::looking_at(shot.eye.vector(), shot.target.vector()),
+            None if scene.objects().is_empty() => {
+                self.camera.frame(Bounds::around(Vec3::zeros(), Vec3::repeat(2.0)), self.aspect)
+            }
             None => self.camera.frame(simulation.layout().bounds(scene.shown()), self.aspect),
         }
         if let Some(play_space) = &mut self.play_space {
@@ -147,16 +150,13 @@ impl Viewpoint {
         }
     }
 
-    /// Draws the free camera back until a new object is well within the view.
+    /// If a new object is not well within the view, frames it together with what the user was looking at.
     pub fn bring_into_view(&mut self, bounds: Bounds) {
-        if bounds.is_empty() || self.play_space.is_some() {
-            return;
-        }
-        let seen = self.camera.pose.local_point(bounds.centre());
-        let needed = (seen.xy().amax() + bounds.radius() * 0.7) * 2.5 + seen.z;
-        if needed > 0.0 {
-            self.camera.pose.position -= self.camera.pose.forward() * needed;
-            self.camera.distance += needed;
+        let seen = self.camera.pose.local_point(bounds.or_unit().centre());
+        let is_in_view = || seen.xy().amax() + bounds.radius() * 0.5 < -seen.z * 0.55;
+        if !bounds.is_empty() && self.play_space.is_none() && !is_in_view() {
+            let both = bounds.union(Bounds::around(self.camera.pivot(), bounds.half_size()));
+            self.camera.frame(both.grown(bounds.radius() * 0.4), self.aspect);
         }
     }
 

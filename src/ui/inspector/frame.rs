@@ -18,6 +18,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     "A move slides it over what is under the pointer, upright against gravity",
                 ),
                 (&mut options.slide, "Props slide", "What stands on a surface stays on it, and is attached to it"),
+                (&mut options.movers, "Arrows", "Arrows and squares beside the frame move it along its axes"),
                 (&mut options.snap, "Snap", "Ctrl turns this over"),
             ],
         );

@@ -241,13 +241,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk, layer: &Layer) -> bool {
     let renames = ui.button(theme::worded(Icon::Pencil, "Rename")).clicked();
     let subject = desk.bench.project.active_channel().map(|(_, channel)| (&**channel, layer));
     for (icon, words, key, command) in deeds(subject) {
-        if ui
-            .add_enabled(
-                command.is_some(),
-                egui::Button::new(theme::worded(icon, words)).shortcut_text(form::shortcut(ui, key)),
-            )
-            .clicked()
-        {
+        if ui.add_enabled(command.is_some(), form::menu_item(ui, &theme::worded(icon, words), key)).clicked() {
             desk.send_any(command);
         }
     }

@@ -1,14 +1,16 @@
 //! What a drag of a handle or of the body makes of an object.
 
+use anyhow::Result;
+
 use super::handle::{Frame, Role};
 use super::mover::{self, Constraint};
 use super::{Grabbable, slide};
-use crate::editor::tools::grabbed::Grabbed;
+use crate::editor::tools::grabbed::{Grabbed, Held};
 use crate::editor::tools::{Pivot, Workbench};
 use crate::geometry::{Quat, Ray, Transform, Vec3, flatten, signed_angle, tangent, turn_about, unit};
 use crate::input::Pointer;
 use crate::paint::Axis;
-use crate::scene::{Layout, Object, ObjectId, Picked, hierarchy};
+use crate::scene::{Object, Picked, hierarchy};
 
 /// A ray within about this many radians of a line, or of a plane, cannot pick a point on it steadily.
 const NEARLY_ALONG: f32 = 0.1;
@@ -75,15 +77,22 @@ impl Drag {
         self.grip.is_none() && self.foot.is_some() && self.constraint(bench).is_none()
     }
 
-    /// For a prop that has slid: it, and what it now stands on.
-    pub fn new_holder(&self, bench: &Workbench) -> Option<(ObjectId, ObjectId)> {
-        let (scene, prop) = (bench.scene(), bench.project.selected().filter(|_| self.slides(bench))?);
-        let foot =
-            Layout::set_placement(scene, prop.id).pose.point(self.grabbed.whole.world.pose.local_point(self.foot?));
-        let is_other = |object: &Object| !scene.is_within(object.id, prop.id);
-        let holder = hierarchy::holder_of(scene, bench.layout().touch(scene, foot, 0.05, false, is_other)?.object)?;
-        // A member of a group stays in it while it stays on the same ground.
-        (!scene.is_within(prop.id, holder)).then_some((prop.id, holder))
+    /// Attaches a prop that has slid to what it now stands on. On the same ground it stays in any group that it is in.
+    pub fn attach_prop(&self, bench: &mut Workbench) -> Result<()> {
+        let Some((prop, foot)) = bench.project.selected().zip(self.foot).filter(|_| self.slides(bench)) else {
+            return Ok(());
+        };
+        let (id, own) = (prop.id, bench.layout().parent_of(prop).child(&prop.properties.transform()));
+        let holder_at = |point: Vec3| {
+            let is_other = |object: &Object| !bench.scene().is_within(object.id, id);
+            bench.holder_of(bench.layout().touch(bench.scene(), point, 0.05, false, is_other)?.object)
+        };
+        let before = holder_at(foot).filter(|_| prop.parent.is_some()).map(|holder| holder.id);
+        let now = holder_at(own.pose.point(self.grabbed.whole.world.pose.local_point(foot)));
+        match now.filter(|now| Some(now.id) != before || prop.parent == before) {
+            Some(holder) => holder.take(&mut bench.project.document.scene, id, &own),
+            None => Ok(()),
+        }
     }
 
     /// Whether the pointer has moved by more than the shake of a click.
@@ -125,11 +134,16 @@ impl Drag {
             Role::Turn { axis } => {
                 let centre = self.point - flatten(self.point - from, self.frame.axis(axis));
                 let degrees = snap(self.angle(hand, centre, self.frame.axis(axis))?.to_degrees(), options.snap_degrees);
-                let turned = local.rotation * turn_about(Vec3::ith(axis, 1.0), degrees.to_radians());
-                (
-                    pinned(Transform { rotation: Quat::new_normalize(*turned), ..local }, anchor),
-                    format!("Turned {degrees:.0}°"),
-                )
+                let rotation =
+                    Quat::new_normalize(*(local.rotation * turn_about(Vec3::ith(axis, 1.0), degrees.to_radians())));
+                let mut turned = Transform { rotation, ..local };
+                // A prop on a stretched holder keeps its own proportions.
+                if options.slide {
+                    let Held { world, parent, .. } = self.grabbed.whole;
+                    turned.scale =
+                        hierarchy::kept_scale(&parent, parent.child(&turned).pose, world.scale(), local.scale);
+                }
+                (pinned(turned, anchor), format!("Turned {degrees:.0}°"))
             }
         })
     }
@@ -145,7 +159,14 @@ impl Drag {
             return stand(self.frame.at(-Vec3::y()), ground);
         }
         if let Some(foot) = self.foot.filter(|_| self.slides(bench)) {
-            return stand(foot, slide::ground_behind(bench, foot + self.travel(hand)?, pointer)?);
+            let ground = slide::ground_behind(bench, foot + self.travel(hand)?, pointer)?;
+            let snapped = ground.point.map(|metres| options.snapped(metres, options.snap_metres, pointer));
+            return stand(
+                foot,
+                slide::ground_near(bench, snapped, options.snap_metres)
+                    .filter(|_| snapped != ground.point)
+                    .unwrap_or(ground),
+            );
         }
         let way = match self.constraint(bench) {
             Some(Constraint::Along(axis)) => {

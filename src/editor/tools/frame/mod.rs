@@ -17,13 +17,14 @@ use jumps::JumpPreview;
 use marquee::Marquee;
 use mover::Mover;
 pub use options::{FrameOptions, Pivot, Space};
+pub use press::object_under;
 use press::{hover, press};
 
-use super::{Claim, Hint, Mode, Tool, Workbench};
+use super::{Claim, Hint, Mode, Remark, Tool, Workbench};
 use crate::editor::project::Selection;
 use crate::input::Pointer;
 use crate::render::DrawList;
-use crate::scene::{EditKind, ObjectId, hierarchy};
+use crate::scene::{EditKind, ObjectId};
 
 /// What can be taken hold of, besides the body.
 #[derive(Clone, Copy)]
@@ -77,6 +78,7 @@ impl Tool for FrameTool {
         self.jumps = pointer.and_then(|pointer| JumpPreview::under(bench, pointer, self.jumps.take()));
         let Some(pointer) = pointer else { return self.cancel(bench) };
         let is_pressed = pointer.is_pressed && (self.is_in_gesture() || bench.project.is_free());
+        let was_in_gesture = self.is_in_gesture();
         self.state = match (std::mem::take(&mut self.state), is_pressed) {
             (State::Idle | State::Spent, false) => hover(bench, pointer, None),
             (State::Hovering(grip), false) => hover(bench, pointer, Some(grip)),
@@ -93,11 +95,9 @@ impl Tool for FrameTool {
             (State::Holding { drag, .. }, true) => follow(bench, pointer, drag, String::new()),
             (State::Dragging { drag, words }, true) => follow(bench, pointer, drag, words),
             (State::Dragging { drag, .. }, false) => {
-                // Where it cannot be attached, as beyond the limit on nesting, it has still been moved.
-                _ = drag
-                    .new_holder(bench)
-                    .map(|(prop, holder)| hierarchy::attach(&mut bench.project.document.scene, prop, Some(holder)));
-                bench.frame_options.lock = None;
+                if let Err(error) = drag.attach_prop(bench) {
+                    bench.remarks.push(Remark::Refused(error));
+                }
                 commit(bench, edit_kind(drag.grip.and_then(Grabbable::handle)))
             }
             (State::Tuning { drag, words }, true) => {
@@ -120,6 +120,7 @@ impl Tool for FrameTool {
                 State::Idle
             }
         };
+        bench.frame_options.lock.take_if(|_| was_in_gesture && !self.is_in_gesture());
     }
 
     fn is_in_gesture(&self) -> bool {
@@ -135,11 +136,9 @@ impl Tool for FrameTool {
     }
 
     fn cancel(&mut self, bench: &mut Workbench) {
+        bench.frame_options.lock.take_if(|_| self.is_in_gesture());
         match &self.state {
-            State::Dragging { .. } | State::Tuning { .. } => {
-                bench.frame_options.lock = None;
-                bench.project.document.roll_back();
-            }
+            State::Dragging { .. } | State::Tuning { .. } => bench.project.document.roll_back(),
             State::Boxing { kept, .. } => bench.project.selection.clone_from(kept),
             _ => {}
         }

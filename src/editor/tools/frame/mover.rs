@@ -65,7 +65,7 @@ impl Mover {
             })
         };
         let all = (0..3).filter_map(arrow).chain((0..3).filter_map(square));
-        all.filter(|mover| !frame.is_over_middle(mover.ends[1], pointer)).collect()
+        all.filter(|mover| bench.frame_options.movers && !frame.is_over_middle(mover.ends[1], pointer)).collect()
     }
 
     /// Where it can be taken hold of.

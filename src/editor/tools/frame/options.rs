@@ -41,6 +41,9 @@ pub struct FrameOptions {
     #[serde(deserialize_with = "checked::positive")]
     pub snap_metres: f32,
     pub pivot: Pivot,
+    /// The frame has arrows and squares beside it, a group is dragged by any member, and the start even where it is no
+    /// object.
+    pub movers: bool,
     pub space: Space,
     /// A move keeps to this axis.
     pub axis: Option<Axis>,
@@ -64,6 +67,7 @@ impl Default for FrameOptions {
             snap_degrees: 15.0,
             snap_metres: 0.25,
             pivot: Pivot::Opposite,
+            movers: false,
             space: Space::World,
             axis: None,
             lock: None,

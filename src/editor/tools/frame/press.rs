@@ -32,6 +32,15 @@ fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -
         exact.filter(|(_, point)| misses_by(*point) < 0.02 && misses_by(frame.at(Vec3::zeros())) > 1.0).collect();
     let is_touched = |point: Vec3| pointer.tip.is_some_and(|tip| (tip - point).norm() <= pointer.reach * 1.4);
     grips.retain(|(_, point)| is_touched(*point) || !frame.is_over_middle(*point, pointer));
+    // What lies behind the object is taken only by a pointer that is right on it.
+    let body = bench
+        .under(&Pointer { tip: None, ..*pointer }, false, |object| bench.project.selection.covers(scene, object.id));
+    let is_behind = |point: Vec3| {
+        let beyond =
+            |(along, miss): (f32, f32)| Some(along > body?.distance + pointer.handle_size(point) * 2.0 && miss > 0.3);
+        pointer.miss(point).and_then(beyond) == Some(true)
+    };
+    grips.retain(|(_, point)| is_touched(*point) || !is_behind(*point));
     let movers = Mover::all(bench, &frame, pointer).into_iter();
     grips.extend(movers.flat_map(|mover| mover.grips().map(move |point| (Grabbable::Mover(mover), point))));
     grips.extend(exact.into_iter().chain(force_handles));
@@ -79,6 +88,11 @@ fn find_object(bench: &Workbench, pointer: &Pointer) -> Option<(ObjectId, Vec3, 
     Some((id, point, hand))
 }
 
+/// What a click would select: a marker, or a piece of a surface.
+pub fn object_under(bench: &Workbench, pointer: &Pointer) -> Option<ObjectId> {
+    find_object(bench, pointer).map(|(id, ..)| id)
+}
+
 fn hold(
     bench: &Workbench,
     grip: Option<Grabbable>,
@@ -92,7 +106,7 @@ fn hold(
 
 /// A start that is no object becomes one when it is taken hold of.
 fn mark_start_under(bench: &mut Workbench, pointer: &Pointer) -> Option<()> {
-    let start = bench.simulation.unmarked_start(bench.scene()).filter(|_| bench.frame_options.slide)?;
+    let start = bench.simulation.unmarked_start(bench.scene()).filter(|_| bench.frame_options.movers)?;
     let chest = start.point(Vec3::y() * bench.scene().player.height * 0.6);
     let (along, miss) = pointer.miss(chest)?;
     let is_hidden = bench.under(pointer, false, |_| true).is_some_and(|surface| surface.distance < along);
@@ -144,8 +158,11 @@ pub fn press(bench: &mut Workbench, pointer: &Pointer, hovered: Option<Grabbable
         return Some(State::Boxing { marquee: Marquee::begin(pointer)?, kept: Selection::default(), on_click: None });
     };
     // The first click takes the whole model, the second the node, and the third the model again.
-    let is_held =
-        |&held: &ObjectId| scene.get(held).is_some_and(|held| held.owner() == owner) && scene.is_within(id, held);
+    let is_group = |held: &Object| held.model.is_none() && !held.has_marker() && scene.own_bounds(held.id).is_empty();
+    let is_held = |&held: &ObjectId| {
+        scene.is_within(id, held)
+            && scene.get(held).is_some_and(|held| held.owner() == owner || bench.frame_options.movers && is_group(held))
+    };
     let has_pieces =
         scene.members(owner).iter().filter(|member| !member.parts.is_empty() || member.has_marker()).count() > 1;
     let on_click = match bench.project.selection.all() {

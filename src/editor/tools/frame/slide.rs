@@ -5,13 +5,14 @@ use crate::editor::tools::Workbench;
 use crate::editor::tools::grabbed::Held;
 use crate::geometry::{Pose, Ray, Transform, Vec3, turn_between, unit};
 use crate::input::Pointer;
-use crate::scene::{Object, Picked};
+use crate::scene::{Object, Picked, hierarchy};
 
 /// With `foot`, a point of the world that goes with the object, on the ground there.
 pub fn stood_on(bench: &Workbench, Held { world, parent, local }: Held, foot: Vec3, ground: &Picked) -> Transform {
     let up = bench.simulation.world().up_at(ground.point, ground.normal, &bench.scene().player);
     let rotation = turn_between(world.pose.up(), up, world.pose.forward()) * world.pose.rotation;
-    parent.local(Pose::new(ground.point - rotation * world.pose.local_point(foot), rotation), local.scale)
+    let pose = Pose::new(ground.point - rotation * world.pose.local_point(foot), rotation);
+    parent.local(pose, hierarchy::kept_scale(&parent, pose, world.scale(), local.scale))
 }
 
 fn is_ground(bench: &Workbench, object: &Object) -> bool {
@@ -36,4 +37,8 @@ pub fn foot_of(bench: &Workbench, frame: &Frame) -> Option<Vec3> {
 pub fn ground_behind(bench: &Workbench, point: Vec3, pointer: &Pointer) -> Option<Picked> {
     let ray = Ray::new(pointer.eye, unit(point - pointer.eye)?);
     bench.layout().pick(bench.scene(), &ray, |object| is_ground(bench, object))
+}
+
+pub fn ground_near(bench: &Workbench, point: Vec3, reach: f32) -> Option<Picked> {
+    bench.layout().touch(bench.scene(), point, reach, false, |object| is_ground(bench, object))
 }
