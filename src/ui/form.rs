@@ -95,8 +95,10 @@ pub fn switches<const N: usize>(ui: &mut Ui, switches: [(&mut bool, &str, &str);
     });
 }
 
-/// A button with only an icon, whose words are its tooltip and what a screen reader says.
+/// A button with only an icon, whose words are its tooltip and what a screen reader says. Its keys follow them in brackets.
 pub fn icon_button(ui: &mut Ui, icon: Icon, words: &str, enabled: bool) -> bool {
+    let words =
+        words.split_once(" (").filter(|(_, keys)| shortcut(ui, keys).is_empty()).map_or(words, |(words, _)| words);
     let response = ui.add_enabled(enabled, Button::new(theme::glyph(icon)).frame_when_inactive(false));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, enabled, words));
     response.on_hover_text(words).clicked()

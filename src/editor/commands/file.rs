@@ -14,7 +14,7 @@ use crate::editor::project::{Project, Selection, jobs};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::tour::{Goal, Tour};
 use crate::formats::{self, EXAMPLES, Export, Exported, Opened, example_path};
-use crate::geometry::Ray;
+use crate::geometry::{Bounds, Ray, Vec3};
 use crate::scene::{EditKind, Scene};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
@@ -75,6 +75,10 @@ impl FileCommand {
             Self::New {} => {
                 replace_scene(bench, tools, tour, Scene::default())?;
                 tools.set_mode(bench, Mode::Edit);
+                if matches!(origin, Origin::Person(_)) {
+                    let room_to_build = Bounds::around(Vec3::zeros(), Vec3::repeat(2.0));
+                    bench.viewpoint.camera.frame(room_to_build, bench.viewpoint.aspect);
+                }
                 bench.project.belong_to(None, Some(bench.scene().clone()));
                 Ok(Outcome::done())
             }

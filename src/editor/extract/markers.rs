@@ -4,18 +4,16 @@ use crate::editor::tools::{AXIS_COLORS, Workbench};
 use crate::geometry::{Pose, Vec3, circle, vector};
 use crate::material::Srgb;
 use crate::render::Overlay;
-use crate::scene::{Light, LightKind, player};
+use crate::scene::{Light, LightKind};
 
 const START: Srgb = Srgb::hex(0x5fe3c0);
 
 pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
     let (scene, pointer) = (bench.scene(), bench.gaze());
-    let is_bare = scene.shown().all(|object| object.meshes().next().is_none());
-    if is_bare {
+    if scene.objects().is_empty() {
         draw_grid(overlay);
     }
-    let for_scale = is_bare && player::start(scene).is_none();
-    if let Some(pose) = bench.simulation.unmarked_start(scene).or(for_scale.then(Pose::default)) {
+    if let Some(pose) = bench.simulation.unmarked_start(scene).or(scene.objects().is_empty().then(Pose::default)) {
         draw_start(overlay, pose, scene.player.height);
     }
     for object in scene.objects().iter().filter(|object| object.has_marker() && scene.is_shown(object)) {

@@ -50,9 +50,19 @@ impl Boom {
         let worth = |swing: Vec2| room(swing)[1] / reach - swing.norm_squared() * 0.25 - swing.x.abs() * 0.1;
         let [right, left, up, down] =
             [Vec2::x(), -Vec2::x(), Vec2::y(), -Vec2::y()].map(|way| worth(self.swing + way * 0.12));
-        let pull = (vector![right - left, up - down] * 25.0).cap_magnitude(1.0);
+        let mut pull = (vector![right - left, up - down] * 25.0).cap_magnitude(1.0);
+        // In a cramped place there may be no gain nearby, so it looks all round for an opening.
+        if self.length < wanted * 0.4 {
+            let opening = |swing: Vec2| world.free_way(&arm(swing), margin * 2.0, reach) / reach - swing.norm() * 0.2;
+            let all_round = [-1.0, -0.5, 0.0, 0.5, 1.0]
+                .into_iter()
+                .flat_map(|aside| [-0.3, 0.0, 0.5, 1.0].map(|up| vector![aside, up]));
+            if let Some((_, best)) = all_round.map(|swing| (opening(swing), swing)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+                pull = ((best - self.swing) * 8.0).cap_magnitude(1.0);
+            }
+        }
         let swing = self.swing + pull * SWING_SPEED * seconds.min(0.05);
-        self.swing = vector![swing.x.clamp(-0.6, 0.6), swing.y.clamp(0.0, 1.0)];
+        self.swing = vector![swing.x.clamp(-1.0, 1.0), swing.y.clamp(-0.3, 1.0)];
 
         let [most, comfortable] = room(self.swing);
         let way = comfortable.min(wanted) - self.length;

@@ -20,6 +20,8 @@ const FLIGHT: (f32, f32) = (1.7, 0.55);
 pub struct FootCamera {
     pitch: f32,
     boom: Boom,
+    /// From 0 in the first person to 1 in the third, where the boom needs more room under a ceiling than eyes do.
+    outside: f32,
     /// From 0 on the ground or in a jump to 1 high above it.
     flight: f32,
     /// The area that it is gliding to or from, and how far it has got.
@@ -51,9 +53,14 @@ impl FootCamera {
 
     pub fn follow(&mut self, world: &World, walker: &Walker, share: f32, third_person: bool, seconds: f32) {
         let (stance, height) = (walker.smooth_stance(share), walker.settings().height);
+        self.outside += (f32::from(third_person) - self.outside).clamp(-seconds * 3.0, seconds * 3.0);
         let middle = walker.stance(share).position;
         let to_eyes = stance.point(Vec3::y() * height * EYE_LEVEL) - middle;
-        let headroom = world.free_way(&Ray::new(middle, to_eyes.normalize()), height * 0.08, to_eyes.norm());
+        let headroom = world.free_way(
+            &Ray::new(middle, to_eyes.normalize()),
+            height * (0.08 + 0.08 * self.outside),
+            to_eyes.norm(),
+        );
         let neck = Pose::new(middle + to_eyes.normalize() * headroom, stance.rotation);
 
         let altitude = || world.ground_below(middle, -walker.up(), walker.settings()).map_or(f32::MAX, |(_, way)| way);

@@ -125,9 +125,6 @@ impl Viewpoint {
         self.camera = FreeCamera::default();
         match scene.camera {
             Some(shot) => self.camera = FreeCamera::looking_at(shot.eye.vector(), shot.target.vector()),
-            None if scene.objects().is_empty() => {
-                self.camera.frame(Bounds::around(Vec3::zeros(), Vec3::repeat(2.0)), self.aspect)
-            }
             None => self.camera.frame(simulation.layout().bounds(scene.shown()), self.aspect),
         }
         if let Some(play_space) = &mut self.play_space {

@@ -402,3 +402,36 @@ fn the_welcome_scene_shows_in_each_mode_with_its_panels() {
     headset.look("files");
     headset.finish();
 }
+
+/// The pixels of the left eye that have the colour of a card.
+fn card_pixels(picture: &image::RgbaImage) -> usize {
+    let is_card =
+        |pixel: &image::Rgba<u8>| pixel.0.iter().zip([0x22, 0x25, 0x34]).all(|(own, card)| own.abs_diff(card) < 3);
+    count(&image::imageops::crop_imm(picture, 140, 120, 220, 260).to_image(), is_card)
+}
+
+#[test]
+fn a_refusal_and_a_controllers_labels_show_where_the_user_looks() {
+    let other = "[[object]]\nname = 'Other'\nshape = { kind = 'sphere' }\nposition = [0, 0, 9]\n";
+    let Some(mut headset) = Headset::start(&format!("{NEAR_CUBE}{other}")) else { return };
+    headset.app.select("Other");
+    headset.app.mode("paint");
+    assert!(card_pixels(&headset.look("no-placard")) < 100);
+    headset.pose(|runtime| runtime.right.aim_at([0.0, 1.4, -1.0]));
+    assert!(card_pixels(&headset.look("refusal")) > 500);
+    headset.pose(|runtime| {
+        runtime.right.position = vector![0.02, 1.55, -0.4];
+        runtime.right.aim_at([-3.0, 1.55, -0.4]);
+    });
+    eventually("the labels", || card_pixels(&headset.look("labels")) > 2000);
+
+    // The hand is across the panels, before them.
+    headset.pose(|runtime| {
+        (runtime.left.position, runtime.right.position) = (vector![0.15, 1.35, -0.55], vector![-0.02, 1.5, -0.3]);
+        runtime.right.aim_at([-3.0, 1.5, -0.3]);
+    });
+    let is_shell = |pixel: &image::Rgba<u8>| (0..3).all(|part| pixel[part] > 140) && pixel[2].abs_diff(pixel[0]) < 20;
+    let hand = image::imageops::crop_imm(&headset.look("hand-over-panels"), 250, 335, 90, 40).to_image();
+    assert!(count(&hand, is_shell) > 250, "{}", count(&hand, is_shell));
+    headset.finish();
+}
