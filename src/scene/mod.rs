@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice, UvFinding};
+pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
 pub use edit_kind::EditKind;
 pub use history::{Document, UndoGroup};
 pub use layout::{Layout, Picked};
