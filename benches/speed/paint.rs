@@ -87,37 +87,37 @@ fn measure(model: &Path, brush: &str, dabs: usize) -> Result<Value> {
     )
 }
 
-pub fn strokes() -> Result<Value> {
+/// Measures on Spot and on the dense Spot, with the small brush and the large.
+fn on_each_model(measure: impl Fn(&Path, &str) -> Result<Value>) -> Result<Value> {
     let (folder, mut report) = (tempfile::tempdir()?, json!({}));
     let dense: PathBuf = folder.path().join("dense.obj");
     std::fs::write(&dense, spot::obj_text(&spot::dense()?))?;
     for (name, model) in [("spot", shared(spot::FILE)), ("dense", dense)] {
         for brush in ["small", "large"] {
-            report[name][brush] =
-                json!({"one_dab": measure(&model, brush, 1)?, "stroke": measure(&model, brush, usize::MAX)?});
+            report[name][brush] = measure(&model, brush)?;
         }
     }
     Ok(report)
 }
 
+pub fn strokes() -> Result<Value> {
+    on_each_model(|model, brush| {
+        Ok(json!({"one_dab": measure(model, brush, 1)?, "stroke": measure(model, brush, usize::MAX)?}))
+    })
+}
+
 /// The same strokes, projected and following the surface.
 pub fn on_surface() -> Result<Value> {
-    let (folder, mut report) = (tempfile::tempdir()?, json!({}));
-    let dense: PathBuf = folder.path().join("dense.obj");
-    std::fs::write(&dense, spot::obj_text(&spot::dense()?))?;
-    for (name, model) in [("spot", shared(spot::FILE)), ("dense", dense)] {
-        for brush in ["small", "large"] {
-            let mut easel = Easel::new(&model, brush)?;
-            let mut time = |align: &str| {
-                easel.step(json!({"do": "brush", "align": align}))?;
-                easel.lay(usize::MAX).and_then(|_| easel.undo())?;
-                easel.again(usize::MAX)
-            };
-            let (view, surface) = (time("view")?, time("surface")?);
-            report[name][brush] = json!({"view_s": view, "surface_s": surface, "ratio": surface / view});
-        }
-    }
-    Ok(report)
+    on_each_model(|model, brush| {
+        let mut easel = Easel::new(model, brush)?;
+        let mut time = |align: &str| {
+            easel.step(json!({"do": "brush", "align": align}))?;
+            easel.lay(usize::MAX).and_then(|_| easel.undo())?;
+            easel.again(usize::MAX)
+        };
+        let (view, surface) = (time("view")?, time("surface")?);
+        Ok(json!({"view_s": view, "surface_s": surface, "ratio": surface / view}))
+    })
 }
 
 /// Every other layer has the large stroke on it, so all 32 have paint wherever the stroke goes.

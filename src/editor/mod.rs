@@ -121,7 +121,8 @@ impl Editor {
         self.catch_up();
         self.finish_tasks();
         if self.bench.mode() == Mode::Edit {
-            let has_time = self.tools.pointer().is_some() && !self.tools.is_in_gesture();
+            let is_watched = input.seconds > 0.0 || self.tools.pointer().is_some();
+            let has_time = is_watched && !self.tools.is_in_gesture();
             let Workbench { project, simulation, .. } = &mut self.bench;
             simulation.locate_start(project.scene(), has_time);
         }

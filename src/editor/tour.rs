@@ -73,8 +73,7 @@ impl Tour {
     /// Where the user has to look.
     pub fn target(&self, bench: &Workbench) -> Option<Bounds> {
         let owner = bench.scene().find(self.goal()?.target()?).ok()?.owner();
-        Some(bench.layout().bounds(bench.scene().members(owner).iter().map(|member| &**member)))
-            .filter(|bounds| !bounds.is_empty())
+        Some(bench.layout().bounds_of_members(bench.scene(), owner)).filter(|bounds| !bounds.is_empty())
     }
 
     pub(super) fn reach(&mut self, goal: Goal) {

@@ -223,12 +223,16 @@ impl Default for Placement {
 impl Placement {
     pub fn child(&self, local: &Transform) -> Self {
         let turn = local.rotation.to_rotation_matrix().into_inner();
-        let is_even = self.stretch == Mat3::identity() * self.stretch.m11;
-        let inherited = if is_even { self.stretch } else { turn.transpose() * self.stretch * turn };
+        let inherited = if self.is_even() { self.stretch } else { turn.transpose() * self.stretch * turn };
         Self {
             pose: Pose::new(self.point(local.position), self.pose.rotation * local.rotation),
             stretch: inherited * Mat3::from_diagonal(&local.scale),
         }
+    }
+
+    /// Whether it is scaled alike along every axis.
+    pub fn is_even(&self) -> bool {
+        self.stretch == Mat3::identity() * self.stretch.m11
     }
 
     /// The transform that puts a child at `pose`, with this local scale.

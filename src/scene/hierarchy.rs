@@ -17,8 +17,7 @@ fn local_under(above: &Placement, pose: Pose, scale: Vec3) -> Transform {
 /// The local scale that leaves an object the same size in the world when it turns to `pose`. Under an even scale that is
 /// the one that it has.
 pub fn kept_scale(above: &Placement, pose: Pose, in_world: Vec3, local: Vec3) -> Vec3 {
-    let is_even = above.stretch == Mat3::identity() * above.stretch.m11;
-    if is_even { local } else { local_under(above, pose, in_world).scale }
+    if above.is_even() { local } else { local_under(above, pose, in_world).scale }
 }
 
 /// It stays where it was set in the world.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 
 use super::{EditKind, Object, Scene};
-use crate::scene::limits;
+use crate::scene::{limits, player};
 
 /// Edits that carry the same group, such as the frames of one drag of a slider, make one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +57,7 @@ impl Document {
     /// Ends the transaction. One that changed nothing leaves no step, and one that no file could hold is rolled back.
     pub fn commit(&mut self, kind: EditKind, group: Option<UndoGroup>) -> Result<()> {
         let Some(mut before) = self.open.take().filter(|before| !before.is_same(&self.scene)) else { return Ok(()) };
+        player::carry_start(&mut self.scene, &before);
         // A scene that has been opened was checked by its reader, and has nothing in common with the one before.
         if kind != EditKind::Open
             && let Err(error) = limits::check_limits(&self.scene, &before)

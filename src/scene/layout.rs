@@ -57,6 +57,11 @@ impl Layout {
         objects.into_iter().flat_map(of_object).fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The same for an owner with the nodes of its model.
+    pub fn bounds_of_members(&self, scene: &Scene, owner: ObjectId) -> Bounds {
+        self.bounds(scene.members(owner).iter().map(|member| &**member))
+    }
+
     /// The nearest drawn surface on a ray, among the objects that pass `filter`.
     pub fn pick(&self, scene: &Scene, ray: &Ray, filter: impl Fn(&Object) -> bool) -> Option<Picked> {
         let mut nearest: Option<Picked> = None;

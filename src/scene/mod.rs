@@ -15,6 +15,7 @@ pub mod links;
 mod model;
 mod object;
 mod objects;
+mod perch;
 pub mod player;
 pub mod reload;
 pub mod size;
@@ -31,6 +32,7 @@ pub use light::{Light, LightKind};
 pub use model::{Attachment, Model, Node, Physics, Source, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
 use objects::Objects;
+pub use perch::Perch;
 pub use player::{Player, Shot};
 
 use crate::checked;

@@ -1,10 +1,12 @@
 //! The scene's settings for whoever enters it.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result};
 use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use super::{Layout, ObjectId, Properties, Scene, hierarchy};
+use super::{Layout, Object, ObjectId, Perch, Properties, Scene, hierarchy};
 use crate::checked::{self, Numbers, Patchable};
 use crate::forces::LayerIndex;
 use crate::geometry::{Bounds, Pose, Quat, Transform, vector};
@@ -85,6 +87,23 @@ fn start_marker(scene: &Scene) -> Option<ObjectId> {
 pub fn start(scene: &Scene) -> Option<Pose> {
     let marked = || start_marker(scene).map(|id| Layout::set_placement(scene, id).pose);
     scene.player.position.map(|position| Pose::new(position.vector(), Quat::identity())).or_else(marked)
+}
+
+/// Takes a `position` along with what it stood on `before` an edit, unless the edit set it.
+pub(super) fn carry_start(scene: &mut Scene, before: &Scene) {
+    let Some(position) = before.player.position.filter(|position| scene.player.position == Some(*position)) else {
+        return;
+    };
+    let has_moved = |was: &Arc<Object>| {
+        scene.get(was.id).is_some_and(|now| now.properties.transform() != was.properties.transform())
+    };
+    if before.objects().iter().any(has_moved)
+        && let Some(perch) = Perch::at(before, &Layout::of(before, |_| None), position.vector())
+        && let Some((feet, _)) = perch.moved(scene, &Layout::of(scene, |_| None))
+        && feet.amax() <= checked::LARGEST
+    {
+        scene.player.position = Some(feet.into());
+    }
 }
 
 /// Whether the walker starts at an object.

@@ -44,13 +44,24 @@ fn keys(ui: &mut Ui, is_number: bool) {
             ui.input_mut(|input| input.events.push(event));
         }
     };
+    let capitals_id = Id::unique("keypad capitals");
+    let mut has_capitals = ui.data(|data| data.get_temp(capitals_id)) == Some(true);
     for row in rows {
         ui.horizontal(|ui| {
-            row.chars().for_each(|letter| key(ui, letter.to_string(), size, Event::Text(letter.into())));
+            let letters = if has_capitals { row.to_uppercase() } else { row.to_owned() };
+            letters.chars().for_each(|letter| key(ui, letter.to_string(), size, Event::Text(letter.into())));
             if row == rows[3] {
                 key(ui, theme::glyph(Icon::Delete), size, press(Key::Backspace));
             }
         });
     }
-    key(ui, "Enter".into(), [ui.min_rect().width(), size[1]], press(Key::Enter));
+    let width = ui.min_rect().width();
+    ui.horizontal(|ui| {
+        if !is_number {
+            let capitals = Button::new("Capitals").selected(has_capitals).sense(Sense::CLICK);
+            has_capitals ^= ui.add_sized([width / 3.0, size[1]], capitals).clicked();
+        }
+        key(ui, "Enter".into(), [width - ui.min_rect().width(), size[1]], press(Key::Enter));
+    });
+    ui.data_mut(|data| data.insert_temp(capitals_id, has_capitals));
 }

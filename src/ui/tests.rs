@@ -442,3 +442,16 @@ fn on_the_wrist_a_number_is_typed_on_the_keypad_and_menus_name_no_keys() {
     click(&mut bench, "Files");
     assert!(bench.query_by_label("New").is_some() && bench.query_by_label_contains("Ctrl").is_none());
 }
+
+#[test]
+fn on_the_wrist_a_name_is_typed_with_capitals() {
+    let mut bench = wrist();
+    click(&mut bench, "Objects");
+    bench.get_by_role(Role::TextInput).click();
+    bench.run_steps(3);
+    for key in ["Capitals", "S", "Capitals", "u", "n"] {
+        bench.get_by_role_and_label(Role::Button, key).click();
+        bench.run_steps(4);
+    }
+    assert_eq!(bench.state().0.search, "Sun");
+}

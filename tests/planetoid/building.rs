@@ -156,3 +156,56 @@ fn a_prop_is_put_against_a_wall_and_keeps_its_shape_on_a_stretched_one() {
     assert!(app.object("Sign").rotation.angle() > 1.5);
     assert_near(app.object("Sign").scale, [1.0; 3], 1e-3);
 }
+
+#[test]
+fn a_start_that_is_a_position_goes_along_with_its_planet_into_the_saved_file() {
+    let mut app = App::of(&format!("[player]\nposition = [0, 5, 0]\n{PLANET}{CUBE}position = [9, 0, 0]\n"));
+    let start_in_file = |app: &mut App| {
+        let path = app.folder().path("saved.toml");
+        app.step(json!({"do": "save", "path": path}));
+        App::open(&[path]).player().feet
+    };
+    app.step(json!({"do": "set", "object": "Cube", "position": [30, 0, 0]}));
+    assert_near(start_in_file(&mut app), [0.0, 5.0, 0.0], 0.02);
+    app.step(json!({"do": "set", "object": "Planet", "position": [0, 40, 0], "scale": [2, 2, 2]}));
+    assert_near(start_in_file(&mut app), [0.0, 50.0, 0.0], 0.04);
+    app.act("undo");
+    assert_near(start_in_file(&mut app), [0.0, 5.0, 0.0], 0.02);
+}
+
+#[test]
+fn the_automatic_start_keeps_its_marker_through_an_edit_and_then_catches_up() {
+    let mut app = App::of(FLOOR);
+    app.camera([0.0, 3.0, 14.0], [0.0; 3]);
+    let marker_top = |app: &mut App| {
+        let picture = app.screenshot();
+        let mut marked = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [0x5f, 0xe3, 0xc0, 255]);
+        marked.next().expect("the start has no marker").1
+    };
+    app.step(json!({"do": "wait", "seconds": 0.05}));
+    let before = marker_top(&mut app);
+    app.step(json!({"do": "set", "object": "Floor", "position": [0, 1, 0]}));
+    assert!(marker_top(&mut app) <= before);
+    app.step(json!({"do": "wait", "seconds": 0.05}));
+    assert!(marker_top(&mut app) + 60 < before);
+}
+
+#[test]
+fn gravitys_up_is_away_from_the_planet_however_the_object_is_turned() {
+    let mut app = App::of(&format!("{PLANET}{CUBE}position = [6, 6, 0]\n"));
+    app.select("Cube");
+    app.step(json!({"do": "frame_options", "space": "gravity", "lock": "y"}));
+    app.drag_from([6.0, 6.0, 20.0], &[[6.0, 6.0, 0.0], [6.0, 8.0, 0.0]]);
+    assert_near(app.object("Cube").position, [7.0, 7.0, 0.0], 0.1);
+}
+
+#[test]
+fn the_tour_of_a_person_ends_with_a_new_planet() {
+    let mut app = App::open(&[]);
+    app.step(json!({"do": "tour", "action": "start", "building": true}));
+    (0..8).for_each(|_| _ = app.step(json!({"do": "tour", "action": "next"})));
+    app.step(json!({"do": "add", "name": "Rock", "shape": {"kind": "sphere"}, "position": [0, 60, 0]}));
+    assert_eq!(app.act("report")["tour"], "add_planet");
+    app.step(json!({"do": "make_planet", "object": "Rock"}));
+    assert!(app.act("report")["tour"].is_null());
+}

@@ -108,6 +108,40 @@ fn looking_up_shows_the_sky_and_a_flight_keeps_the_ground_in_view() {
 }
 
 #[test]
+fn in_a_covered_gully_the_camera_finds_room_at_every_heading() {
+    let Some(path) = sample(TRUCK_TOWN) else { return };
+    let mut app = App::open(&[path]);
+    app.step(json!({"do": "view", "third_person": true}));
+    app.step(json!({"do": "play_from_here", "position": [-33, 2, -4]}));
+    app.wait(4.0);
+    for heading in 0..12 {
+        app.step(json!({"do": "walk", "turn": 30, "seconds": 0.3}));
+        let (player, [eye, forward]) = (app.wait(3.5), camera(&mut app));
+        let to_chest = player.feet + player.up - eye;
+        assert!(to_chest.norm() > 1.8 && to_chest.angle(&forward) < 0.5, "at heading {heading}: {to_chest}");
+    }
+}
+
+#[test]
+fn the_figure_has_a_shadow_on_the_night_side() {
+    let planet = "[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 30 }\nforce = [{ range = 20 }]\n";
+    let mut app = App::on_foot(&format!("[player]\nposition = [0, -30, 0]\n{planet}"));
+    app.step(json!({"do": "view", "third_person": true}));
+    app.step(json!({"do": "walk", "look": -15, "seconds": 1.5}));
+    app.step(json!({"do": "walk", "jump": true, "seconds": STEP}));
+    app.wait(0.3);
+    let ([eye, forward], up, picture) = (camera(&mut app), app.player().up, app.screenshot());
+    let brightness = |point: Vec3| {
+        let seen =
+            nalgebra::Isometry3::look_at_rh(&eye.into(), &(eye + forward).into(), &up) * nalgebra::Point3::from(point);
+        let pixels = 360.0 / 32.5_f32.to_radians().tan() / -seen.z;
+        picture[((640.0 + seen.x * pixels) as u32, (360.0 - seen.y * pixels) as u32)][1]
+    };
+    let (under, beside) = (brightness(-Vec3::y() * 30.0), brightness(-Vec3::y() * 30.0 + forward.cross(&up) * 1.2));
+    assert!(beside > 90 && under + 40 < beside, "{under} against {beside}");
+}
+
+#[test]
 #[cfg(feature = "internals")]
 fn through_long_walks_the_camera_sees_the_figure_and_never_snaps() {
     use planetoid::internals::{Input, Ray, Steering};

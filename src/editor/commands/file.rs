@@ -34,7 +34,7 @@ pub enum FileCommand {
         #[serde(deserialize_with = "checked::path")]
         path: PathBuf,
         /// A lone model stands on what this ray meets, and is attached to that.
-        #[serde(default, deserialize_with = "super::scene::optional_ray")]
+        #[serde(default, deserialize_with = "super::rays::optional")]
         onto: Option<Ray>,
     },
     Reload {

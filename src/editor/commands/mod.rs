@@ -14,6 +14,7 @@ mod layer;
 mod outbox;
 mod placing;
 mod queue;
+mod rays;
 pub mod remarks;
 mod report;
 mod scene;

@@ -58,6 +58,11 @@ fn own_bounds(properties: &Properties) -> Bounds {
     own.unwrap_or(Bounds::EMPTY).or_unit()
 }
 
+/// How far from a surface a start or a light goes, whatever else it has.
+fn clearance(properties: &Properties) -> Option<Vec3> {
+    properties.start.then(Vec3::zeros).or(properties.light.map(|_| Vec3::repeat(2.0)))
+}
+
 fn in_the_air(bench: &Workbench, sight: &Ray) -> Vec3 {
     match bench.viewpoint.rig() {
         Some(_) => sight.at(4.0),
@@ -71,13 +76,7 @@ fn in_the_air(bench: &Workbench, sight: &Ray) -> Vec3 {
 /// Puts a new object against what is in the middle of the view, at a round position. Returns the space that it takes.
 pub fn place_in_view(bench: &Workbench, properties: &mut Properties) -> Bounds {
     let half_size = own_bounds(properties).half_size();
-    let clearance = if properties.start {
-        Vec3::zeros()
-    } else if properties.light.is_some() {
-        Vec3::repeat(2.0)
-    } else {
-        half_size
-    };
+    let clearance = clearance(properties).unwrap_or(half_size);
     let sight = bench.eye().ray();
     let position = match bench.layout().pick(bench.scene(), &sight, |_| true) {
         Some(seen) => seen.point + seen.normal * seen.normal.abs().dot(&clearance),
@@ -105,11 +104,8 @@ pub fn stand_on_ray(bench: &Workbench, properties: &mut Properties, sight: &Ray)
         properties.position = in_the_air(bench, sight);
         return None;
     };
-    let placed = footing.place(match properties {
-        Properties { start: true, .. } => Bounds::of([Vec3::zeros()]),
-        Properties { light: Some(_), .. } => Bounds::around(Vec3::zeros(), Vec3::repeat(2.0)),
-        _ => Bounds::around(bounds.centre(), bounds.half_size().component_mul(&properties.scale.abs())),
-    });
+    let scaled = Bounds::around(bounds.centre(), bounds.half_size().component_mul(&properties.scale.abs()));
+    let placed = footing.place(clearance(properties).map_or(scaled, |room| Bounds::around(Vec3::zeros(), room)));
     properties.position = placed.position;
     if properties.forces.iter().any(|force| force.kind == ForceKind::Global) {
         return None;
@@ -207,7 +203,7 @@ fn move_clear(scene: &mut Scene, id: ObjectId) -> Result<()> {
     hierarchy::attach(scene, id, None)?;
     let layout = Layout::of(scene, |_| None);
     let others = neighbours(scene, &layout, |object| !scene.is_within(object.id, id));
-    let own = layout.bounds(scene.members(id).iter().map(|member| &**member));
+    let own = layout.bounds_of_members(scene, id);
     let crowd = others.iter().copied().fold(Bounds::EMPTY, Bounds::union).or_unit();
     let away = own.centre() - crowd.centre() + Vec3::x() * 1e-2;
     let centre = clear_of(&others, own, tangent(away, Vec3::y()));

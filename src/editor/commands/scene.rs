@@ -9,10 +9,10 @@ use super::Outcome;
 use super::arranging::{self, name_of_selection};
 use super::checking::{check_object, with_stand_ins};
 use super::placing::{self, Toward};
-use crate::checked::{Change, Keys, Numbers, Patchable};
+use crate::checked::{Change, Keys, Patchable};
 use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
-use crate::geometry::{Ray, Vec3, unit};
+use crate::geometry::Ray;
 use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup};
 use crate::scene::{Layout, links, player};
 
@@ -72,7 +72,7 @@ pub enum SceneCommand {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct NewObject {
     /// It stands upright on what this ray meets, and is attached to that.
-    #[serde(default, deserialize_with = "optional_ray")]
+    #[serde(default, deserialize_with = "super::rays::optional")]
     onto: Option<Ray>,
     #[serde(default)]
     parent: Parent,
@@ -87,17 +87,6 @@ pub struct ObjectChange {
     parent: Parent,
     #[serde(flatten)]
     change: Change<Properties>,
-}
-
-pub(super) fn optional_ray<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Ray>, D::Error> {
-    let read = |Numbers([x, y, z, across, up, along]): Numbers<6>| {
-        let direction = unit(Vec3::new(across, up, along));
-        Ok(Ray::new(
-            Vec3::new(x, y, z),
-            direction.ok_or_else(|| serde::de::Error::custom("a ray's direction cannot be zero"))?,
-        ))
-    };
-    Option::deserialize(from)?.map(read).transpose()
 }
 
 /// A parent is given among an object's keys, but is no property of the object alone.

@@ -5,11 +5,12 @@ use serde::Deserialize;
 use serde_json::json;
 use strum::VariantNames;
 
+use super::rays::ray_of;
 use super::{Outcome, Task};
 use crate::checked::{Change, Keys, Numbers, json_number, json_numbers, keys};
 use crate::editor::simulation::Paintballs;
 use crate::editor::tools::{BrushTool, FrameOptions, Launcher, Mode, Toolbox, Workbench, hands};
-use crate::geometry::{Ray, Vec3, rotation_of, unit};
+use crate::geometry::{Ray, Vec3, rotation_of};
 use crate::input::{Modifiers, Pointer};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
@@ -104,13 +105,9 @@ impl Drag {
     /// A pointer that comes from nowhere, is pressed through the samples, and leaves.
     fn pointers(&self, bench: &Workbench) -> Result<Vec<Pointer>> {
         ensure!(bench.mode() != Mode::Walk, "there is no tool to drag in walk mode");
-        let along = |&Numbers([x, y, z, across, up, along]): &Numbers<6>| {
-            let direction = unit(Vec3::new(across, up, along)).context("a ray's direction cannot be zero")?;
-            Ok(Pointer::along(Ray::new(Vec3::new(x, y, z), direction)))
-        };
         let brush_radius = if bench.mode() == Mode::Paint { bench.brushes.in_hand().size / 2.0 } else { 0.0 };
         let samples: Vec<Pointer> = match (self.rays.as_slice(), self.points.as_slice()) {
-            (rays @ [_, ..], []) => rays.iter().map(along).collect::<Result<_>>()?,
+            (rays @ [_, ..], []) => rays.iter().map(|&ray| ray_of(ray).map(Pointer::along)).collect::<Result<_>>()?,
             ([], points @ [first, ..]) => {
                 let (reach, eye) = (Pointer::REACH.max(brush_radius), first.vector() + Vec3::z() * 0.1);
                 points.iter().map(|point| Pointer::at(point.vector(), reach, eye)).collect()

@@ -168,14 +168,10 @@ impl Simulation {
         self.pawn.shown_start().filter(|_| !player::is_start_marked(scene))
     }
 
-    /// Brings that up to date. Where the scene has no start at all it takes a search, which needs `has_time`.
+    /// Brings that up to date, if it is quick to or it `has_time`.
     pub fn locate_start(&mut self, scene: &Scene, has_time: bool) {
-        let is_quick = scene.player.position.is_some();
-        if self.world.is_ready()
-            && (is_quick || has_time && scene.triangle_count() > 0)
-            && !player::is_start_marked(scene)
-        {
-            self.pawn.locate_start(scene, &self.layout, &self.world);
+        if self.world.is_ready() && !player::is_start_marked(scene) {
+            self.pawn.locate_start(scene, &self.layout, &self.world, has_time);
         }
     }
 

@@ -1,10 +1,10 @@
 //! The walker as the user's stand-in: keeping it in a sensible place while the scene is edited around it.
 
 use super::Gait;
-use crate::geometry::{Placement, Pose, Quat, Vec3};
+use crate::geometry::{Pose, Quat, Vec3};
 use crate::physics::{Intent, Walker, World};
 use crate::scene::player;
-use crate::scene::{Layout, ObjectId, Player, Scene};
+use crate::scene::{Layout, Perch, Player, Scene};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Footing {
@@ -16,27 +16,13 @@ enum Footing {
     Unsure,
 }
 
-/// A place on an object, which goes with the object when that is moved, turned or scaled.
-#[derive(Clone, Copy)]
-struct Perch {
-    object: ObjectId,
-    local: Vec3,
-    was: Placement,
-}
-
-impl Perch {
-    fn at(scene: &Scene, layout: &Layout, point: Vec3) -> Option<Self> {
-        let object = layout.nearest_object(scene, point, scene.player.radius())?;
-        let was = layout.placement(object);
-        Some(Self { object, local: was.affine().inverse()?.point(point), was })
-    }
-
-    /// Where it is now, and how it has turned, if it has moved.
-    fn moved(self, scene: &Scene, layout: &Layout) -> Option<(Vec3, Quat)> {
-        scene.get(self.object)?;
-        let now = layout.placement(self.object);
-        (now != self.was).then(|| (now.point(self.local), now.pose.rotation * self.was.pose.rotation.inverse()))
-    }
+/// Whether the start that is shown is where the walker would start now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Freshness {
+    Fresh,
+    /// The scene was edited in this frame, and may be again in the next.
+    Changing,
+    Stale,
 }
 
 pub struct Pawn {
@@ -47,8 +33,9 @@ pub struct Pawn {
     /// How often the walker has been replaced by a new one.
     generation: u32,
     start: Option<Pose>,
-    /// Where the walker would start now, once that has been worked out.
+    /// Where the walker would start, as that was last worked out.
     shown_start: Option<Pose>,
+    freshness: Freshness,
     /// What the start stands on.
     start_perch: Option<Perch>,
     /// What the walker stood on when the user left it.
@@ -65,6 +52,7 @@ impl Pawn {
             generation: 0,
             start: None,
             shown_start: None,
+            freshness: Freshness::Stale,
             start_perch: None,
             left_perch: None,
         }
@@ -92,12 +80,13 @@ impl Pawn {
     /// For a scene that has taken the place of another.
     pub fn start_over(&mut self, scene: &Scene) {
         self.is_on_foot = false;
-        self.shown_start = None;
+        (self.shown_start, self.freshness) = (None, Freshness::Stale);
         self.adopt_start(scene);
+        self.restart();
     }
 
     pub fn note_edit(&mut self, scene: &Scene) {
-        self.shown_start = None;
+        self.freshness = Freshness::Changing;
         let has_walked = match self.footing {
             Footing::Unplaced => false,
             Footing::AtStart => self.is_on_foot,
@@ -109,10 +98,15 @@ impl Pawn {
         }
     }
 
+    /// A start that has only gone along with its ground is no reason to begin again.
     fn adopt_start(&mut self, scene: &Scene) {
-        self.start = player::start(scene);
-        self.start_perch = self.start.and_then(|start| Perch::at(scene, &Layout::of(scene, |_| None), start.position));
-        self.footing = Footing::Unplaced;
+        let (start, layout) = (player::start(scene), Layout::of(scene, |_| None));
+        let carried = self.start_perch.and_then(|perch| perch.moved(scene, &layout)).zip(start);
+        if !carried.is_some_and(|((feet, _), start)| (feet - start.position).norm() < scene.player.radius() * 0.1) {
+            self.footing = Footing::Unplaced;
+        }
+        self.start = start;
+        self.start_perch = start.and_then(|start| Perch::at(scene, &layout, start.position));
     }
 
     fn walker_at_start(&self, scene: &Scene, layout: &Layout, world: &World) -> Walker {
@@ -126,10 +120,18 @@ impl Pawn {
         self.shown_start
     }
 
-    pub fn locate_start(&mut self, scene: &Scene, layout: &Layout, world: &World) {
-        if self.shown_start.is_none() {
+    /// Where the scene has no start it takes a search, which waits until it `has_time` and the edits have paused.
+    pub fn locate_start(&mut self, scene: &Scene, layout: &Layout, world: &World, has_time: bool) {
+        let has_paused = self.freshness == Freshness::Stale || self.shown_start.is_none();
+        if self.freshness == Freshness::Fresh {
+            return;
+        }
+        self.freshness = Freshness::Stale;
+        if self.start.is_none() && scene.triangle_count() == 0 {
+            self.shown_start = None;
+        } else if self.start.is_some() || has_time && has_paused {
             let walker = self.walker_at_start(scene, layout, world);
-            self.shown_start = Some(Pose::new(walker.feet(), walker.rotation()));
+            (self.shown_start, self.freshness) = (Some(Pose::new(walker.feet(), walker.rotation())), Freshness::Fresh);
         }
     }
 

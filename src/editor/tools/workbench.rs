@@ -195,8 +195,8 @@ impl Workbench {
             None if self.simulation.is_on_foot() => walker_height * 0.1,
             None => self.viewpoint.camera.distance * 0.025,
         };
-        let members = self.project.selected().map(|object| self.scene().members(object.owner())).unwrap_or_default();
-        let bounds = self.layout().bounds(members.iter().map(|member| &**member));
+        let owner = self.project.selected().map(|object| object.owner());
+        let bounds = owner.map_or(Bounds::EMPTY, |owner| self.layout().bounds_of_members(self.scene(), owner));
         let size = if bounds.is_empty() { by_view } else { by_view.min(bounds.radius() * 0.2) };
         self.brushes.fit(size.max(1e-4));
     }

@@ -15,6 +15,8 @@ const OUT_SPEED: f32 = 3.0;
 const IN_SPEED: f32 = 6.0;
 /// Radians a second.
 const SWING_SPEED: f32 = 0.9;
+/// Radians to either side: enough to look along a slot that the figure stands across.
+const WIDEST_SWING: f32 = 1.5;
 const PROBES: u8 = 24;
 
 #[derive(Default)]
@@ -53,16 +55,16 @@ impl Boom {
         let mut pull = (vector![right - left, up - down] * 25.0).cap_magnitude(1.0);
         // In a cramped place there may be no gain nearby, so it looks all round for an opening.
         if self.length < wanted * 0.4 {
-            let opening = |swing: Vec2| world.free_way(&arm(swing), margin * 2.0, reach) / reach - swing.norm() * 0.2;
-            let all_round = [-1.0, -0.5, 0.0, 0.5, 1.0]
-                .into_iter()
+            let opening = |swing: Vec2| world.free_way(&arm(swing), margin, reach) / reach - swing.norm() * 0.2;
+            let all_round = (-4..=4_i8)
+                .map(|step| f32::from(step) / 4.0 * WIDEST_SWING)
                 .flat_map(|aside| [-0.3, 0.0, 0.5, 1.0].map(|up| vector![aside, up]));
             if let Some((_, best)) = all_round.map(|swing| (opening(swing), swing)).max_by(|a, b| a.0.total_cmp(&b.0)) {
                 pull = ((best - self.swing) * 8.0).cap_magnitude(1.0);
             }
         }
         let swing = self.swing + pull * SWING_SPEED * seconds.min(0.05);
-        self.swing = vector![swing.x.clamp(-1.0, 1.0), swing.y.clamp(-0.3, 1.0)];
+        self.swing = vector![swing.x.clamp(-WIDEST_SWING, WIDEST_SWING), swing.y.clamp(-0.3, 1.0)];
 
         let [most, comfortable] = room(self.swing);
         let way = comfortable.min(wanted) - self.length;

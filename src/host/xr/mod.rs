@@ -5,6 +5,7 @@ mod eyes;
 mod life;
 mod placards;
 mod runtime;
+mod sheet;
 mod space;
 mod vulkan;
 mod wrist;

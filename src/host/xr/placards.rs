@@ -2,66 +2,31 @@
 
 use anyhow::Result;
 
-use super::wrist::{PIXELS_PER_POINT, RADIANS_PER_POINT, TEXT_SIZE};
+use super::sheet::{RADIANS_PER_POINT, Sheet};
 use crate::editor::tools::BrushTool;
 use crate::editor::{Editor, Notice, Severity};
-use crate::geometry::{Pose, Transform, Vec3, looking, vector};
-use crate::host::painter::Painter;
+use crate::geometry::{Pose, Transform, Vec3, looking};
 use crate::input::Headset;
 use crate::render::{Billboard, Gpu};
 use crate::ui::placards::{self, SIZE};
 
+const FOOT: Vec3 = Vec3::new(SIZE.x / 2.0, -SIZE.y, 0.0);
 const MESSAGE_SECONDS: f32 = 5.0;
 /// From the head to the foot of a message: a little below the middle of the view.
 const MESSAGE_PLACE: Vec3 = Vec3::new(0.0, -0.3, -1.0);
 /// A controller is labelled once it has been this near the middle of the view, in radians, for this many seconds.
 const GAZE: (f32, f32) = (0.2, 0.6);
 
-/// A picture that faces the head.
-struct Placard {
-    painter: Painter,
-    picture: wgpu::Texture,
-    /// From points, with Y up from the middle of its foot, to the play space. `None` while it is not shown.
-    place: Option<Transform>,
-}
-
-impl Placard {
-    fn new(gpu: &Gpu) -> Result<Self> {
-        let (format, size) =
-            (wgpu::TextureFormat::Rgba8Unorm, [SIZE.x, SIZE.y].map(|side| (side * PIXELS_PER_POINT) as u32));
-        Ok(Self {
-            painter: Painter::new(gpu, format, TEXT_SIZE),
-            picture: gpu.picture("placard", size, 1, format)?,
-            place: None,
-        })
-    }
-
-    fn show(&mut self, foot: Vec3, head: Vec3, contents: impl FnMut(&mut egui::Ui)) {
-        let scale = RADIANS_PER_POINT * (foot - head).norm();
-        self.place = Some(Transform::even(Pose::new(foot, looking(foot - head, Vec3::y())), scale));
-        let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, SIZE)),
-            ..Default::default()
-        };
-        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(PIXELS_PER_POINT);
-        self.painter.run(input, contents);
-    }
-
-    fn billboard(&mut self, play_space: &Transform) -> Option<Billboard> {
-        let place = self.place?;
-        self.painter.paint(&self.picture);
-        let corners = [(-0.5, 1.0), (0.5, 1.0), (-0.5, 0.0), (0.5, 0.0)]
-            .map(|(right, up)| vector![right * SIZE.x, up * SIZE.y, 0.0]);
-        Some(Billboard {
-            picture: Gpu::stored_view(&self.picture),
-            corners: corners.map(|corner| play_space.point(place.point(corner))),
-        })
-    }
+/// Stands a sheet on the middle of its foot, facing the head.
+fn show(sheet: &mut Sheet, foot: Vec3, head: Vec3, contents: impl FnMut(&mut egui::Ui)) {
+    let scale = RADIANS_PER_POINT * (foot - head).norm();
+    sheet.place = Some(Transform::even(Pose::new(foot, looking(foot - head, Vec3::y())), scale).pinned(FOOT, foot));
+    sheet.lay_out(egui::RawInput::default(), contents);
 }
 
 pub struct Placards {
-    message: Placard,
-    labels: Placard,
+    message: Sheet,
+    labels: Sheet,
     /// With the seconds that it has left.
     notice: Option<(Notice, f32)>,
     /// The hand that is being looked at, and for how many seconds.
@@ -70,7 +35,8 @@ pub struct Placards {
 
 impl Placards {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { message: Placard::new(gpu)?, labels: Placard::new(gpu)?, notice: None, gaze: None })
+        let sheet = || Sheet::new(gpu, "placard", SIZE);
+        Ok(Self { message: sheet()?, labels: sheet()?, notice: None, gaze: None })
     }
 
     pub fn notify(&mut self, notice: Notice) {
@@ -89,8 +55,8 @@ impl Placards {
         let notice = self.notice.as_ref().map(|(notice, _)| notice.clone()).or_else(refusal);
         let (last, wanted) = (self.message.place.take(), headset.head.point(MESSAGE_PLACE));
         if let Some(notice) = notice.filter(|_| headset.panel_distance.is_none()) {
-            let foot = last.map_or(wanted, |last| last.position.lerp(&wanted, (seconds * 4.0).min(1.0)));
-            self.message.show(foot, headset.head.position, |ui| placards::message(ui, &notice));
+            let foot = last.map_or(wanted, |last| last.point(FOOT).lerp(&wanted, (seconds * 4.0).min(1.0)));
+            show(&mut self.message, foot, headset.head.position, |ui| placards::message(ui, &notice));
         }
     }
 
@@ -113,7 +79,7 @@ impl Placards {
             // The panels stand above the other hand, so its labels hang below it.
             let height = SIZE.y * RADIANS_PER_POINT * (hand.aim.position - head.position).norm();
             let foot = hand.aim.position + head.up() * [0.04, -0.05 - height][index];
-            self.labels.show(foot, head.position, |ui| placards::controller(ui, index, editor.bench.mode()));
+            show(&mut self.labels, foot, head.position, |ui| placards::controller(ui, index, editor.bench.mode()));
         }
     }
 

@@ -2,17 +2,13 @@
 
 use anyhow::Result;
 
+use super::sheet::{RADIANS_PER_POINT, Sheet};
 use crate::editor::Editor;
 use crate::geometry::{Pose, Transform, Vec3, looking, vector};
-use crate::host::painter::Painter;
 use crate::input::{Hand, Headset};
 use crate::render::{Billboard, Gpu};
 use crate::ui::{Panels, WRIST_SIZE};
 
-pub const TEXT_SIZE: f32 = 14.0;
-pub const PIXELS_PER_POINT: f32 = 2.0;
-/// A capital letter is 10 points tall, which this makes just over a degree.
-pub const RADIANS_PER_POINT: f32 = 0.0018;
 /// Nearer than this many metres the panels stop shrinking, so they can be brought up to read.
 const READING_DISTANCE: f32 = 0.45;
 /// A held ray shakes. Within this many points of where it was pressed, it has not moved.
@@ -20,10 +16,7 @@ const SHAKE: f32 = 9.0;
 
 pub struct Wrist {
     pub panels: Panels,
-    painter: Painter,
-    picture: wgpu::Texture,
-    /// From points, with Y up from the top left corner, to the play space. `None` while they are not shown.
-    place: Option<Transform>,
+    sheet: Sheet,
     is_hidden: bool,
     /// The trigger's last state, on the tool hand and on the other.
     was_pressed: [bool; 2],
@@ -34,25 +27,9 @@ pub struct Wrist {
 
 impl Wrist {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let format = wgpu::TextureFormat::Rgba8Unorm;
-        let picture = gpu.picture(
-            "wrist panels",
-            [WRIST_SIZE.x, WRIST_SIZE.y].map(|side| (side * PIXELS_PER_POINT) as u32),
-            1,
-            format,
-        )?;
-        let painter = Painter::new(gpu, format, TEXT_SIZE);
-        painter.context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
-        Ok(Self {
-            panels: Panels::default(),
-            painter,
-            picture,
-            place: None,
-            is_hidden: false,
-            was_pressed: [false; 2],
-            press: None,
-            time: 0.0,
-        })
+        let sheet = Sheet::new(gpu, "wrist panels", WRIST_SIZE)?;
+        sheet.context().options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+        Ok(Self { panels: Panels::default(), sheet, is_hidden: false, was_pressed: [false; 2], press: None, time: 0.0 })
     }
 
     /// Above the hand and to its outer side, clear of the work, and facing the head.
@@ -68,7 +45,7 @@ impl Wrist {
 
     /// Where the ray meets the panels' plane, and how far along it that is.
     fn pointed(&self, hand: &Hand) -> Option<(egui::Pos2, f32)> {
-        let ray = self.place?.affine().inverse()?.ray(&hand.aim.ray());
+        let ray = self.sheet.place?.affine().inverse()?.ray(&hand.aim.ray());
         let distance = ray.meet_plane(Vec3::zeros(), Vec3::z()).filter(|_| ray.direction.z < 0.0)?;
         Some((egui::pos2(ray.at(distance).x, -ray.at(distance).y), distance))
     }
@@ -79,12 +56,12 @@ impl Wrist {
         let is_pressed = headset.hands.map(|hand| hand.is_some_and(|hand| hand.trigger > 0.0));
         let was_pressed = std::mem::replace(&mut self.was_pressed, is_pressed);
         self.is_hidden ^= is_pressed[1] && !was_pressed[1];
-        if !self.panels.is_pinned || self.is_hidden || self.place.is_none() {
+        if !self.panels.is_pinned || self.is_hidden || self.sheet.place.is_none() {
             let carrier = other.filter(|hand| !hand.grip && !self.is_hidden);
-            self.place =
+            self.sheet.place =
                 carrier.map(|hand| Self::ride(headset.head.position, &hand, editor.preferences.settings.left_handed));
         }
-        let context = self.painter.context.clone();
+        let context = self.sheet.context().clone();
         let is_on_panels =
             |place: egui::Pos2| context.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background);
         let is_busy = is_pressed[0] && was_pressed[0] && self.press.is_none();
@@ -103,19 +80,13 @@ impl Wrist {
             });
         }
         headset.panel_distance = pointed.map(|(_, distance)| distance).or(self.press.map(|_| 0.0));
-        let before_panels = |hand: Hand| Some(self.place?.affine().inverse()?.point(hand.aim.position).z > 0.0);
+        let before_panels = |hand: Hand| Some(self.sheet.place?.affine().inverse()?.point(hand.aim.position).z > 0.0);
         headset.is_hand_before_panels = tool.and_then(before_panels) == Some(true);
         self.time += f64::from(seconds);
-        let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, WRIST_SIZE)),
-            time: Some(self.time),
-            events,
-            ..Default::default()
-        };
-        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(PIXELS_PER_POINT);
+        let input = egui::RawInput { time: Some(self.time), events, ..Default::default() };
         let hovered = || context.interaction_snapshot(|snapshot| snapshot.hovered.clone());
         let before = hovered();
-        self.painter.run(input, |ui| {
+        self.sheet.lay_out(input, |ui| {
             self.panels.show_on_wrist(ui, editor);
             if let Some((place, _)) = pointed {
                 ui.ctx().debug_painter().circle(place, 3.5, egui::Color32::WHITE, (1.5, egui::Color32::BLACK));
@@ -147,14 +118,7 @@ impl Wrist {
 
     /// The panels in the world, given the play space's place there.
     pub fn billboard(&mut self, play_space: &Transform) -> Option<Billboard> {
-        let place = self.place?;
-        self.painter.paint(&self.picture);
-        let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]
-            .map(|(right, down)| vector![right * WRIST_SIZE.x, -down * WRIST_SIZE.y, 0.0]);
-        Some(Billboard {
-            picture: Gpu::stored_view(&self.picture),
-            corners: corners.map(|corner| play_space.point(place.point(corner))),
-        })
+        self.sheet.billboard(play_space)
     }
 }
 

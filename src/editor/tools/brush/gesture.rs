@@ -9,7 +9,7 @@ use crate::editor::tools::Remark;
 use crate::geometry::{Affine, Placement, Ray, Vec2};
 use crate::input::Pointer;
 use crate::jobs::Job;
-use crate::paint::{BrushKind, Content, Curve, Ink, LayerId, PaintTarget, Picture, Stroke, TextureSet};
+use crate::paint::{BrushKind, Channel, Content, Curve, Ink, LayerId, PaintTarget, Picture, Stroke, TextureSet};
 use crate::scene::canvas;
 use crate::scene::links;
 use crate::scene::{CanvasRequest, Prepared, Scene, UndoGroup};
@@ -102,19 +102,22 @@ pub struct BrushGesture {
     pub is_held: bool,
 }
 
+/// The layer of a channel that this kind of brush would work on, or why there is none.
+pub fn layer_for(kind: BrushKind, channel: &Channel, active: &ActiveLayers) -> Result<LayerId> {
+    let layer = channel.check_paintable(active.layer(channel).map(|layer| layer.id))?;
+    ensure!(
+        !layer.settings.alpha_lock || kind != BrushKind::Eraser,
+        "{} has its alpha locked, so it cannot be erased",
+        layer.name()
+    );
+    Ok(layer.id)
+}
+
 impl Brief {
     /// The layer that takes the paint, or why none does.
     fn layer(&self, scene: &Scene, active: &ActiveLayers) -> Result<Option<LayerId>> {
-        let Some(channel) = scene.get(self.scope.owner).and_then(|owner| owner.channel(&self.request.channel)) else {
-            return Ok(None);
-        };
-        let layer = channel.check_paintable(active.layer(channel).map(|layer| layer.id))?;
-        ensure!(
-            !layer.settings.alpha_lock || self.ink.kind != BrushKind::Eraser,
-            "{} has its alpha locked, so it cannot be erased",
-            layer.name()
-        );
-        Ok(Some(layer.id))
+        let channel = scene.get(self.scope.owner).and_then(|owner| owner.channel(&self.request.channel));
+        channel.map(|channel| layer_for(self.ink.kind, channel, active)).transpose()
     }
 
     fn texture_sets(&self, scene: &Scene) -> Option<Vec<TextureSet>> {

@@ -207,9 +207,7 @@ impl BrushTool {
         }
         let name =
             bench.brushes.destination().map_or(project.active.channel_name(owner), |destination| destination.channel);
-        let channel = owner.channel(name)?;
-        channel
-            .check_paintable(project.active.layer(channel).map(|layer| layer.id))
+        gesture::layer_for(bench.brushes.kind, owner.channel(name)?, &project.active)
             .err()
             .map(|error| error.to_string())
     }

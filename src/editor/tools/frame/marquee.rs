@@ -4,7 +4,7 @@ use crate::editor::tools::ACCENT;
 use crate::geometry::{Pose, Ray, Vec2, Vec3};
 use crate::input::Pointer;
 use crate::render::Overlay;
-use crate::scene::{Layout, Object, ObjectId, Scene};
+use crate::scene::{Layout, Object, ObjectId, Player, Scene};
 
 pub struct Marquee {
     /// Its sides run along this pose's X and Y.
@@ -60,20 +60,24 @@ impl Marquee {
     }
 }
 
+/// How far along the pointer's ray it meets the figure of a start that stands here.
+pub fn start_figure_under(start: Pose, player: &Player, pointer: &Pointer) -> Option<f32> {
+    let chest = start.point(Vec3::y() * player.height * 0.6);
+    let (along, miss) = pointer.miss(chest)?;
+    (miss * pointer.handle_size(chest) < player.radius() * 1.5).then_some(along)
+}
+
 /// The nearest light, start or force that the pointer is on, and where that is.
 pub fn marker_under(scene: &Scene, layout: &Layout, pointer: &Pointer) -> Option<(ObjectId, Vec3)> {
     let marked = scene.objects().iter().filter(|object| object.has_marker() && !scene.is_locked(object.id));
     let places = marked
         .filter(|object| scene.is_shown(object))
         .map(|object| (object.id, layout.placement(object.id).pose.position));
-    let is_on_figure = |id: ObjectId| {
-        let chest = layout.placement(id).pose.point(Vec3::y() * scene.player.height * 0.6);
-        pointer.miss(chest).is_some_and(|(_, miss)| miss * pointer.handle_size(chest) < scene.player.radius() * 1.5)
-    };
     let is_under = |&(id, point): &(ObjectId, Vec3)| {
         pointer.tip.is_some_and(|tip| (tip - point).norm() <= pointer.reach)
             || pointer.miss(point).is_some_and(|(_, miss)| miss <= 2.5)
-            || scene.get(id).is_some_and(|object| object.properties.start) && is_on_figure(id)
+            || scene.get(id).is_some_and(|object| object.properties.start)
+                && start_figure_under(layout.placement(id).pose, &scene.player, pointer).is_some()
     };
     places.filter(is_under).min_by(|a, b| (a.1 - pointer.eye).norm().total_cmp(&(b.1 - pointer.eye).norm()))
 }

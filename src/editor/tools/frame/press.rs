@@ -1,9 +1,11 @@
 //! What the pointer has before a drag begins: a handle, a force handle, an object or nothing.
 
+use std::cell::LazyCell;
+
 use super::drag::{Drag, Lever};
 use super::force_handle::{ForceHandle, ForceHandleDrag};
 use super::handle::Frame;
-use super::marquee::{Marquee, marker_under};
+use super::marquee::{Marquee, marker_under, start_figure_under};
 use super::mover::Mover;
 use super::{Grabbable, State};
 use crate::editor::project::Selection;
@@ -15,35 +17,42 @@ use crate::scene::{EditKind, Object, ObjectId, hierarchy, player};
 /// How many times its drawn size a handle is to a ray, and how many once it is hovered, so that a trembling hand keeps it.
 const GRIP: [f32; 2] = [1.8, 2.6];
 
+/// The frame's handles where they are drawn, but for those that would take a press which is meant for the object.
+fn handles_clear_of_body(bench: &Workbench, frame: &Frame, pointer: &Pointer) -> Vec<(Grabbable, Vec3)> {
+    let is_touched = |point: Vec3| pointer.tip.is_some_and(|tip| (tip - point).norm() <= pointer.reach * 1.4);
+    let is_selected = |object: &Object| bench.project.selection.covers(bench.scene(), object.id);
+    let body = LazyCell::new(|| bench.under(&Pointer { tip: None, ..*pointer }, false, is_selected));
+    // What lies behind the object is taken only by a pointer that is right on it.
+    let is_behind = |point: Vec3| {
+        let passing = pointer.miss(point).filter(|(_, miss)| (0.3..=GRIP[1]).contains(miss));
+        passing
+            .is_some_and(|(along, _)| body.is_some_and(|body| along > body.distance + pointer.handle_size(point) * 2.0))
+    };
+    let is_clear = |point: Vec3| is_touched(point) || !frame.is_over_middle(point, pointer) && !is_behind(point);
+    let clear = frame.handles(pointer).filter(|(_, point)| is_clear(*point));
+    clear.map(|(handle, point)| (Grabbable::Handle(handle), point)).collect()
+}
+
+/// Handles that stand clear of a small box still answer to a pointer that is dead on their true places.
+fn handles_met_exactly(frame: &Frame, pointer: &Pointer) -> Vec<(Grabbable, Vec3)> {
+    let misses_by = |point: Vec3| pointer.miss(point).map_or(f32::MAX, |(_, miss)| miss);
+    let true_places = frame.handles(pointer).map(|(handle, _)| (Grabbable::Handle(handle), frame.at(handle.0)));
+    true_places.filter(|(_, point)| misses_by(*point) < 0.02 && misses_by(frame.at(Vec3::zeros())) > 1.0).collect()
+}
+
 /// The grip nearest to a hand's tip; or else the first on the ray, where one that is really met comes before one
 /// that is only passed closely.
 fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -> Option<(Grabbable, Vec3, Lever)> {
-    let scene = bench.scene();
-    let frame = Frame::around(scene, bench.layout(), &bench.project.selection)?;
-    let force_handles = ForceHandle::all(scene, bench.simulation.world(), &bench.project.selection)
-        .into_iter()
-        .map(|force_handle| (Grabbable::ForceHandle(force_handle), force_handle.point()));
-    let drawn = frame.handles(pointer).map(|(handle, point)| (Grabbable::Handle(handle), point));
-    let mut grips: Vec<(Grabbable, Vec3)> = drawn.collect();
-    // Handles that stand clear of a small box still answer to a pointer that is dead on their true places.
-    let exact = grips.iter().filter_map(|(grip, _)| Some((*grip, frame.at(grip.handle()?.0))));
-    let misses_by = |point: Vec3| pointer.miss(point).map_or(f32::MAX, |(_, miss)| miss);
-    let exact: Vec<_> =
-        exact.filter(|(_, point)| misses_by(*point) < 0.02 && misses_by(frame.at(Vec3::zeros())) > 1.0).collect();
-    let is_touched = |point: Vec3| pointer.tip.is_some_and(|tip| (tip - point).norm() <= pointer.reach * 1.4);
-    grips.retain(|(_, point)| is_touched(*point) || !frame.is_over_middle(*point, pointer));
-    // What lies behind the object is taken only by a pointer that is right on it.
-    let body = bench
-        .under(&Pointer { tip: None, ..*pointer }, false, |object| bench.project.selection.covers(scene, object.id));
-    let is_behind = |point: Vec3| {
-        let beyond =
-            |(along, miss): (f32, f32)| Some(along > body?.distance + pointer.handle_size(point) * 2.0 && miss > 0.3);
-        pointer.miss(point).and_then(beyond) == Some(true)
-    };
-    grips.retain(|(_, point)| is_touched(*point) || !is_behind(*point));
-    let movers = Mover::all(bench, &frame, pointer).into_iter();
-    grips.extend(movers.flat_map(|mover| mover.grips().map(move |point| (Grabbable::Mover(mover), point))));
-    grips.extend(exact.into_iter().chain(force_handles));
+    let (scene, selection) = (bench.scene(), &bench.project.selection);
+    let frame = Frame::around(scene, bench.layout(), selection)?;
+    let mut grips = handles_clear_of_body(bench, &frame, pointer);
+    for mover in Mover::all(bench, &frame, pointer) {
+        grips.extend(mover.grips().map(|point| (Grabbable::Mover(mover), point)));
+    }
+    grips.extend(handles_met_exactly(&frame, pointer));
+    for force_handle in ForceHandle::all(scene, bench.simulation.world(), selection) {
+        grips.push((Grabbable::ForceHandle(force_handle), force_handle.point()));
+    }
 
     let is_hovered = |grip: &Grabbable| match (grip, &hovered) {
         (Grabbable::Handle(a), Some(Grabbable::Handle(b))) => a == b,
@@ -107,10 +116,8 @@ fn hold(
 /// A start that is no object becomes one when it is taken hold of.
 fn mark_start_under(bench: &mut Workbench, pointer: &Pointer) -> Option<()> {
     let start = bench.simulation.unmarked_start(bench.scene()).filter(|_| bench.frame_options.movers)?;
-    let chest = start.point(Vec3::y() * bench.scene().player.height * 0.6);
-    let (along, miss) = pointer.miss(chest)?;
-    let is_hidden = bench.under(pointer, false, |_| true).is_some_and(|surface| surface.distance < along);
-    (!is_hidden && miss * pointer.handle_size(chest) < bench.scene().player.radius()).then_some(())?;
+    let along = start_figure_under(start, &bench.scene().player, pointer)?;
+    bench.under(pointer, false, |_| true).is_none_or(|surface| surface.distance >= along).then_some(())?;
     let ground = bench.ground_at(start.position).and_then(|ground| hierarchy::holder_of(bench.scene(), ground.id));
     match bench.project.edit(EditKind::MarkStart, None, |scene| player::place_start(scene, start, ground)) {
         Ok(id) => bench.project.selection = Selection::of(id),
