@@ -5,6 +5,10 @@ struct Invocation {
     @builtin(view_index) view: u32,
 }
 
-fn view_of(invocation: Invocation) -> View {
-    return frame.views[invocation.view];
+fn view_index(invocation: Invocation) -> u32 {
+    return invocation.view;
+}
+
+fn view_at(index: u32) -> View {
+    return frame.views[index];
 }

@@ -4,6 +4,10 @@ struct Invocation {
     @builtin(vertex_index) vertex: u32,
 }
 
-fn view_of(invocation: Invocation) -> View {
+fn view_index(invocation: Invocation) -> u32 {
+    return 0u;
+}
+
+fn view_at(index: u32) -> View {
     return frame.views[0];
 }

@@ -14,7 +14,7 @@ fn in_front(clip: vec4f) -> vec4f {
 
 @vertex
 fn solid(invocation: Invocation, @location(0) position: vec3f, @location(1) color: vec4f) -> Fragment {
-    let clip = view_of(invocation).clip_from_world * vec4f(position, 1.0);
+    let clip = view_at(view_index(invocation)).clip_from_world * vec4f(position, 1.0);
     return Fragment(vec4f(clip.xy, clip.z * 1.003, clip.w), color);
 }
 
@@ -32,7 +32,7 @@ fn segment(
     @location(2) color: vec4f,
     @location(3) width: f32,
 ) -> Fragment {
-    let clip_from_world = view_of(invocation).clip_from_world;
+    let clip_from_world = view_at(view_index(invocation)).clip_from_world;
     let whole_start = clip_from_world * vec4f(start, 1.0);
     let whole_end = clip_from_world * vec4f(end, 1.0);
     if max(whole_start.w, whole_end.w) <= frame.near {

@@ -11,7 +11,7 @@ struct Fragment {
 @vertex
 fn vertex(invocation: Invocation, @location(0) corner: vec3f) -> Fragment {
     let uv = vec2f(f32(invocation.vertex & 1u), f32(invocation.vertex >> 1u));
-    return Fragment(view_of(invocation).clip_from_world * vec4f(corner, 1.0), uv);
+    return Fragment(view_at(view_index(invocation)).clip_from_world * vec4f(corner, 1.0), uv);
 }
 
 // Four taps across the pixel keep small text steady, where mipmaps would blur it.

@@ -1,5 +1,8 @@
 // What covers the whole view: the sky behind everything, and the veil in front of it.
 
+@group(1) @binding(0) var backdrop: texture_2d<f32>;
+@group(1) @binding(1) var backdrop_sampler: sampler;
+
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) direction: vec3f,
@@ -8,8 +11,8 @@ struct Fragment {
 
 @vertex
 fn vertex(invocation: Invocation) -> Fragment {
-    let view = view_of(invocation);
-    let corner = vec2f(f32(invocation.vertex & 1u), f32(invocation.vertex >> 1u)) * 4.0 - 1.0;
+    let view = view_at(view_index(invocation));
+    let corner = covering_corner(invocation.vertex);
     return Fragment(vec4f(corner, 0.0, 1.0), (view.direction_from_screen * vec4f(corner, 1.0, 0.0)).xyz, view.forward.xyz);
 }
 
@@ -27,24 +30,42 @@ fn stars(direction: vec3f, pixel: f32) -> vec3f {
     let cell = floor(direction * CELLS);
     let chance = scramble(vec3i(cell));
     let star = cell + 0.3 + 0.4 * chance.xyz;
-    let brightness = pow(chance.w, 6.0) * step(abs(length(star) - CELLS), 0.2);
+    let cubed = chance.w * chance.w * chance.w;
+    let brightness = cubed * cubed * step(abs(length(star) - CELLS), 0.2);
     let radius = max(pixel * 1.3, 0.0014);
     let shape = saturate(1.0 - distance(direction, normalize(star)) / radius);
     return mix(vec3f(0.7, 0.82, 1.0), vec3f(1.0, 0.85, 0.7), chance.x) * brightness * shape * shape * 1.6;
 }
 
+// Its disc, and the glare around that.
+fn sun(direction: vec3f) -> vec3f {
+    let radii = distance(direction, frame.sky.to_sun) / frame.sky.sun_radius;
+    return frame.sky.sunlight * (4.0 * (1.0 - smoothstep(0.85, 1.15, radii)) + 0.7 / (radii * radii + 1.5));
+}
+
+fn shown(light: vec3f, in: Fragment) -> vec4f {
+    // Gradients band in eight bits.
+    let dither = 1.0 + (scramble(vec3i(vec2i(in.clip.xy), 0)).x - 0.5) * 0.012;
+    return vec4f(tone_map(light) * dither, 1.0);
+}
+
 @fragment
 fn sky(in: Fragment) -> @location(0) vec4f {
     let direction = normalize(in.direction);
-    let swirl = direction + 0.22 * sin(direction.yzx * 4.0 + 1.3 * sin(direction.zxy * 7.0));
-    let band = dot(swirl, vec3f(0.5, 0.75, -0.43));
-    let tint = sky_tint(swirl);
-    let clouds = tint * tint * vec3f(0.9, 0.9, 1.3) * (0.018 + 0.05 / (1.0 + 14.0 * band * band));
-    let from_sun = distance(direction, frame.sun.xyz);
-    let sun = vec3f(1.0, 0.9, 0.72) * (1.0 - smoothstep(0.02, 0.024, from_sun) + 0.0006 / (from_sun * from_sun + 0.001));
-    // Dark gradients band in eight bits.
-    let dither = 1.0 + (scramble(vec3i(vec2i(in.clip.xy), 0)).x - 0.5) * 0.05;
-    return vec4f((clouds + sun) * dither + stars(direction, length(dpdx(direction))), 1.0);
+    let own = in_sky_axes(direction);
+    let uv = vec2f(0.5 + atan2(own.z, own.x) / (2.0 * PI), acos(clamp(own.y, -1.0, 1.0)) / PI);
+    let far = textureSampleLevel(backdrop, backdrop_sampler, uv, 0.0).rgb + stars(own, length(dpdx(own))) * frame.sky.has_stars;
+    return shown(far * frame.sky.intensity + sun(direction) * frame.sky.shows_sun, in);
+}
+
+@fragment
+fn blurred_sky(in: Fragment) -> @location(0) vec4f {
+    return shown(sky_radiance(normalize(in.direction), 0.3), in);
+}
+
+@fragment
+fn plain_color(in: Fragment) -> @location(0) vec4f {
+    return frame.sky.plain_color;
 }
 
 @fragment

@@ -18,6 +18,7 @@ mod profile;
 mod render;
 mod scene;
 mod session;
+mod sky;
 mod ui;
 
 pub use host::cli::run;

@@ -45,14 +45,15 @@ pub fn eyes() -> Result<Value> {
                 anyhow::Ok((time * 1e3, submitting * 1e3, renderer.draw_calls))
             };
             let sky = median_of(|| Ok(draw(&DrawList::default())?.0))?;
-            let [shadow_calls, eye_calls] = draw(&list)?.2;
+            let calls = draw(&list)?.2;
             let (still, submitting) = (median_of(|| Ok(draw(&list)?.0))?, draw(&list)?.1);
             let moving = median_of(|| {
                 list.meshes[0].placed.translation.x += 1e-5;
                 Ok(draw(&list)?.0)
             })?;
             report[name][level] = json!({
-                "shadow_calls": shadow_calls, "shadow_ms": moving - still, "eye_calls": eye_calls, "eye_ms": still,
+                "shadow_calls": calls.shadows, "shadow_ms": moving - still, "survey_calls": calls.survey,
+                "eye_calls": calls.views, "eye_ms": still,
                 "sky_alone_ms": sky, "submit_ms": submitting,
             });
         }

@@ -6,6 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Beyond this, `f32` cannot tell centimetres apart by a wide margin, and squares of products overflow.
 pub const LARGEST: f32 = 1e9;
+/// Of exposure, either way. It brings a light of [`LARGEST`] down to 1.
+pub const MOST_STOPS: f32 = 30.0;
 
 fn check<E: Error>(value: f32, is_good: bool, wanted: &str) -> Result<f32, E> {
     if !value.is_finite() {
@@ -52,6 +54,22 @@ pub fn share<'de, D: Deserializer<'de>>(from: D) -> Result<f32, D::Error> {
 
 pub fn optional_share<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
     Option::<f32>::deserialize(from)?.map(|value| check(value, (0.0..=1.0).contains(&value), "from 0 to 1")).transpose()
+}
+
+pub fn optional_not_negative<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    Option::<f32>::deserialize(from)?.map(|value| check(value, value >= 0.0, "0 or more, not negative")).transpose()
+}
+
+pub fn optional_stops<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    let stops = |value: f32| check(value, value.abs() <= MOST_STOPS, &format!("from -{MOST_STOPS} to {MOST_STOPS}"));
+    Option::<f32>::deserialize(from)?.map(stops).transpose()
+}
+
+pub fn optional_direction<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Numbers<3>>, D::Error> {
+    match Option::<Numbers<3>>::deserialize(from)? {
+        Some(direction) if direction.vector().norm() <= 1e-12 => Err(Error::custom("a direction cannot be zero")),
+        direction => Ok(direction),
+    }
 }
 
 pub fn sizes<'de, const N: usize, D: Deserializer<'de>>(from: D) -> Result<[f32; N], D::Error> {

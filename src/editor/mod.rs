@@ -104,8 +104,8 @@ impl Editor {
 
         let (intent, commands) =
             self.bindings.steer(input, &mut self.bench, &mut self.tools, &self.preferences.settings);
-        for command in commands {
-            self.send(command, Origin::Person(None));
+        for (command, origin) in commands {
+            self.send(command, origin);
         }
         if self.bench.simulation.is_on_foot() {
             self.bench.settle_walker();

@@ -5,6 +5,7 @@ mod export;
 mod files;
 mod gltf;
 mod images;
+mod material_keys;
 mod obj;
 mod ora;
 mod paths;
@@ -12,6 +13,7 @@ mod project;
 mod replace;
 mod scene_file;
 mod scene_text;
+mod sky;
 mod stage;
 
 use std::path::{Path, PathBuf};
@@ -25,12 +27,14 @@ pub use images::{read_image, write_png};
 pub use obj::parse_obj;
 use rayon::prelude::*;
 pub use replace::write;
+pub use sky::{is_sky, read_sky};
 use stage::Stage;
 
 pub use self::gltf::write_glb;
 use crate::forces::Force;
 use crate::jobs::Progress;
-use crate::scene::{Model, Properties, Scene, Source, StandIn};
+use crate::scene::{Lighting, Model, Properties, Scene, Source, StandIn, exposure};
+use crate::sky::{BuiltIn, Sky};
 
 /// The extensions of the files that can be opened.
 pub const OPENABLE: [&str; 5] = ["glb", "gltf", "obj", "toml", PROJECT];
@@ -51,7 +55,8 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Reads scenes and models into one scene. The first scene file among them gives the player's settings.
+/// Reads scenes and models into one scene. The first scene file among them gives the player's settings and the light.
+/// Models alone get the studio, and a sky among the files takes the place of either.
 pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
     // The rest of the bar is for making the scene ready to use.
     open_all(paths, Stage::whole(progress).part(0.0..0.9))
@@ -59,11 +64,14 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
 
 fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
     let mut opened = Opened::default();
-    let mut has_settings = false;
+    opened.scene.lighting = Lighting::under(Sky::BuiltIn(BuiltIn::Studio));
+    let (mut has_settings, mut sky) = (false, None);
     for (index, path) in paths.iter().enumerate() {
         let stage = whole.nth(index, paths.len());
         stage.reach(0.0)?;
-        if let extension @ ("toml" | PROJECT) = extension_of(path).as_str() {
+        if is_sky(path) {
+            sky = Some(Sky::Image(read_sky(path)?));
+        } else if let extension @ ("toml" | PROJECT) = extension_of(path).as_str() {
             let (scene, workspace) = match extension {
                 PROJECT => project::read(path, &mut opened.warnings, stage)?,
                 _ => (scene_file::read(path, &mut opened.warnings, stage)?, None),
@@ -71,6 +79,7 @@ fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
             opened.workspace = workspace.filter(|_| paths.len() == 1);
             if !has_settings {
                 (opened.scene.player, opened.scene.camera) = (scene.player, scene.camera);
+                opened.scene.lighting = scene.lighting.clone();
                 has_settings = true;
             }
             opened.scene.merge(&scene).with_context(|| path.display().to_string())?;
@@ -78,6 +87,9 @@ fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
             let model = read_model(path, &mut opened.warnings, stage)?;
             if let Some(player) = model.physics.player.filter(|_| paths.len() == 1) {
                 opened.scene.player = player;
+            }
+            if let Some(lighting) = model.physics.lighting.clone().filter(|_| paths.len() == 1) {
+                opened.scene.lighting = lighting;
             }
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             let mut properties = Properties::named(if stem.trim().is_empty() { "Model" } else { &stem });
@@ -88,6 +100,11 @@ fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
             opened.scene.refit_shapes();
         }
     }
+    if let Some(sky) = sky {
+        opened.scene.lighting.set_sky(sky);
+        opened.scene.lighting.environment.exposure = None;
+    }
+    exposure::choose(&mut opened.scene);
     whole.reach(1.0)?;
     Ok(opened)
 }

@@ -5,17 +5,18 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::stage::Stage;
-use super::{files, read_model};
+use super::{files, read_model, read_sky};
 use crate::checked;
 use crate::forces::ForceType;
 use crate::scene::links;
-use crate::scene::{Model, ObjectId, Properties, Scene};
+use crate::scene::{Lighting, Model, ObjectId, Properties, Scene, SkyName};
+use crate::sky::Sky;
 
 const VERSION: i64 = 1;
 /// The keys of an object that name something else.
@@ -46,11 +47,21 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
     let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
     let mut load = |name: &str, shares| read_model(&files::beside(path, name), warnings, stage.part(shares));
     let mut scene = parse(path, &text, &mut load)?;
+    if let SkyName::File(name) = &scene.lighting.environment.sky {
+        let image = read_sky(&files::beside(path, name)).with_context(|| format!("{}: its sky", path.display()))?;
+        scene.lighting.set_sky(Sky::Image(image));
+    }
+    for owner in scene.owners() {
+        // The model's file may have lost it since, and the scene must still open.
+        if let Some(Err(error)) = owner.properties.variant.as_ref().map(|name| owner.check_variant(name)) {
+            warnings.push(format!("{}: object \"{}\": {error}", path.display(), owner.name()));
+        }
+    }
     scene.refit_shapes();
     Ok(scene)
 }
 
-/// The scene's shapes have no meshes yet.
+/// The scene's shapes have no meshes yet, and a sky's file is not read.
 pub fn parse(path: &Path, text: &str, load: &mut Load) -> Result<Scene> {
     Reader { path, text, models: HashMap::new(), model_count: 0, load }.scene()
 }
@@ -83,8 +94,8 @@ impl<'a> Reader<'a> {
         let parsed = DeTable::parse(self.text);
         let mut top =
             parsed.map_err(|error| self.error(error.span().unwrap_or_default(), "", error.message()))?.into_inner();
-        let keys = ["version", "player", "camera", "force_type", "object"];
-        let [version, player, camera, force_types, objects] = keys.map(|key| top.remove(key));
+        let keys = ["version", "player", "camera", "environment", "sun", "force_type", "object"];
+        let [version, player, camera, environment, sun, force_types, objects] = keys.map(|key| top.remove(key));
         let version = version.ok_or_else(|| self.error(0..0, "", "a scene file starts with `version = 1`"))?;
         let (span, version) = (version.span(), self.parse::<i64>(version, "version: ")?);
         if version != VERSION {
@@ -102,6 +113,10 @@ impl<'a> Reader<'a> {
             scene.player = self.parse(player, "player: ")?;
         }
         scene.camera = camera.map(|camera| self.parse(camera, "camera: ")).transpose()?;
+        scene.lighting = Lighting::of_keys(
+            environment.map(|table| self.parse(table, "environment: ")).transpose()?.unwrap_or_default(),
+            sun.map(|table| self.parse(table, "sun: ")).transpose()?.unwrap_or_default(),
+        );
         self.define_types(&mut scene, self.tables(force_types, "force_type")?)?;
         self.add_objects(&mut scene, self.tables(objects, "object")?)?;
         Ok(scene)

@@ -12,20 +12,24 @@ use super::{WOULD_NOT_OPEN, files, paths, scene_file};
 use crate::checked::{self, Keys};
 use crate::forces::{Force, ForceType, ForceTypes};
 use crate::limits;
-use crate::scene::links;
-use crate::scene::{Model, Node, Object, Player, Properties, Scene};
+use crate::scene::{
+    Environment, Model, Node, Object, Player, Properties, Scene, SkyName, SunSettings, exposure, links,
+};
 
 const ADVICE: &str = "which a .toml scene cannot hold; save a .planetoid project";
 
 /// The two functions give the `model` and `part` keys of an object, and the `model` key that names a stand-in.
 pub fn scene_text(
     scene: &Scene,
+    sky: SkyName,
     mut model_of: impl FnMut(&Object) -> Result<(String, Option<usize>)>,
     stand_in: impl Fn(&str) -> Result<String>,
 ) -> Result<String> {
     let mut text = String::from("version = 1\n");
     table(&mut text, "[player]", checked::difference(&Player::default(), &scene.player))?;
     table(&mut text, "[camera]", checked::keys(serde_json::to_value(scene.camera)?))?;
+    table(&mut text, "[environment]", environment_keys(scene, sky))?;
+    table(&mut text, "[sun]", checked::difference(&SunSettings::default(), &scene.lighting.sun))?;
     for force_type in scene.force_types.all().iter().filter(|own| !ForceTypes::default().all().contains(own)) {
         table(&mut text, "[[force_type]]", checked::difference(&ForceType::named(""), force_type))?;
     }
@@ -57,6 +61,13 @@ pub fn scene_text(
         }
     }
     Ok(text)
+}
+
+/// An exposure of 0 is written only where opening would otherwise choose another.
+pub fn environment_keys(scene: &Scene, sky: SkyName) -> Keys {
+    let own = &scene.lighting.environment;
+    let exposure = own.exposure.or_else(|| (exposure::metered(scene) != 0.0).then_some(0.0));
+    checked::difference(&Environment::default(), &Environment { sky, exposure, ..*own })
 }
 
 fn table(text: &mut String, header: &str, keys: Keys) -> Result<()> {
@@ -97,7 +108,11 @@ pub fn scene_file_text(scene: &Scene, path: &Path) -> Result<String> {
         let source = scene.stand_ins.get(name).and_then(|stand_in| stand_in.source.as_ref());
         relative(source.with_context(|| format!("{name} has no file, {ADVICE}"))?, &folder)
     };
-    let text = scene_text(scene, model_of, stand_in_of)?;
+    let sky = match scene.lighting.sky.image() {
+        Some(image) => SkyName::File(relative(&image.source, &folder)?),
+        None => scene.lighting.environment.sky.clone(),
+    };
+    let text = scene_text(scene, sky, model_of, stand_in_of)?;
     limits::TEXT_BYTES.check(text.len()).and_then(|()| try_reading(scene, path)).context(WOULD_NOT_OPEN)?;
     Ok(text)
 }
@@ -113,7 +128,7 @@ fn try_reading(scene: &Scene, path: &Path) -> Result<()> {
         outlines.insert(name.clone(), Arc::new(Model { nodes, materials, ..Model::default() }));
         Ok((name, None))
     };
-    let text = scene_text(scene, model_of, |_| Ok("stand-in".into()))?;
+    let text = scene_text(scene, scene.lighting.environment.sky.clone(), model_of, |_| Ok("stand-in".into()))?;
     let name = Path::new(path.file_name().unwrap_or_default());
     scene_file::parse(name, &text, &mut |name, _| Ok(outlines.get(name).cloned().unwrap_or_default())).map(drop)
 }
@@ -122,7 +137,7 @@ fn relative(file: &Path, folder: &Path) -> Result<String> {
     if files::is_built_in(file) {
         return Ok(file.to_string_lossy().replace('\\', "/"));
     }
-    ensure!(file.is_file(), "it has a model whose file {} is gone, {ADVICE}", file.display());
+    ensure!(file.is_file(), "it has a model or a sky whose file {} is gone, {ADVICE}", file.display());
     let way = paths::way_from(folder, &paths::real(file).map_err(files::plain)?);
     Ok(way.to_str().with_context(|| format!("the path {} is not Unicode", file.display()))?.replace('\\', "/"))
 }

@@ -16,7 +16,7 @@ const TEXT_SIZE: f32 = 13.0;
 pub struct Screen {
     pub gpu: Gpu,
     pub painter: Painter,
-    renderer: Renderer,
+    pub renderer: Renderer,
     format: wgpu::TextureFormat,
     /// The scene, or an eye of the headset.
     backdrop: wgpu::Texture,

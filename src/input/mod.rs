@@ -57,6 +57,8 @@ pub struct Steering {
     pub pan: Vec2,
     /// The distance is divided by 2 to this power.
     pub zoom: f32,
+    /// Radians by which the sky was dragged to the right. `None` unless it is being held.
+    pub sky_turn: Option<f32>,
     /// The button that turns the view is held.
     pub is_turning: bool,
     /// Where in the view the button went down, or the wheel was turned.

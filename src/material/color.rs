@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Vec3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Srgb(pub [u8; 3]);
@@ -20,6 +22,10 @@ impl Srgb {
     pub fn linear(self, alpha: f32) -> [f32; 4] {
         let [red, green, blue] = self.0.map(decode_srgb);
         [red, green, blue, alpha]
+    }
+
+    pub fn linear_rgb(self) -> Vec3 {
+        self.0.map(decode_srgb).into()
     }
 }
 

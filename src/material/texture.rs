@@ -42,6 +42,10 @@ pub struct Sampler {
     pub nearest: bool,
 }
 
+impl Sampler {
+    pub const CLAMPED: Self = Self { wrap: [Wrap::Clamp; 2], nearest: false };
+}
+
 #[derive(Clone)]
 pub struct Map {
     pub image: Arc<Image>,

@@ -46,7 +46,7 @@ fn painted_mask_of(scene: &Scene, owner: &Object, stretch: Mat3) -> PaintedMask 
         mesh: part.mesh.clone(),
         texture_set: part.slot,
         is_mirrored: (Affine::from(stretch) * placed).mirrors(),
-        double_sided: owner.slots[part.slot].material.double_sided,
+        double_sided: owner.material(part.slot).double_sided,
     }))
 }
 

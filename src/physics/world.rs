@@ -51,7 +51,9 @@ impl World {
     ///
     /// Returns whether anything changed but paint. When nothing did, this is cheap.
     pub fn follow(&mut self, scene: &Scene) -> bool {
-        if !self.solids.has_news() && self.followed.as_ref().is_some_and(|followed| followed.is_same_but_paint(scene)) {
+        if !self.solids.has_news()
+            && self.followed.as_ref().is_some_and(|followed| followed.is_same_but_paint_and_light(scene))
+        {
             return false;
         }
         let set = Layout::of(scene, |_| None);

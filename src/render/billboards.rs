@@ -1,11 +1,14 @@
 //! Pictures that stand in the world: the panels in a headset.
 
 use super::cache::Cache;
-use super::pipelines::{Layouts, Output, PipelineKey, Pipelines, Shader};
+use super::layouts::Layouts;
+use super::output::Output;
+use super::pipeline_key::{PipelineKey, Shader};
+use super::pipelines::Pipelines;
 use super::stream::VertexStream;
-use super::{Gpu, materials};
+use super::{Gpu, maps};
 use crate::geometry::Vec3;
-use crate::material::{Sampler, Wrap};
+use crate::material::Sampler;
 
 /// It is drawn in front of all else, so that no wall can swallow it.
 pub struct Billboard {
@@ -33,7 +36,7 @@ pub struct Billboards {
 impl Billboards {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            sampler: materials::sampler(gpu, "billboard", Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
+            sampler: maps::sampler(gpu, "billboard", Sampler::CLAMPED, maps::ANISOTROPY),
             // A bind group keeps its picture alive, and is quick to make again.
             bound: Cache::new(0),
             corners: VertexStream::new(gpu, "billboard corners"),
@@ -54,13 +57,18 @@ impl Billboards {
         self.bound.end_frame(|_| true, |_| 0);
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output) {
+    pub fn pipeline_key(output: Output) -> PipelineKey {
         let primitive = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() };
-        let key = PipelineKey { buffers: CORNERS, primitive, ..PipelineKey::over_all(Shader::Panel, output) };
+        PipelineKey { buffers: CORNERS, primitive, ..PipelineKey::over_all(Shader::Panel, output) }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output) {
+        if self.pictures.is_empty() || !pipelines.set(pass, &Self::pipeline_key(output)) {
+            return;
+        }
         for (index, picture) in self.pictures.iter().enumerate() {
             // The shader takes UVs from vertex numbers, so each billboard's must start at 0.
             let offset = (index * size_of::<[Vec3; 4]>()) as u64;
-            pass.set_pipeline(pipelines.get(&key));
             pass.set_bind_group(1, picture, &[]);
             pass.set_vertex_buffer(0, self.corners.buffer().slice(offset..));
             pass.draw(0..4, 0..1);

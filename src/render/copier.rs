@@ -1,8 +1,8 @@
 //! Filtered copies between textures, for mipmaps and the mirror. wgpu's own blitter does not filter when it shrinks.
 
 use super::cache::{Cache, LEAST_BYTES};
-use super::{Gpu, materials};
-use crate::material::{Sampler, Wrap};
+use super::{Gpu, maps};
+use crate::material::Sampler;
 
 /// More than any swapchain has images.
 const MOST_SOURCES: u64 = 8;
@@ -41,7 +41,7 @@ impl Copier {
         Self {
             gpu: gpu.clone(),
             pipeline,
-            sampler: materials::sampler(gpu, "copy", Sampler { wrap: [Wrap::Clamp; 2], nearest: false }),
+            sampler: maps::sampler(gpu, "copy", Sampler::CLAMPED, 1),
             sources: Cache::new(MOST_SOURCES * LEAST_BYTES),
         }
     }
@@ -54,17 +54,20 @@ impl Copier {
         self.draw(encoder, &source, to);
     }
 
-    /// Fills each of a texture's levels from the one before.
-    pub(super) fn make_mipmaps(&self, texture: &wgpu::Texture) {
+    /// Fills each level of one layer from the one before, and the first from `base` if there is one.
+    pub(super) fn make_mipmaps(&self, texture: &wgpu::Texture, layer: u32, base: Option<&wgpu::TextureView>) {
         let level = |base_mip_level| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 label: Some("one mipmap"),
                 base_mip_level,
                 mip_level_count: Some(1),
-                ..Default::default()
+                ..Gpu::layer(layer)
             })
         };
         let mut encoder = self.gpu.encoder("mipmaps");
+        if let Some(base) = base {
+            self.draw(&mut encoder, &bind_source(&self.gpu, &self.pipeline, &self.sampler, base), &level(0));
+        }
         for smaller in 1..texture.mip_level_count() {
             let source = bind_source(&self.gpu, &self.pipeline, &self.sampler, &level(smaller - 1));
             self.draw(&mut encoder, &source, &level(smaller));

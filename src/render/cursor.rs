@@ -51,35 +51,23 @@ impl CursorUniform {
 }
 
 /// The picture of the tip in hand.
-pub(super) struct TipTexture {
-    texture: wgpu::Texture,
-    view: wgpu::TextureView,
-    sampler: wgpu::Sampler,
+pub(super) struct TipBuffer {
+    pub buffer: wgpu::Buffer,
     sent: Option<Arc<Tip>>,
 }
 
-impl TipTexture {
-    pub fn new(gpu: &Gpu) -> Self {
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let texture =
-            gpu.texture(&Gpu::plain_texture("brush tip", [Tip::SIDE; 2], wgpu::TextureFormat::R8Unorm, usage));
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            label: Some("brush tip"),
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
-        Self { view: Gpu::whole_view("brush tip", &texture), texture, sampler, sent: None }
-    }
+// `TIP_SIDE` in `cursor.wgsl`.
+const _: () = assert!(Tip::SIDE == 256);
 
-    pub fn resources(&self) -> [wgpu::BindingResource<'_>; 2] {
-        [wgpu::BindingResource::TextureView(&self.view), wgpu::BindingResource::Sampler(&self.sampler)]
+impl TipBuffer {
+    pub fn new(gpu: &Gpu) -> Self {
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST;
+        Self { buffer: gpu.empty_buffer("brush tip", usage, (Tip::SIDE * Tip::SIDE).into()), sent: None }
     }
 
     pub fn write(&mut self, gpu: &Gpu, tip: &Arc<Tip>) {
         if self.sent.as_ref().is_none_or(|sent| !Arc::ptr_eq(sent, tip)) {
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(Tip::SIDE), ..Default::default() };
-            gpu.queue.write_texture(self.texture.as_image_copy(), tip.full_size(), layout, self.texture.size());
+            gpu.queue.write_buffer(&self.buffer, 0, tip.full_size());
             self.sent = Some(tip.clone());
         }
     }

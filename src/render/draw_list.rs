@@ -15,14 +15,25 @@ pub type Rgba = [f32; 4];
 pub struct DrawList {
     pub meshes: Vec<MeshDraw>,
     pub lights: Vec<super::LightDraw>,
+    pub sky: super::SkyDraw,
     pub overlay: Overlay,
     /// A controller's ray, which is drawn over the panels too.
     pub pointing: Overlay,
-    /// The centre and the radius of where the user is looking, which gets the sharpest shadows.
-    pub focus: Option<(Vec3, f32)>,
+    /// Without one, there is no ambient occlusion.
+    pub focus: Option<Focus>,
     pub veil: Veil,
     pub cursor: Option<super::CursorDraw>,
     pub blob: Option<Blob>,
+}
+
+/// Where the user is looking, and at what scale.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    pub centre: Vec3,
+    /// About how much of the world around it they see, which gets the sharpest shadows.
+    pub radius: f32,
+    /// From how far one surface hides the sky from another.
+    pub contact: f32,
 }
 
 /// A soft shadow that no light casts, on every surface within a ball. It shows where the walker will come down.

@@ -200,6 +200,12 @@ impl Gpu {
         texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
     }
 
+    /// As an array, even if it has one layer.
+    pub fn layered_view(label: &str, texture: &wgpu::Texture) -> wgpu::TextureView {
+        let dimension = Some(wgpu::TextureViewDimension::D2Array);
+        texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), dimension, ..Default::default() })
+    }
+
     pub fn layer(layer: u32) -> wgpu::TextureViewDescriptor<'static> {
         wgpu::TextureViewDescriptor {
             label: Some("one layer"),
@@ -266,5 +272,5 @@ impl Gpu {
 
 /// Of a texture with four bytes to a texel. Its mipmaps add a third.
 pub(super) fn mipmapped_bytes(texture: &wgpu::Texture) -> u64 {
-    u64::from(texture.width()) * u64::from(texture.height()) * 4 * 4 / 3
+    u64::from(texture.width()) * u64::from(texture.height()) * u64::from(texture.depth_or_array_layers()) * 4 * 4 / 3
 }

@@ -3,7 +3,9 @@
 use wgpu::{CompareFunction, VertexBufferLayout, VertexStepMode};
 
 use super::draw_list::{Corner, Segment};
-use super::pipelines::{Output, PipelineKey, Pipelines, Shader};
+use super::output::Output;
+use super::pipeline_key::{PipelineKey, Shader};
+use super::pipelines::Pipelines;
 use super::stream::VertexStream;
 use super::{Gpu, Overlay};
 
@@ -37,8 +39,9 @@ impl OverlayBuffers {
         self.corners.write(gpu, &overlay.corners);
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output) {
-        for (depth_test, opacity) in [(CompareFunction::Less, HIDDEN_OPACITY), (CompareFunction::GreaterEqual, 100)] {
+    /// For segments and for solids: where they are hidden, and then where they are seen.
+    pub fn pipeline_keys(output: Output) -> [[PipelineKey; 2]; 2] {
+        [(CompareFunction::Less, HIDDEN_OPACITY), (CompareFunction::GreaterEqual, 100)].map(|(depth_test, opacity)| {
             let base = PipelineKey {
                 constants: vec![("opacity", opacity)],
                 depth_test,
@@ -46,27 +49,28 @@ impl OverlayBuffers {
                 blends: true,
                 ..PipelineKey::new(Shader::Overlay, output)
             };
-            if self.segments.count() > 0 {
-                let primitive =
-                    wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..base.primitive };
-                pass.set_pipeline(pipelines.get(&PipelineKey {
-                    vertex: "segment",
-                    buffers: SEGMENTS,
-                    primitive,
-                    ..base.clone()
-                }));
+            let strip = wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..base.primitive };
+            let culled = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..base.primitive };
+            [
+                PipelineKey { vertex: "segment", buffers: SEGMENTS, primitive: strip, ..base.clone() },
+                PipelineKey {
+                    vertex: "solid",
+                    buffers: CORNERS,
+                    primitive: culled,
+                    writes_depth: opacity == 100,
+                    ..base
+                },
+            ]
+        })
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output) {
+        for [segments, solids] in Self::pipeline_keys(output) {
+            if self.segments.count() > 0 && pipelines.set(pass, &segments) {
                 pass.set_vertex_buffer(0, self.segments.buffer().slice(..));
                 pass.draw(0..4, 0..self.segments.count());
             }
-            if self.corners.count() > 0 {
-                let primitive = wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..base.primitive };
-                pass.set_pipeline(pipelines.get(&PipelineKey {
-                    vertex: "solid",
-                    buffers: CORNERS,
-                    primitive,
-                    writes_depth: opacity == 100,
-                    ..base
-                }));
+            if self.corners.count() > 0 && pipelines.set(pass, &solids) {
                 pass.set_vertex_buffer(0, self.corners.buffer().slice(..));
                 pass.draw(0..self.corners.count(), 0..1);
             }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::cache::{Cache, IDLE_BYTES, Identity};
 use super::gpu::mipmapped_bytes;
-use super::{Gpu, MeshDraw, PaintDraw, materials};
+use super::{Gpu, MeshDraw, PaintDraw, maps};
 use crate::jobs;
 use crate::material::Sampler;
 use crate::paint::{Padding, Raster, TILE, Tile};
@@ -40,7 +40,7 @@ pub struct Paint {
 
 impl Paint {
     pub fn new(gpu: &Gpu) -> Self {
-        let sampler = materials::sampler(gpu, "paint", Sampler::default());
+        let sampler = maps::sampler(gpu, "paint", Sampler::default(), maps::ANISOTROPY);
         // No budget, because a bind group that outlasted its canvases would keep their textures alive.
         let bound = Cache::new(0);
         Self { blank: Canvas::new(gpu, [1, 1]).view, canvases: Cache::new(IDLE_BYTES), bound, sampler }

@@ -1,222 +1,101 @@
-//! Shaders, and the one description of a pipeline that every kind of drawing varies.
+//! The pipelines that are ready, and those on their way.
+//!
+//! Each mesh has a shader with only what it uses, so there are too many to compile beforehand. A frame that may not wait
+//! orders what it lacks from another thread, and meanwhile draws the mesh with the most alike that it has.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Gpu;
+use super::compiler::Compiler;
+use super::errand::Errand;
+use super::layouts::Layouts;
+use super::pipeline_key::PipelineKey;
 
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-pub const BOTH_EYES: Option<std::num::NonZeroU32> = std::num::NonZeroU32::new(0b11);
-
-/// Cleared to infinitely far away, which is 0 because depth is reversed.
-pub fn depth_attachment(view: &wgpu::TextureView, store: wgpu::StoreOp) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store });
-    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shader {
-    Mesh,
-    Screen,
-    Overlay,
-    Panel,
-}
-
-impl Shader {
-    pub fn source(self, multiview: bool) -> String {
-        let views = if multiview {
-            include_str!("../../shaders/multiview.wgsl")
-        } else {
-            include_str!("../../shaders/one_view.wgsl")
-        };
-        let own = match self {
-            Self::Mesh => concat!(include_str!("../../shaders/cursor.wgsl"), include_str!("../../shaders/mesh.wgsl")),
-            Self::Screen => include_str!("../../shaders/screen.wgsl"),
-            Self::Overlay => include_str!("../../shaders/overlay.wgsl"),
-            Self::Panel => include_str!("../../shaders/panel.wgsl"),
-        };
-        [include_str!("../../shaders/common.wgsl"), views, own].concat()
-    }
-}
-
-/// What a pass draws into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Output {
-    OneView,
-    BothEyes,
-    Shadow,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct PipelineKey {
-    pub shader: Shader,
-    pub output: Output,
-    pub vertex: &'static str,
-    pub fragment: Option<&'static str>,
-    /// The shader's overridable constants, in hundredths.
-    pub constants: Vec<(&'static str, u8)>,
-    pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
-    pub primitive: wgpu::PrimitiveState,
-    pub depth_test: wgpu::CompareFunction,
-    pub writes_depth: bool,
-    pub blends: bool,
-}
-
-impl PipelineKey {
-    /// Opaque triangles from the entry points `vertex` and `fragment`.
-    pub fn new(shader: Shader, output: Output) -> Self {
-        Self {
-            shader,
-            output,
-            vertex: "vertex",
-            fragment: Some("fragment"),
-            constants: Vec::new(),
-            buffers: &[],
-            primitive: wgpu::PrimitiveState::default(),
-            depth_test: wgpu::CompareFunction::GreaterEqual,
-            writes_depth: true,
-            blends: false,
-        }
-    }
-
-    /// Blended over all that is there, however near that is.
-    pub fn over_all(shader: Shader, output: Output) -> Self {
-        Self { depth_test: wgpu::CompareFunction::Always, blends: true, ..Self::new(shader, output) }
-    }
-}
-
-/// The bind group layouts. Each lists its resources in the order of their bindings.
-pub struct Layouts {
-    pub frame: wgpu::BindGroupLayout,
-    /// The frame without the shadow maps, for drawing into them.
-    pub shadow_frame: wgpu::BindGroupLayout,
-    pub material: wgpu::BindGroupLayout,
-    pub paint: wgpu::BindGroupLayout,
-    pub picture: wgpu::BindGroupLayout,
-}
-
-impl Layouts {
-    fn new(device: &wgpu::Device) -> Self {
-        use wgpu::{BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
-        let layout = |label: &str, types: &[BindingType]| {
-            let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty,
-                count: None,
-            };
-            let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
-        };
-        let texture =
-            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
-        let uniform = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let picture = [
-            texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2),
-            BindingType::Sampler(SamplerBindingType::Filtering),
-        ];
-        let shadows = texture(TextureSampleType::Depth, TextureViewDimension::D2Array);
-        Self {
-            frame: layout(
-                "frame",
-                &[uniform, shadows, BindingType::Sampler(SamplerBindingType::Comparison), picture[0], picture[1]],
-            ),
-            shadow_frame: layout("shadow frame", &[uniform]),
-            material: layout("material", &[&[uniform], picture.repeat(5).as_slice()].concat()),
-            paint: layout("paint", &[[picture[0]; 7].as_slice(), &picture[1..]].concat()),
-            picture: layout("picture", &picture),
-        }
-    }
-}
-
-/// Each is made when it is first needed.
 pub struct Pipelines {
-    pub layouts: Layouts,
-    device: wgpu::Device,
-    pub format: wgpu::TextureFormat,
-    pub samples: u32,
-    modules: HashMap<(Shader, bool), wgpu::ShaderModule>,
-    /// Without multisampling, and with it.
-    made: [HashMap<PipelineKey, wgpu::RenderPipeline>; 2],
+    compiler: Arc<Compiler>,
+    ready: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    ordered: Vec<PipelineKey>,
+    compiling: Errand<Vec<(PipelineKey, wgpu::RenderPipeline)>>,
+    may_wait: bool,
+    /// How many times this frame has done without one.
+    misses: usize,
+    /// How many were compiled while a frame waited.
+    #[cfg(test)]
+    pub waited_for: usize,
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, samples: u32) -> Self {
-        let device = gpu.device.clone();
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
-            layouts: Layouts::new(&device),
-            device,
-            format,
-            samples,
-            modules: HashMap::new(),
-            made: Default::default(),
+            compiler: Arc::new(Compiler::new(&gpu.device, format)),
+            ready: HashMap::new(),
+            ordered: Vec::new(),
+            compiling: Errand::idle(),
+            may_wait: true,
+            misses: 0,
+            #[cfg(test)]
+            waited_for: 0,
         }
     }
 
-    pub fn get(&mut self, key: &PipelineKey) -> &wgpu::RenderPipeline {
-        let kind = usize::from(self.samples > 1 && key.output != Output::Shadow);
-        if !self.made[kind].contains_key(key) {
-            let pipeline = self.make(key);
-            self.made[kind].insert(key.clone(), pipeline);
-        }
-        &self.made[kind][key]
+    pub fn layouts(&self) -> &Layouts {
+        &self.compiler.layouts
     }
 
-    fn make(&mut self, key: &PipelineKey) -> wgpu::RenderPipeline {
-        let (multiview, is_shadow) = (key.output == Output::BothEyes, key.output == Output::Shadow);
-        let shader_name = format!("{:?}", key.shader);
-        let label = format!("{shader_name}: {} into {:?}", key.fragment.unwrap_or(key.vertex), key.output);
-        let module = self.modules.entry((key.shader, multiview)).or_insert_with(|| {
-            let source = wgpu::ShaderSource::Wgsl(key.shader.source(multiview).into());
-            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&shader_name), source })
-        });
-        let Layouts { frame, shadow_frame, material, paint, picture } = &self.layouts;
-        let bind_group_layouts: &[_] = match key.shader {
-            Shader::Mesh => &[Some(if is_shadow { shadow_frame } else { frame }), Some(material), Some(paint)],
-            Shader::Panel => &[Some(frame), Some(picture)],
-            Shader::Screen | Shader::Overlay => &[Some(frame)],
-        };
-        let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: Some(&label),
-            bind_group_layouts,
-            ..Default::default()
-        });
-        let constants: Vec<_> = key.constants.iter().map(|&(name, value)| (name, f64::from(value) / 100.0)).collect();
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let blend = key.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let color = [Some(wgpu::ColorTargetState { blend, ..self.format.into() })];
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&label),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(key.vertex),
-                compilation_options: options.clone(),
-                buffers: key.buffers,
-            },
-            fragment: key.fragment.map(|entry| wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: options.clone(),
-                targets: if is_shadow { &[] } else { &color },
-            }),
-            primitive: key.primitive,
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(key.writes_depth),
-                depth_compare: Some(key.depth_test),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: if is_shadow { 1 } else { self.samples },
-                ..Default::default()
-            },
-            multiview_mask: BOTH_EYES.filter(|_| multiview),
-            cache: None,
-        })
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.compiler.format
+    }
+
+    pub fn misses(&self) -> usize {
+        self.misses
+    }
+
+    pub fn begin_frame(&mut self, may_wait: bool) {
+        self.ready.extend(self.compiling.take_if_done().into_iter().flatten());
+        self.may_wait = may_wait;
+        self.misses = 0;
+    }
+
+    pub fn end_frame(&mut self) {
+        self.ordered.retain(|key| !self.ready.contains_key(key));
+        if self.compiling.is_idle() && !self.ordered.is_empty() {
+            let (compiler, keys) = (self.compiler.clone(), std::mem::take(&mut self.ordered));
+            let compile = move |key: PipelineKey| (key.clone(), compiler.compile(&key));
+            self.compiling = Errand::start(move || keys.into_iter().map(compile).collect());
+        }
+    }
+
+    pub fn order(&mut self, key: &PipelineKey) {
+        if !self.ordered.contains(key) {
+            self.ordered.push(key.clone());
+        }
+    }
+
+    /// Returns whether there was one to set. If not, the caller leaves its drawing out.
+    #[must_use]
+    pub fn set(&mut self, pass: &mut wgpu::RenderPass, key: &PipelineKey) -> bool {
+        if let Some(pipeline) = self.ready.get(key) {
+            pass.set_pipeline(pipeline);
+            return true;
+        }
+        if self.may_wait {
+            #[cfg(test)]
+            (self.waited_for += 1);
+            pass.set_pipeline(self.ready.entry(key.clone()).or_insert(self.compiler.compile(key)));
+            return true;
+        }
+        self.misses += 1;
+        self.order(key);
+        let alike = self.ready.iter().filter_map(|(own, pipeline)| Some((own.distance_from(key)?, pipeline)));
+        alike.min().inspect(|(_, pipeline)| pass.set_pipeline(pipeline)).is_some()
+    }
+
+    /// For a key made by [`PipelineKey::covering`].
+    pub fn cover(&mut self, pass: &mut wgpu::RenderPass, key: &PipelineKey, source: &wgpu::BindGroup) {
+        if self.set(pass, key) {
+            pass.set_bind_group(1, source, &[]);
+            pass.draw(0..3, 0..1);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Gpu;
+use super::shadows::MOST_LAMP_SHADOWS;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +32,23 @@ impl Quality {
 
     pub(super) fn shadow_side(self) -> u32 {
         if self == Self::Low { 1024 } else { 2048 }
+    }
+
+    pub(super) fn most_lamp_shadows(self) -> usize {
+        match self {
+            Self::Low => 0,
+            Self::Medium => 1,
+            Self::High | Self::Auto => MOST_LAMP_SHADOWS,
+        }
+    }
+
+    pub(super) fn has_soft_shadows(self) -> bool {
+        self == Self::High
+    }
+
+    /// Ambient occlusion, bloom and refraction, each of which takes passes of its own.
+    pub(super) fn has_effects(self) -> bool {
+        self != Self::Low
     }
 
     /// The share of a window's width and height at which the scene is drawn.

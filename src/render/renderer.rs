@@ -1,13 +1,23 @@
-//! The passes of one frame.
+//! What lasts from frame to frame, and the order of one frame.
+
+use std::time::Duration;
 
 use super::billboards::Billboards;
-use super::cursor::TipTexture;
-use super::frame::{FrameBinding, FrameUniform};
-use super::meshes::{Batch, Item, Meshes};
+use super::cursor::TipBuffer;
+use super::frame::{FrameBinding, FrameTextures, FrameUniform};
+use super::lights::Lamps;
+use super::meshes::Meshes;
+use super::output::{Attachments, LIGHT_FORMAT, Layered, Output};
 use super::overlay::OverlayBuffers;
-use super::pipelines::{BOTH_EYES, DEPTH_FORMAT, Output, Pipelines, depth_attachment};
+use super::pipelines::Pipelines;
+use super::pyramid::Pyramid;
+use super::recorder::Recorder;
+use super::scene_passes::{Foreground, ScenePasses};
+use super::scratch::Scratch;
 use super::shadows::Shadows;
-use super::{Billboard, DrawList, Gpu, Quality, Veil, View, screen};
+use super::sky::{Skies, SkyTextures};
+use super::survey::Survey;
+use super::{Billboard, DrawList, Gpu, Quality, View};
 
 /// What to draw into, and from where.
 pub struct RenderTarget<'a> {
@@ -18,81 +28,89 @@ pub struct RenderTarget<'a> {
     pub billboards: &'a [Billboard],
 }
 
-/// The multisampled colour and depth that a pass draws into before it is resolved.
-struct Scratch {
-    size: wgpu::Extent3d,
-    /// With one sample, the pass draws straight into its target.
-    color: Option<wgpu::TextureView>,
-    depth: wgpu::TextureView,
-}
-
-/// What is drawn over the meshes, in that order.
-struct Foreground {
-    overlay: OverlayBuffers,
-    billboards: Billboards,
-    pointing: OverlayBuffers,
+/// Of meshes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DrawCalls {
+    pub shadows: usize,
+    pub survey: usize,
+    pub views: usize,
 }
 
 pub struct Renderer {
     gpu: Gpu,
     quality: Quality,
-    pipelines: Pipelines,
+    pub(super) pipelines: Pipelines,
     meshes: Meshes,
+    skies: Skies,
     foreground: Foreground,
     shadows: Shadows,
-    tip: TipTexture,
-    /// One for each pass into the views. They hold the shadow maps and the brush's tip.
+    tip: TipBuffer,
+    /// Stands in for the screen buffer in a pass that has none.
+    blank: wgpu::TextureView,
+    /// One for each view that is drawn by itself, or one for both.
     frames: Vec<FrameBinding>,
     scratch: Option<Scratch>,
-    /// Two views share one pass. Otherwise each eye is drawn in turn.
+    /// The kinds of picture that a first frame has been drawn of.
+    begun: Vec<(Quality, Output)>,
+    /// Two views share their passes. Otherwise each eye is drawn in turn.
     pub multiview: bool,
+    /// Someone is watching, so only the first frame at each quality waits for a shader or a sky. The others do without.
+    pub is_live: bool,
     /// How long a frame may spend on sending new meshes. Left out, all are sent at once.
-    pub upload_budget: Option<std::time::Duration>,
-    /// Of meshes, in the last frame: into the shadow maps, and into the views.
-    pub draw_calls: [usize; 2],
+    pub upload_budget: Option<Duration>,
+    /// In the last frame.
+    pub draw_calls: DrawCalls,
+    /// The last frame did without something that is on its way, so another should follow.
+    pub is_behind: bool,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let quality = Quality::High;
-        let pipelines = Pipelines::new(gpu, format, quality.samples());
         Self {
             gpu: gpu.clone(),
             quality,
+            pipelines: Pipelines::new(gpu, format),
             meshes: Meshes::new(gpu),
+            skies: Skies::new(),
             foreground: Foreground {
                 overlay: OverlayBuffers::new(gpu, "overlay segments", "overlay solids"),
                 billboards: Billboards::new(gpu),
                 pointing: OverlayBuffers::new(gpu, "pointing segments", "pointing solids"),
             },
-            shadows: Shadows::new(gpu, &pipelines.layouts, quality.shadow_side()),
-            tip: TipTexture::new(gpu),
-            pipelines,
+            shadows: Shadows::new(gpu, quality.shadow_side(), 0),
+            tip: TipBuffer::new(gpu),
+            blank: Layered::new(gpu, "no screen buffer", Default::default(), LIGHT_FORMAT).source,
             frames: Vec::new(),
             scratch: None,
+            begun: Vec::new(),
             multiview: gpu.device.features().contains(Gpu::BOTH_EYES_AT_ONCE),
+            is_live: false,
             upload_budget: None,
-            draw_calls: [0; 2],
+            draw_calls: DrawCalls::default(),
+            is_behind: false,
         }
     }
 
     /// It is high until this is called.
     pub fn set_quality(&mut self, quality: Quality) {
         let quality = quality.on(&self.gpu);
-        if quality == self.quality {
-            return;
+        if quality != self.quality {
+            self.quality = quality;
+            self.shadows = Shadows::new(&self.gpu, quality.shadow_side(), 0);
+            self.scratch = None;
         }
-        self.quality = quality;
-        self.pipelines.samples = quality.samples();
-        self.shadows = Shadows::new(&self.gpu, &self.pipelines.layouts, quality.shadow_side());
-        self.frames.clear();
-        self.scratch = None;
     }
 
     pub fn draw(&mut self, list: &DrawList, target: &RenderTarget) {
-        let Some(first) = target.views.first() else { return };
-        let (gpu, layouts) = (&self.gpu, &self.pipelines.layouts);
-        let batch = self.meshes.prepare(gpu, layouts, &list.meshes, first.pose.position, self.upload_budget);
+        let Some(eye) = target.views.first().map(|view| view.pose.position) else { return };
+        let attachments = Attachments::Scene { samples: self.quality.samples() };
+        let output = Output { attachments, is_stereo: self.multiview && target.views.len() == 2 };
+        let may_wait = self.begin(output);
+
+        let (gpu, layouts) = (&self.gpu, self.pipelines.layouts());
+        let sky = self.skies.get(gpu, &layouts.picture, &list.sky.sky, may_wait);
+        let batch = self.meshes.prepare(gpu, layouts, &list.meshes, eye, self.upload_budget);
         self.foreground.overlay.write(gpu, &list.overlay);
         self.foreground.billboards.prepare(gpu, layouts, target.billboards);
         self.foreground.pointing.write(gpu, &list.pointing);
@@ -101,80 +119,56 @@ impl Renderer {
         }
 
         let mut encoder = gpu.encoder("frame");
-        let shadow_calls = self.shadows.update(gpu, &mut encoder, &mut self.pipelines, list, &batch);
-        let views_in_a_pass = if self.multiview && target.views.len() == 2 { 2 } else { 1 };
-        let mut view_calls = 0;
-        for (index, views) in target.views.chunks(views_in_a_pass).enumerate() {
-            view_calls += self.pass(&mut encoder, list, &batch, &RenderTarget { views, ..*target }, index);
-        }
-        self.draw_calls = [shadow_calls, view_calls];
-        self.gpu.queue.submit([encoder.finish()]);
-    }
+        let focus = list.focus.map_or(eye, |focus| focus.centre);
+        let lamps = Lamps::choose(&list.lights, focus, list.sky.exposure, self.quality.most_lamp_shadows());
+        let shadows = self.shadows.update(gpu, &mut encoder, &mut self.pipelines, (list, &batch), &lamps);
+        self.draw_calls = DrawCalls { shadows, ..DrawCalls::default() };
 
-    /// Draws one view into the target's layer `index`, or two views into both layers. Returns the meshes' draw calls.
-    fn pass(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        list: &DrawList,
-        batch: &Batch,
-        target: &RenderTarget,
-        index: usize,
-    ) -> usize {
-        let (gpu, pipelines) = (&self.gpu, &mut self.pipelines);
-        let output = if target.views.len() == 2 { Output::BothEyes } else { Output::OneView };
-        let resolved = &match output {
-            Output::BothEyes => Gpu::whole_view("both eyes", target.texture),
-            _ => target.texture.create_view(&Gpu::layer(index as u32)),
+        let textures = FrameTextures {
+            sky_atlas: sky.atlas.clone(),
+            shadow_maps: self.shadows.maps.clone(),
+            screen_buffer: self.blank.clone(),
+            tip: self.tip.buffer.clone(),
         };
-        if self.frames.len() == index {
-            self.frames.push(FrameBinding::new(
-                gpu,
-                "frame",
-                &pipelines.layouts.frame,
-                &[self.shadows.resources(), self.tip.resources()].concat(),
-            ));
-        }
-        let frame = self.frames[index].write(gpu, &FrameUniform::of_views(list, target, self.shadows.cascades()));
-
-        let size = wgpu::Extent3d { depth_or_array_layers: target.views.len() as u32, ..target.texture.size() };
+        let (quality, foreground) = (self.quality, &self.foreground);
+        let passes = ScenePasses { gpu, quality, list, batch: &batch, lamps: &lamps, sky: &sky, foreground, textures };
+        let views_at_once = if output.is_stereo { 2 } else { 1 };
+        let size = wgpu::Extent3d { depth_or_array_layers: views_at_once as u32, ..target.texture.size() };
         self.scratch.take_if(|scratch| scratch.size != size);
-        let scratch = self.scratch.get_or_insert_with(|| Scratch::new(gpu, size, pipelines.format, pipelines.samples));
-        let store = if scratch.color.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
-        let pass = &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("scene"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: scratch.color.as_ref().unwrap_or(resolved),
-                depth_slice: None,
-                resolve_target: scratch.color.as_ref().map(|_| resolved),
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
-            })],
-            depth_stencil_attachment: Some(depth_attachment(&scratch.depth, wgpu::StoreOp::Discard)),
-            multiview_mask: BOTH_EYES.filter(|_| output == Output::BothEyes),
-            ..Default::default()
-        });
-
-        let is_seen = |item: &Item| target.views.iter().any(|view| view.sees(&item.bounds));
-        pass.set_bind_group(0, frame, &[]);
-        let opaque_calls = batch.draw(pass, pipelines, output, |item| !item.is_blended() && is_seen(item));
-        screen::draw_sky(pass, pipelines, output);
-        let blended_calls = batch.draw(pass, pipelines, output, |item| item.is_blended() && is_seen(item));
-        self.foreground.overlay.draw(pass, pipelines, output);
-        if list.veil != Veil::default() {
-            screen::draw_veil(pass, pipelines, output);
+        let scratch =
+            self.scratch.get_or_insert_with(|| Scratch::new(gpu, size, self.pipelines.format(), quality.samples()));
+        self.frames
+            .resize_with(target.views.len() / views_at_once, || FrameBinding::new(gpu, self.pipelines.layouts()));
+        for ((views, frame), layer) in target.views.chunks(views_at_once).zip(&mut self.frames).zip(0..) {
+            let target = RenderTarget { views, ..*target };
+            frame.write(gpu, &FrameUniform::of_views(list, &target, &lamps, self.shadows.uniform));
+            let bare_frame = &frame.bare.clone();
+            let recorder = &mut Recorder { encoder: &mut encoder, pipelines: &mut self.pipelines, output, bare_frame };
+            let calls = passes.record(recorder, frame, scratch, &target, layer);
+            self.draw_calls.survey += calls.survey;
+            self.draw_calls.views += calls.views;
+            frame.end_frame();
         }
-        self.foreground.billboards.draw(pass, pipelines, output);
-        self.foreground.pointing.draw(pass, pipelines, output);
-        opaque_calls + blended_calls
+        gpu.queue.submit([encoder.finish()]);
+        self.pipelines.end_frame();
+        self.is_behind = self.pipelines.misses() > 0 || sky.sky != list.sky.sky;
     }
-}
 
-impl Scratch {
-    fn new(gpu: &Gpu, size: wgpu::Extent3d, format: wgpu::TextureFormat, sample_count: u32) -> Self {
-        let make = |label, format| {
-            let plain = Gpu::plain_texture(label, [1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            Gpu::whole_view(label, &gpu.texture(&wgpu::TextureDescriptor { size, sample_count, ..plain }))
-        };
-        let color = (sample_count > 1).then(|| make("multisampled colour", format));
-        Self { size, color, depth: make("depth", DEPTH_FORMAT) }
+    /// Returns whether this frame may wait. A first one orders all that later ones could need, whatever their meshes.
+    fn begin(&mut self, output: Output) -> bool {
+        let is_first = self.is_live && !self.begun.contains(&(self.quality, output));
+        if is_first {
+            self.begun.push((self.quality, output));
+            let mut keys = vec![Billboards::pipeline_key(output)];
+            keys.extend(SkyTextures::pipeline_keys(output));
+            keys.extend(OverlayBuffers::pipeline_keys(output).into_iter().flatten());
+            if self.quality.has_effects() {
+                keys.extend(Survey::pipeline_keys(output).into_iter().chain(Pyramid::pipeline_keys(output)));
+            }
+            keys.iter().for_each(|key| self.pipelines.order(key));
+        }
+        let may_wait = is_first || !self.is_live;
+        self.pipelines.begin_frame(may_wait);
+        may_wait
     }
 }

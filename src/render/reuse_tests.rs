@@ -116,7 +116,7 @@ fn a_frame_in_which_everything_moves_makes_nothing_and_looks_as_a_first_frame_wo
             };
             let made = stage.draw(&list(x, lines), &[billboard(&panels[0], x - 1.2), billboard(&panels[1], x)]);
             assert!(frame == 0 || made.is_empty(), "{made:?}");
-            assert!(stage.renderer.draw_calls[0] > 0);
+            assert!(stage.renderer.draw_calls.shadows > 0);
         }
         stage.eyes()
     });

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use strum::VariantArray;
 use wgpu::naga;
 
-use super::pipelines::Shader;
+use super::pipeline_key::Shader;
 use super::*;
 use crate::geometry::shape;
 use crate::geometry::{Affine, Pose, Quat, Shape, vector};
@@ -19,7 +20,7 @@ fn validated(source: &str) -> naga::Module {
 
 #[test]
 fn every_shader_is_valid_for_one_view_and_for_two() {
-    for shader in [Shader::Mesh, Shader::Screen, Shader::Overlay, Shader::Panel] {
+    for shader in Shader::VARIANTS {
         assert!(
             [false, true].into_iter().all(|multiview| validated(&shader.source(multiview)).entry_points.len() >= 2)
         );
@@ -108,7 +109,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
                 billboards: &[],
             },
         );
-        renderer.draw_calls[1]
+        renderer.draw_calls.views
     });
     assert_eq!(calls, [1, 2, 2, 2]);
 }
@@ -139,7 +140,7 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
                 (Renderer::new(gpu, PICTURE_FORMAT), gpu.picture("test", [64, 64], 1, PICTURE_FORMAT).unwrap());
             renderer.set_quality(quality);
             renderer.draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
-            (gpu.read(&texture, 0).unwrap(), renderer.draw_calls[1])
+            (gpu.read(&texture, 0).unwrap(), renderer.draw_calls.views)
         });
     assert!(whole.1 == 1 && cut.1 > 1 && whole.0 == cut.0);
     let differing = whole.0.pixels().zip(rough.0.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 20).count();

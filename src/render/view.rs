@@ -26,9 +26,12 @@ pub struct Slab {
 #[repr(C)]
 pub(super) struct ViewUniform {
     pub clip_from_world: Mat4,
-    pub direction_from_screen: Mat4,
-    pub eye: [f32; 4],
-    pub forward: [f32; 4],
+    direction_from_screen: Mat4,
+    world_from_view: Mat4,
+    eye: [f32; 4],
+    forward: [f32; 4],
+    lens: [f32; 4],
+    range: [f32; 4],
 }
 
 impl View {
@@ -99,7 +102,13 @@ impl View {
             clip_from_world: projection * self.pose.inverse().affine().matrix(),
             direction_from_screen: self.direction_from_screen().to_homogeneous(),
             eye: eye.into(),
-            forward: self.pose.forward().push(0.0).into(),
+            world_from_view: self.pose.rotation.to_homogeneous(),
+            forward: self.pose.forward().push(-self.pose.forward().dot(&self.pose.position)).into(),
+            lens: [middle.x, middle.y, half.x, half.y],
+            range: match self.orthographic {
+                Some(Slab { behind, ahead }) => [ahead, behind + ahead, 0.0, 0.0],
+                None => [self.near, 0.0, 0.0, 0.0],
+            },
         }
     }
 }

@@ -24,6 +24,8 @@ pub enum EditKind {
     #[strum(to_string = "Make a planet")]
     MakePlanet,
     Player,
+    Environment,
+    Sun,
     Keep,
 
     Move,

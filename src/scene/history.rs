@@ -134,10 +134,11 @@ fn bytes_beyond(old: &Scene, new: &Scene) -> usize {
             .channels
             .iter()
             .map(|channel| channel.bytes_beyond(new.and_then(|new| new.channel(&channel.name)).map(|kept| &**kept)));
-        let maps = old.slots.iter().filter(|_| new.is_none()).flat_map(|slot| slot.material.maps.iter().flatten());
-        size_of::<Object>() + meshes.chain(paint).chain(maps.map(|map| map.image.pixels.len())).sum::<usize>()
+        let images = old.slots.iter().filter(|_| new.is_none()).flat_map(|slot| slot.material.images());
+        size_of::<Object>() + meshes.chain(paint).chain(images.map(|image| image.pixels.len())).sum::<usize>()
     };
-    old.objects().iter().map(|object| of_object(object)).sum()
+    let sky = old.lighting.sky.image().filter(|_| old.lighting.sky != new.lighting.sky);
+    old.objects().iter().map(|object| of_object(object)).chain(sky.map(|image| image.byte_size())).sum()
 }
 
 #[cfg(test)]

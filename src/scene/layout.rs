@@ -69,7 +69,7 @@ impl Layout {
             let placed = self.placement(object.id).affine();
             let Some(local) = placed.inverse().map(|inverse| inverse.ray(ray)) else { continue };
             for (index, part) in object.parts.iter().enumerate() {
-                let has_back = scene.slot_of(object, part).material.double_sided;
+                let has_back = scene.material_of(object, part).double_sided;
                 let reach = nearest.map_or(f32::MAX, |nearest| nearest.distance);
                 if let Some(hit) = part.mesh.surface().and_then(|surface| surface.cast_ray(&local, reach, |_| has_back))
                 {

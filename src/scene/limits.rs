@@ -25,6 +25,13 @@ pub fn check_limits(scene: &Scene, before: &Scene) -> Result<()> {
     if let Some(camera) = scene.camera.filter(|_| scene.camera != before.camera) {
         check_keys(&camera).context("the camera")?;
     }
+    if scene.lighting != before.lighting {
+        check_keys(&scene.lighting.environment).context("the environment")?;
+        check_keys(&scene.lighting.sun).context("the sun")?;
+    }
+    if scene.lighting.sky != before.lighting.sky {
+        check_totals(scene, before).context("the scene has no room for the sky")?;
+    }
     let changes = changes_since(scene, before);
     for change in &changes {
         if let Err(error) = check_object(scene, change) {

@@ -6,10 +6,12 @@
 
 pub mod canvas;
 mod edit_kind;
+pub mod exposure;
 pub mod hierarchy;
 mod history;
 mod layout;
 mod light;
+mod lighting;
 pub mod limits;
 pub mod links;
 mod model;
@@ -29,6 +31,7 @@ pub use edit_kind::EditKind;
 pub use history::{Document, UndoGroup};
 pub use layout::{Layout, Picked};
 pub use light::{Light, LightKind};
+pub use lighting::{Background, Environment, Lighting, SkyName, SunSettings};
 pub use model::{Attachment, Model, Node, Physics, Source, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
 use objects::Objects;
@@ -39,7 +42,7 @@ use crate::checked;
 use crate::checked::Names;
 use crate::forces::{Force, ForceKind, ForceTypes};
 use crate::geometry::{Affine, Bounds, Placement, Vec3};
-use crate::material::Factors;
+use crate::material::{Factors, Material};
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -48,6 +51,7 @@ pub struct Scene {
     pub player: Player,
     /// Where the editor's camera starts. Without it, the whole scene is framed.
     pub camera: Option<Shot>,
+    pub lighting: Lighting,
     pub force_types: Arc<ForceTypes>,
     /// The meshes that forces name in their `model` key.
     pub stand_ins: BTreeMap<String, StandIn>,
@@ -176,6 +180,7 @@ impl Scene {
                 opacity: own.opacity,
                 roughness: own.roughness,
                 metallic: own.metallic,
+                variant: own.variant.clone(),
                 ..Properties::named(&own.name)
             };
             properties.set_transform(own.transform());
@@ -277,10 +282,10 @@ impl Scene {
 
     /// Whether nothing differs. Objects are compared by identity first, so this is quick.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.matches(other, Object::is_same)
+        self.lighting == other.lighting && self.matches(other, Object::is_same)
     }
 
-    pub fn is_same_but_paint(&self, other: &Self) -> bool {
+    pub fn is_same_but_paint_and_light(&self, other: &Self) -> bool {
         self.matches(other, Object::is_same_but_paint)
     }
 
@@ -305,13 +310,13 @@ impl Scene {
             .filter(|object| object.meshes().next().is_some() && self.is_shown(object))
     }
 
-    pub fn slot_of<'a>(&'a self, object: &'a Object, part: &Part) -> &'a Slot {
-        &self.get(object.owner()).unwrap_or(object).slots[part.slot]
+    pub fn material_of<'a>(&'a self, object: &'a Object, part: &Part) -> &'a Material {
+        self.get(object.owner()).unwrap_or(object).material(part.slot)
     }
 
     /// The factors of a part's material, as its model changes them.
     pub fn factors_of(&self, object: &Object, part: &Part) -> Factors {
-        self.get(object.owner()).unwrap_or(object).properties.finish(self.slot_of(object, part).material.factors)
+        self.get(object.owner()).unwrap_or(object).properties.finish(self.material_of(object, part).factors)
     }
 
     /// The parts of an object and of the nodes below it, each with where it lies in that object's own space.

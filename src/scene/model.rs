@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Light, Object, ObjectId, Part, Player, Properties, Scene, Slot};
+use super::{Light, Lighting, Object, ObjectId, Part, Player, Properties, Scene, Slot};
 use crate::checked::Names;
 use crate::forces::{Force, ForceType};
 use crate::geometry::{Mesh, Placement, Transform, Volume};
@@ -55,6 +55,7 @@ pub struct Physics {
     pub stand_ins: BTreeMap<String, StandIn>,
     pub force_types: Vec<ForceType>,
     pub player: Option<Player>,
+    pub lighting: Option<Lighting>,
 }
 
 /// A node with a body or a force of its own, which makes it an object in its own right.

@@ -110,6 +110,8 @@ pub struct Properties {
     pub roughness: Option<f32>,
     #[serde(deserialize_with = "checked::optional_share")]
     pub metallic: Option<f32>,
+    /// Which of its model's material variants it wears.
+    pub variant: Option<String>,
     pub body: BodyKind,
     pub collider: ColliderKind,
     /// If there are any, these collide in place of what is drawn.
@@ -158,6 +160,7 @@ impl Default for Properties {
             opacity: 1.0,
             roughness: None,
             metallic: None,
+            variant: None,
             body: BodyKind::Fixed,
             collider: ColliderKind::Auto,
             collider_shapes: Vec::new(),
@@ -352,8 +355,27 @@ impl Object {
             && self.channels.iter().zip(&other.channels).all(same)
     }
 
+    /// In the variant that it wears.
+    pub fn material(&self, slot: usize) -> &Arc<Material> {
+        self.slots[slot].material.in_variant(self.properties.variant.as_deref())
+    }
+
+    pub fn variant_names(&self) -> Vec<&str> {
+        let mut seen = std::collections::HashSet::new();
+        let names = self.slots.iter().flat_map(|slot| &slot.material.variants).map(|(name, _)| name.as_str());
+        names.filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Fails unless its model has a variant of this name.
+    pub fn check_variant(&self, name: &str) -> Result<()> {
+        let names = self.variant_names();
+        ensure!(!names.is_empty(), "{} has no material variants", self.name());
+        ensure!(names.contains(&name), checked::unknown("variant", name, names));
+        Ok(())
+    }
+
     pub fn underlay(&self, role: Role, slot: usize) -> Underlay {
-        let material = self.slots[slot].material.clone();
+        let material = self.material(slot).clone();
         Underlay { role, factors: self.properties.finish(material.factors), material }
     }
 }

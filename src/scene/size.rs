@@ -49,6 +49,9 @@ pub fn stored_size(scene: &Scene) -> StoredSize {
     for stand_in in scene.stand_ins.values() {
         tally.store(&stand_in.mesh, stand_in.mesh.byte_size());
     }
+    if let Some(sky) = scene.lighting.sky.image() {
+        tally.store(sky, sky.file.len());
+    }
     tally.size
 }
 
@@ -80,8 +83,10 @@ impl Tally {
             self.store(mesh, mesh.byte_size());
         }
         for slot in &object.slots {
-            self.describe(text_bytes::MATERIAL + slot.material.name.len());
-            for image in slot.material.maps.iter().flatten().map(|map| &map.image) {
+            for material in slot.material.with_variants() {
+                self.describe(text_bytes::MATERIAL + material.name.len());
+            }
+            for image in slot.material.images() {
                 self.describe(text_bytes::MAP);
                 // One without a file of its own becomes a PNG, which at its worst is as large as its pixels.
                 if self.store(image, image.file.as_ref().map_or(image.pixels.len(), Vec::len)) {

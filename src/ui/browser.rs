@@ -29,6 +29,7 @@ pub enum Purpose {
         object: String,
         index: usize,
     },
+    Sky,
     Tip,
     ImageLayer {
         material: usize,
@@ -48,6 +49,7 @@ impl Purpose {
             Self::SaveScene => "Save the scene as TOML",
             Self::Import { .. } => "Add a model to the scene",
             Self::StandIn { .. } => "Choose a mesh to stand in",
+            Self::Sky => "Choose an image for the sky",
             Self::Tip => "Choose an image for the brush's tip",
             Self::ImageLayer { .. } => "Add an image as a layer",
             Self::ExportPng => "Export this channel as PNG",
@@ -61,7 +63,12 @@ impl Purpose {
     /// The extension of what it writes, if it writes.
     fn writes(&self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Import { .. } | Self::StandIn { .. } | Self::Tip | Self::ImageLayer { .. } => None,
+            Self::Open
+            | Self::Import { .. }
+            | Self::StandIn { .. }
+            | Self::Sky
+            | Self::Tip
+            | Self::ImageLayer { .. } => None,
             Self::ExportOra => Some("ora"),
             Self::Save { .. } => Some(formats::PROJECT),
             Self::SaveScene => Some("toml"),
@@ -75,7 +82,7 @@ impl Purpose {
         let name = path.to_string_lossy().into_owned();
         let export = |path, pack, selection| FileCommand::Export { path, pack, selection }.into();
         match self {
-            Self::Open => FileCommand::Open { path }.into(),
+            Self::Open | Self::Sky => Command::open(path),
             Self::Import { onto } => FileCommand::Import { path, onto: Some(onto) }.into(),
             Self::Save { then } => FileCommand::Save { path: Some(path), then }.into(),
             Self::SaveScene => FileCommand::Save { path: Some(path), then: None }.into(),
@@ -179,6 +186,7 @@ impl Browser {
             None if matches!(self.purpose, Purpose::Tip | Purpose::ImageLayer { .. }) => {
                 ["png", "jpg", "jpeg", "webp"].contains(&formats::extension_of(path).as_str())
             }
+            None if self.purpose == Purpose::Sky => formats::is_sky(path),
             None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
         };
         self.entries = std::fs::read_dir(&folder).map_err(|error| formats::plain(error).to_string()).map(|entries| {

@@ -202,7 +202,7 @@ pub fn quality(ui: &mut Ui, desk: &mut Desk) {
         ui.radio_value(&mut settings.quality, Quality::Auto, "Automatic quality");
         ui.radio_value(&mut settings.quality, Quality::High, "High");
         ui.radio_value(&mut settings.quality, Quality::Medium, "Medium: no smoothed edges");
-        ui.radio_value(&mut settings.quality, Quality::Low, "Low: fewer pixels, coarser shadows");
+        ui.radio_value(&mut settings.quality, Quality::Low, "Low: fewer pixels, plainer light");
     };
     desk.change(&desk.editor.preferences.settings, form, AppCommand::Settings);
     let form = |_: &mut Desk, options: &mut ViewOptions| _ = ui.checkbox(&mut options.frame_times, "Show frame times");

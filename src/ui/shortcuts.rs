@@ -4,21 +4,25 @@ use egui::{Event, Ui};
 
 use super::Desk;
 use super::browser::Purpose;
+use crate::editor::Command;
 use crate::editor::bindings::keys;
 use crate::editor::bindings::{Action, Dialog, Situation};
 use crate::editor::commands::FileCommand;
+use crate::formats;
 use crate::input::{Chord, Key};
 
 pub fn read(ui: &Ui, desk: &mut Desk) {
     let dropped =
         ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>());
-    for (index, path) in dropped.into_iter().enumerate() {
+    let (skies, others): (Vec<_>, Vec<_>) = dropped.into_iter().partition(|path| formats::is_sky(path));
+    for (index, path) in others.into_iter().enumerate() {
         desk.send(if index == 0 {
             FileCommand::Open { path }
         } else {
             FileCommand::Import { path, onto: Some(desk.bench.eye().ray()) }
         });
     }
+    desk.send_any(skies.into_iter().next().map(Command::open));
     let is_flying = ui.input(|input| input.pointer.secondary_down());
     if is_flying || ui.ctx().text_edit_focused() || desk.panels.is_modal() {
         return;

@@ -108,6 +108,8 @@ pub fn tool_panel(ui: &mut Ui, desk: &mut Desk) {
                 inspector::walker(ui, desk)
             }
         }
+        let is_of_scene = desk.bench.mode() == Mode::Edit && desk.bench.project.selected().is_none();
+        inspector::lighting::show(ui, desk, is_of_scene);
     });
 }
 

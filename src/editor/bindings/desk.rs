@@ -1,15 +1,19 @@
 //! The mouse and the pen, as motion of the view and as a pointer.
 
+use crate::checked::Change;
+use crate::editor::commands::{Command, LightCommand, Origin};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::view::Anchor;
 use crate::geometry::{Quat, Ray, Vec2, Vec3, unit};
 use crate::input::{Input, Pointer};
-use crate::scene::Object;
+use crate::scene::{Environment, Object, UndoGroup};
 
 #[derive(Default)]
 pub struct Mouse {
     /// Where in the view it took hold, and of what.
     grab: Option<(Vec2, Anchor)>,
+    /// While it drags the sky.
+    sky_drag: Option<UndoGroup>,
 }
 
 impl Mouse {
@@ -25,6 +29,15 @@ impl Mouse {
             walker.turn(-turn.x);
             viewpoint.look_up(turn.y);
         }
+    }
+
+    /// One drag is one undo step.
+    pub fn turn_sky(&mut self, input: &Input, bench: &Workbench) -> Option<(Command, Origin)> {
+        self.sky_drag = input.steering.sky_turn.map(|_| self.sky_drag.unwrap_or_else(UndoGroup::fresh));
+        let turn = input.steering.sky_turn.filter(|turn| *turn != 0.0)?;
+        let degrees = (bench.scene().lighting.environment.rotation + turn.to_degrees() + 180.0).rem_euclid(360.0);
+        let change = Change::<Environment>::of(|environment| environment.rotation = Some(degrees - 180.0));
+        Some((LightCommand::Environment(change).into(), Origin::Person(self.sky_drag)))
     }
 
     fn steer_free_camera(&mut self, input: &Input, bench: &mut Workbench) {

@@ -155,6 +155,7 @@ const VIEW: &[Control] = &[
     gesture("Orbit; with WASD, Q, E, fly", "Right drag"),
     gesture("Pan, as with Shift + right drag", "Middle drag"),
     gesture("Zoom", "Wheel, pinch"),
+    gesture("Turn the sky", "Ctrl+right drag"),
     keys("Frame the selection", &[plain('F', |_| send(ViewCommand::Frame {}))]),
     keys(
         "From the front, right, top",

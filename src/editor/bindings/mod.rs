@@ -9,7 +9,7 @@ pub mod keys;
 pub use actions::{Action, Dialog, Situation};
 use controllers::Controllers;
 
-use super::commands::Command;
+use super::commands::{Command, Origin};
 use super::tools::{Toolbox, Workbench};
 use crate::input::Input;
 use crate::physics::Intent;
@@ -30,7 +30,7 @@ impl Bindings {
         bench: &mut Workbench,
         tools: &mut Toolbox,
         settings: &Settings,
-    ) -> (Intent, Vec<Command>) {
+    ) -> (Intent, Vec<(Command, Origin)>) {
         let mut intent = Intent { movement: input.movement.xz(), run: input.run, jump: input.jump };
         let Some(headset) = &input.headset else {
             if self.controllers.take().is_some() {
@@ -38,12 +38,13 @@ impl Bindings {
                 tools.grip(bench, None);
             }
             self.mouse.steer(input, bench);
-            return (intent, Vec::new());
+            return (intent, Vec::from_iter(self.mouse.turn_sky(input, bench)));
         };
         let controllers = self.controllers.get_or_insert_default();
         controllers.track(headset, bench, input.seconds);
         controllers.steer(bench, settings, input.seconds, &mut intent);
-        (intent, controllers.commands(Situation::new(bench, tools)))
+        let commands = controllers.commands(Situation::new(bench, tools));
+        (intent, commands.into_iter().map(|command| (command, Origin::Person(None))).collect())
     }
 
     /// After it has stepped: hands the tools their pointer and the grips.

@@ -10,7 +10,7 @@ use crate::editor::tools::Workbench;
 use crate::forces::Force;
 use crate::geometry::{Ray, Transform, Vec3};
 use crate::scene::hierarchy::{self, Clipping};
-use crate::scene::{EditKind, Layout, Object, ObjectId, Properties, Scene, links};
+use crate::scene::{EditKind, Layout, Object, ObjectId, Properties, Scene, exposure, links};
 
 /// As a step that made an object answers it.
 pub fn name_of_selection(project: &Project) -> Keys {
@@ -41,7 +41,9 @@ pub fn import(bench: &mut Workbench, mut other: Scene, onto: Option<Ray>) -> Res
     }
     let holder = onto.and(ground.as_ref()).and_then(|(_, ground)| ground.holder);
     let added = bench.project.edit(EditKind::Import, None, |scene| {
+        let metered_before = exposure::metered(scene);
         let added = scene.merge(&other)?;
+        exposure::follow(scene, metered_before);
         if let Some((&first, holder)) = added.first().zip(holder) {
             holder.take(scene, first, &Layout::set_placement(scene, first))?;
         }

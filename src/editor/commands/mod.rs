@@ -11,6 +11,7 @@ mod checking;
 mod file;
 mod force;
 mod layer;
+mod light;
 mod outbox;
 mod placing;
 mod queue;
@@ -24,12 +25,15 @@ mod tool;
 mod view;
 pub mod workspace;
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, anyhow, bail};
 pub use app::{AppCommand, TourAction};
 pub use brush::BrushCommand;
 pub use file::FileCommand;
 pub use force::{ForceChange, ForceCommand, NewForce, TypeChange};
 pub use layer::{LayerChange, LayerCommand, NewLayer, Way};
+pub use light::LightCommand;
 pub use outbox::{Notice, Origin, Outbox, Request, Severity};
 pub use placing::Toward;
 pub use queue::{Queue, Readiness};
@@ -46,6 +50,8 @@ use super::preferences::Preferences;
 use super::tools::{Mode, Toolbox, Workbench};
 use super::tour::Tour;
 use crate::checked::{self, Keys};
+use crate::formats;
+use crate::scene::SkyName;
 
 /// Makes `Command` of its groups, and finds the group that has a step of some name.
 macro_rules! command_groups {
@@ -68,6 +74,7 @@ macro_rules! command_groups {
 command_groups! {
     Scene(SceneCommand),
     Force(ForceCommand),
+    Light(LightCommand),
     Layer(LayerCommand),
     Brush(BrushCommand),
     Tool(ToolCommand),
@@ -105,11 +112,21 @@ impl Command {
         SceneCommand::Select { object: Some(name.into()), objects: Vec::new(), toggle: false }.into()
     }
 
+    /// What a file that a person hands over is for: a sky lights the scene, and anything else takes its place.
+    pub fn open(path: PathBuf) -> Self {
+        if formats::is_sky(&path) {
+            LightCommand::use_sky(SkyName::File(path.to_string_lossy().into())).into()
+        } else {
+            FileCommand::Open { path }.into()
+        }
+    }
+
     pub(super) fn run(self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
         let group = origin.undo_group();
         match self {
             Self::Scene(command) => command.run(parts.bench, group),
             Self::Force(command) => command.run(parts.bench, group),
+            Self::Light(command) => command.run(&mut parts.bench.project, group),
             Self::Layer(command) => command.run(&mut parts.bench.project, group),
             Self::Brush(command) => command.run(parts.bench, parts.preferences),
             Self::Tool(command) => command.run(parts.bench, parts.tools),
@@ -141,7 +158,7 @@ impl Command {
             }
             Self::Brush(command) => matches!(command, BrushCommand::Brush { .. }),
             Self::View(command) => matches!(command, ViewCommand::View(_)),
-            Self::Scene(_) | Self::Force(_) | Self::Layer(_) | Self::File(_) => false,
+            Self::Scene(_) | Self::Force(_) | Self::Light(_) | Self::Layer(_) | Self::File(_) => false,
         }
     }
 

@@ -60,6 +60,10 @@ fn objects(bench: &Workbench) -> Value {
             described["velocity"] = numbers(&velocity);
             described["asleep"] = world.is_asleep(object.id).into();
         }
+        if !object.variant_names().is_empty() {
+            described["variants"] = json!(object.variant_names());
+            described["variant"] = json!(object.properties.variant);
+        }
         described
     };
     bench.scene().objects().iter().map(|object| describe(object)).collect()

@@ -230,6 +230,7 @@ fn add(bench: &mut Workbench, NewObject { onto, parent, change }: NewObject) -> 
     let effects = Effects::of(&patch);
     let is_placed = patch.position.is_some() || parent != Parent::Unchanged;
     let mut properties = plain.with_patch(patch);
+    ensure!(properties.variant.is_none(), "only a model has material variants");
     ensure!(!is_placed || onto.is_none(), "`onto` takes the place of `position` and `parent`");
     let holder = onto.and_then(|sight| placing::stand_on_ray(bench, &mut properties, &sight));
     let to_show = (!is_placed && onto.is_none()).then(|| placing::place_in_view(bench, &mut properties));
@@ -263,6 +264,9 @@ fn set(
     let object = bench.scene().find(&object)?;
     let patch = change.patch_for(&object.properties)?;
     let (id, effects) = (object.id, Effects::of(&patch));
+    if let Some(Some(variant)) = patch.variant.as_ref().filter(|_| object.model.is_none()) {
+        object.check_variant(variant)?;
+    }
     let properties = object.properties.with_patch(patch);
     if object.model.is_some() {
         let keys = change.keys().into_iter().flat_map(Keys::keys).map(String::as_str);

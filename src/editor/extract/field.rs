@@ -4,7 +4,7 @@ use crate::editor::tools::{Toolbox, Workbench};
 use crate::forces::{Neighbourhood, Producer, Receiver};
 use crate::geometry::{Vec3, unit};
 use crate::physics::STEP;
-use crate::render::Overlay;
+use crate::render::{Focus, Overlay};
 use crate::scene::ObjectId;
 
 /// Arrows from the middle of the slice to its edge.
@@ -25,7 +25,7 @@ impl Slice {
         }
         let eye = bench.eye();
         let axis = eye.forward().iamax();
-        let (focus, radius) = bench.viewpoint.focus(&bench.simulation);
+        let Focus { centre: focus, radius, .. } = bench.viewpoint.focus(&bench.simulation);
         let is_inside = bench.viewpoint.rig().is_some() || bench.simulation.is_on_foot();
         let (mut middle, cells) = if is_inside { (eye.ray().at(radius * 0.4), 24.0) } else { (focus, 13.0) };
         // In steps of √2, and on a grid, so that the arrows stand still while the view moves.

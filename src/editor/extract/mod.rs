@@ -4,6 +4,7 @@ mod controllers;
 mod field;
 mod figure;
 mod guide;
+mod lighting;
 mod markers;
 mod objects;
 mod previews;

@@ -1,23 +1,20 @@
-//! The scene's own meshes and lights.
+//! The scene's own meshes, in its own light.
 
 use std::sync::{Arc, LazyLock};
 
+use super::lighting;
 use crate::editor::project::{Composites, PaintScope};
 use crate::editor::tools::{Mode, Workbench};
-use crate::geometry::{Affine, Mesh, Vec3};
+use crate::geometry::{Affine, Mesh, Quat};
 use crate::material::{Alpha, Material, Srgb};
 use crate::paint::{Channel, Role};
-use crate::render::{DrawList, LightDraw, MeshDraw};
-use crate::scene::{Layout, LightKind, Object, Part, Scene};
+use crate::render::{DrawList, MeshDraw};
+use crate::scene::{Layout, Object, Part, Scene};
 
 /// With no handles, previews or figure.
 pub fn scene_alone(scene: &Scene, layout: &Layout, composites: &Composites) -> DrawList {
     let stage = Stage { scene, layout, composites };
-    DrawList {
-        meshes: scene.shown().flat_map(|object| stage.meshes(object, None)).collect(),
-        lights: stage.lights(),
-        ..DrawList::default()
-    }
+    stage.lit_list(scene.shown().flat_map(|object| stage.meshes(object, None)).collect(), Quat::identity())
 }
 
 /// While painting, the selection may be shown alone, and with one channel flat. The brush's cursor lies on `brushed`.
@@ -38,7 +35,7 @@ pub fn as_edited(bench: &Workbench, brushed: Option<PaintScope>) -> DrawList {
             meshes.extend(object.parts.iter().map(|part| wireframe(&part.mesh, placed)));
         }
     }
-    DrawList { meshes, lights: stage.lights(), ..DrawList::default() }
+    stage.lit_list(meshes, bench.viewpoint.upright(&bench.simulation))
 }
 
 #[derive(Clone, Copy)]
@@ -49,19 +46,9 @@ struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    fn lights(self) -> Vec<LightDraw> {
-        let draw = |object: &Arc<Object>| {
-            let light = object.properties.light.filter(|_| self.scene.is_shown(object))?;
-            let pose = self.layout.placement(object.id).pose;
-            let color = Vec3::from_column_slice(&light.color.linear(1.0)[..3]) * light.intensity;
-            Some(match light.kind {
-                LightKind::Directional => LightDraw::directional(pose, color),
-                LightKind::Point => LightDraw::point(pose, color, light.range),
-                LightKind::Spot => LightDraw::point(pose, color, light.range)
-                    .within_cone(light.inner_angle.to_radians(), light.outer_angle.to_radians()),
-            })
-        };
-        self.scene.objects().iter().filter_map(draw).collect()
+    fn lit_list(self, meshes: Vec<MeshDraw>, upright: Quat) -> DrawList {
+        let (lights, sky) = (lighting::lamps(self.scene, self.layout), lighting::sky(&self.scene.lighting, upright));
+        DrawList { meshes, lights, sky, ..DrawList::default() }
     }
 
     /// With a `flat` channel, that alone and unlit.
@@ -91,7 +78,7 @@ impl<'a> Stage<'a> {
         MeshDraw {
             mesh: part.mesh.clone(),
             placed,
-            material: owner.slots[part.slot].material.clone(),
+            material: owner.material(part.slot).clone(),
             factors,
             paint,
             glow: owner.pulling_channels().find_map(image),

@@ -16,6 +16,7 @@ struct Key {
     owner: ObjectId,
     /// What the object does to its materials.
     finish: [u32; 6],
+    variant: Option<String>,
     channel: String,
     texture_set: usize,
     /// With the base layer in it, as the flat view and the UV view show it.
@@ -25,10 +26,18 @@ struct Key {
 impl Key {
     fn new(owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Self {
         let Factors { base_color: [red, green, blue, alpha], metallic, roughness, .. } =
-            owner.properties.finish(owner.slots[texture_set].material.factors);
+            owner.properties.finish(owner.material(texture_set).factors);
         let finish =
             owner.link.map(|_| [red, green, blue, alpha, metallic, roughness].map(f32::to_bits)).unwrap_or_default();
-        Self { owner: owner.link.unwrap_or(owner.id), finish, channel: channel.name.clone(), texture_set, is_whole }
+        let variant = owner.link.and_then(|_| owner.properties.variant.clone());
+        Self {
+            owner: owner.link.unwrap_or(owner.id),
+            finish,
+            variant,
+            channel: channel.name.clone(),
+            texture_set,
+            is_whole,
+        }
     }
 }
 

@@ -65,7 +65,7 @@ impl<'a> Scenery<'a> {
         let landings = near.flat_map(|&(object, _, [before, after])| {
             let ray = Ray::new(before.point(from), after.point(to) - before.point(from));
             object.parts.iter().filter_map(move |part| {
-                let has_back = self.scene.slot_of(object, part).material.double_sided;
+                let has_back = self.scene.material_of(object, part).double_sided;
                 // A little further than the step, so that rounding leaves no gap before the next.
                 let hit = part.mesh.surface()?.cast_ray(&ray, 1.01, |_| has_back)?;
                 let normal = hit.normal * -hit.normal.dot(&ray.direction).signum();

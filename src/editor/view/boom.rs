@@ -16,7 +16,7 @@ const IN_SPEED: f32 = 6.0;
 /// Radians a second.
 const SWING_SPEED: f32 = 0.9;
 /// Radians to either side: enough to look along a slot that the figure stands across.
-const WIDEST_SWING: f32 = 1.5;
+const WIDEST_SWING: f32 = 1.7;
 const PROBES: u8 = 24;
 
 #[derive(Default)]
@@ -48,18 +48,20 @@ impl Boom {
         let arm = |swing: Vec2| Ray::new(neck.position, rotation(swing) * Vec3::z());
         let room = |swing: Vec2| allowed_lengths(world, &arm(swing), margin, reach);
 
-        // It feels its way a little to each side, and leans back to the middle when that costs nothing.
-        let worth = |swing: Vec2| room(swing)[1] / reach - swing.norm_squared() * 0.25 - swing.x.abs() * 0.1;
+        // It feels its way a little to each side, and leans back to the middle as far as it can afford to.
+        let ease = (self.length / reach / 0.7).clamp(0.3, 1.0).powi(2);
+        let worth = |swing: Vec2| room(swing)[1] / reach - (swing.norm_squared() * 0.25 + swing.x.abs() * 0.1) * ease;
         let [right, left, up, down] =
             [Vec2::x(), -Vec2::x(), Vec2::y(), -Vec2::y()].map(|way| worth(self.swing + way * 0.12));
         let mut pull = (vector![right - left, up - down] * 25.0).cap_magnitude(1.0);
         // In a cramped place there may be no gain nearby, so it looks all round for an opening.
         if self.length < wanted * 0.4 {
-            let opening = |swing: Vec2| world.free_way(&arm(swing), margin, reach) / reach - swing.norm() * 0.2;
-            let all_round = (-4..=4_i8)
-                .map(|step| f32::from(step) / 4.0 * WIDEST_SWING)
+            let opening = |swing: Vec2| world.free_way(&arm(swing), margin, reach / 2.0) / reach * 2.0 - swing.norm() * 0.2;
+            let all_round = (-5..=5_i8)
+                .map(|step| f32::from(step) / 5.0 * WIDEST_SWING)
                 .flat_map(|aside| [-0.3, 0.0, 0.5, 1.0].map(|up| vector![aside, up]));
-            if let Some((_, best)) = all_round.map(|swing| (opening(swing), swing)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let best = all_round.map(|swing| (opening(swing), swing)).max_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some((_, best)) = best.filter(|(width, _)| *width > opening(self.swing) + 0.15) {
                 pull = ((best - self.swing) * 8.0).cap_magnitude(1.0);
             }
         }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::geometry::{Bounds, Pose, Quat, Vec2, Vec3, looking, turn_about, vector};
 use crate::input::Input;
-use crate::render::{Slab, View};
+use crate::render::{Focus, Slab, View};
 
 /// From the bottom of the view to its top, in radians.
 const VIEW_ANGLE: f32 = 50.0 * std::f32::consts::PI / 180.0;
@@ -72,6 +72,10 @@ impl FreeCamera {
             distance: (target - eye).norm().max(1e-4),
             is_orthographic: false,
         }
+    }
+
+    pub fn focus(&self) -> Focus {
+        Focus { centre: self.pivot(), radius: self.distance * 0.7, contact: self.distance * 0.45 }
     }
 
     pub fn pivot(&self) -> Vec3 {

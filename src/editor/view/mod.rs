@@ -18,10 +18,10 @@ pub use stick::{Stick, StickUse};
 pub use teleport::TeleportArc;
 
 use super::simulation::Simulation;
-use crate::geometry::{Bounds, Pose, Ray, Vec3};
+use crate::geometry::{Bounds, Pose, Quat, Ray, Vec3, turn_between};
 use crate::input::Pointer;
 use crate::profile::Comfort;
-use crate::render::View;
+use crate::render::{Focus, View};
 use crate::scene::Scene;
 
 pub struct Viewpoint {
@@ -31,6 +31,8 @@ pub struct Viewpoint {
     foot_camera: FootCamera,
     /// Which of the simulation's walkers the camera on foot was set up for.
     walker_generation: u32,
+    /// It is carried along with the walker's up. The shortest turn from +Y would spin about a planet's south pole.
+    upright: Quat,
     /// While the user is in a headset.
     pub play_space: Option<PlaySpace>,
     pub options: ViewOptions,
@@ -49,6 +51,7 @@ impl Default for Viewpoint {
             bounds: Bounds::EMPTY.or_unit(),
             foot_camera: FootCamera::default(),
             walker_generation: 0,
+            upright: Quat::identity(),
             play_space: None,
             options: ViewOptions::default(),
             aspect: 16.0 / 9.0,
@@ -112,12 +115,20 @@ impl Viewpoint {
     }
 
     /// The point that the user attends to, and about how much of the world around it they see.
-    pub fn focus(&self, simulation: &Simulation) -> (Vec3, f32) {
+    pub fn focus(&self, simulation: &Simulation) -> Focus {
         match (simulation.on_foot(), self.rig()) {
-            (Some(walker), _) => (walker.feet(), walker.settings().height * 7.0),
-            (None, Some(rig)) => (rig.head().position, rig.scale() * 6.0),
-            (None, None) => (self.camera.pivot(), self.camera.distance * 0.7),
+            (Some(walker), _) => {
+                let height = walker.settings().height;
+                Focus { centre: walker.feet(), radius: height * 7.0, contact: height }
+            }
+            (None, Some(rig)) => Focus { centre: rig.head().position, radius: rig.scale() * 6.0, contact: rig.scale() },
+            (None, None) => self.camera.focus(),
         }
+    }
+
+    /// The turn from +Y to the walker's up, while the user is on foot.
+    pub fn upright(&self, simulation: &Simulation) -> Quat {
+        if simulation.is_on_foot() { self.upright } else { Quat::identity() }
     }
 
     /// For a scene that has taken the place of another: from its own camera, or with all of it in view.
@@ -165,6 +176,7 @@ impl Viewpoint {
     pub fn meet_walker(&mut self, simulation: &Simulation) {
         if self.walker_generation != simulation.walker_generation() {
             self.walker_generation = simulation.walker_generation();
+            self.upright = Quat::identity();
             self.foot_camera = FootCamera::starting(simulation.world(), simulation.walker());
             if let Some(play_space) = &mut self.play_space {
                 play_space.rig.leap();
@@ -180,5 +192,9 @@ impl Viewpoint {
         if let Some(play_space) = self.play_space.as_mut().filter(|_| world.is_ready()) {
             play_space.rig.follow(world, walker, share, comfort, seconds);
         }
+        // A headset's horizon is that of the room, which comfort may keep from following the walker.
+        let up = self.rig().map_or(walker.up(), |rig| rig.place.rotation * Vec3::y());
+        self.upright = turn_between(self.upright * Vec3::y(), up, walker.forward()) * self.upright;
+        self.upright.renormalize();
     }
 }

@@ -10,12 +10,3 @@ pub use write::write_glb;
 
 const GENERATOR: &str = "Planetoid";
 const EXTRAS: &str = "planetoid";
-
-/// Where each [`crate::material::MapKind`] lies in a material's JSON. As JSON, all five have one form.
-const MAP_KEYS: [&[&str]; 5] = [
-    &["pbrMetallicRoughness", "baseColorTexture"],
-    &["pbrMetallicRoughness", "metallicRoughnessTexture"],
-    &["normalTexture"],
-    &["occlusionTexture"],
-    &["emissiveTexture"],
-];

@@ -6,18 +6,21 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::records::*;
+use crate::formats::material_keys::{FACTORS, map_name};
 use crate::formats::scene_file;
 use crate::geometry::{Mesh, UV_SETS};
 use crate::limits;
-use crate::material::{Image, Map, Material};
+use crate::material::{Extensions, Image, Map, MapKind, Material};
 use crate::paint::{Channel, Content, Layer, MAX_RESOLUTION, Place, Raster};
 use crate::scene::links;
-use crate::scene::{Model, Node, Part, Scene, Source};
+use crate::scene::{Model, Node, Part, Scene, SkyName, Source};
+use crate::sky::{Sky, SkyImage};
 
 /// What a description refers to by name.
 pub trait Entries {
     fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>>;
     fn image(&mut self, name: &str) -> Result<Arc<Image>>;
+    fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>>;
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>>;
     /// Where the model file is that was stored under this path.
     fn source(&mut self, stored: &str) -> PathBuf;
@@ -25,7 +28,7 @@ pub trait Entries {
 
 /// The scene's shapes have no meshes yet.
 pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries) -> Result<Scene> {
-    let Contents { models, stand_ins, paint, .. } = contents;
+    let Contents { models, stand_ins, paint, sky, .. } = contents;
     let mut load = |name: &str, _| {
         let loaded = match stand_ins.get(name) {
             Some(mesh) => {
@@ -37,6 +40,10 @@ pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries)
         Ok(Arc::new(loaded))
     };
     let mut scene = scene_file::parse(Path::new(super::SCENE), scene_text, &mut load)?;
+    if let SkyName::File(name) = &scene.lighting.environment.sky {
+        let image = entries.sky(&sky.with_context(|| format!("the project lacks its sky {name}"))?)?;
+        scene.lighting.set_sky(Sky::Image(image));
+    }
     for (name, PaintRecord { uvs, channels }) in paint {
         let id = scene.find(&name)?.owner();
         let owner = scene.edit(id).context("the object is gone")?;
@@ -76,8 +83,9 @@ fn model(record: &ModelRecord, entries: &mut dyn Entries) -> Result<Model> {
 }
 
 fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Material> {
-    let mut maps: [Option<Map>; 5] = Default::default();
-    for (map, stored) in maps.iter_mut().zip(&record.maps) {
+    let mut maps: [Option<Map>; MapKind::COUNT] = Default::default();
+    let of_extensions = MapKind::of_extensions().map(|kind| record.extension_maps.get(map_name(kind)));
+    for (map, stored) in maps.iter_mut().zip(record.maps.iter().map(Option::as_ref).chain(of_extensions)) {
         let Some(stored) = stored else { continue };
         ensure!(stored.uv_set < UV_SETS, "the material {} names a UV set that cannot exist", record.name);
         *map = Some(Map {
@@ -89,6 +97,14 @@ fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Materi
             scale: stored.scale.vector(),
         });
     }
+    let mut extensions = Extensions::default();
+    for factor in &FACTORS {
+        factor.set(&mut extensions, record.extension_factors.get(factor.name).into_iter().flatten().copied());
+    }
+    let variant = |(name, variant): &(String, MaterialRecord)| {
+        ensure!(variant.variants.is_empty(), "the variant {name} of the material {} has variants", record.name);
+        Ok((name.clone(), Arc::new(material(variant, entries)?)))
+    };
     Ok(Material {
         name: record.name.clone(),
         factors: record.factors.into(),
@@ -97,7 +113,9 @@ fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Materi
         occlusion_strength: record.occlusion_strength,
         double_sided: record.double_sided,
         unlit: record.unlit,
+        extensions,
         maps,
+        variants: record.variants.iter().map(variant).collect::<Result<_>>()?,
     })
 }
 

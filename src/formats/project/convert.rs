@@ -66,8 +66,8 @@ impl TryFrom<&NodeKeysRecord> for Node {
 }
 
 impl From<Light> for LightRecord {
-    fn from(Light { kind, color, intensity, range, inner_angle, outer_angle }: Light) -> Self {
-        Self { kind: kind.into(), color: color.into(), intensity, range, inner_angle, outer_angle }
+    fn from(Light { kind, color, intensity, range, inner_angle, outer_angle, shadows }: Light) -> Self {
+        Self { kind: kind.into(), color: color.into(), intensity, range, inner_angle, outer_angle, shadows }
     }
 }
 
@@ -75,9 +75,9 @@ impl TryFrom<&LightRecord> for Light {
     type Error = String;
 
     fn try_from(record: &LightRecord) -> Result<Self, String> {
-        let LightRecord { kind, ref color, intensity, range, inner_angle, outer_angle } = *record;
+        let LightRecord { kind, ref color, intensity, range, inner_angle, outer_angle, shadows } = *record;
         let color = Srgb::try_from(color.clone())?;
-        Ok(Self { kind: kind.into(), color, intensity, range, inner_angle, outer_angle })
+        Ok(Self { kind: kind.into(), color, intensity, range, inner_angle, outer_angle, shadows })
     }
 }
 

@@ -23,7 +23,7 @@ use crate::paint::Tile;
 
 const SCENE: &str = "scene.toml";
 const CONTENTS: &str = "contents.json";
-/// The folder that the project was saved in. Only a project with model files has it, and the first release wrote none.
+/// The folder that the project was saved in. Only one that names files has it, and the first release wrote none.
 const FOLDER: &str = "folder.txt";
 /// Where the user was in their work. A project is whole without it.
 const WORKSPACE: &str = "workspace.json";

@@ -10,16 +10,17 @@ use anyhow::{Context, Result, ensure};
 
 use super::assemble::{Entries, assemble};
 use super::mend::Mended;
-use super::records::{Contents, RasterRecord};
+use super::records::{Contents, MaterialRecord, RasterRecord, SkyRecord};
 use super::sources::Whereabouts;
 use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
 use crate::formats::stage::Stage;
-use crate::formats::{files, images, paths};
+use crate::formats::{files, images, paths, sky};
 use crate::geometry::Mesh;
 use crate::limits;
 use crate::material::Image;
 use crate::paint::{Raster, Tile};
 use crate::scene::Scene;
+use crate::sky::SkyImage;
 
 struct Reader<'a> {
     archive: zip::ZipArchive<BufReader<File>>,
@@ -143,7 +144,7 @@ impl<'a> Reader<'a> {
     /// All at once, so that they are decoded side by side.
     fn read_images(&mut self, contents: &Contents) -> Result<()> {
         let materials = contents.models.values().flat_map(|model| &model.materials);
-        let named = materials.flat_map(|material| &material.maps).flatten().map(|map| &map.image);
+        let named = materials.flat_map(MaterialRecord::images);
         let names: BTreeSet<&String> = named.filter(|name| !self.images.contains_key(*name)).collect();
         let size = names.iter().map(|name| self.size_of(name)).sum::<Result<u64>>()?;
         self.count_unpacked(size)?;
@@ -171,6 +172,13 @@ impl Entries for Reader<'_> {
 
     fn image(&mut self, name: &str) -> Result<Arc<Image>> {
         self.images.get(name).cloned().with_context(|| format!("it is damaged: {name}"))
+    }
+
+    fn sky(&mut self, SkyRecord { image, source }: &SkyRecord) -> Result<Arc<SkyImage>> {
+        let size = self.size_of(image)?;
+        self.count_unpacked(size)?;
+        self.meter.next(size).reach(0.0)?;
+        sky::decode(self.bytes_of(image)?, self.source(source)).with_context(|| image.clone())
     }
 
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>> {

@@ -1,4 +1,5 @@
-//! What `contents.json` holds. These types are the file format: change them only with its version.
+//! What `contents.json` holds. These types are the file format: they may gain keys that have a default, and
+//! change in any other way only with its version.
 //!
 //! None holds a type of the running program, so that renaming or adding a field there cannot change what is stored.
 
@@ -29,6 +30,17 @@ pub struct Contents {
     pub stand_ins: BTreeMap<String, String>,
     /// By an object's name.
     pub paint: BTreeMap<String, PaintRecord>,
+    /// If the environment's sky is an image.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sky: Option<SkyRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SkyRecord {
+    pub image: String,
+    /// The file that it was read from.
+    pub source: String,
 }
 
 impl Contents {
@@ -128,6 +140,8 @@ pub struct LightRecord {
     pub inner_angle: f32,
     #[serde(deserialize_with = "checked::within::<0, 90, 1, _>")]
     pub outer_angle: f32,
+    #[serde(skip_serializing_if = "is::<true>")]
+    pub shadows: bool,
 }
 
 impl Default for LightRecord {
@@ -139,6 +153,7 @@ impl Default for LightRecord {
             range: 0.0,
             inner_angle: 0.0,
             outer_angle: 45.0,
+            shadows: true,
         }
     }
 }
@@ -162,6 +177,21 @@ pub struct MaterialRecord {
     pub double_sided: bool,
     pub unlit: bool,
     pub maps: [Option<MapRecord>; 5],
+    /// Those that differ from their defaults, by their names in glTF's extensions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub extension_factors: BTreeMap<String, Vec<f32>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub extension_maps: BTreeMap<String, MapRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<(String, MaterialRecord)>,
+}
+
+impl MaterialRecord {
+    /// Its variants' too.
+    pub fn images(&self) -> impl Iterator<Item = &String> {
+        let all = std::iter::once(self).chain(self.variants.iter().map(|(_, variant)| variant));
+        all.flat_map(|own| own.maps.iter().flatten().chain(own.extension_maps.values())).map(|map| &map.image)
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

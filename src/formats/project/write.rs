@@ -16,16 +16,18 @@ use super::output::Output;
 use super::records::*;
 use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
 use crate::formats::images::encode_png;
+use crate::formats::material_keys::{FACTORS, Factor, map_name};
 use crate::formats::scene_text::scene_text;
-use crate::formats::{WOULD_NOT_OPEN, files, paths, replace};
+use crate::formats::{WOULD_NOT_OPEN, extension_of, files, paths, replace};
 use crate::geometry::Mesh;
 use crate::jobs::Progress;
 use crate::limits::{self, Limit};
-use crate::material::{Image, Map, Material};
+use crate::material::{Image, Map, MapKind, Material};
 use crate::paint::{Channel, Content, Layer, Raster, TILE};
 use crate::scene::links;
 use crate::scene::size;
 use crate::scene::{Object, Scene};
+use crate::sky::SkyImage;
 
 struct Writer<'a> {
     archive: zip::ZipWriter<Output<'a>>,
@@ -45,6 +47,7 @@ struct Written {
     meshes: HashMap<String, Arc<Mesh>>,
     images: HashMap<String, Arc<Image>>,
     rasters: HashMap<String, Arc<Raster>>,
+    skies: HashMap<String, Arc<SkyImage>>,
 }
 
 /// Replaces the file only with a project that opens.
@@ -84,7 +87,7 @@ impl<'a> Writer<'a> {
     fn project(mut self, scene: &Scene, workspace: Option<&str>, folder: &Path) -> Result<()> {
         let (text, contents) = self.describe(scene)?;
         let mut sources = contents.models.values().filter_map(|model| model.source.as_ref());
-        let has_model_files = sources.any(|(path, _)| !files::is_built_in(Path::new(path)));
+        let names_files = sources.any(|(path, _)| !files::is_built_in(Path::new(path))) || contents.sky.is_some();
         let contents = serde_json::to_vec(&contents)?;
         for (name, bytes) in [(SCENE, text.as_bytes()), (CONTENTS, &contents)] {
             check(&limits::CONTENTS_BYTES, bytes.len() as u64)?;
@@ -93,7 +96,7 @@ impl<'a> Writer<'a> {
         if let Some(workspace) = workspace {
             self.put(WORKSPACE, workspace.as_bytes())?;
         }
-        if let Some(folder) = folder.to_str().filter(|_| has_model_files) {
+        if let Some(folder) = folder.to_str().filter(|_| names_files) {
             self.put(FOLDER, folder.as_bytes())?;
         }
         let reopened = Contents::parse(&contents).and_then(|contents| assemble(&text, contents, &mut self.written));
@@ -112,7 +115,8 @@ impl<'a> Writer<'a> {
             contents.models.insert(name.clone(), self.model(scene, owner)?);
             Ok((name, None))
         };
-        let text = scene_text(scene, model_of, |name| Ok(name.into()))?;
+        let text = scene_text(scene, scene.lighting.environment.sky.clone(), model_of, |name| Ok(name.into()))?;
+        contents.sky = scene.lighting.sky.image().map(|sky| self.sky(sky)).transpose()?;
         for (name, stand_in) in &scene.stand_ins {
             contents.stand_ins.insert(name.clone(), self.mesh(&stand_in.mesh, name)?);
         }
@@ -185,6 +189,13 @@ impl<'a> Writer<'a> {
         Ok(name)
     }
 
+    fn sky(&mut self, sky: &Arc<SkyImage>) -> Result<SkyRecord> {
+        let image = self.new_name(sky, "skies", &extension_of(&sky.source));
+        self.put(&image, &sky.file)?;
+        self.written.skies.insert(image.clone(), sky.clone());
+        Ok(SkyRecord { image, source: sky.source.to_string_lossy().into() })
+    }
+
     fn raster(&mut self, raster: &Arc<Raster>) -> Result<Option<RasterRecord>> {
         let tiles: Vec<usize> = (0..raster.tiles().len()).filter(|&tile| raster.tiles()[tile].is_some()).collect();
         if tiles.is_empty() {
@@ -227,6 +238,11 @@ impl<'a> Writer<'a> {
         for (record, map) in maps.iter_mut().zip(&material.maps) {
             *record = map.as_ref().map(|map| self.map(map)).transpose()?;
         }
+        let extension_maps = MapKind::of_extensions()
+            .filter_map(|kind| material.map(kind).map(|map| Ok((map_name(kind).into(), self.map(map)?))))
+            .collect::<Result<_>>()?;
+        let variant = |(name, variant): &(String, Arc<Material>)| Ok((name.clone(), self.material(variant)?));
+        let factor = |factor: &Factor| Some((factor.name.into(), factor.get(material.extensions)?));
         Ok(MaterialRecord {
             name: material.name.clone(),
             factors: material.factors.into(),
@@ -236,6 +252,9 @@ impl<'a> Writer<'a> {
             double_sided: material.double_sided,
             unlit: material.unlit,
             maps,
+            extension_factors: FACTORS.iter().filter_map(factor).collect(),
+            extension_maps,
+            variants: material.variants.iter().map(variant).collect::<Result<_>>()?,
         })
     }
 
@@ -285,6 +304,10 @@ impl Entries for Written {
 
     fn image(&mut self, name: &str) -> Result<Arc<Image>> {
         find(&self.images, name)
+    }
+
+    fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>> {
+        find(&self.skies, &record.image)
     }
 
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>> {

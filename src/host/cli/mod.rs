@@ -25,7 +25,7 @@ use crate::profile::Profile;
 struct Arguments {
     #[command(subcommand)]
     subcommand: Option<Subcommand>,
-    /// Models (.glb, .gltf, .obj), scenes (.toml) or projects (.planetoid). With none, the welcome scene opens
+    /// Models (.glb, .gltf, .obj), scenes (.toml), projects (.planetoid) or a sky (.hdr, .exr). With none, the welcome scene opens
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Start in an OpenXR headset

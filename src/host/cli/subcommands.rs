@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::bar::with_bar;
-use crate::checked::{LARGEST, json_numbers};
+use crate::checked::{LARGEST, MOST_STOPS, json_numbers};
 use crate::editor::extract::scene_alone;
 use crate::editor::project::Composites;
 use crate::editor::view::FreeCamera;
@@ -15,7 +15,8 @@ use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
 use crate::jobs::Progress;
 use crate::render::{DrawList, Gpu, PICTURE_FORMAT, RenderTarget, Renderer};
-use crate::scene::{Layout, Scene};
+use crate::scene::{Layout, Lighting, Scene, SkyName, exposure};
+use crate::sky::Sky;
 
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
@@ -43,6 +44,12 @@ pub enum Subcommand {
         /// What it looks at. Without it, the middle of the scene
         #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
         target: Option<Vec3>,
+        /// In place of the scene's own sky and sun: space, studio, day, sunset, or an equirectangular .hdr or .exr
+        #[arg(long, value_name = "SKY", value_parser = |text: &str| SkyName::try_from(text.to_owned()))]
+        environment: Option<SkyName>,
+        /// Each stop doubles the light. Without it, the scene's own, or one that suits its light
+        #[arg(long, value_name = "STOPS", value_parser = stops, allow_hyphen_values = true)]
+        exposure: Option<f32>,
     },
     /// Write a .glb, a .png, an .ora, a .planetoid or a folder of PNGs
     Export {
@@ -71,6 +78,11 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
         .ok_or("write it as three numbers, such as 0,1.5,-4")
 }
 
+fn stops(text: &str) -> Result<f32, String> {
+    let stops = text.trim().parse().ok().filter(|stops: &f32| stops.abs() <= MOST_STOPS);
+    stops.ok_or_else(|| format!("write it as a number from -{MOST_STOPS} to {MOST_STOPS}"))
+}
+
 /// Warnings go to standard error as well.
 fn open(file: PathBuf) -> Result<Opened> {
     with_bar("Opening", |progress| formats::open(&[file], progress)).inspect(|opened| warn(&opened.warnings))
@@ -85,8 +97,9 @@ impl Subcommand {
         let lines = match self {
             Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
-            Self::Render { file, output, size, eye, target } => {
-                let scene = open(file)?.scene;
+            Self::Render { file, output, size, eye, target, environment, exposure } => {
+                let mut scene = open(file)?.scene;
+                relight(&mut scene, environment, exposure)?;
                 return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
             }
             Self::Export { file, output } => {
@@ -120,6 +133,17 @@ fn inspect(Opened { scene, warnings, .. }: &Opened, as_json: bool) -> Vec<String
     ]
 }
 
+fn relight(scene: &mut Scene, sky: Option<SkyName>, stops: Option<f32>) -> Result<()> {
+    match sky {
+        Some(SkyName::BuiltIn(sky)) => scene.lighting = Lighting::under(Sky::BuiltIn(sky)),
+        Some(SkyName::File(path)) => scene.lighting = Lighting::under(Sky::Image(formats::read_sky(path.as_ref())?)),
+        None => {}
+    }
+    scene.lighting.environment.exposure = stops.or(scene.lighting.environment.exposure);
+    exposure::choose(scene);
+    Ok(())
+}
+
 fn render(
     scene: &Scene,
     output: &Path,
@@ -139,10 +163,7 @@ fn render(
     }
     let gpu = Gpu::open(Gpu::new_instance(), None)?;
     let texture = gpu.picture("render", size, 1, PICTURE_FORMAT)?;
-    let list = DrawList {
-        focus: Some((camera.pivot(), camera.distance * 0.7)),
-        ..scene_alone(scene, &layout, &Composites::of(scene))
-    };
+    let list = DrawList { focus: Some(camera.focus()), ..scene_alone(scene, &layout, &Composites::of(scene)) };
     progress.reach(0.2)?;
     Renderer::new(&gpu, PICTURE_FORMAT).draw(
         &list,

@@ -27,6 +27,8 @@ pub struct Controls {
     pen: Option<f32>,
     /// The left button or the pen went down with Alt held, and steers the view.
     is_steering: bool,
+    /// The right button went down with Ctrl held, and turns the sky.
+    is_turning_sky: bool,
     /// A click that closes a menu is not meant for the scene.
     was_menu_open: bool,
     /// The captured mouse's motion since the last frame.
@@ -88,6 +90,9 @@ impl Controls {
                         self.is_steering =
                             pressed && modifiers.alt && (self.pen.is_some() || editor.bench.mode() == Mode::Paint);
                     }
+                    if button == PointerButton::Secondary {
+                        self.is_turning_sky = pressed && modifiers.command;
+                    }
                     let was_held = self.held.contains(&button);
                     self.held.retain(|held| *held != button);
                     if pressed && is_free(pos) {
@@ -118,6 +123,9 @@ impl Controls {
         let grab = grab.filter(|_| is_dragging || input.steering != Steering::default());
         input.steering.grab = grab.map(|place| place_in(view, place));
         input.steering.is_turning = self.held.contains(&PointerButton::Secondary) || self.captured[1];
+        if self.holds_sky() {
+            input.steering.sky_turn.get_or_insert_default();
+        }
         input.is_using = std::mem::take(&mut self.has_clicked) || self.captured[0];
         input.steering.turn += vector![self.motion.x, -self.motion.y] * LOOK_TURN;
         self.motion = Vec2::zeros();
@@ -141,13 +149,19 @@ impl Controls {
         let wants_pan = modifiers.shift
             && !is_on_foot
             && ![Key::W, Key::A, Key::S, Key::D].iter().any(|key| self.keys.contains(key));
-        if is_steering && modifiers.command {
+        if self.holds_sky() {
+            *input.steering.sky_turn.get_or_insert_default() += points.x * DRAG_TURN;
+        } else if is_steering && modifiers.command {
             input.steering.zoom += points.y / 150.0;
         } else if self.held.contains(&PointerButton::Middle) || is_turning && wants_pan {
             input.steering.pan += points / view_height;
         } else if is_turning {
             input.steering.turn += points * DRAG_TURN;
         }
+    }
+
+    fn holds_sky(&self) -> bool {
+        self.is_turning_sky && self.held.contains(&PointerButton::Secondary)
     }
 
     fn cursor(&self, view: egui::Rect) -> Option<Cursor> {

@@ -231,7 +231,10 @@ impl Desktop {
         if is_shown {
             if !matches!(pace, Ok(Pace::Drawn)) {
                 let settled = self.last_stir.map(|last| last + SETTLING).filter(|settled| start < *settled);
+                display.screen.renderer.is_live = true;
                 display.screen.draw_scene(&self.editor, size, settled.is_some())?;
+                let caught_up = display.screen.renderer.is_behind.then(|| Instant::now() + MIRROR_PERIOD);
+                self.due = self.due.into_iter().chain(caught_up).min();
                 self.due = self.due.into_iter().chain(settled.filter(|_| display.screen.is_rough)).min();
                 worked = start.elapsed();
             }
@@ -346,7 +349,8 @@ impl Desktop {
     fn screenshot(&mut self, path: &std::path::Path) -> Result<()> {
         let size = self.size();
         let display = self.display.as_mut().context("the window has no graphics")?;
-        if display.screen.is_rough {
+        if display.screen.is_rough || display.screen.renderer.is_behind {
+            display.screen.renderer.is_live = false;
             display.screen.draw_scene(&self.editor, size, false)?;
         }
         let mut input = display.events.take_egui_input(&self.window);

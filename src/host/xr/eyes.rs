@@ -58,6 +58,7 @@ impl Eyes {
         descriptor.size.depth_or_array_layers = 2;
         let mut renderer = Renderer::new(gpu, format);
         renderer.multiview &= !each_in_turn;
+        renderer.is_live = true;
         // A large model then appears over a few frames, and the head is followed throughout.
         renderer.upload_budget = (!gpu.is_software()).then_some(std::time::Duration::from_millis(4));
         log::info!(

@@ -2,6 +2,7 @@
 
 mod forces;
 mod frame;
+pub mod lighting;
 mod world;
 
 use egui::Ui;
@@ -129,6 +130,7 @@ fn light(ui: &mut Ui, light: &mut Light) {
         form::number(ui, "Inner angle", &mut light.inner_angle, "°", 0.0..=light.outer_angle);
         form::number(ui, "Outer angle", &mut light.outer_angle, "°", light.inner_angle..=90.0);
     }
+    form::row(ui, "", |ui, _| ui.checkbox(&mut light.shadows, "Casts shadows"));
 }
 
 fn shape(ui: &mut Ui, shape: &mut Shape) {
@@ -147,8 +149,13 @@ fn shape(ui: &mut Ui, shape: &mut Shape) {
 }
 
 fn material(ui: &mut Ui, object: &Object, properties: &mut Properties) {
+    let named = object.variant_names().into_iter().map(|name| (Some(name.to_owned()), name));
+    let variants: Vec<_> = std::iter::once((None, "As in the file")).chain(named).collect();
+    if variants.len() > 1 {
+        form::choice(ui, "Variant", &mut properties.variant, &variants);
+    }
     color::row(ui, "Colour", &mut properties.color);
-    let own = object.slots.first().map(|slot| slot.material.factors);
+    let own = object.slots.first().map(|_| object.material(0).factors);
     let factors = [
         ("Roughness", &mut properties.roughness, own.map(|own| own.roughness)),
         ("Metallic", &mut properties.metallic, own.map(|own| own.metallic)),

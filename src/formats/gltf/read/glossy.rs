@@ -1,4 +1,4 @@
-//! Materials of other models as metallic-roughness: specular-glossiness, and transmission.
+//! Specular-glossiness materials as metallic-roughness.
 
 use std::sync::Arc;
 
@@ -7,12 +7,10 @@ use nalgebra::Vector4;
 use rayon::prelude::*;
 
 use crate::geometry::{Vec2, Vec3};
-use crate::material::{Alpha, Image, Map, MapKind, Material, encode_srgb};
+use crate::material::{Image, Map, MapKind, Material, encode_srgb};
 
 /// What anything but metal mirrors when it is seen head on.
 const DIELECTRIC: f32 = 0.04;
-/// Clear glass keeps this much of its opacity, so that it can still be seen and painted.
-const GLASS: f32 = 0.2;
 
 /// A factor, and the map that it multiplies.
 pub struct Input {
@@ -69,19 +67,4 @@ pub fn convert(material: &mut Material, diffuse: Input, glossy: Input) {
         if metal_map.is_some() { (1.0, 1.0) } else { (metallic, 1.0 - glossy.factor.w) };
     (material.maps[MapKind::BaseColor as usize], material.maps[MapKind::MetallicRoughness as usize]) =
         (base_map, metal_map);
-}
-
-/// The red of `transmission` takes the place of opacity.
-pub fn make_clear(material: &mut Material, transmission: Input) {
-    let opacity = |uv: Vec2| 1.0 - transmission.at(uv, false).x * (1.0 - GLASS);
-    let base = Input { factor: Vector4::repeat(1.0), map: material.map(MapKind::BaseColor).cloned() };
-    let was_opaque = std::mem::replace(&mut material.factors.alpha, Alpha::Blend) == Alpha::Opaque;
-    let clear =
-        |uv: Vec2| base.at(uv, true).xyz().push(opacity(uv) * if was_opaque { 1.0 } else { base.at(uv, true).w });
-    match &transmission.map {
-        Some(like) => {
-            material.maps[MapKind::BaseColor as usize] = Some(bake(base.map.as_ref().unwrap_or(like), true, clear))
-        }
-        None => material.factors.base_color[3] *= opacity(Vec2::zeros()),
-    }
 }

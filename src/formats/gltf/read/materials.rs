@@ -12,41 +12,47 @@ use serde_json::Value;
 
 use super::accessors;
 use super::glossy::{self, Input};
+use super::variants::Choices;
 use super::{Asset, fetch, file_name, number, numbers};
-use crate::formats::gltf::MAP_KEYS;
 use crate::formats::images;
+use crate::formats::material_keys::{FACTORS, map_path};
 use crate::formats::stage::Stage;
 use crate::geometry::UV_SETS;
-use crate::material::{Alpha, Factors, Image, Map, Material, Sampler, Wrap};
+use crate::material::{Alpha, Extensions, Factors, Image, Map, MapKind, Material, Sampler, Wrap};
 
 const GLOSSY: &str = "KHR_materials_pbrSpecularGlossiness";
-const CLEAR: &str = "KHR_materials_transmission";
 
 type Images = BTreeMap<usize, Arc<Image>>;
 
-fn map_infos(material: &Value) -> [&Value; 5] {
-    MAP_KEYS.map(|keys| keys.iter().fold(material, |value, key| &value[key]))
+fn map_info(material: &Value, kind: MapKind) -> &Value {
+    map_path(kind).iter().fold(material, |value, key| &value[key])
 }
 
 fn all_infos(material: &Value) -> impl Iterator<Item = &Value> {
-    let more = [(GLOSSY, "diffuseTexture"), (GLOSSY, "specularGlossinessTexture"), (CLEAR, "transmissionTexture")];
-    map_infos(material).into_iter().chain(more.map(|(extension, key)| &material["extensions"][extension][key]))
+    let glossy = ["diffuseTexture", "specularGlossinessTexture"].map(|key| &material["extensions"][GLOSSY][key]);
+    MapKind::all().map(|kind| map_info(material, kind)).into_iter().chain(glossy)
+}
+
+pub fn uses_tangents(material: &Value) -> bool {
+    [MapKind::Normal, MapKind::ClearcoatNormal].iter().any(|&kind| map_info(material, kind).is_object())
+        || extensions_of(material).anisotropy > 0.0
 }
 
 pub fn uv_set_of(info: &Value) -> usize {
     info["extensions"]["KHR_texture_transform"]["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0) as usize
 }
 
-/// By their indices plus one, with 0 for none. An image that cannot be read is a warning, and is done without.
+/// By their slots. An image that cannot be read is a warning, and is done without.
 pub fn materials(
     asset: &Asset,
     used: BTreeSet<usize>,
     warnings: &mut Vec<String>,
     stage: Stage,
 ) -> Result<BTreeMap<usize, Arc<Material>>> {
-    let json = |slot: usize| slot.checked_sub(1).map_or(&Value::Null, |index| &asset.json["materials"][index]);
-    let wanted: BTreeSet<usize> =
-        used.iter().flat_map(|&slot| all_infos(json(slot))).filter_map(|info| Some(texture(asset, info)?.1)).collect();
+    let indices: BTreeSet<usize> = used.iter().flat_map(|&slot| asset.slots.choices(slot).materials()).collect();
+    let json = |index: usize| &asset.json["materials"][index];
+    let infos = indices.iter().flat_map(|&index| all_infos(json(index)));
+    let wanted: BTreeSet<usize> = infos.filter_map(|info| Some(texture(asset, info)?.1)).collect();
     let decoded = images::decode_all(wanted.iter().map(|&index| image_file(asset, index)), stage)?;
     let mut images = Images::new();
     for (index, image) in wanted.into_iter().zip(decoded) {
@@ -55,7 +61,17 @@ pub fn materials(
             Err(error) => warnings.push(format!("a texture is left out: {error:#}")),
         }
     }
-    Ok(used.into_iter().map(|slot| (slot, Arc::new(material(asset, json(slot), &images)))).collect())
+    let read: BTreeMap<usize, Arc<Material>> =
+        indices.into_iter().map(|index| (index, Arc::new(material(asset, json(index), &images)))).collect();
+    let of_slot = |slot: usize| {
+        let Choices { usual, variants } = asset.slots.choices(slot);
+        let mut material = usual.map_or_else(Arc::default, |index| read[&index].clone());
+        for (name, index) in variants {
+            Arc::make_mut(&mut material).variants.push((name.clone(), read[index].clone()));
+        }
+        (slot, material)
+    };
+    Ok(used.into_iter().map(of_slot).collect())
 }
 
 /// The texture that an info names, and the index of its image.
@@ -83,9 +99,6 @@ fn image_name(asset: &Asset, index: usize) -> String {
 }
 
 fn material(asset: &Asset, json: &Value, images: &Images) -> Material {
-    if json.is_null() {
-        return Material::default();
-    }
     let (pbr, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
     let glow = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
     let mut material = Material {
@@ -105,7 +118,9 @@ fn material(asset: &Asset, json: &Value, images: &Images) -> Material {
         occlusion_strength: number(&json["occlusionTexture"]["strength"], 1.0),
         double_sided: json["doubleSided"] == true,
         unlit: extensions["KHR_materials_unlit"].is_object(),
-        maps: map_infos(json).map(|info| read_map(asset, info, images)),
+        extensions: extensions_of(json),
+        maps: MapKind::all().map(|kind| read_map(asset, map_info(json, kind), images)),
+        variants: Vec::new(),
     };
     let input = |factor: [f32; 4], info: &Value| Input {
         factor: factor.map(|part| part.clamp(0.0, 1.0)).into(),
@@ -117,11 +132,17 @@ fn material(asset: &Asset, json: &Value, images: &Images) -> Material {
             input([red, green, blue, number(&keys["glossinessFactor"], 1.0)], &keys["specularGlossinessTexture"]);
         glossy::convert(&mut material, input(numbers(&keys["diffuseFactor"], 1.0), &keys["diffuseTexture"]), specular);
     }
-    let transmission = number(&extensions[CLEAR]["transmissionFactor"], 0.0);
-    if transmission > 0.0 {
-        glossy::make_clear(&mut material, input([transmission; 4], &extensions[CLEAR]["transmissionTexture"]));
-    }
     material
+}
+
+fn extensions_of(material: &Value) -> Extensions {
+    let mut extensions = Extensions::default();
+    for factor in &FACTORS {
+        let value = factor.name.split('.').fold(&material["extensions"][factor.extension], |value, key| &value[key]);
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        factor.set(&mut extensions, values.iter().map_while(|value| Some(value.as_f64()? as f32)));
+    }
+    extensions
 }
 
 fn read_map(asset: &Asset, info: &Value, images: &Images) -> Option<Map> {

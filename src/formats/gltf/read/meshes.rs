@@ -9,14 +9,15 @@ use serde_json::Value;
 use super::accessors;
 use super::draco;
 use super::draco::Draco;
+use super::materials::uses_tangents;
 use super::pose::Posing;
 use super::{Asset, index_in, item, list, numbers};
 use crate::checked::LARGEST;
 use crate::geometry::shading;
 use crate::geometry::{Mesh, UV_SETS, Vec3, unit};
 
-/// A mesh, and the index of its material in the file.
-pub type Surface = (Mesh, Option<usize>);
+/// A mesh, and the number of its slot among the file's.
+pub type Surface = (Mesh, usize);
 
 /// One primitive's vertex data, wherever it lies.
 pub struct Attributes<'a> {
@@ -72,11 +73,8 @@ pub fn primitives<'a>(
 /// Those of a mesh's primitives that are not empty.
 pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, posing: &Posing) -> Result<Vec<Surface>> {
     let surface = |(primitive, described): (&Primitive, &Value)| {
-        let material = primitive
-            .material
-            .map(|index| item(&asset.root.materials, index, "material").map(|_| index.value()))
-            .transpose()?;
-        Ok(mesh(asset, primitive, described, posing)?.map(|mesh| (mesh, material)))
+        primitive.material.map(|index| item(&asset.root.materials, index, "material")).transpose()?;
+        Ok(mesh(asset, primitive, described, posing)?.map(|mesh| (mesh, asset.slots.number_of(described))))
     };
     primitives(asset, index)?
         .map(surface)
@@ -108,7 +106,8 @@ fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, posing: &Posing) -> 
     (mesh.colors, mesh.normals) = (attributes.read::<4, _>("COLOR_0")?, attributes.read::<3, _>("NORMAL")?);
     let material = primitive.material.map_or(&Value::Null, |index| &asset.json["materials"][index.value()]);
     let bumps = &material["normalTexture"];
-    if bumps.is_object() && !mesh.normals.is_empty() {
+    let materials = asset.slots.choices(asset.slots.number_of(json)).materials();
+    if !mesh.normals.is_empty() && materials.map(|index| &asset.json["materials"][index]).any(uses_tangents) {
         mesh.tangents = attributes.read::<4, _>("TANGENT")?;
     }
     posing.apply(&mut mesh, &attributes)?;

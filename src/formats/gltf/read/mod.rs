@@ -14,6 +14,7 @@ mod nodes;
 mod objects;
 mod physics;
 mod pose;
+mod variants;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -25,12 +26,12 @@ use base64::Engine;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::formats::files;
 use crate::formats::stage::Stage;
+use crate::formats::{files, material_keys};
 use crate::scene::Model;
 
-/// Those that are read, and those that say nothing about the look.
-const UNDERSTOOD: [&str; 23] = [
+/// Besides [`material_keys::EXTENSIONS`]: those that are read, and those that say nothing about the look.
+const UNDERSTOOD: [&str; 22] = [
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
@@ -43,7 +44,6 @@ const UNDERSTOOD: [&str; 23] = [
     "KHR_materials_unlit",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_transmission",
     "KHR_node_visibility",
     "OMI_physics_shape",
     "OMI_physics_body",
@@ -65,6 +65,7 @@ struct Asset<'a> {
     buffers: Vec<Cow<'a, [u8]>>,
     /// The buffer views that were compressed.
     unpacked: HashMap<usize, Vec<u8>>,
+    slots: variants::Slots,
 }
 
 fn item<'a, T>(items: &'a [T], index: Index<T>, what: &str) -> Result<&'a T> {
@@ -115,14 +116,14 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
     };
     let buffers = root.buffers.iter().zip(list(&json["buffers"])).map(buffer).collect::<Result<_>>()?;
     stage.reach(0.1)?;
-    let mut asset = Asset { path, root, json, buffers, unpacked: HashMap::new() };
+    let mut asset = Asset { path, root, slots: variants::Slots::of(&json), json, buffers, unpacked: HashMap::new() };
     asset.unpacked = compression::unpack_views(&asset)?;
     nodes::model(&asset, warnings, stage.part(0.1..1.0))
 }
 
 fn check_extensions(json: &Value, warnings: &mut Vec<String>) -> Result<()> {
-    let unknown =
-        |key: &str| list(&json[key]).iter().filter_map(Value::as_str).filter(|name| !UNDERSTOOD.contains(name));
+    let is_unknown = |name: &&str| !UNDERSTOOD.contains(name) && !material_keys::EXTENSIONS.contains(name);
+    let unknown = |key: &str| list(&json[key]).iter().filter_map(Value::as_str).filter(is_unknown);
     for name in unknown("extensionsRequired") {
         let only_changes_the_look = ["_materials_", "_texture_", "_lights_"].iter().any(|part| name.contains(part));
         ensure!(only_changes_the_look, "it needs the extension {name}, which Planetoid cannot read");

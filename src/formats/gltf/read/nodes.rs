@@ -37,7 +37,7 @@ pub struct Visit<'a> {
     instances: Vec<Transform>,
 }
 
-/// Until they are shared out among the objects, a part's slot is its material's index in the file, plus one.
+/// Until they are shared out among the objects, a part's slot is one of the whole file's.
 pub fn model(asset: &Asset, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
     let visits = walk(asset)?;
     let share_of_meshes = if asset.root.images.is_empty() { 1.0 } else { 0.5 };
@@ -147,10 +147,7 @@ fn parts(asset: &Asset, visits: &[Visit], stage: Stage) -> Result<Vec<Vec<Part>>
             mesh,
             &pose::posing(asset, visit.index, |node| worlds.get(&node).copied().unwrap_or_default())?,
         )?;
-        let part = |(mesh, material): super::meshes::Surface| Part {
-            mesh: Arc::new(mesh),
-            slot: material.map_or(0, |index| index + 1),
-        };
+        let part = |(mesh, slot): meshes::Surface| Part { mesh: Arc::new(mesh), slot };
         Ok((key(visit), surfaces.into_iter().map(part).collect::<Vec<_>>()))
     };
     let read = wanted.par_iter().map(read).collect::<Result<HashMap<_, _>>>()?;
@@ -205,6 +202,7 @@ fn light(json: &Value) -> Option<Light> {
         range: number(&json["range"], 0.0).max(0.0),
         inner_angle: degrees("innerConeAngle", 0.0),
         outer_angle: degrees("outerConeAngle", std::f32::consts::FRAC_PI_4),
+        shadows: json["extras"][EXTRAS]["shadows"] != false,
     })
 }
 

@@ -16,7 +16,7 @@ use crate::formats::gltf::EXTRAS;
 use crate::geometry::{Affine, Mesh};
 use crate::limits;
 use crate::material::Material;
-use crate::scene::{Attachment, Model, Node, Physics, Player, Properties, StandIn};
+use crate::scene::{Attachment, Environment, Lighting, Model, Node, Physics, Player, Properties, SkyName, StandIn};
 
 pub struct Objects {
     /// Each after its parent.
@@ -105,6 +105,13 @@ pub fn restore(asset: &Asset, visits: &[Visit], objects: &mut Objects) -> Result
     let (extras, mut types) = (&asset.json["extras"][EXTRAS], ForceTypes::default());
     objects.physics.player =
         Some(checked::patched(&Player::default(), &checked::keys(extras["player"].clone())).context("its player")?);
+    if extras["environment"].is_object() {
+        let environment: Environment =
+            serde_json::from_value(extras["environment"].clone()).context("its environment")?;
+        let sun = serde_json::from_value(extras["sun"].clone()).context("its sun")?;
+        let is_built_in = matches!(environment.sky, SkyName::BuiltIn(_));
+        objects.physics.lighting = is_built_in.then(|| Lighting::of_keys(environment, sun));
+    }
     for defined in list(&extras["force_types"]) {
         let defined: crate::forces::ForceType = serde_json::from_value(defined.clone()).context("its force types")?;
         types.define(defined.clone())?;

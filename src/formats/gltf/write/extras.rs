@@ -6,8 +6,9 @@ use super::Writer;
 use super::meshes;
 use crate::checked;
 use crate::forces::{Force, ForceTypes};
+use crate::formats::scene_text::environment_keys;
 use crate::geometry::Volume;
-use crate::scene::{ColliderKind, Object, Player, Properties};
+use crate::scene::{ColliderKind, Object, Player, Properties, SkyName, SunSettings};
 
 /// `None` for a lone model that is as it was opened, which should come back as one plain model.
 pub fn own_keys(writer: &Writer, owner: &Object) -> Option<Value> {
@@ -17,6 +18,7 @@ pub fn own_keys(writer: &Writer, owner: &Object) -> Option<Value> {
     if owner.is_model || owner.is_painted() {
         // These are in its materials now.
         (kept.color, kept.opacity, kept.roughness, kept.metallic) = (plain.color, plain.opacity, None, None);
+        kept.variant = None;
     }
     // A painted shape comes back as a mesh, which still pulls and collides as the shape did.
     if let Some(shape) = kept.shape.take_if(|_| owner.is_painted()) {
@@ -41,5 +43,12 @@ pub fn scene_extras(writer: &mut Writer) -> Value {
     let stand_ins: serde_json::Map<_, _> = named.filter_map(stand_in).map(|(mesh, name)| (name, mesh.into())).collect();
     let types: Vec<_> =
         scene.force_types.all().iter().filter(|own| !ForceTypes::default().all().contains(own)).collect();
-    json!({ "player": checked::difference(&Player::default(), &scene.player), "force_types": types, "stand_ins": stand_ins })
+    let player = checked::difference(&Player::default(), &scene.player);
+    let mut extras = json!({ "player": player, "force_types": types, "stand_ins": stand_ins });
+    // An image of a sky would outweigh most models, and no other program would use it.
+    if let Some(sky) = scene.lighting.sky.built_in() {
+        extras["environment"] = environment_keys(scene, SkyName::BuiltIn(sky)).into();
+        extras["sun"] = checked::difference(&SunSettings::default(), &scene.lighting.sun).into();
+    }
+    extras
 }

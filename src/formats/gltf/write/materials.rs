@@ -1,5 +1,6 @@
 //! Materials, with their textures and images.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,21 +8,59 @@ use serde_json::{Value, json};
 
 use super::Writer;
 use super::meshes;
-use super::painted::{Written, painted_material};
-use crate::formats::gltf::MAP_KEYS;
+use super::painted::{MeshNeeds, painted_material};
+use crate::checked::{json_number, json_numbers};
 use crate::formats::images;
+use crate::formats::material_keys::{FACTORS, VARIANTS, map_path};
 use crate::material::{Alpha, Factors, Image, Map, MapKind, Material, Wrap};
 use crate::scene::Object;
 
-pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Written> {
+/// What became of one of an object's material slots.
+#[derive(Clone)]
+pub struct WrittenSlot {
+    /// In the variant that the object wears.
+    pub material: usize,
+    /// For `KHR_materials_variants`.
+    pub mappings: Vec<Value>,
+    pub needs: MeshNeeds,
+}
+
+pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<WrittenSlot> {
     let key = (owner.id, index);
-    if let Some(&known) = writer.materials.get(&key) {
-        return Ok(known);
+    if let Some(known) = writer.materials.get(&key) {
+        return Ok(known.clone());
     }
-    let (material, mut written) = painted_material(writer.scene, owner, index);
-    written.material = write_material(writer, &material)?;
-    writer.materials.insert(key, written);
-    Ok(written)
+    let own = &owner.slots[index].material;
+    let names = if own.variants.is_empty() { Vec::new() } else { owner.variant_names() };
+    let (mut needs, mut written) = (MeshNeeds::default(), HashMap::new());
+    // Variants that share a material share what is written of it.
+    let mut write = |writer: &mut Writer, variant: Option<&str>| {
+        let source = Arc::as_ptr(own.in_variant(variant));
+        if let Some(&known) = written.get(&source) {
+            return anyhow::Ok(known);
+        }
+        let mut wearer = owner.clone();
+        wearer.properties.variant = variant.map(Into::into);
+        let material = write_material(writer, &painted_material(writer.scene, &wearer, index, &mut needs))?;
+        written.insert(source, material);
+        Ok(material)
+    };
+    let material = write(writer, owner.properties.variant.as_deref())?;
+    let mut mappings = Vec::new();
+    for name in names {
+        mappings.push(json!({ "material": write(writer, Some(name))?, "variants": [variant(writer, name)] }));
+    }
+    let slot = WrittenSlot { material, mappings, needs };
+    writer.materials.insert(key, slot.clone());
+    Ok(slot)
+}
+
+fn variant(writer: &mut Writer, name: &str) -> usize {
+    if !writer.variants.contains_key(name) {
+        let index = writer.push_in(VARIANTS, "variants", json!({ "name": name }));
+        writer.variants.insert(name.into(), index);
+    }
+    writer.variants[name]
 }
 
 fn write_material(writer: &mut Writer, material: &Material) -> Result<usize> {
@@ -45,14 +84,28 @@ fn write_material(writer: &mut Writer, material: &Material) -> Result<usize> {
     if material.unlit {
         writer.extend(&mut json, "KHR_materials_unlit", json!({}));
     }
-    for (kind, map) in MapKind::ALL.into_iter().filter_map(|kind| Some((kind, material.map(kind)?))) {
+    for (kind, map) in MapKind::all().into_iter().filter_map(|kind| Some((kind, material.map(kind)?))) {
         let mut info = write_map(writer, map)?;
         match kind {
             MapKind::Normal => info["scale"] = material.normal_scale.into(),
             MapKind::Occlusion => info["strength"] = share(material.occlusion_strength).into(),
             _ => {}
         }
-        *MAP_KEYS[kind as usize].iter().fold(&mut json, |value, key| &mut value[key]) = info;
+        if let ["extensions", extension, _] = map_path(kind) {
+            writer.used.insert(extension);
+        }
+        *map_path(kind).iter().fold(&mut json, |value, key| &mut value[key]) = info;
+    }
+    let mut extensions = material.extensions;
+    if material.map(MapKind::ClearcoatNormal).is_none() {
+        // It would be a key of that map.
+        extensions.clearcoat_normal_scale = 1.0;
+    }
+    for (factor, values) in FACTORS.iter().filter_map(|factor| Some((factor, factor.get(extensions)?))) {
+        writer.used.insert(factor.extension);
+        let place =
+            factor.name.split('.').fold(&mut json["extensions"][factor.extension], |value, key| &mut value[key]);
+        *place = if let [only] = values[..] { json_number(only) } else { json_numbers(&values) };
     }
     Ok(writer.push("materials", json))
 }

@@ -6,8 +6,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Writer;
-use super::materials;
-use super::painted::Written;
+use super::materials::{self, WrittenSlot};
+use super::painted::MeshNeeds;
+use crate::formats::material_keys::VARIANTS;
 use crate::geometry::{Mesh, Topology, Vec2, Vec3, unit};
 use crate::scene::{Object, Part};
 
@@ -89,13 +90,16 @@ pub fn mesh(writer: &mut Writer, object: &Object) -> Result<usize> {
 }
 
 fn primitive(writer: &mut Writer, owner: &Object, part: &Part) -> Result<Value> {
-    let (mesh, Written { material, is_baked, paint_set, uv_sets, keeps_tangents }) =
-        (&part.mesh, materials::slot(writer, owner, part.slot)?);
+    let WrittenSlot { material, mappings, needs } = materials::slot(writer, owner, part.slot)?;
+    let (mesh, MeshNeeds { is_baked, paint_set, uv_sets, keeps_tangents }) = (&part.mesh, needs);
     if let Some(known) = writer.primitives.get(&(Arc::as_ptr(mesh), material)) {
         return Ok(known.clone());
     }
     let mut primitive = bare(writer, mesh);
     primitive["material"] = material.into();
+    if !mappings.is_empty() {
+        writer.extend(&mut primitive, VARIANTS, json!({ "mappings": mappings }));
+    }
     let attributes = &mut primitive["attributes"];
     if !mesh.normals.is_empty() {
         attributes["NORMAL"] = floats(writer, &mesh.normals).into();

@@ -11,7 +11,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use painted::Written;
+use materials::WrittenSlot;
 use serde_json::{Value, json};
 
 use super::{EXTRAS, GENERATOR};
@@ -35,14 +35,16 @@ struct Writer<'a> {
     /// Each image and mesh is kept alive, so that no other takes its address.
     images: HashMap<*const Image, (Arc<Image>, usize)>,
     geometry: HashMap<*const Mesh, (Arc<Mesh>, Value)>,
-    materials: HashMap<(ObjectId, usize), Written>,
+    materials: HashMap<(ObjectId, usize), WrittenSlot>,
+    /// The index of each variant, by its name.
+    variants: HashMap<String, usize>,
     primitives: HashMap<(*const Mesh, usize), Value>,
     meshes: HashMap<String, usize>,
 }
 
 /// Everything, where the user set it. What is hidden is there only for Planetoid.
 pub fn write_glb(scene: &Scene, warnings: &mut Vec<String>, progress: &Progress) -> Result<Vec<u8>> {
-    let (used, binary, images, geometry, materials, primitives, meshes) = Default::default();
+    let (used, binary, images, geometry, materials, variants, primitives, meshes) = Default::default();
     let ranks = scene.owners().flat_map(|owner| &owner.properties.forces).map(|force| force.rank()).collect();
     let (layout, lists, extensions) = (Layout::of(scene, |_| None), json!({}), json!({}));
     let mut writer = Writer {
@@ -57,6 +59,7 @@ pub fn write_glb(scene: &Scene, warnings: &mut Vec<String>, progress: &Progress)
         images,
         geometry,
         materials,
+        variants,
         primitives,
         meshes,
     };
@@ -194,6 +197,9 @@ fn punctual(light: &Light) -> Value {
     let mut json = json!({ "type": light.kind, "color": &light.color.linear(1.0)[..3], "intensity": light.intensity });
     if light.range > 0.0 && light.kind != LightKind::Directional {
         json["range"] = light.range.into();
+    }
+    if !light.shadows {
+        json["extras"][EXTRAS]["shadows"] = false.into();
     }
     if light.kind == LightKind::Spot {
         let outer = light.outer_angle.clamp(0.01, 89.999);
