@@ -78,7 +78,7 @@ impl Monkey {
             "delete_channel",
             "report",
         ];
-        match self.random.u8(..34) {
+        match self.random.u8(..35) {
             0..3 => json!({"do": "mode", "mode": self.pick(&["edit", "walk", "paint", "paint"])}),
             3..5 => json!({"do": "select", "object": object, "toggle": share < 0.2}),
             5..11 => json!({"do": self.pick(&plain)}),
@@ -127,6 +127,11 @@ impl Monkey {
                 json!({"do": "frame_options", "snap": on, "drop": share < 0.3, "pivot": self.pick(&["opposite", "centre", "origin"])})
             }
             32 => json!({"do": "player", "height": share * 3.0 + 0.2, "jetpack": on}),
+            33 if on => {
+                json!({"do": "environment", "sky": self.pick(&["space", "studio", "day", "sunset"]), "rotation": point[0] * 30.0, "exposure": (share < 0.5).then_some(way[0])})
+            }
+            33 if share < 0.5 => json!({"do": "sun", "direction": way, "intensity": share * 9.0}),
+            33 => json!({"do": "set", "object": object, "light": {"intensity": share * 100.0, "shadows": share < 0.8}}),
             _ if share < 0.1 => json!({"do": "resume"}),
             _ if share > 0.6 => json!({"do": self.pick(&["copy", "cut", "paste", "paste", "group", "select_all"])}),
             _ if share < 0.4 => {

@@ -6,7 +6,7 @@ use wgpu::naga;
 use super::pipeline_key::Shader;
 use super::*;
 use crate::geometry::shape;
-use crate::geometry::{Affine, Pose, Quat, Shape, vector};
+use crate::geometry::{Affine, Pose, Quat, Shape, Vec3, vector};
 use crate::material::{Factors, Material};
 
 fn validated(source: &str) -> naga::Module {
@@ -145,4 +145,74 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
     assert!(whole.1 == 1 && cut.1 > 1 && whole.0 == cut.0);
     let differing = whole.0.pixels().zip(rough.0.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 20).count();
     assert!(if roomy.is_software() { (10..300).contains(&differing) } else { differing == 0 }, "{differing}");
+}
+
+fn solid(shape: Shape, translation: Vec3, material: Material) -> MeshDraw {
+    MeshDraw {
+        mesh: Arc::new(shape.mesh()),
+        placed: Affine { translation, ..Affine::default() },
+        factors: material.factors,
+        material: Arc::new(material),
+        paint: Default::default(),
+        glow: None,
+        casts_shadow: false,
+        takes_cursor: false,
+    }
+}
+
+#[test]
+fn a_live_frame_waits_for_no_pipeline_and_no_sky_and_then_catches_up() {
+    let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
+    let texture = gpu.picture("test", [32, 32], 1, PICTURE_FORMAT).unwrap();
+    let views = &[View::symmetric(Pose::default(), 1.0, 1.0, 0.1)];
+    let draw = |renderer: &mut Renderer, list: &DrawList| {
+        renderer.draw(list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+        gpu.read(&texture, 0).unwrap()
+    };
+    let ball = |clearcoat: f32| {
+        let mut material = Material::default();
+        (material.extensions.clearcoat, material.factors.base_color) = (clearcoat, [1.0, 0.0, 0.0, 1.0]);
+        solid(Shape::Sphere { radius: 1.0 }, vector![0.0, 0.0, -3.0], material)
+    };
+    let mut list = DrawList { meshes: vec![ball(0.0)], ..DrawList::default() };
+    let mut renderer = Renderer::new(&gpu, PICTURE_FORMAT);
+    renderer.is_live = true;
+    draw(&mut renderer, &list);
+    let waited_for = renderer.pipelines.waited_for;
+
+    list.meshes = vec![ball(1.0)];
+    list.sky.sky = crate::sky::Sky::BuiltIn(crate::sky::BuiltIn::Sunset);
+    let mut picture = draw(&mut renderer, &list);
+    assert!(renderer.is_behind && picture[(16, 16)][0] > 150 && picture[(16, 16)][1] < 90);
+    while renderer.is_behind {
+        picture = draw(&mut renderer, &list);
+    }
+    assert_eq!(renderer.pipelines.waited_for, waited_for);
+    assert!(picture == draw(&mut Renderer::new(&gpu, PICTURE_FORMAT), &list));
+}
+
+#[test]
+fn both_eyes_find_a_crease_equally_dark() {
+    let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
+    let slab = |size: Vec3, at: Vec3| solid(Shape::Box { size: size.into() }, at, Material::default());
+    let meshes = vec![
+        slab(vector![9.0, 9.0, 0.1], vector![0.0, 0.0, -2.05]),
+        slab(vector![0.3, 0.3, 0.3], vector![0.0, 0.0, -1.85]),
+    ];
+    let mut list = DrawList { meshes, ..DrawList::default() };
+    list.sky.sun = None;
+    let wall_from = |list: &DrawList, eye: f32| {
+        let view = View::symmetric(Pose::new(Vec3::x() * eye, Quat::identity()), std::f32::consts::FRAC_PI_2, 1.0, 0.05);
+        let texture = gpu.picture("test", [400, 400], 1, PICTURE_FORMAT).unwrap();
+        Renderer::new(&gpu, PICTURE_FORMAT)
+            .draw(list, &RenderTarget { texture: &texture, views: &[view], pixels_per_point: 1.0, billboards: &[] });
+        // A metre of the wall is 100 pixels.
+        let picture = gpu.read(&texture, 0).unwrap();
+        (160..240).map(|x| picture[((x as f32 - eye * 100.0).round() as u32, 224)][1]).collect::<Vec<_>>()
+    };
+    let open = wall_from(&list, 0.03);
+    list.focus = Some(Focus { centre: vector![0.0, 0.0, -2.0], radius: 2.0, contact: 0.9 });
+    let [left, right] = [-0.03, 0.03].map(|eye| wall_from(&list, eye));
+    assert!(right[40] + 8 < open[40], "{right:?}");
+    assert!(left.iter().zip(&right).all(|(left, right)| left.abs_diff(*right) <= 4), "{left:?} {right:?}");
 }

@@ -146,9 +146,9 @@ fn studio(direction: Vec3) -> Radiances {
 
 /// Below the horizon there is haze and no ground, because worlds float.
 fn day(direction: Vec3, sun: Vec3, clouds: &Clouds) -> Radiances {
-    let far = if direction.y > 0.0 { vector![0.13, 0.31, 0.78] } else { vector![0.24, 0.34, 0.48] };
+    let far = if direction.y > 0.0 { vector![0.13, 0.31, 0.78] } else { vector![0.2, 0.34, 0.56] };
     let clear = far.lerp(&vector![0.62, 0.74, 0.88], (1.0 - direction.y.abs()).powi(4));
-    let cloud = Vec3::repeat(if direction.y > 0.0 { 0.95 } else { 0.62 });
+    let cloud = if direction.y > 0.0 { Vec3::repeat(0.95) } else { vector![0.8, 0.83, 0.88] };
     let seen = clear.lerp(&cloud, clouds.cover(direction)) + Vec3::repeat(0.2) * glow(direction, sun, 0.3);
     // Sunlit land would throw warm light back.
     (seen, seen + vector![0.2, 0.1, 0.0] * smoothstep(0.1, -0.1, direction.y) + vector![0.07, 0.03, 0.0])

@@ -88,7 +88,7 @@ fn buttons_and_keys_switch_modes_and_walk_hides_the_side_panels() {
 #[test]
 fn the_inspector_edits_a_force_one_undo_step_at_a_time() {
     let mut bench = window();
-    click(&mut bench, "Sun");
+    click(&mut bench, "  Sun");
     assert_eq!(editor(&bench).bench.project.document.undo_label(), None);
     type_into(&mut bench, "Strength", "21");
     click(&mut bench, "Override");
@@ -454,4 +454,19 @@ fn on_the_wrist_a_name_is_typed_with_capitals() {
         bench.run_steps(4);
     }
     assert_eq!(bench.state().0.search, "Sun");
+}
+
+#[test]
+fn a_sky_is_chosen_on_the_wrist_and_a_dropped_one_leaves_the_scene_as_it_is() {
+    let mut bench = wrist();
+    click(&mut bench, "Sunset");
+    assert_eq!(editor(&bench).scene().lighting.sky.built_in(), Some(crate::sky::BuiltIn::Sunset));
+
+    let (mut bench, folder) = (window(), tempfile::tempdir().unwrap());
+    image::Rgb32FImage::from_pixel(16, 8, [64.0; 3].into()).save(folder.path().join("noon.hdr")).unwrap();
+    bench.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(folder.path().join("noon.hdr"))));
+    bench.run_steps(4);
+    let scene = editor(&bench).scene();
+    assert!(scene.find("Sun").is_ok() && scene.lighting.sky.image().is_some());
+    assert_eq!(scene.lighting.environment.exposure, Some(-6.0));
 }

@@ -168,3 +168,18 @@ fn a_signal_to_end_writes_a_last_recovery_copy() {
     assert_near(App::open(&[copy.into()]).object("Cube").position, [1.0, 2.0, 3.0], 0.0);
     assert_eq!(status, Some(1));
 }
+
+#[test]
+fn a_right_drag_with_control_turns_the_sky_as_one_undo_step_and_leaves_the_camera() {
+    let _turn = take_turn();
+    let Some(mut window) = Window::open(CUBE, |_| {}) else { return };
+    window.user("mousemove 500 200 keydown ctrl mousedown 3");
+    for x in [550, 600, 650] {
+        window.user(&format!("mousemove {x} 200"));
+    }
+    window.user("mouseup 3 keyup ctrl");
+    assert!(window.app.act("environment")["rotation"].as_f64().unwrap() > 20.0);
+    assert_near(vec3(&window.app.act("report")["camera"]["eye"]), EYE, 1e-4);
+    window.user("key ctrl+z");
+    assert_eq!(window.app.act("environment")["rotation"], 0.0);
+}

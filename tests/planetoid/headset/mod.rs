@@ -435,3 +435,26 @@ fn a_refusal_and_a_controllers_labels_show_where_the_user_looks() {
     assert!(count(&hand, is_shell) > 250, "{}", count(&hand, is_shell));
     headset.finish();
 }
+
+#[test]
+fn both_eyes_see_the_same_velvet_and_the_same_car_paint() {
+    for (name, height) in [("GlamVelvetSofa", 0.9), ("ClearCoatCarPaint", 1.0)] {
+        let Some(model) = sample(&format!("gltf/{name}/{name}.glb")) else { return };
+        let object = format!("[[object]]\nname = 'Sample'\nmodel = {}\nposition = [0, {height}, -1.5]\n", json!(model));
+        let scene = format!("{AT_ORIGIN}[environment]\nsky = 'studio'\nbackground = '#00ff00'\n{object}");
+        let Some(mut headset) = Headset::start(&scene) else { return };
+        headset.app.step(json!({"do": "settings", "quality": "high"}));
+        headset.tap(|runtime, is_down| runtime.left.trigger = f32::from(is_down));
+        let picture = headset.look(name);
+        let [left, right] = [0, 480].map(|start| {
+            let eye = image::imageops::crop_imm(&picture, start + 140, 140, 200, 200).to_image();
+            let model: Vec<Vec3> =
+                eye.pixels().filter(|pixel| pixel[1] < 200).map(|pixel| Vec3::from_fn(|part, _| pixel[part].into())).collect();
+            assert!(model.len() > 5000, "{name}");
+            model.iter().sum::<Vec3>() / model.len() as f32
+        });
+        assert!(left.max() > left.min() + 15.0, "{name} is {left}");
+        assert_near(left, right, 3.0);
+        headset.finish();
+    }
+}
