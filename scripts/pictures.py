@@ -66,6 +66,23 @@ def film() -> Iterator[Step]:
         yield from filmed(FRAME, {"do": "wait"})
 
 
+def show_skies(program: list[str], folder: Path) -> None:
+    """Gold, plastic and steel, under each built-in sky."""
+    balls = [("#ffdb93", 1, 0.15), ("#c4302b", 0, 0.25), ("#c8cacc", 1, 0.4)]
+    objects = [
+        f"[[object]]\nname = '{color}'\nshape = {{ kind = 'sphere', radius = 0.5 }}\ncolor = '{color}'\n"
+        f"position = [{place * 1.1 - 1.1}, 0, 0]\nmetallic = {metallic}\nroughness = {roughness}\n"
+        for place, (color, metallic, roughness) in enumerate(balls)
+    ]
+    (folder / "balls.toml").write_text("version = 1\n" + "".join(objects))
+    skies = ["space", "studio", "day", "sunset"]
+    for sky in skies:
+        view = ["--size", "400x280", "--eye", "0,0.4,3", "--target", "0,0,0", "--environment", sky]
+        subprocess.run([*program, "render", "balls.toml", "-o", f"{sky}.png", *view], cwd=folder, check=True)
+    sheet = ["-tile", "2x", "-geometry", "+0+0", str(IMAGES / "skies.png")]
+    subprocess.run(["montage", *(f"{sky}.png" for sky in skies), *sheet], cwd=folder, check=True)
+
+
 def main() -> None:
     built = ["cargo", "run", "--release", "--manifest-path", str(PROJECT / "Cargo.toml"), "--"]
     program = [str(Path(sys.argv[1]).resolve())] if len(sys.argv) > 1 else built
@@ -80,6 +97,7 @@ def main() -> None:
             subprocess.run([*program, "--headless", "--script", script], cwd=folder, check=True, capture_output=True)
         shutil.copy(folder / "1-edit.png", IMAGES / "welcome.png")
         shutil.copy(folder / "2-paint.png", IMAGES / "statue.png")
+        show_skies(program, folder)
         # The scene alone, without the panels at its sides.
         look = ["-crop", "780x600+200+50", "+repage", "-resize", "520x400", "+dither", "-colors", "192"]
         frames = ["-delay", str(round(FRAME * 100)), *map(str, sorted(folder.glob("frame-*.png")))]

@@ -53,7 +53,8 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
     }
     out.first_uvs = vertex.first_uvs;
     out.last_uvs = vertex.last_uvs;
-    out.color = vertex.color * instance.base_color;
+    out.shading = 1.0 - vertex.color;
+    out.tint = instance.base_color;
     out.factors = instance.factors;
     return out;
 }

@@ -100,12 +100,14 @@ struct Fragment {
     // Sampled inside the triangle, or an antialiased edge would read texels beyond its island.
     @location(3) @interpolate(perspective, centroid) first_uvs: vec4f,
     @location(4) @interpolate(perspective, centroid) last_uvs: vec4f,
-    @location(5) @interpolate(perspective, centroid) color: vec4f,
+    // One minus the vertices' colour. On a sliver, interpolation can be a tenth off, which does no harm to a zero.
+    @location(5) @interpolate(perspective, centroid) shading: vec4f,
     @location(6) @interpolate(flat) factors: vec4f,
     @location(7) tangent: vec4f,
     @location(8) @interpolate(flat) view: u32,
     // Metres in one of the mesh's units.
     @location(9) @interpolate(flat) scale: f32,
+    @location(10) @interpolate(flat) tint: vec4f,
 }
 
 struct Surface {
@@ -167,7 +169,7 @@ fn painted(paint: texture_2d<f32>, under: f32, in: Fragment) -> f32 {
 }
 
 fn base_color(in: Fragment) -> vec4f {
-    var color = in.color;
+    var color = (1.0 - in.shading) * in.tint;
     if has_base_map {
         color *= textureSample(base_map, base_sampler, uv_of(BASE_MAP, in));
     }

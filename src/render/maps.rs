@@ -77,11 +77,7 @@ pub fn sampler(gpu: &Gpu, label: &str, settings: Sampler, anisotropy: u16) -> wg
         mag_filter: if settings.nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear },
         min_filter: wgpu::FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        anisotropy_clamp: if settings.nearest || gpu.is_software() {
-            1
-        } else {
-            anisotropy
-        },
+        anisotropy_clamp: if settings.nearest || gpu.is_software() { 1 } else { anisotropy },
         ..Default::default()
     })
 }

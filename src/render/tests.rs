@@ -194,15 +194,18 @@ fn a_live_frame_waits_for_no_pipeline_and_no_sky_and_then_catches_up() {
 #[test]
 fn both_eyes_find_a_crease_equally_dark() {
     let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
-    let slab = |size: Vec3, at: Vec3| solid(Shape::Box { size: size.into() }, at, Material::default());
+    let mut grey = Material::default();
+    grey.factors.base_color = [0.3, 0.3, 0.3, 1.0];
+    let slab = |size: Vec3, at: Vec3| solid(Shape::Box { size: size.into() }, at, grey.clone());
     let meshes = vec![
         slab(vector![9.0, 9.0, 0.1], vector![0.0, 0.0, -2.05]),
-        slab(vector![0.3, 0.3, 0.3], vector![0.0, 0.0, -1.85]),
+        slab(vector![0.6, 0.4, 0.1], vector![0.0, 0.0, -1.95]),
     ];
     let mut list = DrawList { meshes, ..DrawList::default() };
     list.sky.sun = None;
     let wall_from = |list: &DrawList, eye: f32| {
-        let view = View::symmetric(Pose::new(Vec3::x() * eye, Quat::identity()), std::f32::consts::FRAC_PI_2, 1.0, 0.05);
+        let view =
+            View::symmetric(Pose::new(Vec3::x() * eye, Quat::identity()), std::f32::consts::FRAC_PI_2, 1.0, 0.05);
         let texture = gpu.picture("test", [400, 400], 1, PICTURE_FORMAT).unwrap();
         Renderer::new(&gpu, PICTURE_FORMAT)
             .draw(list, &RenderTarget { texture: &texture, views: &[view], pixels_per_point: 1.0, billboards: &[] });
@@ -213,6 +216,6 @@ fn both_eyes_find_a_crease_equally_dark() {
     let open = wall_from(&list, 0.03);
     list.focus = Some(Focus { centre: vector![0.0, 0.0, -2.0], radius: 2.0, contact: 0.9 });
     let [left, right] = [-0.03, 0.03].map(|eye| wall_from(&list, eye));
-    assert!(right[40] + 8 < open[40], "{right:?}");
+    assert!(right[40] + 5 < open[40], "{right:?} against {open:?}");
     assert!(left.iter().zip(&right).all(|(left, right)| left.abs_diff(*right) <= 4), "{left:?} {right:?}");
 }

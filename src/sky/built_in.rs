@@ -44,7 +44,7 @@ impl BuiltIn {
     pub fn sun(self) -> Sun {
         let high = vector![0.48, 0.72, 0.501_199];
         let (direction, illuminance, radius) = match self {
-            Self::Space => (high, vector![2.45, 2.2, 1.85], 0.02),
+            Self::Space => (high, vector![3.1, 3.0, 2.95], 0.02),
             Self::Studio => (high, Vec3::repeat(1.15), 0.09),
             Self::Day => (high, vector![2.5, 2.25, 1.85], 0.015),
             Self::Sunset => (vector![0.8, 0.22, 0.56].normalize(), vector![3.6, 1.95, 0.85], 0.025),
@@ -162,5 +162,5 @@ fn sunset(direction: Vec3, sun: Vec3, clouds: &Clouds) -> Radiances {
     let cloud = vector![0.36, 0.22, 0.34].lerp(&vector![1.0, 0.45, 0.3], sunward * sunward);
     let cover = clouds.cover(direction) * if direction.y > 0.0 { 0.85 } else { 0.35 };
     let seen = clear.lerp(&cloud, cover) + vector![0.7, 0.36, 0.1] * glow(direction, sun, 0.22);
-    (seen, seen + vector![0.08, 0.12, 0.16])
+    (seen, seen + vector![0.11, 0.15, 0.19])
 }

@@ -459,6 +459,8 @@ fn on_the_wrist_a_name_is_typed_with_capitals() {
 #[test]
 fn a_sky_is_chosen_on_the_wrist_and_a_dropped_one_leaves_the_scene_as_it_is() {
     let mut bench = wrist();
+    bench.get_by_label("Sunset").scroll_to_me();
+    bench.run_steps(6);
     click(&mut bench, "Sunset");
     assert_eq!(editor(&bench).scene().lighting.sky.built_in(), Some(crate::sky::BuiltIn::Sunset));
 

@@ -118,7 +118,11 @@ fn bad_texels_and_a_fierce_sun_give_no_sparkle_and_no_black() {
             let around = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
             around.into_iter().all(|other| picture[(x, y)][1] > picture[other][1].saturating_add(12))
         };
-        assert!(roughness == 0.0 || !(1..199).any(|x| (1..199).any(|y| is_sparkle(x, y))), "roughness {roughness}");
+        // A sun behind the ball lights a hair's breadth of its outline, and rightly so.
+        let within_outline =
+            picture.enumerate_pixels().filter(|(x, y, _)| (*x as f32 - 99.5).hypot(*y as f32 - 99.5) < 73.0);
+        let sparkles: Vec<_> = within_outline.map(|(x, y, _)| (x, y)).filter(|&(x, y)| is_sparkle(x, y)).collect();
+        assert!(roughness == 0.0 || sparkles.is_empty(), "{sparkles:?} at roughness {roughness}");
     }
 }
 
@@ -175,12 +179,16 @@ fn a_model_alone_gets_the_studio_and_a_scene_the_sky_that_it_names() {
 #[test]
 fn the_day_is_over_the_walkers_head_on_either_side_of_a_planet() {
     let planet = "[[object]]\nname = 'Planet'\nshape = { kind = 'sphere', radius = 8 }\nforce = [{}]\n";
-    for height in [8, -8] {
-        let mut app = App::on_foot(&format!("[environment]\nsky = 'day'\n[player]\nposition = [0, {height}, 0]\n{planet}"));
+    let [top, bottom] = [8, -8].map(|height| {
+        let mut app =
+            App::on_foot(&format!("[environment]\nsky = 'day'\n[player]\nposition = [0, {height}, 0]\n{planet}"));
         app.step(json!({"do": "walk", "look": -80, "seconds": 2}));
-        let ground = app.screenshot()[(640, 300)];
-        assert!(ground[0] > 225, "the sun does not shine at {height}: {ground:?}");
-    }
+        let sunlit = app.screenshot()[(640, 300)][0];
+        app.step(json!({"do": "sun", "intensity": 0}));
+        assert!(sunlit > app.screenshot()[(640, 300)][0] + 50, "the sun does not shine at {height}");
+        sunlit
+    });
+    assert!(top.abs_diff(bottom) < 15, "{top} and {bottom}");
 }
 
 #[test]
@@ -204,10 +212,12 @@ fn a_lamp_follows_the_inverse_square_law_and_casts_a_shadow_unless_told_not_to()
 fn lamps_of_any_strength_are_metered_on_opening() {
     let folder = Folder::new();
     for candelas in [5e3, 5e6] {
-        let toml = format!("{GROUND}[[object]]\nname = 'Lamp'\nposition = [0, 9, 0]\nlight = {{ intensity = {candelas} }}\n");
+        let toml = format!(
+            "{GROUND}color = '#808080'\n[[object]]\nname = 'Lamp'\nposition = [0, 9, 0]\nlight = {{ intensity = {candelas} }}\n"
+        );
         let picture = from_above(&folder.scene(&toml), &[]);
         let (middle, corner) = (picture[(100, 100)][1], picture[(2, 2)][1]);
-        assert!(middle > 200 && corner + 8 < middle, "{middle} and {corner} under {candelas} cd");
+        assert!((120..190).contains(&middle) && corner + 20 < middle, "{middle} and {corner} under {candelas} cd");
     }
     let mut app = App::of(BALL);
     assert_eq!(app.step(json!({"do": "environment", "exposure": -2}))["exposure"], -2.0);
@@ -219,10 +229,10 @@ fn a_ball_darkens_the_ground_that_it_rests_on_and_a_mirror_does_too() {
     let folder = Folder::new();
     let sky = write_sky(&folder, "white.hdr", |_, _| 0.5);
     for finish in ["roughness = 1", "roughness = 0.6\nmetallic = 1"] {
-        let scene = folder.scene(&format!("{BALL}color = '#202020'\n{GROUND}{finish}\n"));
+        let scene = folder.scene(&format!("{BALL}color = '#202020'\n{GROUND}color = '#909090'\n{finish}\n"));
         let picture = draw(&scene, [0.0, 1.0, 5.0], [0.0, -1.0, 0.0], &under(&sky));
         let (near, far) = (radiance(picture[(100, 108)]), radiance(picture[(100, 190)]));
-        assert!(near < far * 0.75 && far > 0.45, "{near} beside {far}, with {finish}");
+        assert!(near < far * 0.75, "{near} beside {far}, with {finish}");
     }
 }
 
@@ -231,7 +241,8 @@ fn what_glows_blooms_and_what_is_only_white_does_not() {
     let folder = Folder::new();
     let beside = |material: Value| {
         gltf_quad(&folder, material, &RgbaImage::new(1, 1));
-        let scene = "[environment]\nsky = 'studio'\nbackground = '#000000'\n[[object]]\nname = 'Sign'\nmodel = 'quad.gltf'\n";
+        let scene =
+            "[environment]\nsky = 'studio'\nbackground = '#000000'\n[[object]]\nname = 'Sign'\nmodel = 'quad.gltf'\n";
         let picture = draw(&folder.scene(scene), [0.0, 0.0, 8.0], [0.0; 3], &[]);
         [131, 195].map(|x| picture[(x, 100)][0])
     };

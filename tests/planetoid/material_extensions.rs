@@ -52,6 +52,7 @@ fn each_is_drawn_and_comes_back_from_a_project_and_a_glb_painted_or_not() {
         let mut app = App::open(std::slice::from_ref(&project));
         for is_painted in [false, true] {
             if is_painted {
+                app.mode("paint");
                 app.step(json!({"do": "canvas", "object": "quad", "resolution": 64}));
                 app.step(json!({"do": "brush", "color": "#808080", "size": 0.05}));
                 app.step(json!({"do": "uv_drag", "points": [[0.9, 0.1]]}));
@@ -72,7 +73,8 @@ fn each_is_drawn_and_comes_back_from_a_project_and_a_glb_painted_or_not() {
 fn glass_shows_what_is_behind_it_blurred_by_its_roughness_and_tinted_by_its_volume() {
     let folder = Folder::new();
     let through = |roughness: f32, volume: Value| {
-        let extensions = json!({"KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_volume": volume});
+        let extensions =
+            json!({"KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_volume": volume});
         let factors = json!({"metallicFactor": 0, "roughnessFactor": roughness});
         gltf_quad(&folder, json!({"pbrMetallicRoughness": factors, "extensions": extensions}), &RgbaImage::new(1, 1));
         let bar = "[[object]]\nname = 'Bar'\nshape = { kind = 'box', size = [0.12, 4, 0.01] }\nposition = [0, 0, -1]\ncolor = '#000000'\n";

@@ -221,7 +221,7 @@ fn morph_weights_and_a_skin_give_the_default_pose() {
 }
 
 #[test]
-fn specular_glossiness_and_transmission_become_plain_materials() {
+fn specular_glossiness_becomes_a_plain_material_and_glass_stays_glass() {
     let exported = |extensions: Value| {
         let folder = Folder::new();
         let quad = changed_quad(&folder, |json| json["materials"][0] = json!({"extensions": extensions}));
@@ -237,7 +237,7 @@ fn specular_glossiness_and_transmission_become_plain_materials() {
     assert_eq!(exported(glossy([0.5, 0.2, 0.1, 1.0], [0.04; 3])).0, [50.0, 20.0, 10.0, 100.0, 0.0, 30.0]);
     assert_eq!(exported(glossy([0.0, 0.0, 0.0, 1.0], [1.0, 0.77, 0.34])).0, [100.0, 77.0, 34.0, 100.0, 100.0, 30.0]);
     let (factors, mode) = exported(json!({"KHR_materials_transmission": {"transmissionFactor": 1}}));
-    assert_eq!((factors[3], mode), (20.0, json!("BLEND")));
+    assert_eq!((factors[3], mode), (100.0, Value::Null));
 }
 
 #[test]
@@ -270,8 +270,8 @@ fn what_cannot_be_read_is_refused_by_name_and_nothing_is_fetched() {
     ] {
         assert!(refusal(&folder.write(name, bytes)).contains(advice));
     }
-    let sheen = changed_quad(&folder, |json| json["extensionsUsed"] = json!(["KHR_materials_sheen"]));
-    assert!(inspect(&sheen)["warnings"][0].as_str().unwrap().contains("KHR_materials_sheen"));
+    let unknown = changed_quad(&folder, |json| json["extensionsUsed"] = json!(["KHR_materials_dispersion"]));
+    assert!(inspect(&unknown)["warnings"][0].as_str().unwrap().contains("KHR_materials_dispersion"));
 }
 
 #[test]

@@ -83,7 +83,8 @@ fn a_normal_map_tilts_towards_and_away_from_the_sun() {
         let (folder, material) =
             (Folder::new(), json!({"pbrMetallicRoughness": {"metallicFactor": 0}, "normalTexture": {"index": 0}}));
         let texture = RgbaImage::from_pixel(4, 4, Rgba([normal[0], normal[1], normal[2], 255]));
-        render(&folder, &gltf_quad(&folder, material, &texture), "0,0,3")[(100, 100)][1]
+        let quad = gltf_quad(&folder, material, &texture);
+        crate::light::draw(&quad, [0.0, 0.0, 3.0], [0.0; 3], &["--environment", "space"])[(100, 100)][1]
     };
     assert!(brightness([200, 128, 230]) > brightness([56, 128, 230]) + 20);
     assert!(brightness([128, 200, 230]) > brightness([128, 56, 230]) + 20);

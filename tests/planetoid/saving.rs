@@ -119,7 +119,7 @@ fn a_saved_scene_file_reads_as_a_person_would_write_it() {
     std::fs::create_dir(folder.path("scenes")).unwrap();
     let path = folder.path("scenes/mine.toml");
     app.step(json!({"do": "save", "path": path}));
-    let wanted = "version = 1\n\n[[object]]\nname = \"Tri\"\nmodel = \"../Tri.obj\"\n\n[[object.force]]\nkind = \"global\"\nworld_axes = true\n\n\
+    let wanted = "version = 1\n\n[environment]\nsky = \"studio\"\n\n[[object]]\nname = \"Tri\"\nmodel = \"../Tri.obj\"\n\n[[object.force]]\nkind = \"global\"\nworld_axes = true\n\n\
                   [[object]]\nname = \"Moon\"\nparent = \"Tri\"\nshape = { kind = \"sphere\", radius = 0.1 }\nposition = [0.0, 2.3, 0.0]\n";
     assert_eq!(std::fs::read_to_string(&path).unwrap(), wanted);
     app.mode("paint");

@@ -135,9 +135,10 @@ fn faces_that_share_a_swatch_are_painted_apart() {
     let Some(path) = sample("../cases/swatches.glb") else { return };
     let centres: Vec<_> = (0..64_u8).map(|face| [f32::from(face % 8) - 3.5, f32::from(face / 8) - 3.5, 0.0]).collect();
     let mut app = App::open(&[path]);
+    let red_swatches = red_among(&mut app, &centres);
     red_brush(&mut app, 0.4);
     app.drag_from([0.0, 0.0, 14.0], &[centres[33]]);
-    assert_eq!(red_among(&mut app, &centres), [33]);
+    assert_eq!(red_among(&mut app, &centres), [vec![33], red_swatches].concat());
 }
 
 #[test]

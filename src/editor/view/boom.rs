@@ -56,7 +56,8 @@ impl Boom {
         let mut pull = (vector![right - left, up - down] * 25.0).cap_magnitude(1.0);
         // In a cramped place there may be no gain nearby, so it looks all round for an opening.
         if self.length < wanted * 0.4 {
-            let opening = |swing: Vec2| world.free_way(&arm(swing), margin, reach / 2.0) / reach * 2.0 - swing.norm() * 0.2;
+            let opening =
+                |swing: Vec2| world.free_way(&arm(swing), margin, reach / 2.0) / reach * 2.0 - swing.norm() * 0.2;
             let all_round = (-5..=5_i8)
                 .map(|step| f32::from(step) / 5.0 * WIDEST_SWING)
                 .flat_map(|aside| [-0.3, 0.0, 0.5, 1.0].map(|up| vector![aside, up]));

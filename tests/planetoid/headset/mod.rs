@@ -448,8 +448,11 @@ fn both_eyes_see_the_same_velvet_and_the_same_car_paint() {
         let picture = headset.look(name);
         let [left, right] = [0, 480].map(|start| {
             let eye = image::imageops::crop_imm(&picture, start + 140, 140, 200, 200).to_image();
-            let model: Vec<Vec3> =
-                eye.pixels().filter(|pixel| pixel[1] < 200).map(|pixel| Vec3::from_fn(|part, _| pixel[part].into())).collect();
+            let model: Vec<Vec3> = eye
+                .pixels()
+                .filter(|pixel| pixel[1] < 200)
+                .map(|pixel| Vec3::from_fn(|part, _| pixel[part].into()))
+                .collect();
             assert!(model.len() > 5000, "{name}");
             model.iter().sum::<Vec3>() / model.len() as f32
         });
