@@ -41,8 +41,7 @@ struct Sky {
     intensity: f32,
     // For a backdrop of one colour.
     plain_color: vec4f,
-    // Each 0 or 1.
-    shows_sun: f32,
+    // 0 or 1.
     has_stars: f32,
     // For emission, which alone does not have it yet.
     exposure: f32,

@@ -49,13 +49,24 @@ fn shown(light: vec3f, in: Fragment) -> vec4f {
     return vec4f(tone_map(light) * dither, 1.0);
 }
 
+// `own` is in the sky's axes.
+fn backdrop_towards(own: vec3f) -> vec3f {
+    let uv = vec2f(0.5 + atan2(own.z, own.x) / (2.0 * PI), acos(clamp(own.y, -1.0, 1.0)) / PI);
+    return textureSampleLevel(backdrop, backdrop_sampler, uv, 0.0).rgb;
+}
+
 @fragment
 fn sky(in: Fragment) -> @location(0) vec4f {
+    return shown(backdrop_towards(in_sky_axes(normalize(in.direction))) * frame.sky.intensity, in);
+}
+
+// A built-in sky has its sun and its stars drawn in, since they are finer than its texels.
+@fragment
+fn sky_with_sun(in: Fragment) -> @location(0) vec4f {
     let direction = normalize(in.direction);
     let own = in_sky_axes(direction);
-    let uv = vec2f(0.5 + atan2(own.z, own.x) / (2.0 * PI), acos(clamp(own.y, -1.0, 1.0)) / PI);
-    let far = textureSampleLevel(backdrop, backdrop_sampler, uv, 0.0).rgb + stars(own, length(dpdx(own))) * frame.sky.has_stars;
-    return shown(far * frame.sky.intensity + sun(direction) * frame.sky.shows_sun, in);
+    let far = backdrop_towards(own) + stars(own, length(dpdx(own))) * frame.sky.has_stars;
+    return shown(far * frame.sky.intensity + sun(direction), in);
 }
 
 @fragment

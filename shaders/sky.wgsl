@@ -1,5 +1,8 @@
 // The sky's light, from the atlas that `render/sky.rs` lays out: a row of square tiles.
 
+// At low quality, a lobe is taken from the nearest tile alone.
+override is_coarse = false;
+
 @group(0) @binding(2) var sky_atlas: texture_2d<f32>;
 
 const ATLAS_SIZE = vec2f(1248.0, 512.0);
@@ -30,6 +33,9 @@ fn octahedral_place(direction: vec3f) -> vec2f {
 // The mean radiance under a GGX lobe about this direction.
 fn sky_radiance(direction: vec3f, roughness: f32) -> vec3f {
     let place = octahedral_place(direction);
+    if is_coarse {
+        return in_tile(round(roughness * 10.0), place).rgb * frame.sky.intensity;
+    }
     let tile = min(floor(roughness * 10.0), 9.0);
     // A lobe's width goes with the square of the roughness.
     let share = (roughness * roughness * 100.0 - tile * tile) / (2.0 * tile + 1.0);

@@ -241,6 +241,9 @@ fn facing(normal: vec3f, to_eye: vec3f) -> vec3f {
 // Normals that differ within a pixel are roughness, and would otherwise glitter. Tokuyoshi and Kaplanyan 2019,
 // "Improved Geometric Specular Antialiasing".
 fn antialiased(roughness: f32, normal: vec3f) -> f32 {
+    if is_coarse {
+        return roughness;
+    }
     let variance = (dot(dpdx(normal), dpdx(normal)) + dot(dpdy(normal), dpdy(normal))) / 48.0;
     let alpha = roughness * roughness;
     return sqrt(sqrt(saturate(alpha * alpha + min(variance, 0.1))));

@@ -39,7 +39,7 @@ pub fn decode(file: Vec<u8>, source: PathBuf) -> Result<Arc<SkyImage>> {
         height > 0 && width == height * 2,
         "it is {width} by {height} pixels, and a sky must be an equirectangular image, twice as wide as it is high"
     );
-    let pixels = DynamicImage::from_decoder(decoder).context(DAMAGED)?.into_rgb32f();
+    let pixels = DynamicImage::from_decoder(decoder).ok().context("it is damaged, or cut off")?.into_rgb32f();
     let panorama = Panorama::new(width as usize, pixels.pixels().map(|pixel| pixel.0.into()).collect());
     drop(pixels);
     Ok(Arc::new(SkyImage::new(panorama, file, source)))

@@ -77,6 +77,7 @@ impl ScenePasses<'_> {
             false => target.texture.create_view(&Gpu::layer(first_layer)),
         };
         let drawing = Drawing {
+            is_coarse: !self.quality.has_effects(),
             has_soft_shadows: self.quality.has_soft_shadows(),
             has_lamps: !self.lamps.all.is_empty(),
             has_lamp_shadows: self.lamps.shadow_count > 0,

@@ -49,10 +49,9 @@ pub(super) struct SkyUniform {
     sunlight: Vec3,
     intensity: f32,
     plain_color: [f32; 4],
-    shows_sun: f32,
     has_stars: f32,
     exposure: f32,
-    spare: f32,
+    spare: [f32; 2],
 }
 
 impl SkyDraw {
@@ -62,7 +61,6 @@ impl SkyDraw {
     }
 
     pub(super) fn uniform(&self) -> SkyUniform {
-        let is = |quality: fn(BuiltIn) -> bool| f32::from(self.sky.built_in().is_some_and(quality));
         SkyUniform {
             from_world: self.turn.inverse().to_homogeneous(),
             to_sun: self.to_sun().unwrap_or(Vec3::y()),
@@ -70,10 +68,9 @@ impl SkyDraw {
             sunlight: self.sun.map(|sun| sun.illuminance * self.exposure).unwrap_or_default(),
             intensity: self.intensity * self.exposure,
             plain_color: if let Backdrop::Color(color) = self.backdrop { color.push(1.0).into() } else { [0.0; 4] },
-            shows_sun: is(BuiltIn::shows_sun),
-            has_stars: is(BuiltIn::has_stars),
+            has_stars: self.sky.built_in().is_some_and(BuiltIn::has_stars).into(),
             exposure: self.exposure,
-            spare: 0.0,
+            spare: [0.0; 2],
         }
     }
 }
@@ -96,16 +93,17 @@ impl SkyTextures {
         Self { atlas: in_a_row(gpu, "sky atlas", &tiles), backdrop: gpu.bind("sky backdrop", layout, resources), sky }
     }
 
-    /// Those of the three backdrops, and the veil's.
-    pub fn pipeline_keys(output: Output) -> [PipelineKey; 4] {
-        let [sky, blurred, plain, veil] = ["sky", "blurred_sky", "plain_color", "veil"]
+    /// Those of the backdrops, and the veil's.
+    pub fn pipeline_keys(output: Output) -> [PipelineKey; 5] {
+        let [sky, with_sun, blurred, plain, veil] = ["sky", "sky_with_sun", "blurred_sky", "plain_color", "veil"]
             .map(|entry| PipelineKey::covering(Shader::Screen, entry, output));
-        [sky, blurred, plain, PipelineKey { depth_test: wgpu::CompareFunction::Always, blends: true, ..veil }]
+        [sky, with_sun, blurred, plain, PipelineKey { depth_test: wgpu::CompareFunction::Always, blends: true, ..veil }]
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, pipelines: &mut Pipelines, output: Output, backdrop: Backdrop) {
-        let [sky, blurred, plain, _] = Self::pipeline_keys(output);
+        let [sky, with_sun, blurred, plain, _] = Self::pipeline_keys(output);
         let key = match backdrop {
+            Backdrop::Sky if self.sky.built_in().is_some_and(BuiltIn::shows_sun) => with_sun,
             Backdrop::Sky => sky,
             Backdrop::Blurred => blurred,
             Backdrop::Color(_) => plain,

@@ -36,6 +36,7 @@ pub struct Variant {
 #[derive(Clone, Copy)]
 pub struct Drawing {
     pub output: Output,
+    pub is_coarse: bool,
     pub has_soft_shadows: bool,
     pub has_lamps: bool,
     pub has_lamp_shadows: bool,
@@ -49,6 +50,7 @@ impl Drawing {
     pub fn plain(output: Output) -> Self {
         Self {
             output,
+            is_coarse: false,
             has_soft_shadows: false,
             has_lamps: false,
             has_lamp_shadows: false,
@@ -119,6 +121,7 @@ impl Variant {
             ("has_transmission", self.is_glass),
             ("has_iridescence", self.has_iridescence && is_shaded),
             ("has_anisotropy", self.has_anisotropy && is_shaded),
+            ("is_coarse", drawing.is_coarse && is_shaded && !self.has_other_maps && !self.has_other_paint),
             ("has_soft_shadows", drawing.has_soft_shadows && is_shaded),
             ("has_lamps", drawing.has_lamps && is_shaded),
             ("has_lamp_shadows", drawing.has_lamp_shadows && is_shaded),

@@ -31,13 +31,16 @@ pub fn choose(scene: &mut Scene) {
     scene.lighting.environment.exposure = chosen;
 }
 
-/// Makes up for lamps that have joined the scene, which may be thousands of times brighter than what it had.
-pub fn follow(scene: &mut Scene, metered_before: f32) {
-    let change = metered(scene) - metered_before;
-    if change != 0.0 {
-        let exposure = &mut scene.lighting.environment.exposure;
-        *exposure = Some((exposure.unwrap_or_default() + change).clamp(-MOST_STOPS, MOST_STOPS));
+/// Makes a change that may bring or take lamps, which can be thousands of times brighter than all else. The exposure is
+/// metered again only if the reading has changed.
+pub fn following<T>(scene: &mut Scene, change: impl FnOnce(&mut Scene) -> T) -> T {
+    let before = metered(scene);
+    let result = change(scene);
+    if metered(scene) != before {
+        scene.lighting.environment.exposure = None;
+        choose(scene);
     }
+    result
 }
 
 /// The lux that the best lit fifth of the surface gets at least. Shadows are ignored.

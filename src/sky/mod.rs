@@ -103,7 +103,7 @@ impl SkyImage {
         let mut light = backdrop.resized(Panorama::LIGHT_WIDTH);
         let sun = Sun::take_from(&mut light);
         let filtered = Filtered { backdrop: backdrop.to_half(), reflections: prefilter::reflections(&light) };
-        Self { file, source, sun, mean_luminance: light.mean_luminance(), filtered }
+        Self { file, source, sun, mean_luminance: light.mean_luminance().min(half::f16::MAX.to_f32()), filtered }
     }
 
     pub fn byte_size(&self) -> usize {

@@ -131,8 +131,8 @@ impl Quadtree {
         whole: usize,
         sum: &mut [f32; 4],
     ) {
-        let mut index = whole * 4;
-        for Patch { power, direction: [x, y, z] } in &self.levels[level][index..index + 4] {
+        let first = whole * 4;
+        for (Patch { power, direction: [x, y, z] }, index) in self.levels[level][first..first + 4].iter().zip(first..) {
             let cosine = x * axis[0] + y * axis[1] + z * axis[2];
             if cosine > lobe.too_near[level] {
                 self.gather(lobe, axis, level + 1, index, sum);
@@ -143,7 +143,6 @@ impl Quadtree {
                 sum[2] += power[2] * weight;
                 sum[3] += power[3] * weight;
             }
-            index += 1;
         }
     }
 }

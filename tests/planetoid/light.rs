@@ -251,3 +251,16 @@ fn what_glows_blooms_and_what_is_only_white_does_not() {
     assert!(near > 50 && far < near / 3, "{near} and {far}");
     assert_eq!(beside(json!({"pbrMetallicRoughness": {"metallicFactor": 0}})), [0, 0]);
 }
+
+#[test]
+fn the_exposure_follows_a_bright_lamp_in_and_out() {
+    let mut app = App::of(BALL);
+    let lamp = "version = 1\n[[object]]\nname = 'Lamp'\nposition = [0, 3, 0]\nlight = { intensity = 1e5 }\n";
+    let path = app.folder().write("lamp.toml", lamp);
+    let steps = [json!({"do": "import", "path": path}), json!({"do": "cut"}), json!({"do": "paste"})];
+    let [imported, cut, pasted] = steps.map(|step| {
+        app.step(step);
+        app.act("environment")["exposure"].as_f64().unwrap()
+    });
+    assert!(imported < -8.0 && cut == 0.0 && pasted == imported, "{imported} {cut} {pasted}");
+}

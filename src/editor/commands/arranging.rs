@@ -41,9 +41,7 @@ pub fn import(bench: &mut Workbench, mut other: Scene, onto: Option<Ray>) -> Res
     }
     let holder = onto.and(ground.as_ref()).and_then(|(_, ground)| ground.holder);
     let added = bench.project.edit(EditKind::Import, None, |scene| {
-        let metered_before = exposure::metered(scene);
-        let added = scene.merge(&other)?;
-        exposure::follow(scene, metered_before);
+        let added = exposure::following(scene, |scene| scene.merge(&other))?;
         if let Some((&first, holder)) = added.first().zip(holder) {
             holder.take(scene, first, &Layout::set_placement(scene, first))?;
         }
@@ -122,7 +120,8 @@ pub fn copy(project: &Project) -> Result<Clipping> {
 }
 
 pub fn paste(project: &mut Project, clipping: &Clipping) -> Result<Keys> {
-    let pasted = project.edit(EditKind::Paste, None, |scene| clipping.paste(scene))?;
+    let pasted =
+        project.edit(EditKind::Paste, None, |scene| exposure::following(scene, |scene| clipping.paste(scene)))?;
     let names: Vec<&str> = pasted.iter().filter_map(|&id| project.scene().get(id)).map(Object::name).collect();
     let answer = keys(json!({ "names": names }));
     project.selection = pasted.into_iter().collect();

@@ -89,6 +89,7 @@ impl FileCommand {
                 }
                 Ok(open(project, example_path(&name), origin))
             }
+            Self::Import { path, .. } if formats::is_sky(&path) => Ok(Outcome::Then(Command::open(path))),
             Self::Import { path, onto } => Ok(read(project, &path, move |parts, scene, _| {
                 arranging::import(parts.bench, scene, onto).map(|()| None)
             })),

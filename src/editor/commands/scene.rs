@@ -13,7 +13,7 @@ use crate::checked::{Change, Keys, Patchable};
 use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
 use crate::geometry::Ray;
-use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup};
+use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup, exposure};
 use crate::scene::{Layout, links, player};
 
 /// All else belongs to a model as a whole.
@@ -294,7 +294,7 @@ fn delete(project: &mut Project, doomed: &Selection, kind: EditKind) -> Result<(
         bail!("{} is locked", locked.name());
     }
     project.edit(kind, None, |scene| {
-        doomed.all().iter().for_each(|&id| scene.remove(id));
+        exposure::following(scene, |scene| doomed.all().iter().for_each(|&id| scene.remove(id)));
         Ok(())
     })
 }

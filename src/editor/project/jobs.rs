@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::formats::{self, Opened};
 use crate::jobs::Progress;
-use crate::scene::reload;
 use crate::scene::{ObjectId, Scene, Source, StandIn};
+use crate::scene::{exposure, reload};
 
 /// By the names that forces and colliders give them.
 pub type StandIns = BTreeMap<String, StandIn>;
@@ -24,7 +24,7 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
 pub fn reload(mut scene: Scene, model: ObjectId, source: &Source, progress: &Progress) -> Result<(Opened, ObjectId)> {
     let mut warnings = Vec::new();
     let newer = formats::read_again(source, &mut warnings, progress)?;
-    let id = reload::reload(&mut scene, model, &newer, progress)?;
+    let id = exposure::following(&mut scene, |scene| reload::reload(scene, model, &newer, progress))?;
     formats::prepare_picking(&scene);
     Ok((Opened { scene, warnings, workspace: None }, id))
 }

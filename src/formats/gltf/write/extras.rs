@@ -9,6 +9,7 @@ use crate::forces::{Force, ForceTypes};
 use crate::formats::scene_text::environment_keys;
 use crate::geometry::Volume;
 use crate::scene::{ColliderKind, Object, Player, Properties, SkyName, SunSettings};
+use crate::sky::BuiltIn;
 
 /// `None` for a lone model that is as it was opened, which should come back as one plain model.
 pub fn own_keys(writer: &Writer, owner: &Object) -> Option<Value> {
@@ -46,9 +47,14 @@ pub fn scene_extras(writer: &mut Writer) -> Value {
     let player = checked::difference(&Player::default(), &scene.player);
     let mut extras = json!({ "player": player, "force_types": types, "stand_ins": stand_ins });
     // An image of a sky would outweigh most models, and no other program would use it.
-    if let Some(sky) = scene.lighting.sky.built_in() {
-        extras["environment"] = environment_keys(scene, SkyName::BuiltIn(sky)).into();
-        extras["sun"] = checked::difference(&SunSettings::default(), &scene.lighting.sun).into();
+    if let Some(image) = scene.lighting.sky.image() {
+        writer.warnings.push(format!("the sky {} is left out, and the studio takes its place", image.source.display()));
     }
+    let sky = SkyName::BuiltIn(scene.lighting.sky.built_in().unwrap_or(BuiltIn::Studio));
+    let mut environment = environment_keys(scene, sky);
+    // An exposure that suited an image does not suit the studio.
+    environment.retain(|key, _| key != "exposure" || scene.lighting.sky.image().is_none());
+    extras["environment"] = environment.into();
+    extras["sun"] = checked::difference(&SunSettings::default(), &scene.lighting.sun).into();
     extras
 }
