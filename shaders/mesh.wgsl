@@ -22,9 +22,11 @@ struct Instance {
     @location(6) row_y: vec4f,
     @location(7) row_z: vec4f,
     @location(8) base_color: vec4f,
-    // Metallic, roughness, the alpha cutoff, and a bit for each of the six paints, set where it covers the material's
+    // Metallic, roughness, the alpha cutoff, and a bit for each of the paints, set where it covers the material's
     // own value.
     @location(9) factors: vec4f,
+    // Metres in one unit of height.
+    @location(11) relief: f32,
 }
 
 @vertex
@@ -49,7 +51,10 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
         out.clip.z *= select(1.0002, 1.0015, view.eye.w == 1.0);
     }
     if has_transmission {
-        out.scale = pow(abs(volume), 1.0 / 3.0);
+        out.scales.x = pow(abs(volume), 1.0 / 3.0);
+    }
+    if has_height {
+        out.scales.y = instance.relief;
     }
     out.first_uvs = vertex.first_uvs;
     out.last_uvs = vertex.last_uvs;

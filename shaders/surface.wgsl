@@ -3,8 +3,10 @@
 override has_base_map: bool;
 override has_other_maps: bool;
 override has_extension_maps: bool;
+override has_own_occlusion_map: bool;
 override has_paint: bool;
 override has_other_paint: bool;
+override has_height: bool;
 override has_clearcoat: bool;
 override has_sheen: bool;
 override has_transmission: bool;
@@ -74,13 +76,12 @@ struct Material {
 @group(1) @binding(4) var metal_sampler: sampler;
 @group(1) @binding(5) var normal_map: texture_2d<f32>;
 @group(1) @binding(6) var normal_sampler: sampler;
-@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
-@group(1) @binding(8) var occlusion_sampler: sampler;
-@group(1) @binding(9) var emissive_map: texture_2d<f32>;
-@group(1) @binding(10) var emissive_sampler: sampler;
-// The other twelve share one texture, because a shader is promised only sixteen.
-@group(1) @binding(11) var extension_maps: texture_2d_array<f32>;
-@group(1) @binding(12) var extension_sampler: sampler;
+@group(1) @binding(7) var emissive_map: texture_2d<f32>;
+@group(1) @binding(8) var emissive_sampler: sampler;
+// The other maps share one texture, because a shader is promised only sixteen. Occlusion is among them, unless it is in
+// the image of `metal_map`.
+@group(1) @binding(9) var extension_maps: texture_2d_array<f32>;
+@group(1) @binding(10) var extension_sampler: sampler;
 
 // Premultiplied, and stored values rather than light, because paint blends as it does in an image editor.
 @group(2) @binding(0) var color_paint: texture_2d<f32>;
@@ -89,8 +90,10 @@ struct Material {
 @group(2) @binding(3) var metallic_paint: texture_2d<f32>;
 @group(2) @binding(4) var occlusion_paint: texture_2d<f32>;
 @group(2) @binding(5) var normal_paint: texture_2d<f32>;
-@group(2) @binding(6) var gravity_paint: texture_2d<f32>;
-@group(2) @binding(7) var paint_sampler: sampler;
+// How much the height rises for each unit of the paint's U and V.
+@group(2) @binding(6) var height_slopes: texture_2d<f32>;
+@group(2) @binding(7) var gravity_paint: texture_2d<f32>;
+@group(2) @binding(8) var paint_sampler: sampler;
 
 struct Fragment {
     @builtin(position) clip: vec4f,
@@ -105,8 +108,8 @@ struct Fragment {
     @location(6) @interpolate(flat) factors: vec4f,
     @location(7) tangent: vec4f,
     @location(8) @interpolate(flat) view: u32,
-    // Metres in one of the mesh's units.
-    @location(9) @interpolate(flat) scale: f32,
+    // Metres in one of the mesh's units, and in one of its height's.
+    @location(9) @interpolate(flat) scales: vec2f,
     @location(10) @interpolate(flat) tint: vec4f,
 }
 
@@ -149,6 +152,10 @@ fn extension_map(map: u32, in: Fragment) -> vec4f {
     if !has_extension_maps {
         return vec4f(1.0);
     }
+    return layered_map(map, in);
+}
+
+fn layered_map(map: u32, in: Fragment) -> vec4f {
     let placement = material.maps[map];
     let uv = uv_of(map, in);
     let margin = 0.5 / vec2f(textureDimensions(extension_maps));
@@ -265,6 +272,9 @@ fn surface_of(in: Fragment, color: vec3f, side: f32) -> Surface {
     if has_other_paint {
         apply_paint(&surface, in, side);
     }
+    if has_height {
+        surface.normal = raised(surface.normal, surface.smooth_normal, in, side);
+    }
     surface.roughness = antialiased(surface.roughness, surface.normal);
     surface.normal = facing(surface.normal, surface.to_eye);
     apply_extensions(&surface, in, side);
@@ -278,7 +288,10 @@ fn apply_maps(surface: ptr<function, Surface>, in: Fragment, side: f32) {
     let bump = textureSample(normal_map, normal_sampler, uv_of(NORMAL_MAP, in)).xyz;
     let mapped = tilted(axes_of_map(NORMAL_MAP, in, surface.smooth_normal, side), bump, material.normal_scale);
     surface.normal = select(surface.normal, mapped, material.maps[NORMAL_MAP].is_present != 0u);
-    let occlusion = textureSample(occlusion_map, occlusion_sampler, uv_of(OCCLUSION_MAP, in)).r;
+    var occlusion = select(1.0, stored.r, material.maps[OCCLUSION_MAP].is_present != 0u);
+    if has_own_occlusion_map {
+        occlusion = layered_map(OCCLUSION_MAP, in).r;
+    }
     surface.occlusion = mix(1.0, occlusion, material.occlusion_strength);
 }
 
@@ -290,6 +303,22 @@ fn apply_paint(surface: ptr<function, Surface>, in: Fragment, side: f32) {
     let axes = axes_of_uvs(in, surface.smooth_normal, in.last_uvs.zw, side);
     let under = mix(surface.smooth_normal, surface.normal, shows_through(5u, in));
     surface.normal = normalize(mix(under, tilted(axes, bump.rgb / max(bump.a, 1e-4), 1.0), bump.a));
+}
+
+// The height's gradient along the surface tilts the smooth normal, whatever the UVs' size, turn or handedness: Mikkelsen
+// 2020, "Surface Gradient-Based Bump Mapping Framework". The mapped normal is turned along with it, which is reoriented
+// normal blending.
+fn raised(mapped: vec3f, normal: vec3f, in: Fragment, side: f32) -> vec3f {
+    let uv = in.last_uvs.zw;
+    let slopes = textureSample(height_slopes, paint_sampler, uv).xy * in.scales.y * side;
+    let across_y = cross(dpdy(in.position), normal);
+    let across_x = cross(normal, dpdx(in.position));
+    let area = dot(dpdx(in.position), across_y);
+    let rise = across_y * dot(slopes, dpdx(uv)) + across_x * dot(slopes, dpdy(uv));
+    let halfway = normal + normalize(normal - rise * sign(area) / max(abs(area), 1e-30));
+    let along = dot(mapped, normal);
+    let turned = mapped - halfway * dot(mapped, halfway) / dot(halfway, normal) + 2.0 * along * (halfway - normal);
+    return normalize(turned);
 }
 
 fn apply_extensions(surface: ptr<function, Surface>, in: Fragment, side: f32) {
@@ -327,7 +356,7 @@ fn apply_extensions(surface: ptr<function, Surface>, in: Fragment, side: f32) {
     }
     if has_transmission {
         surface.transmission = transmission(in);
-        surface.thickness = material.thickness * extension_map(THICKNESS_MAP, in).g * in.scale;
+        surface.thickness = material.thickness * extension_map(THICKNESS_MAP, in).g * in.scales.x;
     }
     if has_anisotropy {
         let stored = extension_map(ANISOTROPY_MAP, in);

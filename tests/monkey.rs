@@ -78,7 +78,7 @@ impl Monkey {
             "delete_channel",
             "report",
         ];
-        match self.random.u8(..35) {
+        match self.random.u8(..41) {
             0..3 => json!({"do": "mode", "mode": self.pick(&["edit", "walk", "paint", "paint"])}),
             3..5 => json!({"do": "select", "object": object, "toggle": share < 0.2}),
             5..11 => json!({"do": self.pick(&plain)}),
@@ -121,7 +121,7 @@ impl Monkey {
             28 => json!({"do": "shoot", "from": point, "velocity": self.point(10.0)}),
             29 => json!({"do": "push", "object": object, "vector": point}),
             30 => {
-                json!({"do": "view", "third_person": on, "field": share < 0.05, "isolate": share > 0.9, "flat": on, "uv": share < 0.3})
+                json!({"do": "view", "third_person": on, "field": share < 0.05, "isolate": share > 0.9, "flat": on, "mask": share > 0.5, "uv": share < 0.3})
             }
             31 => {
                 json!({"do": "frame_options", "snap": on, "drop": share < 0.3, "pivot": self.pick(&["opposite", "centre", "origin"])})
@@ -132,12 +132,31 @@ impl Monkey {
             }
             33 if share < 0.5 => json!({"do": "sun", "direction": way, "intensity": share * 9.0}),
             33 => json!({"do": "set", "object": object, "light": {"intensity": share * 100.0, "shadows": share < 0.8}}),
+            34 => json!({"do": "brush", "material": on.then(|| self.material())}),
+            35 => json!({"do": self.pick(&["add_layer", "set_layer"]), "fill": self.material()}),
+            36 => json!({"do": "mask", "start": self.pick(&["black", "white"]), "edit": share < 0.7}),
+            37 => json!({"do": "mask", self.pick(&["edit", "enabled", "invert", "apply", "remove"]): share < 0.8}),
+            38 => {
+                json!({"do": "set_layer", "hue": point[0] * 20.0, "black_point": share, "blend": self.pick(&["color", "soft_light", "color_burn", "subtract"])})
+            }
+            39 if on => json!({"do": "canvas", "height": true, "uv": (share < 0.2).then_some("unwrap")}),
+            39 => json!({"do": self.pick(&["merge_down", "duplicate_layer"])}),
             _ if share < 0.1 => json!({"do": "resume"}),
             _ if share > 0.6 => json!({"do": self.pick(&["copy", "cut", "paste", "paste", "group", "select_all"])}),
             _ if share < 0.4 => {
                 json!({"do": "camera", "view": self.pick(&["front", "left", "top"]), "orthographic": share < 0.3})
             }
             _ => json!({"do": "camera", "eye": self.point(20.0), "target": way}),
+        }
+    }
+
+    fn material(&mut self) -> Value {
+        match self.random.u8(..4) {
+            0 => json!(self.pick(&["Gold", "Planks", "Rusty iron"])),
+            1 => json!({"height": self.number(0.03)}),
+            _ => {
+                json!({"base_color": "#3080c0", "roughness": self.random.f32(), "emissive": "#201000", "height": self.number(0.01)})
+            }
         }
     }
 
@@ -238,6 +257,7 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
     );
     let (editor, mut done) = (editor_of(&mut session), 0);
     editor.bench.project.largest_texture = 128;
+    editor.bench.project.composites.may_lag = seed % 2 == 1;
     for step in 0..ROUND {
         if monkey.random.u8(..3) == 0 {
             _ = Command::parse(&monkey.command(editor).to_string()).map(|command| editor.send(command, Origin::Script));

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use planetoid::Session;
 use planetoid::internals::{
-    Command, Cursor, Editor, Input, Origin, Panels, Steering, Vec2, Vec3, editor_of, new_context,
+    Command, Cursor, Editor, Gpu, Input, Origin, PICTURE_FORMAT, Panels, Quality, RenderTarget, Renderer, Steering,
+    Vec2, Vec3, editor_of, new_context,
 };
 use serde_json::{Value, json};
 
@@ -27,8 +28,12 @@ struct Desk {
 
 impl Desk {
     fn new(files: &[PathBuf]) -> Result<Self> {
+        Self::of(open(files)?)
+    }
+
+    fn of(session: Session) -> Result<Self> {
         let mut desk = Self {
-            session: open(files)?,
+            session,
             context: new_context(13.0),
             panels: Panels::default(),
             times: Vec::new(),
@@ -38,6 +43,7 @@ impl Desk {
         // Fonts are loaded before a window shows anything.
         desk.frame(Input::default())?;
         desk.times.clear();
+        desk.editor().bench.project.composites.may_lag = true;
         Ok(desk)
     }
 
@@ -46,6 +52,10 @@ impl Desk {
     }
 
     fn frame(&mut self, input: Input) -> Result<()> {
+        self.frame_with(input, |editor| _ = std::hint::black_box(editor.draw_list()))
+    }
+
+    fn frame_with(&mut self, input: Input, draw: impl FnOnce(&Editor)) -> Result<()> {
         let (start, own, editor) = (Instant::now(), cpu_time::ThreadTime::now(), editor_of(&mut self.session));
         for order in self.orders.drain(..) {
             editor.send(Command::parse(&order.to_string())?, Origin::Script);
@@ -57,7 +67,7 @@ impl Desk {
         output.textures_delta.clear();
         std::hint::black_box(self.context.tessellate(output.shapes, 1.0));
         editor.update(&Input { seconds: PERIOD, ..input });
-        std::hint::black_box(editor.draw_list());
+        draw(editor);
         editor.autosave(start);
         editor.outbox.notices.drain(..).for_each(|notice| self.panels.notify(notice));
         self.times.push([own.elapsed(), start.elapsed()].map(|time| time.as_secs_f64() * 1e3));
@@ -114,6 +124,49 @@ fn stroll(files: &[PathBuf], subject: &str) -> Result<Value> {
 
 pub fn walking_and_painting() -> Result<Value> {
     Ok(json!({"welcome": stroll(&[], "Home")?, "Zdm2Level": stroll(&[shared(LEVEL)], "zdm2")?}))
+}
+
+/// A fill's colour is changed under ten layers, again and again. These frames also send their paint to the driver, which
+/// draws it in a view of one pixel.
+pub fn changing_a_fill() -> Result<Value> {
+    let (mut desk, gpu) = (Desk::of(crate::paint::fill_under_ten_layers()?)?, Gpu::open(Gpu::new_instance(), None)?);
+    let (mut renderer, texture) =
+        (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture("pixel", [1, 1], 1, PICTURE_FORMAT)?);
+    renderer.set_quality(Quality::Low);
+    renderer.is_live = true;
+    let mut draw = |editor: &Editor| {
+        let views = &[editor.view()];
+        renderer.draw(
+            &editor.draw_list(),
+            &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] },
+        );
+        renderer.is_behind
+    };
+    draw(desk.editor());
+    let (mut until_draft, mut until_whole) = (Vec::new(), Vec::new());
+    for red in [40_u8, 90, 140, 190, 240] {
+        desk.orders
+            .push(json!({"do": "set_layer", "fill": {"base_color": format!("#{red:02x}3060"), "roughness": 0.4}}));
+        let (start, mut shown, mut is_behind) = (Instant::now(), None, true);
+        while is_behind {
+            desk.frame_with(Input::default(), |editor| {
+                is_behind = draw(editor) || editor.bench.project.composites.is_behind()
+            })?;
+            gpu.device.poll(wgpu::PollType::Poll)?;
+            let has_draft = desk
+                .editor()
+                .draw_list()
+                .meshes
+                .iter()
+                .any(|draw| draw.paint[0].as_ref().is_some_and(|paint| paint.is_draft));
+            shown = shown.or(has_draft.then(|| start.elapsed()));
+        }
+        until_draft.push(shown.context("no draft was shown")?.as_secs_f64() * 1e3);
+        until_whole.push(start.elapsed().as_secs_f64() * 1e3);
+    }
+    Ok(
+        json!({"draft_ms": percentile(until_draft, 0.5), "whole_ms": percentile(until_whole, 0.5), "frames": desk.report()}),
+    )
 }
 
 /// A million triangles are scaled by a corner of their frame, and let go.

@@ -16,6 +16,8 @@ fn main() -> Result<()> {
         ["paint"] => paint::strokes()?,
         ["surface"] => paint::on_surface()?,
         ["layers"] => paint::among_layers()?,
+        ["material"] => paint::of_material()?,
+        ["fill"] => frames::changing_a_fill()?,
         ["export"] => paint::export()?,
         ["bandwidth"] => paint::bandwidth(),
         ["import"] => geometry::imports()?,
@@ -29,7 +31,7 @@ fn main() -> Result<()> {
         ["scaling"] => scaling::all()?,
         ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
         _ => bail!(
-            "name a case: paint, surface, layers, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
+            "name a case: paint, surface, layers, material, fill, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
         ),
     };
     println!("{report}");

@@ -71,7 +71,7 @@ impl Easel {
 
     fn changed_texels(&mut self) -> usize {
         let scene = editor_of(&mut self.session).scene();
-        let layers = scene.owners().flat_map(|owner| &owner.channels).flat_map(|channel| channel.all());
+        let layers = scene.owners().flat_map(|owner| owner.paint.layers.all());
         let tiles = layers.flat_map(|layer| layer.rasters()).flat_map(|raster| raster.tiles()).flatten();
         tiles.flat_map(|tile| tile.iter()).filter(|texel| texel[3] > 0).count()
     }
@@ -140,6 +140,39 @@ pub fn among_layers() -> Result<Value> {
             json!({"one_s": alone.again(usize::MAX)?, "among_s": among.again(usize::MAX)?, "first_among_s": first});
     }
     Ok(report)
+}
+
+/// The same strokes with one channel, and with a material of five.
+pub fn of_material() -> Result<Value> {
+    on_each_model(|model, brush| {
+        let mut easel = Easel::new(model, brush)?;
+        easel.step(json!({"do": "brush", "align": "surface"}))?;
+        let mut time = |material: Value| {
+            easel.step(json!({"do": "brush", "material": material}))?;
+            easel.step(json!({"do": "add_layer"}))?;
+            easel.lay(1)?;
+            easel.lay(usize::MAX).and_then(|_| easel.undo())?;
+            let time = easel.again(usize::MAX)?;
+            easel.step(json!({"do": "delete_layer"})).map(|_| time)
+        };
+        let one = time(json!({"base_color": "#ff0000"}))?;
+        let five = time(
+            json!({"base_color": "#ff0000", "roughness": 0.2, "metallic": 1, "emissive": "#402000", "height": 0.002}),
+        )?;
+        Ok(json!({"one_s": one, "five_s": five, "ratio": five / one}))
+    })
+}
+
+/// Spot at 4096 with a fill, and over it ten layers that each have the large stroke. The fill is the active layer.
+pub fn fill_under_ten_layers() -> Result<Session> {
+    let mut easel = Easel::new(&shared(spot::FILE), "large")?;
+    easel.step(json!({"do": "add_layer", "fill": {"base_color": "#808080", "roughness": 0.4}}))?;
+    easel.step(json!({"do": "brush", "opacity": 0.2}))?;
+    for _ in 0..10 {
+        easel.step(json!({"do": "add_layer"}))?;
+        easel.lay(usize::MAX)?;
+    }
+    easel.step(json!({"do": "select_layer", "layer": "Fill"})).map(|_| easel.session)
 }
 
 pub fn export() -> Result<Value> {

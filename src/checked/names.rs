@@ -22,10 +22,6 @@ impl Names {
         Self { are_files: true, ..Self::default() }
     }
 
-    pub fn count(&self) -> usize {
-        self.taken.len()
-    }
-
     pub fn has(&self, name: &str) -> bool {
         self.taken.contains(&self.key(name))
     }

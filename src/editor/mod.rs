@@ -34,7 +34,7 @@ use crate::formats::Opened;
 use crate::input::Input;
 use crate::paint::{Align, Brush};
 use crate::profile::Profile;
-use crate::profile::presets;
+use crate::profile::{materials, presets};
 use crate::render::{DrawList, View};
 use crate::scene::{Object, Scene};
 
@@ -75,11 +75,17 @@ impl Editor {
         self.outbox.requests.push(Request::Remember(file.to_owned()));
     }
 
-    /// Reads the user's own presets, and keeps later ones and recovery copies in the same place.
+    /// Reads the user's own presets and materials, and keeps later ones and recovery copies in the same place.
     pub fn use_profile(&mut self, profile: Profile) {
         for preset in presets::presets(&profile) {
             match preset {
                 Ok(preset) => self.bench.brushes.add_preset(preset),
+                Err(error) => self.outbox.tell(Severity::Warning, format!("{error:#}")),
+            }
+        }
+        for material in materials::all(&profile) {
+            match material {
+                Ok(material) => self.bench.library.add(material),
                 Err(error) => self.outbox.tell(Severity::Warning, format!("{error:#}")),
             }
         }
@@ -91,6 +97,7 @@ impl Editor {
     pub fn greet_person(&mut self) {
         let follow_surface = Change::<Brush>::of(|brush| brush.align = Some(Some(Align::Surface)));
         self.send(BrushCommand::change(follow_surface), Origin::Person(None));
+        self.bench.brushes.hold(Some(self.bench.brushes.last_material().clone()));
         self.bench.frame_options = FrameOptions { movers: true, slide: true, ..self.bench.frame_options };
         self.send(FileCommand::Resume {}, Origin::Person(None));
         self.bench.project.recovery.look_for_offer();
@@ -273,7 +280,10 @@ impl Editor {
 
     /// Whether the next frame may differ even without input.
     pub fn is_restless(&self) -> bool {
-        self.bench.simulation.is_restless() || self.tools.get::<BrushTool>().is_in_gesture() || self.has_commands()
+        self.bench.simulation.is_restless()
+            || self.tools.get::<BrushTool>().is_in_gesture()
+            || self.has_commands()
+            || self.bench.project.composites.is_behind()
     }
 }
 

@@ -20,7 +20,7 @@ impl Preferences {
     }
 
     pub fn preset_folder(&self) -> Result<Profile> {
-        self.profile.clone().context("there is no folder of the user's own to keep presets in")
+        self.profile.clone().context("there is no folder of the user's own to keep presets and materials in")
     }
 
     pub fn undo_budget_bytes(&self) -> usize {

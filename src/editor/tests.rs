@@ -71,3 +71,21 @@ fn a_force_keeps_to_its_channel_through_a_rename_on_every_twin() {
     let followed: Vec<&str> = editor.scene().owners().flat_map(|owner| owner.pulling_channels()).collect();
     assert_eq!(followed, ["road", "road"]);
 }
+
+#[test]
+fn a_large_change_shows_a_draft_and_ends_as_it_would_have_at_once() {
+    let mut editor = Editor::new(Default::default());
+    run(&mut editor, json!({"do": "add", "shape": {"kind": "sphere"}}));
+    run(&mut editor, json!({"do": "canvas", "resolution": 1024}));
+    editor.bench.project.composites.may_lag = true;
+    run(&mut editor, json!({"do": "add_layer", "fill": {"base_color": "#ff0000"}}));
+    run(&mut editor, json!({"do": "set_layer", "fill": {"base_color": "#0000ff"}}));
+    let mut seen = Vec::new();
+    while seen.last().is_none_or(|last| *last != (1024, [0, 0, 255, 255])) {
+        let list = editor.draw_list();
+        let paint = list.meshes.iter().find_map(|draw| draw.paint[0].as_ref()).unwrap();
+        seen.push((paint.raster.size()[0], paint.raster.texel(9, 9)));
+        editor.bench.refresh();
+    }
+    assert!(seen.contains(&(512, [0, 0, 255, 255])) && !editor.bench.project.composites.is_behind());
+}

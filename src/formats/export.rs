@@ -1,4 +1,4 @@
-//! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, or a GLB.
+//! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, an engine's set of textures, or a GLB.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::baked::{PACKED_ROLES, baked, packed};
+use super::baker::{Baker, PACKED_ROLES};
+use super::engines::{ExportPreset, Texture};
+use super::exported::Exported;
 use super::ora::write_ora;
-use super::{extension_of, files, images, paths, project, replace, write_glb};
+use super::{extension_of, files, paths, project};
 use crate::checked::Names;
 use crate::jobs::Progress;
-use crate::paint::Channel;
-use crate::scene::canvas;
-use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene};
+use crate::paint::{Channel, MAX_RESOLUTION, Role};
+use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene, canvas, links};
 
 #[derive(Clone, Debug)]
 pub struct Export {
@@ -25,13 +26,12 @@ pub struct Export {
     pub pack: bool,
     /// If there are any, only these objects and all below them.
     pub only: Vec<ObjectId>,
+    /// With one, the path is a folder.
+    pub preset: Option<ExportPreset>,
 }
 
-#[derive(Default)]
-pub struct Exported {
-    pub paths: Vec<PathBuf>,
-    pub warnings: Vec<String>,
-}
+/// One material's textures, each with its file.
+type TextureFiles<'a> = (Baker<'a>, Vec<(Texture, PathBuf)>);
 
 impl Export {
     pub fn write(&self, scene: &Scene, progress: &Progress) -> Result<Exported> {
@@ -42,20 +42,33 @@ impl Export {
                 source.display()
             )
         };
-        let warnings = self.replaced_sources(scene).iter().map(warn).collect();
-        let mut exported = Exported { paths: Vec::new(), warnings };
+        let mut exported = Exported::default();
+        exported.warnings = self.replaced_sources(scene).iter().map(warn).collect();
         let (path, scene) = (&self.path, &*self.chosen(scene));
         match self.extension().as_str() {
-            "glb" => exported.put_glb(path.clone(), scene, progress)?,
+            "glb" => exported.put_glb(path, scene, progress)?,
             super::PROJECT => {
                 project::write(scene, None, path, progress)?;
                 exported.paths.push(path.clone());
             }
             extension @ ("png" | "ora") => self.images(scene, extension, &mut exported, progress)?,
-            "" => self.folder(scene, &mut exported, progress)?,
+            "" => {
+                match &self.preset {
+                    Some(preset) => self.textures(scene, preset, &mut exported, progress)?,
+                    None => self.channels(scene, &mut exported, progress)?,
+                }
+                self.glb_in_folder(scene).map(|path| exported.put_glb(&path, scene, progress)).transpose()?;
+            }
             other => bail!("{}: cannot export .{other}; use .png, .ora, .glb, .planetoid or a folder", path.display()),
         }
-        Ok(exported)
+        exported.commit().map(|()| exported)
+    }
+
+    /// The files that its preset would write.
+    pub fn listing(&self, scene: &Scene) -> Vec<PathBuf> {
+        let scene = &*self.chosen(scene);
+        let textures = self.preset.iter().flat_map(|preset| self.texture_files(scene, preset));
+        textures.flat_map(|(_, files)| files).map(|(_, path)| path).chain(self.glb_in_folder(scene)).collect()
     }
 
     /// The existing model files that the scene reads, and that this export would overwrite.
@@ -74,7 +87,7 @@ impl Export {
     /// Empty for a folder.
     fn extension(&self) -> String {
         let is_folder = self.path.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator);
-        if is_folder { String::new() } else { extension_of(&self.path) }
+        if is_folder || self.preset.is_some() { String::new() } else { extension_of(&self.path) }
     }
 
     fn chosen<'a>(&self, scene: &'a Scene) -> Cow<'a, Scene> {
@@ -107,23 +120,25 @@ impl Export {
         let prepared = canvas::prepare_canvas(&scene, id, &CanvasRequest::of(&channel), progress)?;
         canvas::adopt(&mut scene, &prepared)?;
         let owner = scene.get(id).context("the object is gone")?;
-        let channel = owner.channel(&channel).context("the channel is gone")?;
+        let channel = owner.paint.channel(&channel).context("the channel is gone")?;
         let (stem, mut taken) = (self.path.file_stem().unwrap_or_default().to_string_lossy(), Names::of_files());
         for (index, slot) in owner.slots.iter().enumerate() {
             progress.reach(index as f32 / owner.slots.len() as f32)?;
-            let bytes = if extension == "ora" {
-                write_ora(channel, &canvas::base_layer(&scene, owner, channel, index), index)?
-            } else {
-                let together =
-                    (self.pack && PACKED_ROLES.contains(&channel.role())).then(|| packed(&scene, owner, index));
-                images::encode_png(&together.flatten().unwrap_or_else(|| baked(&scene, owner, channel, index)))?
-            };
             let own_name =
                 format!("{}.{extension}", taken.claim(&format!("{stem}-{}", file_stem_for(&slot.material.name))));
-            exported.put(
-                if owner.slots.len() == 1 { self.path.clone() } else { self.path.with_file_name(own_name) },
-                &bytes,
-            )?;
+            let path = if owner.slots.len() == 1 { self.path.clone() } else { self.path.with_file_name(own_name) };
+            let baker = Baker::new(&scene, owner, index);
+            let packs = self.pack && PACKED_ROLES.contains(&channel.role);
+            if extension == "ora" {
+                let base = canvas::base_layer(&scene, owner, channel, index);
+                let bytes =
+                    write_ora(&owner.paint, channel, &base, index).with_context(|| path.display().to_string())?;
+                exported.put(&path, &bytes)?;
+            } else if let Some(size) = baker.painted_size(&PACKED_ROLES).filter(|_| packs) {
+                exported.put_png(&path, &baker.packed(size))?;
+            } else {
+                put_channel(exported, &path, &baker, channel)?;
+            }
         }
         if has_new_uvs(owner) {
             exported.warnings.push(format!(
@@ -134,7 +149,8 @@ impl Export {
         Ok(())
     }
 
-    fn folder(&self, scene: &Scene, exported: &mut Exported, progress: &Progress) -> Result<()> {
+    /// Each that is painted.
+    fn channels(&self, scene: &Scene, exported: &mut Exported, progress: &Progress) -> Result<()> {
         let painted: Vec<&Object> = scene.owners().map(|owner| &**owner).filter(|owner| owner.is_painted()).collect();
         ensure!(
             !painted.is_empty(),
@@ -143,39 +159,87 @@ impl Export {
         );
         let mut taken = Names::of_files();
         for (done, owner) in painted.iter().enumerate() {
-            for (index, slot) in owner.slots.iter().enumerate() {
-                let mut path_for = |channel: &str| {
-                    let stem = [owner.name(), &slot.material.name, channel].map(file_stem_for).join("_");
-                    self.path.join(taken.claim(&stem) + ".png")
-                };
-                for channel in &owner.channels {
+            for index in 0..owner.slots.len() {
+                let baker = Baker::new(scene, owner, index);
+                let mut path_for = |channel: &str| self.texture_path(&mut taken, &baker, channel);
+                for channel in &owner.paint.channels {
                     progress.reach(done as f32 / painted.len() as f32)?;
                     // Claimed even if it is bare, so that no name depends on what else happens to be painted.
                     let path = path_for(&channel.name);
-                    if channel.changes(index) && !(self.pack && PACKED_ROLES.contains(&channel.role())) {
-                        exported.put(path, &images::encode_png(&baked(scene, owner, channel, index))?)?;
+                    if owner.paint.changes(channel, index) && !(self.pack && PACKED_ROLES.contains(&channel.role)) {
+                        put_channel(exported, &path, &baker, channel)?;
                     }
                 }
-                if let Some(image) = self.pack.then(|| packed(scene, owner, index)).flatten() {
-                    exported.put(path_for("orm"), &images::encode_png(&image)?)?;
+                if let Some(size) = baker.painted_size(&PACKED_ROLES).filter(|_| self.pack) {
+                    exported.put_png(&path_for("orm"), &baker.packed(size))?;
                 }
             }
         }
-        match self.glb_in_folder(scene) {
-            Some(path) => exported.put_glb(path, scene, progress),
-            None => Ok(()),
+        Ok(())
+    }
+
+    fn texture_path(&self, taken: &mut Names, Baker { owner, slot, .. }: &Baker, suffix: &str) -> PathBuf {
+        let stem = [owner.name(), &owner.slots[*slot].material.name, suffix].map(file_stem_for).join("_");
+        self.path.join(taken.claim(&stem) + ".png")
+    }
+
+    /// Of every material that is shown. Linked duplicates share the first one's.
+    fn texture_files<'a>(&self, scene: &'a Scene, preset: &ExportPreset) -> Vec<TextureFiles<'a>> {
+        let (mut taken, mut all) = (Names::of_files(), Vec::new());
+        for owner in scene.owners().filter(|owner| scene.is_shown(owner) && links::earlier_twin(scene, owner).is_none())
+        {
+            let used: BTreeSet<usize> = scene.parts_within(owner.id).iter().map(|(_, part, _)| part.slot).collect();
+            for baker in used.into_iter().map(|slot| Baker::new(scene, owner, slot)) {
+                let file = |(texture, suffix)| (texture, self.texture_path(&mut taken, &baker, suffix));
+                let files = preset.textures(&baker).into_iter().map(file).collect();
+                all.push((baker, files));
+            }
         }
+        all
+    }
+
+    fn textures(
+        &self,
+        scene: &Scene,
+        preset: &ExportPreset,
+        exported: &mut Exported,
+        progress: &Progress,
+    ) -> Result<()> {
+        let is_sound = preset.resolution.is_none_or(|side| (1..=MAX_RESOLUTION).contains(&side));
+        ensure!(is_sound, "the resolution must be from 1 to {MAX_RESOLUTION}");
+        let materials = self.texture_files(scene, preset);
+        ensure!(!materials.is_empty(), "{}: nothing that is shown has a material", self.path.display());
+        let count = materials.len() as f32;
+        for (done, (baker, files)) in materials.into_iter().enumerate() {
+            let size = preset.size_for(&baker);
+            for (index, (texture, path)) in files.iter().enumerate() {
+                progress.reach((done as f32 + index as f32 / files.len() as f32) / count)?;
+                match texture {
+                    Texture::Color => exported.put_png(path, &baker.image(Role::BaseColor, size))?,
+                    Texture::Normal => exported.put_png(path, &preset.normals(&baker, size))?,
+                    Texture::Packed => exported.put_png(path, &preset.packed(&baker, size))?,
+                    Texture::Emission => {
+                        let (image, strength) = baker.emission(size);
+                        if strength > 1.0 {
+                            exported.warnings.push(format!("{}: give it a strength of {strength}", path.display()));
+                        }
+                        exported.put_png(path, &image)?;
+                    }
+                    Texture::Height => {
+                        let channel = baker.painted(Role::Height).context("the channel is gone")?;
+                        exported.put_heights(path, &baker.heights(channel, size))?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }
 
-impl Exported {
-    fn put_glb(&mut self, path: PathBuf, scene: &Scene, progress: &Progress) -> Result<()> {
-        let bytes = write_glb(scene, &mut self.warnings, progress).with_context(|| path.display().to_string())?;
-        self.put(path, &bytes)
-    }
-
-    fn put(&mut self, path: PathBuf, bytes: &[u8]) -> Result<()> {
-        replace::write(&path, bytes).map(|()| self.paths.push(path))
+fn put_channel(exported: &mut Exported, path: &Path, baker: &Baker, channel: &Channel) -> Result<()> {
+    match channel.role {
+        Role::Height => exported.put_heights(path, &baker.heights(channel, channel.sizes[baker.slot])),
+        _ => exported.put_png(path, &baker.channel(channel)),
     }
 }
 

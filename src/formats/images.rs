@@ -1,5 +1,6 @@
 //! Images in and out.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,10 +13,12 @@ use image::codecs::webp::WebPDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, RgbaImage};
 use rayon::prelude::*;
 
+use super::baker::HeightMap;
 use super::stage::Stage;
 use super::{files, replace};
 use crate::limits;
 use crate::material::Image;
+use crate::paint::Pattern;
 
 /// A decoder holds tables that can be a thousand times the size of a tiny image's file, so only so many wait at once.
 const MOST_WAITING_DECODERS: usize = 4096;
@@ -164,6 +167,47 @@ pub fn decode_all<B: AsRef<[u8]>>(
 pub fn read_image(path: &Path) -> Result<RgbaImage> {
     let read = || Encoded::within_limit(&files::read(path)?)?.into_pixels();
     read().with_context(|| path.display().to_string())
+}
+
+/// With all of its bits. Its size is checked before any memory is taken for its pixels.
+pub fn decode_pattern(name: String, file: Vec<u8>) -> Result<Pattern> {
+    let mut reader = image::ImageReader::new(Cursor::new(&file)).with_guessed_format()?;
+    reader.no_limits();
+    ensure!(reader.format().is_some_and(|format| format.reading_enabled()), "it is not a PNG, JPEG, WebP or EXR image");
+    let decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    limits::IMAGE_SIDE.check(width.max(height))?;
+    ensure!(width.min(height) > 0, "it has no pixels");
+    let pixels = DynamicImage::from_decoder(decoder)?;
+    Ok(Pattern::new(name, Some(file), [width, height], move || pixels))
+}
+
+/// Its own file, or else a PNG; and the extension for that.
+pub fn encode_pattern(pattern: &Pattern) -> Result<(Cow<'_, [u8]>, &'static str)> {
+    let bytes = match &pattern.file {
+        Some(file) => Cow::Borrowed(file.as_slice()),
+        None => {
+            let mut bytes = Cursor::new(Vec::new());
+            pattern.pixels().write_to(&mut bytes, ImageFormat::Png)?;
+            Cow::Owned(bytes.into_inner())
+        }
+    };
+    let extension = image::guess_format(&bytes)?.extensions_str()[0];
+    Ok((bytes, extension))
+}
+
+/// With the heights for which black and white stand, in metres, as a text chunk.
+pub fn encode_heights(HeightMap { greys, range }: &HeightMap) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, greys.width(), greys.height());
+    encoder.set_color(png::ColorType::Grayscale);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.add_text_chunk("Range".into(), format!("{} {} m", range[0], range[1]))?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(Vec::from_iter(greys.iter().map(|grey| grey.to_be_bytes())).as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 pub fn encode_png(pixels: &RgbaImage) -> Result<Vec<u8>> {

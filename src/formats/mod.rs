@@ -1,10 +1,13 @@
 //! Files in and out: glTF, OBJ, the scene file, the project, PNG and OpenRaster.
 
-mod baked;
+mod baker;
+mod engines;
 mod export;
+mod exported;
 mod files;
 mod gltf;
 mod images;
+mod maps;
 mod material_keys;
 mod obj;
 mod ora;
@@ -20,9 +23,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-pub use export::{Export, Exported, file_stem_for};
+pub use engines::{Engine, ExportPreset};
+pub use export::{Export, file_stem_for};
+pub use exported::Exported;
 pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml};
-pub use images::{read_image, write_png};
+pub use images::{encode_pattern, read_image, write_png};
+pub use maps::{PATTERNS, read_material, recipe_of_folder};
 #[cfg(feature = "internals")]
 pub use obj::parse_obj;
 use rayon::prelude::*;

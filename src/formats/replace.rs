@@ -20,31 +20,57 @@ const DRAFT_SUFFIX: &str = ".unfinished";
 
 /// Makes the file's folder if need be. A symbolic link stays, and the file that it leads to is replaced.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_with(path, |mut file| file.write_all(bytes).map_err(plain))
+    Staged::of_bytes(path, bytes)?.commit()
 }
 
 /// As [`write`], for bytes that are made as they are written. If `fill` fails, nothing is replaced.
 pub fn write_with(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
-    let replace = || {
-        let target = paths::link_target(path).map_err(plain)?;
-        let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder).map_err(plain)?;
-        let earlier = target.metadata().ok();
-        ensure!(earlier.as_ref().is_none_or(|earlier| earlier.is_file() || earlier.is_dir()), NO_FILE);
-        remove_abandoned_drafts(folder);
-        let draft = patiently(|| Draft::create(folder)).map_err(plain)?;
-        #[cfg(unix)]
-        if let Some(earlier) = &earlier {
-            draft.take_access_of(earlier);
-        }
-        fill(&draft.file)?;
-        draft.file.sync_all().map_err(plain)?;
-        patiently(|| std::fs::rename(&draft.path, &target)).map_err(plain)?;
+    Staged::new(path, fill)?.commit()
+}
+
+/// A file that is written in full, and has replaced nothing yet.
+pub struct Staged {
+    pub path: PathBuf,
+    target: PathBuf,
+    draft: Draft,
+}
+
+impl Staged {
+    pub fn new(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<Self> {
+        let stage = || {
+            let target = paths::link_target(path).map_err(plain)?;
+            std::fs::create_dir_all(folder_of(&target)).map_err(plain)?;
+            let earlier = target.metadata().ok();
+            ensure!(earlier.as_ref().is_none_or(|earlier| !earlier.is_dir()), plain(ErrorKind::IsADirectory.into()));
+            ensure!(earlier.as_ref().is_none_or(|earlier| earlier.is_file()), NO_FILE);
+            remove_abandoned_drafts(folder_of(&target));
+            let draft = patiently(|| Draft::create(folder_of(&target))).map_err(plain)?;
+            #[cfg(unix)]
+            if let Some(earlier) = &earlier {
+                draft.take_access_of(earlier);
+            }
+            fill(&draft.file)?;
+            draft.file.sync_all().map_err(plain)?;
+            Ok(Self { path: path.to_owned(), target, draft })
+        };
+        stage().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub fn of_bytes(path: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::new(path, |mut file| file.write_all(bytes).map_err(plain))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let renamed = patiently(|| std::fs::rename(&self.draft.path, &self.target)).map_err(plain);
+        renamed.with_context(|| format!("cannot write {}", self.path.display()))?;
         // This makes the new name outlast a power cut. Not every system can flush a folder.
-        _ = File::open(folder).and_then(|folder| folder.sync_all());
+        _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 struct Draft {

@@ -6,6 +6,9 @@ use super::lanes::{max, pack, unpack, vectorised};
 use super::raster::TILE_TEXELS;
 use super::{Blend, Tile};
 
+/// For each texel, an opacity times a mask.
+type Strengths = [f32; TILE_TEXELS];
+
 /// Premultiplied red, green, blue and alpha, from 0 to 1.
 #[derive(Clone)]
 pub(super) struct BlendAccumulator(Vec<[f32; TILE_TEXELS]>);
@@ -15,14 +18,16 @@ impl BlendAccumulator {
         Self(vec![[0.0; TILE_TEXELS]; 4])
     }
 
-    pub fn lay(&mut self, texels: &Tile, blend: Blend, opacity: f32) {
-        lay(&mut self.0, texels, blend, opacity);
+    pub fn lay(&mut self, texels: &Tile, blend: Blend, strengths: &Strengths) {
+        lay(&mut self.0, texels, blend, strengths);
     }
 
-    /// Keeps only this share of what has been laid since it was `before`.
-    pub fn fade(&mut self, before: &Self, share: f32) {
-        for (after, before) in self.0.as_flattened_mut().iter_mut().zip(before.0.as_flattened()) {
-            *after = before + (*after - before) * share;
+    /// Keeps only these shares of what has been laid since it was `before`.
+    pub fn fade(&mut self, before: &Self, shares: &Strengths) {
+        for (after, before) in self.0.iter_mut().zip(&before.0) {
+            for ((after, before), share) in after.iter_mut().zip(before).zip(shares) {
+                *after = before + (*after - before) * share;
+            }
         }
     }
 
@@ -34,32 +39,40 @@ impl BlendAccumulator {
 }
 
 vectorised! {
-    fn lay(planes: &mut [[f32; TILE_TEXELS]], texels: &Tile, blend: Blend, opacity: f32) {
+    fn lay(planes: &mut [[f32; TILE_TEXELS]], texels: &Tile, blend: Blend, strengths: &Strengths) {
         // A loop for each mode, so that none has a branch in it.
         match blend {
-            Blend::Normal => lay_with(planes, texels, opacity, Blend::Normal),
-            Blend::Multiply => lay_with(planes, texels, opacity, Blend::Multiply),
-            Blend::Screen => lay_with(planes, texels, opacity, Blend::Screen),
-            Blend::Overlay => lay_with(planes, texels, opacity, Blend::Overlay),
-            Blend::Add => lay_with(planes, texels, opacity, Blend::Add),
+            Blend::Normal => lay_with(planes, texels, strengths, Blend::Normal),
+            Blend::Multiply => lay_with(planes, texels, strengths, Blend::Multiply),
+            Blend::Screen => lay_with(planes, texels, strengths, Blend::Screen),
+            Blend::Overlay => lay_with(planes, texels, strengths, Blend::Overlay),
+            Blend::Add => lay_with(planes, texels, strengths, Blend::Add),
+            Blend::Darken => lay_with(planes, texels, strengths, Blend::Darken),
+            Blend::Lighten => lay_with(planes, texels, strengths, Blend::Lighten),
+            Blend::SoftLight => lay_with(planes, texels, strengths, Blend::SoftLight),
+            Blend::ColorDodge => lay_with(planes, texels, strengths, Blend::ColorDodge),
+            Blend::ColorBurn => lay_with(planes, texels, strengths, Blend::ColorBurn),
+            Blend::Subtract => lay_with(planes, texels, strengths, Blend::Subtract),
+            Blend::Color => lay_with(planes, texels, strengths, Blend::Color),
         }
     }
 }
 
 #[inline(always)]
-fn lay_with(planes: &mut [[f32; TILE_TEXELS]], texels: &Tile, opacity: f32, blend: Blend) {
+fn lay_with(planes: &mut [[f32; TILE_TEXELS]], texels: &Tile, strengths: &Strengths, blend: Blend) {
     const LEVEL: f32 = 1.0 / 255.0;
     let [reds, greens, blues, alphas] = planes else { return };
     for texel in 0..TILE_TEXELS {
         let ([red, green, blue, alpha], covered) = (unpack(texels[texel]), alphas[texel]);
-        let (alpha, unmultiply) = (alpha * LEVEL * opacity, 1.0 / max(covered, 1e-9));
-        let onto = |under: &mut f32, own: f32| {
-            let mixed = || own + (blend.mix(*under * unmultiply, own) - own) * covered;
-            *under += (if blend == Blend::Normal { own } else { mixed() } - *under) * alpha;
+        let (alpha, unmultiply) = (alpha * LEVEL * strengths[texel], 1.0 / max(covered, 1e-9));
+        let own = [red * LEVEL, green * LEVEL, blue * LEVEL];
+        let mixed = blend.mix([reds[texel] * unmultiply, greens[texel] * unmultiply, blues[texel] * unmultiply], own);
+        let onto = |under: &mut f32, own: f32, mixed: f32| {
+            *under += (if blend == Blend::Normal { own } else { own + (mixed - own) * covered } - *under) * alpha;
         };
-        onto(&mut reds[texel], red * LEVEL);
-        onto(&mut greens[texel], green * LEVEL);
-        onto(&mut blues[texel], blue * LEVEL);
+        onto(&mut reds[texel], own[0], mixed[0]);
+        onto(&mut greens[texel], own[1], mixed[1]);
+        onto(&mut blues[texel], own[2], mixed[2]);
         alphas[texel] += (1.0 - covered) * alpha;
     }
 }

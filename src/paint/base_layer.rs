@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use nalgebra::{SVector, Vector4};
 
 use super::bake::spread;
+use super::normals::MapAxes;
 use super::raster::{TILE, TILE_TEXELS, tile_grid, tile_origin};
-use super::{Padding, Piece, Role, SurfaceMap, Tile};
-use crate::geometry::{Mesh, Vec2, Vec3, face_normal, flatten, unit};
+use super::{Atlas, Piece, Role, Tile};
+use crate::geometry::{Mesh, Vec2, Vec3, unit};
 use crate::material::{Alpha, Factors, Map, MapKind, Material, encode_srgb};
 
 /// What a material has, in one role, before any paint.
@@ -52,7 +53,7 @@ impl Underlay {
                     .map(|part| byte(part * 0.5 + 0.5))
                     .into()
             }
-            Role::Normal | Role::Mask => self.role.backdrop(),
+            Role::Normal | Role::Height | Role::Free => self.role.backdrop(),
         }
     }
 
@@ -90,29 +91,19 @@ fn blend<const N: usize>(corners: [SVector<f32, N>; 3], weights: Vec3) -> SVecto
 }
 
 /// A normal map's value means a tilt along its UVs, so on other UVs the same tilt is another value.
-fn reorient(value: Vector4<f32>, [a, b, c]: [Vec3; 3], from: [Vec2; 3], to: [Option<Vec2>; 3]) -> Option<Vector4<f32>> {
-    let normal = face_normal([a, b, c])?;
-    let axes = |[p, q, r]: [Vec2; 3]| {
-        let rising =
-            |axis: usize| unit((c - a).cross(&normal) * (q - p)[axis] + normal.cross(&(b - a)) * (r - p)[axis]);
-        Some([rising(0)?, -rising(1)?])
-    };
-    let ([right, up], [new_right, new_up]) = (axes(from)?, axes([to[0]?, to[1]?, to[2]?])?);
-    let tilt = flatten(right * (value.x - 0.5) + up * (value.y - 0.5), normal);
-    Some(Vector4::new(tilt.dot(&new_right) + 0.5, tilt.dot(&new_up) + 0.5, value.z, value.w))
+fn reorient(value: Vector4<f32>, corners: [Vec3; 3], from: [Vec2; 3], to: [Option<Vec2>; 3]) -> Option<Vector4<f32>> {
+    let (from, to) = (MapAxes::of(corners, from)?, MapAxes::of(corners, [to[0]?, to[1]?, to[2]?])?);
+    Some(to.tilt_in_map(from.tilt_in_space(value.xy().add_scalar(-0.5))).add_scalar(0.5).push(value.z).push(value.w))
 }
 
 pub struct BaseLayer {
     pub underlay: Underlay,
-    pieces: Vec<Piece>,
-    pub size: [u32; 2],
+    pub atlas: Arc<Atlas>,
     /// The map lies just as the paint does, so it is copied whole. Other meshes may use what lies between the islands.
     pub(super) is_copied: bool,
     /// The one tile of a base layer that is the same all over, and of the space that no island uses.
     plain: Arc<Tile>,
     is_plain: bool,
-    surface: OnceLock<SurfaceMap>,
-    padding: OnceLock<Arc<Padding>>,
     tiles: Vec<OnceLock<Arc<Tile>>>,
 }
 
@@ -120,35 +111,27 @@ impl BaseLayer {
     pub fn new(underlay: Underlay, pieces: Vec<Piece>, size: [u32; 2]) -> Self {
         let is_tinted = underlay.role == Role::BaseColor && pieces.iter().any(|piece| !piece.mesh.colors.is_empty());
         let lies_alike = |map: &Map| pieces.iter().all(|piece| map.uvs_on(&piece.mesh) == piece.mesh.paint_uvs);
-        let [across, down] = tile_grid(size);
+        let is_plain = !is_tinted && underlay.map().is_none();
         Self {
             is_copied: !is_tinted && underlay.map().is_some_and(lies_alike),
-            is_plain: !is_tinted && underlay.map().is_none(),
+            is_plain,
             plain: Arc::new([underlay.stored(None, Vector4::repeat(1.0)); TILE_TEXELS]),
             underlay,
-            pieces,
-            size,
-            surface: OnceLock::new(),
-            padding: OnceLock::new(),
-            tiles: vec![OnceLock::new(); (across * down) as usize],
+            atlas: Atlas::shared(pieces, size),
+            tiles: vec![OnceLock::new(); if is_plain { 0 } else { tile_grid(size).iter().product::<u32>() as usize }],
         }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.atlas.size
     }
 
     /// Whether it can stand for a base layer that would be made from these.
     pub fn is_of(&self, underlay: &Underlay, pieces: &[Piece], size: [u32; 2]) -> bool {
         let own = &self.underlay;
-        let meshes = |pieces: &[Piece]| pieces.iter().map(|piece| Arc::as_ptr(&piece.mesh)).collect::<Vec<_>>();
-        (own.role, own.factors, self.size) == (underlay.role, underlay.factors, size)
+        (own.role, own.factors, self.size()) == (underlay.role, underlay.factors, size)
             && Arc::ptr_eq(&own.material, &underlay.material)
-            && meshes(&self.pieces) == meshes(pieces)
-    }
-
-    pub(super) fn surface(&self) -> &SurfaceMap {
-        self.surface.get_or_init(|| SurfaceMap::new(&self.pieces, self.size))
-    }
-
-    pub fn padding(&self) -> &Arc<Padding> {
-        self.padding.get_or_init(|| Arc::new(Padding::new(&self.pieces, self.size)))
+            && self.atlas.pieces == pieces
     }
 
     pub(super) fn tile(&self, index: usize) -> &Arc<Tile> {
@@ -157,23 +140,23 @@ impl BaseLayer {
 
     fn work_out(&self, index: usize) -> Arc<Tile> {
         if let Some(map) = self.underlay.map().filter(|_| self.is_copied) {
-            let [left, top] = tile_origin(self.size, index);
+            let [left, top] = tile_origin(self.size(), index);
             let centre = |texel: u32| {
                 Vec2::new(
-                    ((left + texel % TILE) as f32 + 0.5) / self.size[0] as f32,
-                    ((top + texel / TILE) as f32 + 0.5) / self.size[1] as f32,
+                    ((left + texel % TILE) as f32 + 0.5) / self.size()[0] as f32,
+                    ((top + texel / TILE) as f32 + 0.5) / self.size()[1] as f32,
                 )
             };
             return Arc::new(std::array::from_fn(|texel| {
                 self.underlay.stored(Some(self.underlay.sample(map, centre(texel as u32))), Vector4::repeat(1.0))
             }));
         }
-        let surface = self.surface();
+        let surface = self.atlas.map();
         let mut texels = *self.plain;
         let mut sources = [u32::MAX; TILE_TEXELS];
         for sample in surface.samples(index) {
             let (facet, texel) = (&surface.facets[sample.facet as usize], usize::from(sample.texel));
-            let mesh = &self.pieces[facet.piece as usize].mesh;
+            let mesh = &self.atlas.pieces[facet.piece as usize].mesh;
             texels[texel] = self.underlay.at(mesh, facet.triangle, sample.weights);
             sources[texel] = texel as u32;
         }

@@ -1,12 +1,11 @@
-//! How much paint a stroke has laid on one tile, and the tile that makes.
-
-use std::sync::Arc;
+//! How much paint a stroke has laid on one tile.
 
 use super::blocks::{Block, LANES, Lanes, SIDE, SQUARES, square_of, start_of};
 use super::dab::Dab;
-use super::lanes::{max, min, pack, unpack, vectorised};
+use super::lanes::{min, vectorised};
 use super::raster::TILE_TEXELS;
-use super::{BrushKind, Ink, Tile};
+
+pub(super) type Alphas = [f32; TILE_TEXELS];
 
 /// For each block, its square and the share of each texel that is still bare.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,11 +46,9 @@ impl StrokeCoverage {
         has_changed
     }
 
-    /// The tile as it was before the stroke, with the stroke on it.
-    pub fn onto(&self, before: Option<&Tile>, ink: &Ink) -> Arc<Tile> {
-        let mut tile = Arc::new(before.copied().unwrap_or([[0; 4]; TILE_TEXELS]));
-        blend(self, ink, Arc::make_mut(&mut tile));
-        tile
+    /// How much of each texel the stroke covers, at this opacity.
+    pub fn alphas(&self, opacity: f32) -> Alphas {
+        alphas(self, opacity)
     }
 }
 
@@ -62,29 +59,19 @@ vectorised! {
 }
 
 vectorised! {
-    fn blend(coverage: &StrokeCoverage, ink: &Ink, tile: &mut Tile) {
-        blend_inline(coverage, ink, tile);
-    }
-}
-
-#[inline(always)]
-fn blend_inline(coverage: &StrokeCoverage, ink: &Ink, tile: &mut Tile) {
-    // Triangles that share a texel give it the most that any has, not the sum.
-    let mut bare = [1.0; TILE_TEXELS];
-    for (square, lanes) in &coverage.0 {
-        for (row, lanes) in lanes.as_chunks::<SIDE>().0.iter().enumerate() {
-            for (least, share) in bare[start_of(*square, row)..][..SIDE].iter_mut().zip(lanes) {
-                *least = min(*least, *share);
+    fn alphas(coverage: &StrokeCoverage, opacity: f32) -> Alphas {
+        // Triangles that share a texel give it the most that any has, not the sum.
+        let mut shares = [1.0; TILE_TEXELS];
+        for (square, lanes) in &coverage.0 {
+            for (row, lanes) in lanes.as_chunks::<SIDE>().0.iter().enumerate() {
+                for (least, share) in shares[start_of(*square, row)..][..SIDE].iter_mut().zip(lanes) {
+                    *least = min(*least, *share);
+                }
             }
         }
-    }
-    let (color, opacity, keeps_alpha) = (ink.brush.color.0.map(f32::from), ink.brush.opacity, ink.alpha_lock);
-    let erases = ink.kind == BrushKind::Eraser;
-    for (texel, bare) in tile.iter_mut().zip(&bare) {
-        let (alpha, [red, green, blue, covered]) = ((1.0 - bare) * opacity, unpack(*texel));
-        let (added, showing) = (if erases { 0.0 } else { alpha * 255.0 }, covered * (1.0 - alpha));
-        let share = if keeps_alpha { alpha } else { added / max(added + showing, 1e-9) };
-        let mix = |under: f32, part: usize| under + (color[part] - under) * share;
-        *texel = pack([mix(red, 0), mix(green, 1), mix(blue, 2), if keeps_alpha { covered } else { added + showing }]);
+        for share in &mut shares {
+            *share = (1.0 - *share) * opacity;
+        }
+        shares
     }
 }

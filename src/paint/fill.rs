@@ -3,17 +3,32 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::flatten::TileStack;
+use super::raster::{TILE, locate, tile_origin};
 use super::target::{Location, TileId};
-use super::{BaseLayer, Brush, Channel, Composite, Extent, PaintTarget, composite};
+use super::{BaseLayer, Brush, Extent, PaintTarget, Ply, value_at};
 use crate::geometry::{Mesh, Vec2, face_normal};
 
 /// Triangles that lean by less than this from the first belong to its face.
 const FLAT_COSINE: f32 = 0.9999;
 
-/// A channel as it was before the fill, with a base layer for each texture set. A fill by colour reads it.
-pub struct Picture {
-    pub channel: Arc<Channel>,
-    pub bases: Vec<Arc<BaseLayer>>,
+/// A channel as it was before the fill, for each texture set. A fill by colour reads it.
+#[derive(Clone)]
+pub struct Picture(pub Vec<(Vec<Ply>, Arc<BaseLayer>)>);
+
+impl Picture {
+    /// What it shows on the texels of one tile of an image, which may be of another size.
+    fn reader(&self, TileId { texture_set, tile }: TileId, size: [u32; 2]) -> impl FnMut(usize) -> [u8; 4] {
+        let ((plies, base), origin) = (&self.0[texture_set], tile_origin(size, tile));
+        let mut tiles = HashMap::new();
+        move |texel| {
+            let at = [texel as u32 % TILE, texel as u32 / TILE];
+            let uv = Vec2::from_fn(|axis, _| ((origin[axis] + at[axis]) as f32 + 0.5) / size[axis] as f32);
+            let (tile, texel) = if size == base.size() { (tile, texel) } else { locate(base.size(), uv) };
+            let shown = tiles.entry(tile).or_insert_with(|| TileStack { base, tile }.composite(plies, false));
+            shown.as_ref().map_or([0; 4], |shown| shown[texel])
+        }
+    }
 }
 
 /// A texture set, and one of its pieces.
@@ -68,11 +83,11 @@ impl Fill {
             }
         }
         if self.extent == Extent::Color {
-            let Picture { channel, bases } = &self.picture;
-            self.sought = Some(Composite::value_at(channel, &bases[start.texture_set], start.texture_set, start.uv));
+            let (plies, base) = &self.picture.0[start.texture_set];
+            self.sought = Some(value_at(plies, base, false, start.uv));
         }
         let mut tiles = Vec::new();
-        for (texture_set, map) in target.maps.iter().enumerate() {
+        for (texture_set, map) in target.maps().enumerate() {
             let is_added =
                 |piece, triangle: u32| added.get(&(texture_set, piece)).is_some_and(|own| own[triangle as usize]);
             tiles.extend(map.tiles_with(is_added).map(|tile| TileId { texture_set, tile }));
@@ -86,7 +101,7 @@ impl Fill {
 
     /// Those of a tile that are filled.
     pub fn texels(&self, target: &PaintTarget, TileId { texture_set, tile }: TileId) -> Vec<usize> {
-        let map = &target.maps[texture_set];
+        let map = target.map(texture_set);
         let mut texels = Vec::new();
         for run in map.samples(tile).chunk_by(|a, b| a.facet == b.facet) {
             let facet = &map.facets[run[0].facet as usize];
@@ -95,12 +110,11 @@ impl Fill {
             }
         }
         if let Some(sought) = self.sought {
-            let shown =
-                composite::whole_tile(&self.picture.channel, &self.picture.bases[texture_set], texture_set, tile);
+            let mut shown = self.picture.reader(TileId { texture_set, tile }, map.size);
             // Most texels are the same as the one before.
             let (wanted, mut last) = (Shade::of(sought), (sought, true));
             texels.retain(|&texel| {
-                let value = shown.as_ref().map_or([0; 4], |shown| shown[texel]);
+                let value = shown(texel);
                 if value != last.0 {
                     last = (value, wanted.difference(Shade::of(value)) <= self.tolerance);
                 }

@@ -1,4 +1,4 @@
-//! Tiles, layers, brushes, strokes and compositing.
+//! Tiles, layers, materials, brushes, strokes and compositing.
 //!
 //! A brush that stamps in UV space breaks at every seam and stretches with the unwrap. This one is a shape in 3D:
 //! each texel knows where it lies on the surface ([`SurfaceMap`]) and takes the paint that a dab has there, so seams
@@ -6,50 +6,83 @@
 //! of keeping old tiles, and gives the same pixels on every machine.
 
 mod accumulator;
+mod adjustment;
 mod aim;
+mod atlas;
 mod bake;
 mod base_layer;
+mod blend;
 mod blocks;
 mod brush;
 mod channel;
+mod coat;
 mod composite;
 mod coverage;
 mod curve;
 mod dab;
 mod fill;
+mod flatten;
 mod footprint;
+pub mod height;
 mod lanes;
 mod layer;
 mod layer_cache;
+pub mod library;
+mod mask;
+mod material;
+mod merge;
+mod normals;
 mod padding;
 mod path;
+mod pattern;
+mod pigment;
+mod ply;
 mod presets;
-mod projection;
 mod raster;
+mod recipe;
 mod role;
+pub mod slopes;
+mod stack;
 mod stroke;
 mod surface_map;
 mod target;
 mod tip;
+mod transfer;
+mod tree;
 
+pub use adjustment::Adjustment;
 pub use aim::DabPreview;
-pub use bake::{bake, transfer};
+pub use atlas::Atlas;
+pub use bake::bake;
 pub use base_layer::{BaseLayer, Underlay};
+pub use blend::Blend;
 pub use brush::{Align, Axis, Brush, BrushKind, Extent};
-pub use channel::{Channel, Place};
-pub use composite::{Composite, composite_alike, flatten, merge_down};
+pub use channel::{Channel, ChannelId};
+pub use coat::Coat;
+pub use composite::Composite;
 pub use curve::Curve;
 pub use fill::Picture;
-pub use layer::{Blend, Content, Layer, LayerId, LayerSettings};
+pub use flatten::{flatten, value_at};
+pub use layer::{Content, Layer, LayerId, LayerSettings, Sheet};
+pub use mask::Mask;
+pub use material::{ChannelValue, PaintMaterial, Tiling};
+pub use merge::{Bases, apply_mask, look_alike, merge_down};
+pub use normals::{lay_slopes, tangent_slopes};
 pub use padding::Padding;
+pub use pattern::Pattern;
+pub use pigment::{Pigment, Projected};
+pub use ply::Ply;
 pub use presets::Preset;
-pub use projection::Projection;
 pub use raster::{MAX_RESOLUTION, Raster, TILE, Tile};
+pub use recipe::{ImageSource, Recipe};
 pub use role::Role;
+pub use stack::PaintStack;
 pub use stroke::{Ink, Stroke};
 pub use surface_map::{Piece, SurfaceMap};
 pub use target::{PaintTarget, TextureSet};
 pub use tip::{BUILT_IN_TIPS, Tip};
+pub use transfer::{Projection, transfer};
+pub use tree::{LayerTree, Place};
 
 #[cfg(test)]
 mod tests;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Brush, BrushKind, Ink, PaintTarget, Raster, Stroke, Tip};
+use super::{Brush, BrushKind, Coat, Ink, PaintTarget, Raster, Stroke, Tip};
 use crate::geometry::{Affine, Vec2};
 use crate::material::Srgb;
 
@@ -103,22 +103,17 @@ impl Preset {
         const SAMPLES: u8 = 40;
         let (mut raster, height) = (Raster::new(size), size[1] as f32);
         let Some(mut target) = PaintTarget::flat(size) else { return raster };
-        let brush = Brush {
-            color: Srgb::WHITE,
-            size: height * 0.5,
-            stabiliser: 0.0,
-            symmetry: Vec::new(),
-            ..self.brush.clone()
-        };
+        let brush = Brush { size: height * 0.5, stabiliser: 0.0, symmetry: Vec::new(), ..self.brush.clone() };
         let ink = Ink { brush, kind: BrushKind::Brush, tip: self.tip.clone(), alpha_lock: false };
-        let mut stroke = Stroke::new(ink, Affine::default(), vec![Arc::new(raster.clone())]);
+        let mut stroke =
+            Stroke::new(ink, Affine::default(), vec![Coat::of_color(Srgb::WHITE, vec![Arc::new(raster.clone())])]);
         for share in (0..=SAMPLES).map(|sample| f32::from(sample) / f32::from(SAMPLES)) {
             let uv = Vec2::new(0.08 + 0.84 * share, 0.5 - 0.17 * (share * std::f32::consts::TAU).sin());
             stroke.extend(&target, PaintTarget::flat_ray(size, uv), 0.25 + 0.75 * (share * std::f32::consts::PI).sin());
         }
         stroke.lift();
-        for (_, index, tile) in stroke.work(&mut target, || true) {
-            raster.set_tile(index, tile);
+        for laid in stroke.work(&mut target, || true) {
+            raster.set_tile(laid.index, laid.texels[0].clone());
         }
         raster
     }

@@ -10,7 +10,7 @@ pub const TILE: u32 = 64;
 pub const TILE_TEXELS: usize = (TILE * TILE) as usize;
 pub const MAX_RESOLUTION: u32 = 8192;
 
-/// sRGB with straight alpha, row by row.
+/// Row by row: sRGB with straight alpha, or else a [height](super::height) or a [slope](super::slopes).
 pub type Tile = [[u8; 4]; TILE_TEXELS];
 
 #[derive(Clone)]
@@ -26,6 +26,8 @@ impl PartialEq for Raster {
     }
 }
 
+impl Eq for Raster {}
+
 /// How many tiles it takes to cover an image, across and down.
 pub(super) fn tile_grid(size: [u32; 2]) -> [u32; 2] {
     size.map(|side| side.div_ceil(TILE))
@@ -35,6 +37,28 @@ pub(super) fn tile_grid(size: [u32; 2]) -> [u32; 2] {
 pub(super) fn tile_origin(size: [u32; 2], tile: usize) -> [u32; 2] {
     let across = tile_grid(size)[0];
     [tile as u32 % across * TILE, tile as u32 / across * TILE]
+}
+
+/// The tile at a UV, which wraps, and the texel within it.
+pub(super) fn locate(size: [u32; 2], uv: Vec2) -> (usize, usize) {
+    let [x, y] = [0, 1].map(|axis| ((uv[axis].rem_euclid(1.0) * size[axis] as f32) as u32).min(size[axis] - 1));
+    ((y / TILE * tile_grid(size)[0] + x / TILE) as usize, (y % TILE * TILE + x % TILE) as usize)
+}
+
+/// A tile and those around it, each with how many tiles across and down it lies from the first.
+pub(super) fn tiles_around(size: [u32; 2], tile: usize) -> impl Iterator<Item = (usize, [i32; 2])> {
+    let [across, down] = tile_grid(size).map(|count| count as i32);
+    (0..9).map(|index| [index % 3 - 1, index / 3 - 1]).filter_map(move |step| {
+        let (column, row) = (tile as i32 % across + step[0], tile as i32 / across + step[1]);
+        ((0..across).contains(&column) && (0..down).contains(&row)).then_some(((row * across + column) as usize, step))
+    })
+}
+
+pub(super) fn with_neighbours(size: [u32; 2], tiles: &[usize]) -> Vec<usize> {
+    let mut all: Vec<usize> = tiles.iter().flat_map(|&tile| tiles_around(size, tile)).map(|(near, _)| near).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 impl Raster {
@@ -69,13 +93,20 @@ impl Raster {
         raster
     }
 
-    /// The least box of whole tiles around the paint, and its top left corner. It is one texel if there is no paint.
-    pub fn to_cropped_image(&self) -> (RgbaImage, [u32; 2]) {
+    /// The least box of whole tiles around the paint: its first texel, and the one just past its last. It is one texel
+    /// if there is no paint.
+    pub fn painted_box(&self) -> [[u32; 2]; 2] {
         let origins =
             || (0..self.tiles.len()).filter(|&tile| self.tiles[tile].is_some()).map(|tile| self.origin_of(tile));
         let [left, top] = [0, 1].map(|axis| origins().map(|origin| origin[axis]).min().unwrap_or(0));
         let [right, bottom] =
             [0, 1].map(|axis| origins().map(|origin| (origin[axis] + TILE).min(self.size[axis])).max().unwrap_or(1));
+        [[left, top], [right, bottom]]
+    }
+
+    /// The image within that box, and its top left corner.
+    pub fn to_cropped_image(&self) -> (RgbaImage, [u32; 2]) {
+        let [[left, top], [right, bottom]] = self.painted_box();
         (RgbaImage::from_fn(right - left, bottom - top, |x, y| self.texel(left + x, top + y).into()), [left, top])
     }
 
@@ -106,31 +137,52 @@ impl Raster {
         self.tiles[index] = tile.as_chunks::<64>().0.iter().any(has_paint).then_some(tile);
     }
 
+    pub fn copy_tiles(&mut self, from: &Self, tiles: &[usize]) {
+        tiles.iter().for_each(|&tile| self.tiles[tile].clone_from(&from.tiles[tile]));
+    }
+
     pub(super) fn replace_tile(&mut self, index: usize, tile: Option<Arc<Tile>>) {
         self.tiles[index] = tile;
     }
 
-    /// The tile at a UV, which wraps, and the texel within it.
-    pub(super) fn locate(&self, uv: Vec2) -> (usize, usize) {
-        let [x, y] =
-            [0, 1].map(|axis| ((uv[axis].rem_euclid(1.0) * self.size[axis] as f32) as u32).min(self.size[axis] - 1));
-        ((y / TILE * tile_grid(self.size)[0] + x / TILE) as usize, (y % TILE * TILE + x % TILE) as usize)
+    /// The four texels around a UV, which wraps, each with its weight.
+    pub(super) fn texels_around(&self, uv: Vec2) -> [([u8; 4], f32); 4] {
+        let at = Vec2::from_fn(|axis, _| uv[axis].rem_euclid(1.0) * self.size[axis] as f32 - 0.5);
+        let first = at.map(f32::floor);
+        [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|step| {
+            let corner = first + Vec2::from(step);
+            let [x, y] = [0, 1].map(|axis| (corner[axis] as i32).rem_euclid(self.size[axis] as i32) as u32);
+            (self.texel(x, y), (corner - at).map(|apart| 1.0 - apart.abs()).product())
+        })
     }
 
-    /// Between the four nearest texels, premultiplied so that clear ones add no colour. UVs wrap.
+    /// Between the four nearest texels, premultiplied so that clear ones add no colour.
     pub fn sample(&self, uv: Vec2) -> [u8; 4] {
-        let at = Vec2::from_fn(|axis, _| uv[axis].rem_euclid(1.0) * self.size[axis] as f32 - 0.5);
         let mut sum = [0.0; 4];
-        for step in [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]] {
-            let corner = at.map(f32::floor) + Vec2::from(step);
-            let [x, y] = [0, 1].map(|axis| (corner[axis] as i32).rem_euclid(self.size[axis] as i32) as u32);
-            let texel = self.texel(x, y).map(f32::from);
-            let weight = (corner - at).map(|apart| 1.0 - apart.abs()).product() * texel[3];
+        for (texel, nearness) in self.texels_around(uv) {
+            let texel = texel.map(f32::from);
+            let weight = nearness * texel[3];
             sum = std::array::from_fn(|part| sum[part] + weight * if part < 3 { texel[part] } else { 1.0 });
         }
         std::array::from_fn(|part| (if part < 3 { sum[part] / sum[3].max(1e-6) } else { sum[3] } + 0.5) as u8)
     }
 
+    /// At a smaller size, by leaving texels out.
+    pub(super) fn thinned(&self, size: [u32; 2]) -> Self {
+        let mut thinned = Self::new(size);
+        for index in 0..if self.is_empty() { 0 } else { thinned.tiles.len() } {
+            let origin = tile_origin(size, index);
+            let [columns, rows]: [[u32; TILE as usize]; 2] = [0, 1].map(|axis| {
+                let middle = |at: usize| (2 * (origin[axis] + at as u32) + 1) * self.size[axis] / (2 * size[axis]);
+                std::array::from_fn(|at| middle(at).min(self.size[axis] - 1))
+            });
+            let texel = |texel: usize| self.texel(columns[texel % TILE as usize], rows[texel / TILE as usize]);
+            thinned.set_tile(index, Arc::new(std::array::from_fn(texel)));
+        }
+        thinned
+    }
+
+    #[inline]
     pub fn texel(&self, x: u32, y: u32) -> [u8; 4] {
         let tile = &self.tiles[(y / TILE * tile_grid(self.size)[0] + x / TILE) as usize];
         tile.as_ref().map_or([0; 4], |tile| tile[(y % TILE * TILE + x % TILE) as usize])

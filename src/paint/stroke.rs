@@ -15,14 +15,22 @@ use super::dab::Dab;
 use super::fill::Fill;
 use super::path::{Path, Touch};
 use super::target::{Location, TileId};
-use super::{Brush, BrushKind, PaintTarget, Picture, Raster, Tile, Tip};
+use super::{Brush, BrushKind, Coat, PaintTarget, Picture, Tile, Tip};
 use crate::geometry::{Affine, Ray, Vec2, Vec3};
 use crate::jobs;
 
 /// A batch is closed once it has this many dabs.
 const BATCH: usize = 256;
 
-/// All that decides what a stroke leaves.
+/// One tile that a stroke has changed.
+pub struct LaidTile {
+    pub texture_set: usize,
+    pub index: usize,
+    /// For each coat.
+    pub texels: Vec<Arc<Tile>>,
+}
+
+/// All that decides where a stroke leaves its coats, and how.
 #[derive(Clone)]
 pub struct Ink {
     pub brush: Brush,
@@ -41,13 +49,12 @@ pub struct Stroke {
     /// The tiles that wait for the batch or for a fill, with the dabs that may reach each.
     pending: BTreeMap<TileId, Vec<usize>>,
     fill: Option<Fill>,
-    /// Opacity applies once, over each texture set's raster as it was before the stroke.
-    before: Vec<Arc<Raster>>,
+    coats: Vec<Coat>,
     coverages: BTreeMap<TileId, StrokeCoverage>,
 }
 
 impl Stroke {
-    pub fn new(ink: Ink, to_world: Affine, before: Vec<Arc<Raster>>) -> Self {
+    pub fn new(ink: Ink, to_world: Affine, coats: Vec<Coat>) -> Self {
         Self {
             path: Path::new(ink.brush.clone(), to_world),
             ink,
@@ -56,7 +63,7 @@ impl Stroke {
             batch: Vec::new(),
             pending: BTreeMap::new(),
             fill: None,
-            before,
+            coats,
             coverages: BTreeMap::new(),
         }
     }
@@ -90,12 +97,8 @@ impl Stroke {
         }
     }
 
-    /// Does queued work, at least a little, for as long as `has_time` allows. Returns the tiles that changed, by texture set.
-    pub fn work(
-        &mut self,
-        target: &mut PaintTarget,
-        has_time: impl Fn() -> bool + Sync,
-    ) -> Vec<(usize, usize, Arc<Tile>)> {
+    /// Does queued work, at least a little, for as long as `has_time` allows. Returns the tiles that changed.
+    pub fn work(&mut self, target: &mut PaintTarget, has_time: impl Fn() -> bool + Sync) -> Vec<LaidTile> {
         let mut changed = BTreeMap::new();
         loop {
             if self.pending.is_empty() && !self.gather(target, &has_time) {
@@ -107,7 +110,10 @@ impl Stroke {
                 break;
             }
         }
-        changed.into_iter().map(|(id, tile)| (id.texture_set, id.tile, tile)).collect()
+        changed
+            .into_iter()
+            .map(|(id, texels)| LaidTile { texture_set: id.texture_set, index: id.tile, texels })
+            .collect()
     }
 
     /// Makes the next batch. Returns whether there was a touch for it.
@@ -176,14 +182,14 @@ impl Stroke {
     }
 
     /// Paints pending tiles until the time is up, and returns those that changed.
-    fn lay(&mut self, target: &PaintTarget, has_time: &(impl Fn() -> bool + Sync)) -> Vec<(TileId, Arc<Tile>)> {
+    fn lay(&mut self, target: &PaintTarget, has_time: &(impl Fn() -> bool + Sync)) -> Vec<(TileId, Vec<Arc<Tile>>)> {
         let take = |(id, dabs)| (id, Some(dabs), self.coverages.remove(&id));
         let mut turns: Vec<_> = std::mem::take(&mut self.pending).into_iter().map(take).collect();
         let is_first = AtomicBool::new(true);
         let paint = |(id, dabs, coverage): &mut (TileId, Option<Vec<usize>>, Option<StrokeCoverage>)| {
             let dabs = dabs.take_if(|_| is_first.swap(false, Ordering::Relaxed) || has_time())?;
-            let coverage = self.cover(target, *id, &dabs, coverage)?;
-            Some((*id, coverage.onto(self.before[id.texture_set].tiles()[id.tile].as_deref(), &self.ink)))
+            let alphas = self.cover(target, *id, &dabs, coverage)?.alphas(self.ink.brush.opacity);
+            Some((*id, self.coats.iter().map(|coat| coat.laid(*id, &alphas, &self.ink)).collect()))
         };
         let changed =
             jobs::in_parallel(turns.len(), || turns.par_iter_mut().with_max_len(4).filter_map(paint).collect());
@@ -227,5 +233,5 @@ fn tiles_under(dab: &Dab, target: &PaintTarget) -> Vec<TileId> {
         let tiles = map.tiles_where(|bounds| dab.may_touch(bounds, 0.5), |hull| dab.may_paint(hull));
         tiles.into_iter().map(move |tile| TileId { texture_set, tile })
     };
-    target.maps.iter().enumerate().flat_map(of_set).collect()
+    target.maps().enumerate().flat_map(of_set).collect()
 }

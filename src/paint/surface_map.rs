@@ -21,6 +21,19 @@ pub struct Piece {
     pub placed: Affine,
 }
 
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.mesh, &other.mesh) && self.placed == other.placed
+    }
+}
+
+impl Piece {
+    pub(super) fn paint_uvs(&self, triangle: u32) -> Option<[Vec2; 3]> {
+        let [a, b, c] = self.mesh.triangles[triangle as usize].map(|vertex| self.mesh.paint_uvs.get(vertex as usize));
+        Some([*a?, *b?, *c?])
+    }
+}
+
 /// A triangle that can take paint.
 pub(super) struct Facet {
     pub piece: u32,

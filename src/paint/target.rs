@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::blocks::{self, Block};
-use super::{Piece, Raster, SurfaceMap};
+use super::{Atlas, Piece, SurfaceMap};
 use crate::geometry::{Affine, Hit, Mat3, Mesh, Ray, Surface, Vec2, Vec3, face_normal, shading, unit, weights_on};
 use crate::jobs;
 
@@ -26,10 +26,7 @@ pub struct TextureSet {
 impl TextureSet {
     /// Whether a target that was made from one list serves for the other.
     pub fn are_same(these: &[Self], those: &[Self]) -> bool {
-        let same_piece = |(a, b): (&Piece, &Piece)| Arc::ptr_eq(&a.mesh, &b.mesh) && a.placed == b.placed;
-        let same_set = |(a, b): (&Self, &Self)| {
-            (a.size, &a.nodes) == (b.size, &b.nodes) && a.pieces.iter().zip(&b.pieces).all(same_piece)
-        };
+        let same_set = |(a, b): (&Self, &Self)| (a.size, &a.nodes, &a.pieces) == (b.size, &b.nodes, &b.pieces);
         these.len() == those.len() && these.iter().zip(those).all(same_set)
     }
 }
@@ -59,7 +56,7 @@ pub struct PaintTarget {
     firsts: Vec<(u32, usize, u32)>,
     /// For each triangle of `surface`.
     double_sided: Vec<bool>,
-    pub(super) maps: Vec<SurfaceMap>,
+    atlases: Vec<Arc<Atlas>>,
     /// By texture set and tile.
     blocks: Vec<Vec<OnceLock<Vec<Block>>>>,
     cached_bytes: AtomicUsize,
@@ -78,11 +75,13 @@ impl PaintTarget {
         }
         let placed = paintable_pieces(&texture_sets).map(|(_, piece)| (&*piece.mesh, piece.placed));
         let surface = Surface::new(&Mesh::merged(placed))?;
-        let map_all = || texture_sets.par_iter().map(|set| SurfaceMap::new(&set.pieces, set.size)).collect();
-        let (maps, ()): (Vec<_>, _) = jobs::in_parallel(2, || rayon::join(map_all, || surface.prepare_sides()));
-        let blocks = maps.iter().map(|map| (0..map.tile_count()).map(|_| OnceLock::new()).collect()).collect();
+        let atlases: Vec<_> = texture_sets.iter().map(|set| Atlas::shared(set.pieces.clone(), set.size)).collect();
+        let map_all = || atlases.par_iter().for_each(|atlas| _ = atlas.map());
+        jobs::in_parallel(2, || rayon::join(map_all, || surface.prepare_sides()));
+        let blocks =
+            atlases.iter().map(|atlas| (0..atlas.map().tile_count()).map(|_| OnceLock::new()).collect()).collect();
         let cached_bytes = AtomicUsize::new(0);
-        Some(Self { texture_sets, surface, firsts, double_sided, maps, blocks, cached_bytes, is_smooth: false })
+        Some(Self { texture_sets, surface, firsts, double_sided, atlases, blocks, cached_bytes, is_smooth: false })
     }
 
     /// An image by itself, a unit to a texel, for painting in the UV view.
@@ -101,6 +100,19 @@ impl PaintTarget {
     /// The ray onto a flat target at this UV.
     pub fn flat_ray(size: [u32; 2], uv: Vec2) -> Ray {
         Ray::new(Vec3::new(uv.x * size[0] as f32, -uv.y * size[1] as f32, 1.0), -Vec3::z())
+    }
+
+    pub(super) fn map(&self, texture_set: usize) -> &SurfaceMap {
+        self.atlases[texture_set].map()
+    }
+
+    pub(super) fn maps(&self) -> impl Iterator<Item = &SurfaceMap> {
+        self.atlases.iter().map(|atlas| atlas.map())
+    }
+
+    /// Works out what showing its paint will need, so that no frame has to.
+    pub fn prepare_padding(&self) {
+        self.atlases.iter().for_each(|atlas| _ = atlas.padding());
     }
 
     /// Those that take paint, each with its texture set and its index in that.
@@ -140,8 +152,8 @@ impl PaintTarget {
 
     /// Where a texel of a texture set lies.
     pub fn location_at(&self, texture_set: usize, uv: Vec2) -> Option<Location> {
-        let map = &self.maps[texture_set];
-        let (tile, texel) = Raster::new(self.texture_sets[texture_set].size).locate(uv);
+        let map = self.map(texture_set);
+        let (tile, texel) = super::raster::locate(self.texture_sets[texture_set].size, uv);
         let sample = map.samples(tile).into_iter().find(|sample| usize::from(sample.texel) == texel)?;
         let facet = &map.facets[sample.facet as usize];
         let point = facet.position(sample.weights);
@@ -163,7 +175,7 @@ impl PaintTarget {
 
     /// How many triangles cannot take paint, because their UVs are not finite or have no area.
     pub fn unusable_triangles(&self) -> usize {
-        self.maps.iter().map(|map| map.unusable).sum()
+        self.maps().map(|map| map.unusable).sum()
     }
 
     pub(super) fn has_back(&self, triangle: u32) -> bool {
@@ -217,7 +229,7 @@ impl PaintTarget {
     pub(super) fn with_blocks<T>(&self, id: TileId, work: impl FnOnce(&[Block]) -> T) -> T {
         let kept = &self.blocks[id.texture_set][id.tile];
         let locate =
-            || blocks::of_tile(&self.maps[id.texture_set], &self.texture_sets[id.texture_set], id.tile, self.is_smooth);
+            || blocks::of_tile(self.map(id.texture_set), &self.texture_sets[id.texture_set], id.tile, self.is_smooth);
         if kept.get().is_none() && self.cached_bytes.load(Ordering::Relaxed) > CACHE_BYTES {
             return work(&locate());
         }

@@ -12,6 +12,10 @@ fn red() -> Brush {
     Brush { color: Srgb([200, 30, 40]), size: 0.4, hardness: 1.0, ..Brush::default() }
 }
 
+fn base_color() -> Channel {
+    Channel::new(Channel::BASE_COLOR, Role::BaseColor, vec![SIZE])
+}
+
 struct Easel {
     pieces: Vec<Piece>,
     layer: Raster,
@@ -41,13 +45,14 @@ impl Easel {
 
     fn stroke(&mut self, brush: Brush, kind: BrushKind, rays: impl IntoIterator<Item = Ray>) {
         let mut target = self.target();
+        let coat = Coat::of_color(brush.color, vec![Arc::new(self.layer.clone())]);
         let ink =
             Ink { tip: brush.tip.as_deref().and_then(Tip::built_in).map(Arc::new), brush, kind, alpha_lock: false };
-        let mut stroke = Stroke::new(ink, self.to_world, vec![Arc::new(self.layer.clone())]);
+        let mut stroke = Stroke::new(ink, self.to_world, vec![coat]);
         rays.into_iter().for_each(|ray| stroke.extend(&target, ray, 1.0));
         stroke.lift();
-        for (_, index, tile) in stroke.work(&mut target, || true) {
-            self.layer.set_tile(index, tile);
+        for laid in stroke.work(&mut target, || true) {
+            self.layer.set_tile(laid.index, laid.texels[0].clone());
         }
     }
 
@@ -64,14 +69,16 @@ impl Easel {
         )
     }
 
-    fn content(&self) -> Content {
-        Content::Pixels(vec![Arc::new(self.layer.clone())])
+    fn painted_layer(&self, channel: &Channel) -> Layer {
+        let mut layer = Layer::in_channel("", Content::Pixels, channel);
+        layer.sheets[0].rasters = vec![Arc::new(self.layer.clone())];
+        layer
     }
 
     fn baked(&self) -> RgbaImage {
-        let mut channel = Channel::new(Channel::BASE_COLOR, vec![SIZE]);
-        channel.layers[0].content = self.content();
-        bake(&channel, &self.base_layer(), 0)
+        let channel = base_color();
+        let layers = [self.painted_layer(&channel), Layer::in_channel("", Content::Base, &channel)];
+        bake(&Ply::of(&layers, &channel, 0), &self.base_layer())
     }
 
     /// The position and alpha of every texel.
@@ -204,7 +211,8 @@ fn broken_uv_triangles_are_counted_and_the_rest_takes_paint() {
 fn paint_keeps_its_place_at_another_resolution() {
     let mut easel = Easel::floor();
     easel.paint(red(), &[[0.5, -0.5]]);
-    let moved = transfer(&[&easel.layer], &easel.pieces, &easel.pieces, [100, 100]).remove(0);
+    let (layers, smaller) = ([Arc::new(easel.layer)], Atlas::shared(easel.pieces.clone(), [100, 100]));
+    let moved = transfer(&layers, Role::BaseColor, &easel.pieces, &smaller, &Default::default()).unwrap().remove(0);
     assert_eq!((moved.texel(75, 25), moved.texel(25, 25)), ([200, 30, 40, 255], [0; 4]));
 }
 
@@ -221,33 +229,80 @@ fn a_touch_from_beside_the_rim_of_a_sheet_paints_it() {
 #[test]
 fn a_composite_keeps_up_with_any_change_to_the_stack_and_spares_what_is_untouched() {
     let (base, mut random) = (Arc::new(Easel::floor().base_layer()), fastrand::Rng::with_seed(1));
+    let channel = base_color();
     let blots = [-0.3, 0.0, 0.2].map(|x| {
         let mut easel = Easel::floor();
         easel.paint(Brush { hardness: 0.2, color: Srgb([random.u8(..), 90, 200]), ..red() }, &[[x, 0.1]]);
-        easel.content()
+        easel.painted_layer(&channel)
     });
-    let mut channel = Channel::new(Channel::BASE_COLOR, vec![SIZE]);
-    let mut composite = Composite::new(base.clone(), 0, false);
-    for step in 0..200 {
-        let (layers, blot) = (&mut channel.layers, Layer::new("", blots[random.usize(..3)].clone()));
+    let mut layers = vec![Layer::in_channel("", Content::Base, &channel)];
+    let mut composite = Composite::new(base.clone(), false);
+    for step in 0..300 {
+        let blot = blots[random.usize(..3)].duplicate();
         let [this, that] = [(); 2].map(|()| random.usize(..layers.len()));
-        match random.u8(..8) {
+        match random.u8(..12) {
             0 => layers.insert(this, blot),
-            1 => layers.insert(this, Layer::new("", Content::Folder(vec![blot]))),
+            1 => layers.insert(this, Layer::in_channel("", Content::Folder(vec![blot]), &channel)),
             2 => layers.swap(this, that),
-            3 => layers[this].settings.visible ^= true,
-            4 => layers[this].settings.opacity = [1.0, 0.5][random.usize(..2)],
-            5 => layers[this].settings.blend = [Blend::Normal, Blend::Multiply][random.usize(..2)],
+            3 => layers[this].is_visible ^= true,
+            4 => layers[this].opacity = [1.0, 0.5][random.usize(..2)],
+            5 => layers[this].sheets[0].blend = [Blend::Normal, Blend::Multiply][random.usize(..2)],
+            6 => {
+                let material =
+                    Arc::new(PaintMaterial::of([(Role::BaseColor, ChannelValue::Color(Srgb([random.u8(..); 3])))]));
+                layers.insert(
+                    this,
+                    Layer::in_channel("", Content::Fill { material, scale: Vec3::repeat(1.0) }, &channel),
+                );
+            }
+            7 => {
+                let painted = &blot.sheets[0].rasters[0];
+                let rasters = vec![if random.bool() { painted.clone() } else { Arc::new(painted.thinned([100, 70])) }];
+                layers[this].mask =
+                    layers[this].mask.is_none().then(|| Mask { rasters, ..Mask::new(random.bool(), &[]) });
+            }
+            8 => layers[this].sheets[0].adjustment.hue = [0.0, 90.0][random.usize(..2)],
             _ if layers[this].content != Content::Base => _ = layers.remove(this),
             _ => {}
         }
-        composite.follow(&Arc::new(channel.clone()));
-        let afresh = flatten(&channel.layers, &base, 0, channel.lies_on_base());
+        let plies = Ply::of(&layers, &channel, 0);
+        composite.follow(plies.clone());
+        let afresh = flatten(&plies, &base, Ply::lie_on_base(&plies));
         assert!(composite.raster.to_image() == afresh.to_image(), "after step {step}");
 
-        let (before, mut with_blank) = (composite.raster.clone(), channel.clone());
-        with_blank.layers.insert(0, Layer::new("", channel.blank()));
-        composite.follow(&Arc::new(with_blank));
+        let (before, blank) = (composite.raster.clone(), Layer::in_channel("", Content::Pixels, &channel));
+        composite.follow([Ply::of(&[blank], &channel, 0), plies].concat());
         assert!(composite.raster == before, "an empty layer remade tiles after step {step}");
+    }
+}
+
+#[test]
+fn a_fill_takes_under_a_mebibyte_with_its_composites() {
+    let (sizes, mut stack) = (vec![[4096; 2]], PaintStack::default());
+    stack.add_canvas(Channel::new(Channel::BASE_COLOR, Role::BaseColor, sizes.clone())).unwrap();
+    let before = stack.clone();
+    for opacity in [1.0, 0.5] {
+        let fill = Layer { opacity, ..Layer::new("Fill", Content::Pixels) };
+        let id = fill.id;
+        stack.layers.insert(fill, Place::Top).unwrap();
+        stack.fill(id, Arc::new(PaintMaterial::usual()), Vec3::repeat(1.0), &sizes).unwrap();
+    }
+    let underlay = Easel::floor().base_layer().underlay;
+    let flat = flatten(&stack.plies(&stack.channels[0], 0), &BaseLayer::new(underlay, Vec::new(), sizes[0]), true);
+    let tiles: std::collections::HashSet<_> = flat.tiles().iter().flatten().map(Arc::as_ptr).collect();
+    assert!(tiles.len() == 1 && stack.bytes_beyond(Some(&before)) < 4096);
+}
+
+#[test]
+fn every_image_of_the_library_repeats_without_a_seam() {
+    for pattern in library::built_in().iter().flat_map(|(_, material)| material.images()) {
+        let pixels = pattern.pixels().to_luma8();
+        let step = |from: u32, to: u32| {
+            let across = (0..512).map(|y| pixels[(from, y)][0].abs_diff(pixels[(to, y)][0]));
+            let down = (0..512).map(|x| pixels[(x, from)][0].abs_diff(pixels[(x, to)][0]));
+            across.chain(down).map(u32::from).sum::<u32>()
+        };
+        let steepest = (0..511).map(|from| step(from, from + 1)).max().unwrap();
+        assert!(step(511, 0) <= steepest * 5 / 4, "{}", pattern.name);
     }
 }

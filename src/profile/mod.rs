@@ -1,5 +1,6 @@
 //! What the user keeps between runs.
 
+pub mod materials;
 pub mod presets;
 pub mod recovery;
 
@@ -95,6 +96,24 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// In one of its folders, in order.
+    fn toml_files(&self, folder: &str) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.folder.join(folder)).into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> =
+            entries.map(|entry| entry.path()).filter(|path| formats::extension_of(path) == "toml").collect();
+        paths.sort();
+        paths
+    }
+
+    /// The TOML files that a thing of this name could have in one of its folders, the plainest first.
+    fn paths_for(&self, folder: &str, name: &str) -> impl Iterator<Item = PathBuf> + use<> {
+        let (folder, stem) = (self.folder.join(folder), formats::file_stem_for(name));
+        (1_u32..).map(move |number| match number {
+            1 => folder.join(format!("{stem}.toml")),
+            _ => folder.join(format!("{stem}-{number}.toml")),
+        })
+    }
+
     pub fn of_user() -> Option<Self> {
         directories::ProjectDirs::from("", "", "Planetoid").map(|folders| Self::at(folders.config_dir()))
     }

@@ -41,21 +41,14 @@ pub fn read_preset(path: &Path) -> Result<Preset> {
     Ok(Preset { name, tip: brush.tip.as_deref().map(read_tip).transpose()?, brush, is_own: true })
 }
 
-fn preset_files(profile: &Profile) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(profile.folder.join("presets")).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> =
-        entries.map(|entry| entry.path()).filter(|path| formats::extension_of(path) == "toml").collect();
-    paths.sort();
-    paths
-}
-
 fn file_of(profile: &Profile, name: &str) -> Option<PathBuf> {
-    preset_files(profile).into_iter().find(|path| read_preset(path).is_ok_and(|preset| preset.name == name))
+    profile.toml_files("presets").into_iter().find(|path| read_preset(path).is_ok_and(|preset| preset.name == name))
 }
 
 /// Each preset, or what is wrong with its file. A broken file is left as it is.
 pub fn presets(profile: &Profile) -> Vec<Result<Preset>> {
-    preset_files(profile)
+    profile
+        .toml_files("presets")
         .iter()
         .map(|path| read_preset(path).with_context(|| format!("the preset {} was skipped", path.display())))
         .collect()
@@ -63,16 +56,10 @@ pub fn presets(profile: &Profile) -> Vec<Result<Preset>> {
 
 /// Replaces the preset of that name, and no other file. Returns it as it will be read at the next start.
 pub fn keep_preset(profile: &Profile, preset: &Preset) -> Result<Preset> {
-    let stem = formats::file_stem_for(&preset.name);
-    let numbered = |number: u32| {
-        profile.folder.join("presets").join(if number == 1 {
-            format!("{stem}.toml")
-        } else {
-            format!("{stem}-{number}.toml")
-        })
-    };
     let is_free = |path: &PathBuf| !path.exists() && !path.with_extension("png").exists();
-    let path = file_of(profile, &preset.name).or_else(|| (1..).map(numbered).find(is_free)).unwrap_or_default();
+    let path = file_of(profile, &preset.name)
+        .or_else(|| profile.paths_for("presets", &preset.name).find(is_free))
+        .unwrap_or_default();
     let mut brush = preset.brush.clone();
     if let Some((name, tip)) =
         brush.tip.as_mut().filter(|name| !BUILT_IN_TIPS.contains(&name.as_str())).zip(preset.tip.as_ref())

@@ -49,7 +49,7 @@ pub struct MeshDraw {
     pub material: Arc<Material>,
     pub factors: Factors,
     /// For each role that drives the material.
-    pub paint: [Option<PaintDraw>; 6],
+    pub paint: [Option<PaintDraw>; 7],
     /// Where gravity is painted.
     pub glow: Option<PaintDraw>,
     pub casts_shadow: bool,
@@ -69,6 +69,10 @@ pub struct PaintDraw {
     pub padding: Arc<Padding>,
     /// It takes the place of the material's own value, rather than lying over it.
     pub covers: bool,
+    /// For height, whose raster has slopes.
+    pub metres_per_unit: f32,
+    /// A coarse image, for as long as the real one is being made.
+    pub is_draft: bool,
 }
 
 /// Darkness over the view, each from 0 to 1.

@@ -6,6 +6,7 @@ use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
 use super::{Gpu, MeshDraw};
 use crate::geometry::{Mesh, Vec2, Vec3};
 use crate::material::Alpha;
+use crate::paint::Role;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -25,6 +26,7 @@ pub struct Instance {
     rows: [[f32; 4]; 3],
     base_color: [f32; 4],
     factors: [f32; 4],
+    relief: f32,
 }
 
 impl Instance {
@@ -41,6 +43,7 @@ impl Instance {
             rows: [0, 1, 2].map(|row| matrix.row(row).transpose().into()),
             base_color: factors.base_color,
             factors: [factors.metallic, factors.roughness, cutoff, flags.into()],
+            relief: draw.paint[Role::Height as usize].as_ref().map_or(0.0, |height| height.metres_per_unit),
         }
     }
 }
@@ -54,7 +57,7 @@ pub const BUFFERS: &[Option<VertexBufferLayout>] = &[
     Some(VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4],
+        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 11 => Float32],
     }),
 ];
 

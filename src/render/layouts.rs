@@ -43,9 +43,9 @@ impl Layouts {
             bare_frame: layout("bare frame", &[uniform, sampler]),
             material: layout(
                 "material",
-                &[&[uniform], [flat, sampler].repeat(5).as_slice(), &[layered, sampler]].concat(),
+                &[&[uniform], [flat, sampler].repeat(4).as_slice(), &[layered, sampler]].concat(),
             ),
-            paint: layout("paint", &[[flat; 7].as_slice(), &[sampler]].concat()),
+            paint: layout("paint", &[[flat; 8].as_slice(), &[sampler]].concat()),
             picture: layout("picture", &[flat, sampler]),
             layered: layout("layered picture", &[layered]),
             survey: layout("survey", &[depths, layered, layered]),

@@ -91,6 +91,13 @@ impl MaterialUniform {
     }
 }
 
+/// Unless it is the red of the metallic-roughness map, laid in the same way.
+pub fn own_occlusion_map(material: &Material) -> Option<&Map> {
+    let placing = |map: &Map| (Arc::as_ptr(&map.image), map.sampler, map.uv_set, map.offset, map.uv_matrix());
+    let packed = material.map(MapKind::MetallicRoughness).map(placing);
+    material.map(MapKind::Occlusion).filter(|own| Some(placing(own)) != packed)
+}
+
 struct BoundMaterial {
     group: wgpu::BindGroup,
     textures: Vec<Arc<wgpu::TextureView>>,
@@ -100,7 +107,7 @@ impl BoundMaterial {
     /// `white` stands in for the maps that it lacks.
     fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, maps: &mut Maps, material: &Material, white: &Map) -> Self {
         let (mut textures, mut samplers) = (Vec::new(), Vec::new());
-        for kind in MapKind::CORE {
+        for kind in [MapKind::BaseColor, MapKind::MetallicRoughness, MapKind::Normal, MapKind::Emissive] {
             let map = material.map(kind).unwrap_or(white);
             textures.push(maps.texture(
                 gpu,
@@ -110,7 +117,7 @@ impl BoundMaterial {
             samplers.push(maps.sampler(gpu, map.sampler));
         }
         let mut layers: Vec<&Arc<Image>> = Vec::new();
-        for map in MapKind::of_extensions().filter_map(|kind| material.map(kind)) {
+        for map in MapKind::of_extensions().filter_map(|kind| material.map(kind)).chain(own_occlusion_map(material)) {
             if !layers.iter().any(|layer| Arc::ptr_eq(layer, &map.image)) {
                 layers.push(&map.image);
             }

@@ -45,7 +45,7 @@ pub struct Batch {
 pub struct Meshes {
     geometry: Cache<Identity<Mesh>, Arc<[Geometry]>>,
     materials: Materials,
-    paint: Paint,
+    pub paint: Paint,
     instances: VertexStream,
 }
 

@@ -11,6 +11,7 @@
 mod billboards;
 mod brdf_table;
 mod cache;
+mod canvas;
 mod compiler;
 mod copier;
 mod cursor;
@@ -24,6 +25,7 @@ mod lights;
 mod maps;
 mod materials;
 mod meshes;
+mod mip_level;
 mod output;
 mod overlay;
 mod paint;

@@ -110,6 +110,7 @@ impl Renderer {
 
         let (gpu, layouts) = (&self.gpu, self.pipelines.layouts());
         let sky = self.skies.get(gpu, &layouts.picture, &list.sky.sky, may_wait);
+        self.meshes.paint.begin_frame(may_wait);
         let batch = self.meshes.prepare(gpu, layouts, &list.meshes, eye, self.upload_budget);
         self.foreground.overlay.write(gpu, &list.overlay);
         self.foreground.billboards.prepare(gpu, layouts, target.billboards);
@@ -151,7 +152,7 @@ impl Renderer {
         }
         gpu.queue.submit([encoder.finish()]);
         self.pipelines.end_frame();
-        self.is_behind = self.pipelines.misses() > 0 || sky.sky != list.sky.sky;
+        self.is_behind = self.pipelines.misses() > 0 || sky.sky != list.sky.sky || self.meshes.paint.shows_drafts();
     }
 
     /// Returns whether this frame may wait. A first one orders all that later ones could need, whatever their meshes.

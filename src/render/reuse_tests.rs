@@ -85,7 +85,14 @@ fn painted_square(left: f32, raster: &Arc<Raster>) -> DrawList {
     let underlay = Underlay { role: Role::BaseColor, material: material.clone(), factors: material.factors };
     let base = BaseLayer::new(underlay, vec![Piece { mesh: mesh.clone(), placed: Affine::default() }], raster.size());
     let mut draw = draw_of(&mesh, &material, 0.0);
-    draw.paint[0] = Some(PaintDraw { key: 1, raster: raster.clone(), padding: base.padding().clone(), covers: false });
+    draw.paint[0] = Some(PaintDraw {
+        key: 1,
+        raster: raster.clone(),
+        padding: base.atlas.padding().clone(),
+        covers: false,
+        metres_per_unit: 1.0,
+        is_draft: false,
+    });
     DrawList { meshes: vec![draw], ..DrawList::default() }
 }
 
@@ -216,5 +223,30 @@ fn everything_on_the_gpu_has_a_label() {
                 assert!(fields.starts_with("label:"), "a {kind} in {}", path.display());
             }
         }
+    }
+}
+
+#[test]
+fn a_draft_stays_on_show_until_all_of_the_real_image_is_sent() {
+    let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
+    let (mut renderer, texture) =
+        (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture("test", [64, 64], 1, PICTURE_FORMAT).unwrap());
+    renderer.is_live = true;
+    let views = &[View::symmetric(Pose::default(), 0.5, 1.0, 0.1)];
+    let mut draw = |list: &DrawList| {
+        renderer.draw(list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+        (gpu.read(&texture, 0).unwrap()[(32, 32)], renderer.is_behind)
+    };
+    let even = |side: u32, color: [u8; 4]| {
+        painted_square(0.7, &Arc::new(Raster::of_image(&RgbaImage::from_pixel(side, side, color.into()), [side; 2])))
+    };
+    let (mut drafted, real) = (even(64, [255, 0, 0, 255]), even(2048, [0, 0, 255, 255]));
+    drafted.meshes[0].paint[0].as_mut().unwrap().is_draft = true;
+    let (of_draft, mut is_behind) = draw(&drafted);
+    assert!(is_behind && of_draft[0] > of_draft[2]);
+    while is_behind {
+        let pixel;
+        (pixel, is_behind) = draw(&real);
+        assert!(if is_behind { pixel == of_draft } else { pixel[2] > pixel[0] + 100 }, "{pixel:?}");
     }
 }

@@ -2,6 +2,7 @@
 
 use super::MeshDraw;
 use super::geometry::BUFFERS;
+use super::materials::own_occlusion_map;
 use super::output::{Attachments, Output};
 use super::pipeline_key::{PipelineKey, Shader};
 use crate::geometry::Topology;
@@ -17,8 +18,10 @@ pub struct Variant {
     has_base_map: bool,
     has_other_maps: bool,
     has_extension_maps: bool,
+    has_own_occlusion_map: bool,
     has_paint: bool,
     has_other_paint: bool,
+    has_height: bool,
     has_glow: bool,
     has_cursor: bool,
     has_clearcoat: bool,
@@ -71,8 +74,10 @@ impl Variant {
             has_base_map: has_map(MapKind::BaseColor),
             has_other_maps: MapKind::CORE.into_iter().skip(1).any(has_map),
             has_extension_maps: MapKind::of_extensions().any(has_map),
+            has_own_occlusion_map: own_occlusion_map(material).is_some(),
             has_paint: draw.paint[0].is_some(),
-            has_other_paint: draw.paint[1..].iter().any(Option::is_some),
+            has_other_paint: draw.paint[1..Role::Height as usize].iter().any(Option::is_some),
+            has_height: draw.paint[Role::Height as usize].is_some(),
             has_glow: draw.glow.is_some(),
             has_cursor: draw.takes_cursor,
             has_clearcoat: extensions.clearcoat > 0.0,
@@ -114,6 +119,8 @@ impl Variant {
             ("has_other_maps", self.has_other_maps && (reads_emission || self.is_glass)),
             ("has_other_paint", self.has_other_paint && reads_emission),
             ("has_extension_maps", self.has_extension_maps && (is_shaded || self.is_glass)),
+            ("has_own_occlusion_map", self.has_own_occlusion_map && is_shaded),
+            ("has_height", self.has_height && is_shaded),
             ("has_glow", self.has_glow && is_shown),
             ("has_cursor", self.has_cursor && is_shown),
             ("has_clearcoat", self.has_clearcoat && is_shaded),

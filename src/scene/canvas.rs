@@ -12,7 +12,7 @@ use crate::geometry::uv::{self, Patch, Verdict};
 use crate::geometry::{Mesh, unwrap};
 use crate::jobs::Progress;
 use crate::material::MapKind;
-use crate::paint::{self, BaseLayer, Channel, Content, Layer, MAX_RESOLUTION, Piece, Role, TextureSet};
+use crate::paint::{self, Atlas, BaseLayer, Channel, MAX_RESOLUTION, PaintStack, Piece, Raster, Role, TextureSet};
 use crate::scene::links;
 
 const DEFAULT_RESOLUTION: u32 = 2048;
@@ -38,6 +38,8 @@ pub enum UvChoice {
 #[derive(Clone, Debug)]
 pub struct CanvasRequest {
     pub channel: String,
+    /// A new channel is the height, whatever its name.
+    pub is_height: bool,
     pub resolution: Option<u32>,
     pub uv: Option<UvChoice>,
     /// The longest side that the graphics device can hold.
@@ -46,7 +48,7 @@ pub struct CanvasRequest {
 
 impl CanvasRequest {
     pub fn of(channel: &str) -> Self {
-        Self { channel: channel.into(), resolution: None, uv: None, largest: MAX_RESOLUTION }
+        Self { channel: channel.into(), is_height: false, resolution: None, uv: None, largest: MAX_RESOLUTION }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -87,11 +89,21 @@ pub fn pieces(scene: &Scene, owner: ObjectId, slot: usize) -> Vec<Piece> {
     parts.map(|(_, part, placed)| Piece { mesh: part.mesh.clone(), placed }).collect()
 }
 
-/// A channel's texture set for each material. Hidden nodes are spared, and so are those that fail `takes_paint`.
+/// Those pieces with the UVs that the paint has; or, before there is any paint, with the material's own.
+pub fn pieces_with_uvs(scene: &Scene, owner: &Object, slot: usize) -> Vec<Piece> {
+    let pieces = pieces(scene, owner.id, slot);
+    if owner.slots[slot].paint_uvs.is_some() || owner.properties.shape.is_some() {
+        return pieces;
+    }
+    let meshes = on_own_uvs(patches(&owner.slots[slot], &pieces));
+    pieces.iter().zip(meshes).map(|(piece, mesh)| Piece { mesh, placed: piece.placed }).collect()
+}
+
+/// A texture set of its size for each material. Hidden nodes are spared, and so are those that fail `takes_paint`.
 pub fn texture_sets(
     scene: &Scene,
     owner: &Object,
-    channel: &Channel,
+    sizes: &[[u32; 2]],
     takes_paint: impl Fn(ObjectId) -> bool,
 ) -> Vec<TextureSet> {
     let bare = |(slot, &size): (&Slot, _)| TextureSet {
@@ -100,7 +112,7 @@ pub fn texture_sets(
         size,
         double_sided: slot.material.double_sided,
     };
-    let mut sets: Vec<TextureSet> = owner.slots.iter().zip(&channel.sizes).map(bare).collect();
+    let mut sets: Vec<TextureSet> = owner.slots.iter().zip(sizes).map(bare).collect();
     let parts = scene.parts_within(owner.id);
     for (of_node, index) in parts.chunk_by(|(a, ..), (b, ..)| a.id == b.id).zip(0..) {
         let (node, ..) = of_node[0];
@@ -114,7 +126,7 @@ pub fn texture_sets(
 }
 
 pub fn base_layer(scene: &Scene, owner: &Object, channel: &Channel, slot: usize) -> BaseLayer {
-    BaseLayer::new(owner.underlay(channel.role(), slot), pieces(scene, owner.id, slot), channel.sizes[slot])
+    BaseLayer::new(owner.underlay(channel.role, slot), pieces(scene, owner.id, slot), channel.sizes[slot])
 }
 
 /// Works out the UVs and the channel that are asked for. Paint that is there already moves to the new size or UVs.
@@ -129,7 +141,7 @@ pub fn prepare_canvas(
     request.check()?;
     let mut prepared =
         Prepared { before: scene.members(owner).to_vec(), after: scene.members(owner).to_vec(), findings: Vec::new() };
-    let (mut channels, mut sizes) = (root.channels.clone(), Vec::new());
+    let (mut stack, mut sizes) = (PaintStack::clone(&root.paint), Vec::new());
     let (parts, mut all_pieces) = (scene.parts_within(owner), vec![Vec::new(); root.slots.len()]);
     let triangles = parts.iter().map(|(_, part, _)| part.mesh.triangles.len()).sum();
     parts
@@ -153,27 +165,17 @@ pub fn prepare_canvas(
             parts.zip(moved).for_each(|(part, piece)| part.mesh = piece.mesh.clone());
             Arc::make_mut(&mut prepared.after[0]).slots[index].paint_uvs = Some(*uvs);
         }
-        for channel in &mut channels {
-            let size = request
-                .resolution
-                .filter(|_| channel.name == request.channel)
-                .map_or(channel.sizes[index], |side| [side; 2]);
-            if relaid.is_some() || size != channel.sizes[index] {
-                carry_over(
-                    Arc::make_mut(channel),
-                    index,
-                    &pieces,
-                    relaid.as_ref().map_or(&pieces, |(.., moved)| moved),
-                    size,
-                );
-            }
-        }
+        carry_over(&mut stack, index, request, &pieces, relaid.as_ref().map(|(.., moved)| &moved[..]), progress)?;
         sizes.push(request.size_for(slot, prepared.after[0].slots[index].paint_uvs.unwrap_or(PaintUvs::Own)));
     }
-    if root.channel(&request.channel).is_none() {
-        channels.push(Arc::new(Channel::new(&request.channel, sizes)));
+    if stack.channel(&request.channel).is_none() {
+        let role = if request.is_height { Role::Height } else { Role::of(&request.channel) };
+        ensure!(role == Role::Free || stack.channel_of(role).is_none(), "{} has a height channel", root.name());
+        stack.add_canvas(Channel::new(&request.channel, role, sizes))?;
     }
-    Arc::make_mut(&mut prepared.after[0]).channels = channels;
+    if stack != *root.paint {
+        Arc::make_mut(&mut prepared.after[0]).paint = Arc::new(stack);
+    }
     Ok(prepared)
 }
 
@@ -194,8 +196,8 @@ pub fn adopt(scene: &mut Scene, prepared: &Prepared) -> Result<()> {
         // Not `edit`: new UVs alone do not make a model differ from its file.
         if let Some(index) = scene.index_of(after.id) {
             let object = Arc::make_mut(&mut scene.objects[index]);
-            (object.parts, object.slots, object.channels) =
-                (after.parts.clone(), after.slots.clone(), after.channels.clone());
+            (object.parts, object.slots, object.paint) =
+                (after.parts.clone(), after.slots.clone(), after.paint.clone());
         }
     }
     prepared.after.first().into_iter().for_each(|owner| links::share(scene, owner.id));
@@ -214,13 +216,7 @@ fn lay_out(
     if root.properties.shape.is_some() || pieces.is_empty() || request.uv.is_none() && slot.paint_uvs.is_some() {
         return Ok(None);
     }
-    let own_uvs = |mesh: &Mesh| {
-        slot.material.map(MapKind::BaseColor).map_or_else(|| mesh.uvs[0].clone(), |base| base.uvs_on(mesh))
-    };
-    let patches: Vec<Patch> = pieces
-        .iter()
-        .map(|piece| Patch { mesh: &piece.mesh, placed: piece.placed, uvs: own_uvs(&piece.mesh) })
-        .collect();
+    let patches = patches(slot, pieces);
     let verdict = uv::judge(&patches);
     let uvs = match (request.uv, verdict) {
         (Some(UvChoice::Keep), Verdict::Missing) => anyhow::bail!("it has no UVs to keep"),
@@ -247,16 +243,50 @@ fn lay_out(
     )))
 }
 
-fn carry_over(channel: &mut Channel, texture_set: usize, from: &[Piece], to: &[Piece], size: [u32; 2]) {
-    let rasters: Vec<_> =
-        channel.all().filter_map(|layer| layer.rasters().get(texture_set)).map(|raster| &**raster).collect();
-    let mut moved = paint::transfer(&rasters, from, to, size).into_iter();
-    Layer::visit_mut(&mut channel.layers, &mut |layer| {
-        if let Content::Pixels(rasters) = &mut layer.content {
-            moved.next().into_iter().for_each(|raster| rasters[texture_set] = Arc::new(raster));
+/// Each piece with the UVs of its base colour map, or else its first.
+fn patches<'a>(slot: &Slot, pieces: &'a [Piece]) -> Vec<Patch<'a>> {
+    let own_uvs = |mesh: &Mesh| {
+        slot.material.map(MapKind::BaseColor).map_or_else(|| mesh.uvs[0].clone(), |base| base.uvs_on(mesh))
+    };
+    pieces.iter().map(|piece| Patch { mesh: &piece.mesh, placed: piece.placed, uvs: own_uvs(&piece.mesh) }).collect()
+}
+
+/// Moves one material's paint onto the `relaid` UVs, if there are any, and to the resolution that is asked for. Masks
+/// grow with the finest channel.
+fn carry_over(
+    stack: &mut PaintStack,
+    texture_set: usize,
+    request: &CanvasRequest,
+    from: &[Piece],
+    relaid: Option<&[Piece]>,
+    progress: &Progress,
+) -> Result<()> {
+    let asked = request.resolution.map(|side| [side; 2]);
+    let is_driving = Role::of(&request.channel) != Role::Free || request.is_height;
+    let is_driving = stack.channel(&request.channel).map_or(is_driving, |channel| channel.role != Role::Free);
+    stack.remake_rasters(|channel, layers| {
+        let role = channel.as_ref().map_or(Role::Free, |channel| channel.role);
+        let size = match channel {
+            Some(channel) => {
+                let size = &mut channel.sizes[texture_set];
+                *size = asked.filter(|_| channel.name == request.channel).unwrap_or(*size);
+                *size
+            }
+            None => {
+                let own = layers.iter().map(|rasters| rasters[texture_set].size());
+                own.chain(asked.filter(|_| is_driving)).max().unwrap_or([1; 2])
+            }
+        };
+        let moving = layers.iter_mut().map(|rasters| &mut rasters[texture_set]);
+        let moving: Vec<&mut Arc<Raster>> = moving.filter(|raster| relaid.is_some() || raster.size() != size).collect();
+        if !moving.is_empty() {
+            let rasters: Vec<_> = moving.iter().map(|raster| Arc::clone(raster)).collect();
+            let to = Atlas::shared(relaid.unwrap_or(from).to_vec(), size);
+            let moved = paint::transfer(&rasters, role, from, &to, progress)?;
+            moving.into_iter().zip(moved).for_each(|(raster, moved)| *raster = moved);
         }
-    });
-    channel.sizes[texture_set] = size;
+        Ok(())
+    })
 }
 
 /// Copies of the meshes with the paint on their own UVs. Instances of one mesh stay instances.

@@ -62,6 +62,7 @@ pub enum EditKind {
     #[strum(to_string = "Move layer")]
     MoveLayer,
     Merge,
+    Mask,
 
     Paint,
     Erase,

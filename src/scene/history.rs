@@ -130,10 +130,7 @@ fn bytes_beyond(old: &Scene, new: &Scene) -> usize {
         }
         let meshes =
             old.meshes().filter(|_| new.is_none_or(|new| !old.has_same_meshes(new))).map(|mesh| mesh.byte_size());
-        let paint = old
-            .channels
-            .iter()
-            .map(|channel| channel.bytes_beyond(new.and_then(|new| new.channel(&channel.name)).map(|kept| &**kept)));
+        let paint = [old.paint.bytes_beyond(new.map(|new| &*new.paint))];
         let images = old.slots.iter().filter(|_| new.is_none()).flat_map(|slot| slot.material.images());
         size_of::<Object>() + meshes.chain(paint).chain(images.map(|image| image.pixels.len())).sum::<usize>()
     };
@@ -146,7 +143,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::paint::{Channel, Content};
+    use crate::paint::{Channel, Role};
     use crate::scene::{ObjectId, Properties};
 
     fn document() -> (Document, ObjectId) {
@@ -181,10 +178,11 @@ mod tests {
         let mut tiles = Vec::new();
         for stroke in 0..500 {
             edit(&mut document, id, None, |object| {
-                object.channels.resize_with(1, || Arc::new(Channel::new("mask", vec![[4096; 2]])));
-                let Content::Pixels(rasters) = &mut Arc::make_mut(&mut object.channels[0]).layers[0].content else {
-                    panic!()
-                };
+                let paint = Arc::make_mut(&mut object.paint);
+                if paint.channels.is_empty() {
+                    paint.add_canvas(Channel::new("mask", Role::Free, vec![[4096; 2]])).unwrap();
+                }
+                let rasters = &mut paint.layers.get_mut(paint.layers.top()[0].id).unwrap().sheets[0].rasters;
                 let tile = Arc::new([[stroke as u8, 0, 0, 255]; 4096]);
                 tiles.push(Arc::downgrade(&tile));
                 Arc::make_mut(&mut rasters[0]).set_tile(0, tile);

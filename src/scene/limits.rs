@@ -8,7 +8,6 @@ use serde::de::DeserializeOwned;
 
 use super::{Object, ObjectId, Scene};
 use crate::limits::{self, Limit};
-use crate::paint::Layer;
 use crate::scene::size;
 
 /// An object that an edit touched, and what it was before, unless it is new.
@@ -74,10 +73,7 @@ fn check_object(scene: &Scene, change: &Change) -> Result<()> {
         limits::NODES.check(scene.members(now.id).len() - 1)?;
     }
     if change.has_new_paint() {
-        for channel in &now.channels {
-            limits::LAYERS.check(channel.all().count())?;
-            Layer::walk(&channel.layers).try_for_each(|(_, depth)| limits::FOLDERS.check(depth))?;
-        }
+        now.paint.layers.check_limits()?;
     }
     Ok(())
 }
@@ -118,7 +114,7 @@ impl Change<'_> {
     }
 
     fn has_new_paint(&self) -> bool {
-        self.was.is_none_or(|was| !was.channels.iter().map(Arc::as_ptr).eq(self.now.channels.iter().map(Arc::as_ptr)))
+        self.was.is_none_or(|was| !Arc::ptr_eq(&was.paint, &self.now.paint))
     }
 
     fn may_take_more_room(&self) -> bool {

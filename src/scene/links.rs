@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::{Object, ObjectId, Scene};
-use crate::paint::Channel;
+use crate::paint::PaintStack;
 
 /// The other objects that this one is linked to.
 pub fn twins<'a>(scene: &'a Scene, owner: &'a Object) -> impl Iterator<Item = &'a Arc<Object>> {
@@ -44,8 +44,8 @@ pub fn share(scene: &mut Scene, owner: ObjectId) {
         for (member, original) in scene.objects[first..].iter_mut().zip(&originals) {
             if original.model.is_none() {
                 let twin = Arc::make_mut(member);
-                (twin.properties.shape, twin.slots, twin.channels) =
-                    (original.properties.shape, original.slots.clone(), original.channels.clone());
+                (twin.properties.shape, twin.slots, twin.paint) =
+                    (original.properties.shape, original.slots.clone(), original.paint.clone());
             } else if !member.has_same_meshes(original) {
                 Arc::make_mut(member).parts.clone_from(&original.parts);
             }
@@ -57,20 +57,9 @@ pub fn share(scene: &mut Scene, owner: ObjectId) {
 pub fn edit_paint<T>(
     scene: &mut Scene,
     owner: ObjectId,
-    change: impl FnOnce(&mut Vec<Arc<Channel>>) -> Result<T>,
+    change: impl FnOnce(&mut PaintStack) -> Result<T>,
 ) -> Result<T> {
-    let result = change(&mut scene.edit(owner).context("the object is gone")?.channels);
+    let result = change(Arc::make_mut(&mut scene.edit(owner).context("the object is gone")?.paint));
     share(scene, owner);
     result
-}
-
-pub fn edit_channel<T>(
-    scene: &mut Scene,
-    owner: ObjectId,
-    name: &str,
-    change: impl FnOnce(&mut Channel) -> Result<T>,
-) -> Result<T> {
-    edit_paint(scene, owner, |channels| {
-        change(Arc::make_mut(channels.iter_mut().find(|channel| channel.name == name).context("the channel is gone")?))
-    })
 }

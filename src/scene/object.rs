@@ -12,7 +12,7 @@ use crate::checked::{self, Numbers, Patchable};
 use crate::forces::{Force, ForceKind, LayerIndex};
 use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3, Volume};
 use crate::material::{Alpha, Factors, Material, Srgb};
-use crate::paint::{Channel, Role, Underlay};
+use crate::paint::{PaintStack, Role, Underlay};
 
 /// Never used twice, so an id from before an undo or from another scene cannot name the wrong object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -262,8 +262,8 @@ pub struct Object {
     pub is_model: bool,
     /// Empty in a node.
     pub slots: Vec<Slot>,
-    /// The paint, which covers all of its materials and nodes.
-    pub channels: Vec<Arc<Channel>>,
+    /// It covers all of its materials and nodes.
+    pub paint: Arc<PaintStack>,
     pub source: Option<Source>,
     /// Its file has a rig or animation.
     pub is_rigged: bool,
@@ -285,7 +285,7 @@ impl Object {
             parts: Vec::new(),
             wires: Vec::new(),
             slots,
-            channels: Vec::new(),
+            paint: Arc::default(),
             source: None,
             is_rigged: false,
             link: None,
@@ -307,17 +307,17 @@ impl Object {
         self.parts.iter().map(|part| &part.mesh).chain(&self.wires)
     }
 
+    pub fn without_paint(&self) -> Self {
+        Self { paint: Arc::default(), ..self.clone() }
+    }
+
     pub fn is_painted(&self) -> bool {
-        self.channels.iter().any(|channel| (0..self.slots.len()).any(|texture_set| channel.changes(texture_set)))
+        self.paint.channels.iter().any(|channel| self.paint.is_painted_in(channel))
     }
 
     /// The names of the channels that its forces keep to.
     pub fn pulling_channels(&self) -> impl Iterator<Item = &str> {
         self.properties.forces.iter().filter(|force| force.enabled).filter_map(|force| force.paint.as_deref())
-    }
-
-    pub fn channel(&self, name: &str) -> Option<&Arc<Channel>> {
-        self.channels.iter().find(|channel| channel.name == name)
     }
 
     /// Whether it is shown by a sign in Edit mode, having no surface to click on.
@@ -349,10 +349,7 @@ impl Object {
     }
 
     pub(super) fn is_same(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Arc<Channel>, &Arc<Channel>)| Arc::ptr_eq(a, b) || a == b;
-        self.is_same_but_paint(other)
-            && self.channels.len() == other.channels.len()
-            && self.channels.iter().zip(&other.channels).all(same)
+        self.is_same_but_paint(other) && (Arc::ptr_eq(&self.paint, &other.paint) || self.paint == other.paint)
     }
 
     /// In the variant that it wears.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::{CanvasRequest, Model, Object, ObjectId, PaintUvs, Scene};
 use crate::geometry::Mesh;
 use crate::jobs::Progress;
-use crate::paint::{Channel, Content, Layer, Piece, Projection, Raster};
+use crate::paint::{Atlas, PaintStack, Piece, Projection, Raster, Role};
 use crate::scene::canvas;
 use crate::scene::links;
 
@@ -18,7 +18,7 @@ pub fn reload(scene: &mut Scene, id: ObjectId, model: &Model, progress: &Progres
     let before = scene.clone();
     let old = before.get(id).context("the object is gone")?;
     let new = replace_model(scene, old, model);
-    if let Some(channel) = old.channels.first().filter(|_| !scene.parts_within(new).is_empty()) {
+    if let Some(channel) = old.paint.channels.first().filter(|_| !scene.parts_within(new).is_empty()) {
         let mut request = CanvasRequest {
             resolution: channel.sizes.iter().flatten().max().copied(),
             ..CanvasRequest::of(&channel.name)
@@ -28,7 +28,7 @@ pub fn reload(scene: &mut Scene, id: ObjectId, model: &Model, progress: &Progres
             old.slots.iter().all(|slot| slot.paint_uvs == Some(PaintUvs::New)).then_some(super::UvChoice::Unwrap);
         canvas::adopt(scene, &canvas::prepare_canvas(scene, new, &request, progress)?)?;
         let carried = carry_paint((&before, old), (scene, scene.get(new).context("the object is gone")?), progress)?;
-        scene.edit(new).context("the object is gone")?.channels = carried;
+        scene.edit(new).context("the object is gone")?.paint = Arc::new(carried);
     }
     for twin in links::twins(&before, old) {
         let twin = replace_model(scene, twin, model);
@@ -73,7 +73,7 @@ fn carry_paint(
     (before, old): (&Scene, &Object),
     (after, new): (&Scene, &Object),
     progress: &Progress,
-) -> Result<Vec<Arc<Channel>>> {
+) -> Result<PaintStack> {
     let texture_sets = |scene: &Scene, owner: &Object| {
         (0..owner.slots.len()).map(|slot| canvas::pieces(scene, owner.id, slot)).collect::<Vec<_>>()
     };
@@ -85,27 +85,24 @@ fn carry_paint(
             |index: &usize| old.slots.get(*index).is_some_and(|old| old.material.name == new.slots[slot].material.name);
         std::iter::once(slot).chain(0..old.slots.len()).find(is_namesake).unwrap_or(slot.min(old.slots.len() - 1))
     };
-    let carry = |channel: &Arc<Channel>| {
-        let sizes: Vec<[u32; 2]> = (0..to.len()).map(|slot| channel.sizes[forebear(slot)]).collect();
-        let layers: Vec<&[Arc<Raster>]> =
-            channel.all().map(Layer::rasters).filter(|rasters| !rasters.is_empty()).collect();
+    let mut stack = PaintStack::clone(&old.paint);
+    let mask_sizes = stack.finest_sizes();
+    stack.remake_rasters(|channel, layers| {
+        let (role, old_sizes) = channel.as_ref().map_or((Role::Free, &mask_sizes), |own| (own.role, &own.sizes));
+        let sizes: Vec<[u32; 2]> = (0..to.len()).map(|slot| old_sizes[forebear(slot)]).collect();
         let mut carried = vec![Vec::new(); layers.len()];
         for (slot, pieces) in to.iter().enumerate() {
             let rasters = if has_same_uvs(&from[forebear(slot)], pieces) {
                 layers.iter().map(|rasters| rasters[forebear(slot)].clone()).collect()
             } else {
-                projection.lay(&layers, pieces, sizes[slot], progress)?
+                let layers: Vec<&[Arc<Raster>]> = layers.iter().map(Vec::as_slice).collect();
+                projection.lay(&layers, role, &Atlas::shared(pieces.clone(), sizes[slot]), progress)?
             };
             carried.iter_mut().zip(rasters).for_each(|(layer, raster)| layer.push(raster));
         }
-        let (mut channel, mut carried) = (Channel::clone(channel), carried.into_iter());
-        channel.sizes = sizes;
-        Layer::visit_mut(&mut channel.layers, &mut |layer| {
-            if let Content::Pixels(rasters) = &mut layer.content {
-                *rasters = carried.next().unwrap_or_default();
-            }
-        });
-        Ok(Arc::new(channel))
-    };
-    old.channels.iter().map(carry).collect()
+        layers.swap_with_slice(&mut carried);
+        channel.into_iter().for_each(|channel| channel.sizes.clone_from(&sizes));
+        Ok(())
+    })?;
+    Ok(stack)
 }

@@ -97,8 +97,14 @@ impl Tally {
     }
 
     fn paint(&mut self, owner: &Object) {
-        for layer in owner.channels.iter().flat_map(|channel| channel.all()) {
-            self.describe(text_bytes::LAYER + layer.name().len());
+        for pattern in owner.paint.patterns() {
+            self.describe(text_bytes::MAP + pattern.name.len());
+            if self.store(pattern, pattern.file.as_ref().map_or(pattern.byte_size(), Vec::len)) {
+                self.size.pixels += pattern.pixel_count();
+            }
+        }
+        for layer in owner.paint.layers.all() {
+            self.describe(text_bytes::LAYER * (1 + layer.sheets.len()) + layer.name.len());
             for raster in layer.rasters() {
                 let tiles = raster.tiles().iter().flatten().count();
                 self.describe(if tiles == 0 { 0 } else { text_bytes::ENTRY_NAME });

@@ -42,6 +42,20 @@ pub struct Filtered {
     pub reflections: Vec<HalfImage>,
 }
 
+impl Filtered {
+    /// What a surface of this roughness mirrors from a direction; or with no roughness, what a matt one that faces it shows.
+    pub fn light_from(&self, direction: Vec3, roughness: Option<f32>) -> Vec3 {
+        let last = self.reflections.len() - 1;
+        let map =
+            &self.reflections[roughness.map_or(last, |roughness| ((roughness * 10.0).round() as usize).min(last - 1))];
+        let side = map.size[0] as usize;
+        let [x, y] = octahedral::place_of(direction).map(|along| along.clamp(0.0, 0.9999) * (side - 1) as f32);
+        let texel = |x: usize, y: usize| Vec3::from_fn(|part, _| map.texels[y * side + x][part].to_f32());
+        let row = |y: usize| texel(x as usize, y).lerp(&texel(x as usize + 1, y), x.fract());
+        row(y as usize).lerp(&row(y as usize + 1), y.fract())
+    }
+}
+
 impl Default for Sky {
     fn default() -> Self {
         Self::BuiltIn(BuiltIn::Space)

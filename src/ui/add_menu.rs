@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::Desk;
-use super::browser::Purpose;
+use super::purpose::Purpose;
 use super::theme::{Icon, worded};
 use crate::editor::commands::SceneCommand;
 use crate::forces::{Force, ForceKind};

@@ -4,105 +4,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Layout, Ui};
 
+use super::purpose::Purpose;
 use super::theme::{self, Icon, worded};
-use super::{Desk, form};
-use crate::checked::Change;
-use crate::editor::commands::{BrushCommand, FileCommand, ForceChange, ForceCommand, LayerCommand, NewLayer};
-use crate::editor::{Command, Editor};
-use crate::forces::Force;
-use crate::formats;
-use crate::geometry::Ray;
-use crate::paint::Brush;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
-    Open,
-    /// With what was waiting for the save.
-    Save {
-        then: Option<Box<Command>>,
-    },
-    SaveScene,
-    Import {
-        onto: Ray,
-    },
-    StandIn {
-        object: String,
-        index: usize,
-    },
-    Sky,
-    Tip,
-    ImageLayer {
-        material: usize,
-    },
-    ExportPng,
-    ExportOra,
-    ExportGlb,
-    ExportSelection,
-    ExportFolder,
-}
-
-impl Purpose {
-    fn title(&self) -> &'static str {
-        match self {
-            Self::Open => "Open a model, a scene or a project",
-            Self::Save { .. } => "Save the project",
-            Self::SaveScene => "Save the scene as TOML",
-            Self::Import { .. } => "Add a model to the scene",
-            Self::StandIn { .. } => "Choose a mesh to stand in",
-            Self::Sky => "Choose an image for the sky",
-            Self::Tip => "Choose an image for the brush's tip",
-            Self::ImageLayer { .. } => "Add an image as a layer",
-            Self::ExportPng => "Export this channel as PNG",
-            Self::ExportOra => "Export this channel with its layers",
-            Self::ExportGlb => "Export the scene as GLB",
-            Self::ExportSelection => "Export the selection as GLB",
-            Self::ExportFolder => "Export all paint into a folder",
-        }
-    }
-
-    /// The extension of what it writes, if it writes.
-    fn writes(&self) -> Option<&'static str> {
-        match self {
-            Self::Open
-            | Self::Import { .. }
-            | Self::StandIn { .. }
-            | Self::Sky
-            | Self::Tip
-            | Self::ImageLayer { .. } => None,
-            Self::ExportOra => Some("ora"),
-            Self::Save { .. } => Some(formats::PROJECT),
-            Self::SaveScene => Some("toml"),
-            Self::ExportPng => Some("png"),
-            Self::ExportGlb | Self::ExportSelection => Some("glb"),
-            Self::ExportFolder => Some(""),
-        }
-    }
-
-    fn command(self, path: PathBuf, pack: bool) -> Command {
-        let name = path.to_string_lossy().into_owned();
-        let export = |path, pack, selection| FileCommand::Export { path, pack, selection }.into();
-        match self {
-            Self::Open | Self::Sky => Command::open(path),
-            Self::Import { onto } => FileCommand::Import { path, onto: Some(onto) }.into(),
-            Self::Save { then } => FileCommand::Save { path: Some(path), then }.into(),
-            Self::SaveScene => FileCommand::Save { path: Some(path), then: None }.into(),
-            Self::StandIn { object, index } => {
-                let change = Change::<Force>::of(|force| {
-                    force.model = Some(Some(name));
-                    force.shape = Some(None);
-                });
-                ForceCommand::Force(ForceChange { object, index, change }).into()
-            }
-            Self::Tip => BrushCommand::change(Change::<Brush>::of(|brush| brush.tip = Some(Some(name)))).into(),
-            Self::ImageLayer { material } => {
-                LayerCommand::AddLayer(NewLayer { image: Some(path), material, ..NewLayer::default() }).into()
-            }
-            Self::ExportPng | Self::ExportOra | Self::ExportGlb => export(path, false, false),
-            Self::ExportSelection => export(path, false, true),
-            Self::ExportFolder => export(path.join(""), pack, false),
-        }
-    }
-}
+use super::{Desk, form, texture_export};
+use crate::editor::Editor;
+use crate::formats::{self, ExportPreset};
 
 #[derive(Default)]
 pub struct Browsing {
@@ -111,6 +17,7 @@ pub struct Browsing {
     pub read_from: Option<PathBuf>,
     exported_to: Option<PathBuf>,
     pack: bool,
+    preset: ExportPreset,
 }
 
 impl Browsing {
@@ -167,12 +74,9 @@ impl Browser {
                 .active_channel()
                 .map(|(_, channel)| channel.name.as_str())
                 .filter(|name| *name != "base_color" && matches!(extension, "png" | "ora"));
-            let stem = [
-                subject.map_or("scene", |owner| owner.name()),
-                channel.unwrap_or(if is_whole { "scene" } else { "painted" }),
-            ]
-            .map(formats::file_stem_for)
-            .join("-");
+            let stem = [subject.map_or("scene", |owner| owner.name()), channel.unwrap_or(browser.purpose.ending())]
+                .map(formats::file_stem_for)
+                .join("-");
             let names = (1..).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") });
             let mut names = names.map(|stem| if extension.is_empty() { stem } else { format!("{stem}.{extension}") });
             browser.name = names.find(|name| !browser.folder.join(name).exists()).unwrap_or_default();
@@ -185,6 +89,9 @@ impl Browser {
             Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
             None if matches!(self.purpose, Purpose::Tip | Purpose::ImageLayer { .. }) => {
                 ["png", "jpg", "jpeg", "webp"].contains(&formats::extension_of(path).as_str())
+            }
+            None if matches!(self.purpose, Purpose::MaterialImage { .. } | Purpose::MapFolder(_)) => {
+                formats::PATTERNS.contains(&formats::extension_of(path).as_str())
             }
             None if self.purpose == Purpose::Sky => formats::is_sky(path),
             None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
@@ -279,7 +186,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     let Some(mut browser) = desk.panels.browser.open.take() else { return };
     ui.strong(browser.purpose.title());
     browser.places(ui);
-    let has_keys = desk.panels.is_on_wrist && browser.purpose.writes().is_some();
+    let has_textures = browser.purpose == Purpose::ExportTextures;
+    let has_keys = desk.panels.is_on_wrist && browser.purpose.writes().is_some() && !has_textures;
+    let height = if has_textures { (height - texture_export::HEIGHT).max(44.0) } else { height };
     let mut is_chosen = browser.list(ui, if has_keys { (height - 108.0).max(22.0) } else { height });
     if has_keys {
         keyboard(ui, &mut browser.name, browser.purpose.writes().unwrap_or_default());
@@ -300,15 +209,25 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         form::choice(ui, "For material", material, &Vec::from_iter(names.enumerate()));
     }
     let (path, mut is_cancelled) = (browser.path(), false);
+    if has_textures {
+        texture_export::show(ui, &mut desk.panels.browser.preset, &path, &desk.bench.project);
+    }
+    let takes_this_folder = matches!(browser.purpose, Purpose::MapFolder(_));
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let verb = match browser.purpose.writes() {
                 Some(_) if path.is_file() => "Replace",
                 Some("toml" | formats::PROJECT) => "Save",
                 Some(_) => "Export",
+                None if takes_this_folder => "Use this folder",
                 None => "Open",
             };
-            is_chosen |= ui.add_enabled(!browser.name.trim().is_empty(), Button::new(verb).selected(true)).clicked();
+            is_chosen |= ui
+                .add_enabled(
+                    takes_this_folder || has_textures || !browser.name.trim().is_empty(),
+                    Button::new(verb).selected(true),
+                )
+                .clicked();
             is_cancelled = ui.button("Cancel").clicked();
             if browser.purpose == Purpose::ExportFolder {
                 ui.checkbox(&mut desk.panels.browser.pack, "Pack ORM")
@@ -316,12 +235,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
             }
         });
     });
-    if is_chosen && path.is_dir() && browser.purpose != Purpose::ExportFolder {
+    if is_chosen && path.is_dir() && browser.purpose.writes() != Some("") && !takes_this_folder {
         browser.enter(path.canonicalize().unwrap_or(path));
         (browser.name, browser.is_new) = (String::new(), true);
     } else if is_chosen {
         desk.panels.browser.remember(&browser.purpose, &path);
-        return desk.send(browser.purpose.command(path, desk.panels.browser.pack));
+        let Browsing { pack, preset, .. } = desk.panels.browser;
+        return desk.send(browser.purpose.command(path, pack, preset, &desk.bench.project));
     }
     desk.panels.browser.open = (!is_cancelled).then_some(browser);
 }

@@ -17,6 +17,18 @@ fn from_hsv([hue, saturation, value]: [f32; 3]) -> Srgb {
 }
 
 pub fn picker(ui: &mut Ui, color: &mut Srgb, recent: &[Srgb]) {
+    wells(ui, color, recent);
+    form::row(ui, "Hex", |ui, label| hex(ui, color, ui.available_width()).labelled_by(label));
+}
+
+pub fn hex(ui: &mut Ui, color: &mut Srgb, width: f32) -> egui::Response {
+    let (response, typed) = form::text_field(ui, "Hex", &String::from(*color), width);
+    *color = typed.and_then(|typed| Srgb::try_from(typed).ok()).unwrap_or(*color);
+    response
+}
+
+/// The picker without its hex. The row of recent colours is there even while it is empty, so nothing below it moves.
+pub fn wells(ui: &mut Ui, color: &mut Srgb, recent: &[Srgb]) {
     // Grey has no hue, and black no saturation, so the picker remembers its own.
     let id = ui.scope_id().with("hsv");
     let remembered = ui.data(|data| data.get_temp::<[f32; 3]>(id)).filter(|hsv| from_hsv(*hsv) == *color);
@@ -35,12 +47,7 @@ pub fn picker(ui: &mut Ui, color: &mut Srgb, recent: &[Srgb]) {
     ui.data_mut(|data| data.insert_temp(id, hsv));
     swatches(ui, color, &SWATCHES.map(Srgb::hex));
     let recent: Vec<Srgb> = recent.iter().copied().filter(|own| !SWATCHES.map(Srgb::hex).contains(own)).collect();
-    if !recent.is_empty() {
-        ui.push_id("recent", |ui| swatches(ui, color, &recent)).response.on_hover_text("Recent colours");
-    }
-    if let Some(typed) = form::text(ui, "Hex", &String::from(*color)) {
-        *color = Srgb::try_from(typed).unwrap_or(*color);
-    }
+    ui.push_id("recent", |ui| swatches(ui, color, &recent)).response.on_hover_text("Recent colours");
 }
 
 fn swatches(ui: &mut Ui, color: &mut Srgb, swatches: &[Srgb]) {
@@ -58,6 +65,10 @@ fn swatches(ui: &mut Ui, color: &mut Srgb, swatches: &[Srgb]) {
                 if response.clicked() {
                     *color = swatch;
                 }
+            }
+            for _ in swatches.len()..SWATCHES.len() {
+                let (rect, _) = ui.allocate_exact_size(vec2(side, 17.0), Sense::empty());
+                ui.painter().rect_filled(rect, 4.0, theme::WELL);
             }
         },
     );
@@ -94,15 +105,16 @@ fn field(ui: &mut Ui, name: &str, height: f32, marker: Vec2, color_at: impl Fn(V
 
 /// A row of a form with a swatch that opens the picker.
 pub fn row(ui: &mut Ui, label: &str, color: &mut Srgb) {
-    form::row(ui, label, |ui, label| {
-        let response = ui
-            .add(egui::Button::new("").fill(theme::color(*color)).min_size(vec2(ui.available_width(), 22.0)))
-            .labelled_by(label);
-        egui::Popup::from_toggle_button_response(&response)
-            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| {
-                ui.set_width(250.0);
-                picker(ui, color, &[]);
-            });
+    form::row(ui, label, |ui, label| well(ui, color, ui.available_width()).labelled_by(label));
+}
+
+/// A swatch that opens the picker.
+pub fn well(ui: &mut Ui, color: &mut Srgb, width: f32) -> egui::Response {
+    let response = ui.add(egui::Button::new("").fill(theme::color(*color)).min_size(vec2(width, 22.0)));
+    let popup = egui::Popup::from_toggle_button_response(&response);
+    popup.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(250.0);
+        picker(ui, color, &[]);
     });
+    response
 }

@@ -1,7 +1,7 @@
 //! What a panel reads from and writes to.
 
 use super::Panels;
-use super::browser::Purpose;
+use super::purpose::Purpose;
 use super::questions::Question;
 use crate::checked::{Change, Patchable};
 use crate::editor::commands::FileCommand;

@@ -104,6 +104,13 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, words: &str, enabled: bool) -> bool 
     response.on_hover_text(words).clicked()
 }
 
+/// As `icon_button`, for one that stays lit or opens a popup.
+pub fn icon_toggle(ui: &mut Ui, icon: Icon, words: &str, is_on: bool) -> Response {
+    let response = ui.add(Button::selectable(is_on, theme::glyph(icon)));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), words));
+    response.on_hover_text(words)
+}
+
 pub fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
     ui.separator();
     egui::CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open).show_unindented(ui, contents);
@@ -112,18 +119,24 @@ pub fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&m
 /// A line of text that takes effect when the typing is done. Returns the new text then.
 pub fn text(ui: &mut Ui, label: &str, value: &str) -> Option<String> {
     row(ui, label, |ui, label_id| {
-        let id = ui.scope_id().with((label, value));
-        let mut typed = ui.data_mut(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.into());
-        let response =
-            ui.add(egui::TextEdit::singleline(&mut typed).desired_width(ui.available_width())).labelled_by(label_id);
-        if response.gained_focus() {
-            select_all(ui, response.id, &typed);
-        }
-        let has_focus = response.has_focus();
-        ui.data_mut(|data| if has_focus { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) });
-        (response.lost_focus() && typed != value && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
-            .then_some(typed)
+        let (response, typed) = text_field(ui, label, value, ui.available_width());
+        response.labelled_by(label_id);
+        typed
     })
+}
+
+/// The same without a row, or a label on show.
+pub fn text_field(ui: &mut Ui, name: &str, value: &str, width: f32) -> (Response, Option<String>) {
+    let id = ui.scope_id().with((name, value));
+    let mut typed = ui.data_mut(|data| data.get_temp::<String>(id)).unwrap_or_else(|| value.into());
+    let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width));
+    if response.gained_focus() {
+        select_all(ui, response.id, &typed);
+    }
+    let has_focus = response.has_focus();
+    ui.data_mut(|data| if has_focus { _ = data.insert_temp(id, typed.clone()) } else { data.remove::<String>(id) });
+    let is_done = response.lost_focus() && typed != value && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    (response, is_done.then_some(typed))
 }
 
 /// So that typing replaces the text of this field.

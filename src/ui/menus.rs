@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::browser::Purpose;
+use super::purpose::Purpose;
 use super::{Desk, form, gizmo, object_menu};
 use crate::editor::commands::{AppCommand, FileCommand, LayerCommand, SceneCommand, SimulationCommand, ViewCommand};
 use crate::editor::view::ViewOptions;
@@ -38,6 +38,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Open…", "Ctrl+O", Purpose::Open);
     browse(ui, "Add a model…", "Ctrl+I", Purpose::Import { onto });
     ui.separator();
+    browse(ui, "Export textures for an engine…", "", Purpose::ExportTextures);
     browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);

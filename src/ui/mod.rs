@@ -21,9 +21,11 @@ mod object_menu;
 mod objects;
 mod painting;
 pub mod placards;
+mod purpose;
 mod quantity;
 mod questions;
 mod shortcuts;
+mod texture_export;
 mod theme;
 mod tour;
 mod window;
@@ -117,5 +119,7 @@ impl Panels {
     }
 }
 
+#[cfg(test)]
+mod material_tests;
 #[cfg(test)]
 mod tests;

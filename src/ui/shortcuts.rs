@@ -3,17 +3,23 @@
 use egui::{Event, Ui};
 
 use super::Desk;
-use super::browser::Purpose;
+use super::painting::material::Holder;
+use super::purpose::Purpose;
 use crate::editor::Command;
 use crate::editor::bindings::keys;
 use crate::editor::bindings::{Action, Dialog, Situation};
-use crate::editor::commands::FileCommand;
+use crate::editor::commands::{FileCommand, MapFolder, MaterialChoice};
 use crate::formats;
 use crate::input::{Chord, Key};
 
 pub fn read(ui: &Ui, desk: &mut Desk) {
     let dropped =
         ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>());
+    let (folders, dropped): (Vec<_>, Vec<_>) = dropped.into_iter().partition(|path| path.is_dir());
+    for folder in folders {
+        let holder = if desk.bench.project.selected().is_some() { Holder::NewFill } else { Holder::Brush };
+        desk.send(holder.command(MaterialChoice::Folder(MapFolder::at(folder))));
+    }
     let (skies, others): (Vec<_>, Vec<_>) = dropped.into_iter().partition(|path| formats::is_sky(path));
     for (index, path) in others.into_iter().enumerate() {
         desk.send(if index == 0 {

@@ -10,9 +10,9 @@ use crate::forces::ForceKind;
 use crate::formats;
 use crate::input::Input;
 
-type Bench = Harness<'static, (Panels, Editor)>;
+pub(super) type Bench = Harness<'static, (Panels, Editor)>;
 
-fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Editor)) -> Bench {
+pub(super) fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut Editor)) -> Bench {
     let editor = Editor::new(formats::open(&[formats::example_path("orbits")], &Default::default()).unwrap());
     let frame = move |ui: &mut egui::Ui, (panels, editor): &mut (Panels, Editor)| {
         show(panels, ui, editor);
@@ -37,12 +37,12 @@ fn window() -> Bench {
     bench(egui::vec2(1280.0, 1100.0), Panels::show_in_window)
 }
 
-fn wrist() -> Bench {
+pub(super) fn wrist() -> Bench {
     bench(WRIST_SIZE, Panels::show_on_wrist)
 }
 
 /// The last button whose words end so, since icons come first.
-fn click(bench: &mut Bench, words: &str) {
+pub(super) fn click(bench: &mut Bench, words: &str) {
     let is_wanted = |node: &egui_kittest::kittest::AccessKitNode| {
         node.role() != Role::Label
             && node
@@ -53,7 +53,7 @@ fn click(bench: &mut Bench, words: &str) {
     bench.run_steps(3);
 }
 
-fn type_into(bench: &mut Bench, label: &str, text: &str) {
+pub(super) fn type_into(bench: &mut Bench, label: &str, text: &str) {
     bench.get_all_by_role_and_label(Role::SpinButton, label).next().unwrap().click();
     bench.run_steps(2);
     bench.event(egui::Event::Text(text.into()));
@@ -61,7 +61,7 @@ fn type_into(bench: &mut Bench, label: &str, text: &str) {
     bench.run_steps(3);
 }
 
-fn editor(bench: &Bench) -> &Editor {
+pub(super) fn editor(bench: &Bench) -> &Editor {
     &bench.state().1
 }
 
@@ -81,7 +81,7 @@ fn buttons_and_keys_switch_modes_and_walk_hides_the_side_panels() {
     bench.run_steps(3);
     assert_eq!(
         (editor(&bench).bench.mode(), bench.state().0.area.unwrap().width()),
-        (Mode::Walk, between_panels + 500.0)
+        (Mode::Walk, between_panels + 580.0)
     );
 }
 
@@ -122,7 +122,7 @@ fn looking_at_an_object_changes_nothing() {
 }
 
 #[derive(Debug)]
-struct Dropped(std::path::PathBuf);
+pub(super) struct Dropped(pub std::path::PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &std::path::Path {
@@ -177,7 +177,7 @@ fn a_notices_offer_sends_its_command() {
     assert!(editor(&bench).bench.viewpoint.options.field && bench.query_by_label("There is a field").is_none());
 }
 
-fn painting(mut bench: Bench) -> Bench {
+pub(super) fn painting(mut bench: Bench) -> Bench {
     for step in [r#"{"do": "mode", "mode": "paint"}"#, r#"{"do": "canvas", "object": "Sun", "resolution": 128}"#] {
         bench.state_mut().1.send(Command::parse(step).unwrap(), Origin::Person(None));
     }
@@ -186,8 +186,8 @@ fn painting(mut bench: Bench) -> Bench {
 }
 
 fn layer_names(bench: &Bench) -> Vec<(String, usize)> {
-    crate::paint::Layer::walk(&editor(bench).bench.project.active_channel().unwrap().1.layers)
-        .map(|(layer, depth)| (layer.name().into(), depth))
+    crate::paint::Layer::walk(editor(bench).bench.project.selected().unwrap().paint.layers.top())
+        .map(|(layer, depth)| (layer.name.clone(), depth))
         .collect()
 }
 
@@ -221,7 +221,7 @@ fn a_layer_is_dragged_into_a_folder_and_the_uv_view_takes_one_stroke() {
     click(&mut bench, "UV view");
     let middle = bench.get_by_label("The channel's image").rect().center();
     drag(&mut bench, middle - egui::vec2(60.0, 0.0), middle + egui::vec2(60.0, 0.0));
-    let raster = editor(&bench).bench.project.active_layer().unwrap().rasters()[0].clone();
+    let raster = editor(&bench).bench.project.active_layer().unwrap().sheets[0].rasters[0].clone();
     assert!((40..88).all(|x| raster.texel(x, 64)[3] == 255) && raster.texel(64, 10)[3] == 0);
     click(&mut bench, "Undo");
     assert_eq!(editor(&bench).bench.project.document.undo_label(), Some("Move layer"));
@@ -323,7 +323,7 @@ fn the_tree_is_searched_and_an_object_is_dropped_on_its_new_parent() {
 fn an_export_onto_the_scenes_own_model_is_asked_about() {
     let (mut bench, folder) = (window(), tempfile::tempdir().unwrap());
     let path = folder.path().join("orbits.glb");
-    let export = FileCommand::Export { path: path.clone(), pack: false, selection: false };
+    let export = FileCommand::export_to(path.clone(), false, false);
     for command in [export, FileCommand::Open { path: path.clone() }] {
         bench.state_mut().1.send(command, Origin::Person(None));
         bench.run_steps(2);
@@ -353,7 +353,7 @@ fn in_paint_the_keys_and_the_menu_act_on_the_layer() {
     let mut bench = easel();
     let counts = |bench: &Bench| {
         let project = &editor(bench).bench.project;
-        (project.scene().objects().len(), project.active_channel().unwrap().1.layers.len())
+        (project.scene().objects().len(), project.selected().unwrap().paint.layers.top().len())
     };
     let (objects, layers) = counts(&bench);
     bench.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::D);
@@ -369,7 +369,7 @@ fn in_paint_the_keys_and_the_menu_act_on_the_layer() {
     bench.event(egui::Event::Text("Rust".into()));
     bench.key_press(egui::Key::Enter);
     bench.run_steps(3);
-    assert_eq!(editor(&bench).bench.project.active_layer().unwrap().name(), "Rust");
+    assert_eq!(editor(&bench).bench.project.active_layer().unwrap().name, "Rust");
 }
 
 #[test]
@@ -390,6 +390,7 @@ fn a_channel_of_one_number_has_a_slider_and_no_hue() {
         channel: Some("roughness".into()),
         resolution: Some(64),
         uv: None,
+        height: false,
     };
     bench.state_mut().1.send(canvas, Origin::Person(None));
     bench.run_steps(3);

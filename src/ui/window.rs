@@ -18,26 +18,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     Panel::top("top").frame(frame).exact_size(36.0).resizable(false).show(ui, |ui| top_bar(ui, desk));
     Panel::bottom("bottom").frame(frame).exact_size(28.0).resizable(false).show(ui, |ui| bottom_line(ui, desk));
     let (mode, frame) = (desk.bench.mode(), frame.inner_margin(8));
-    if mode != Mode::Walk {
+    if mode == Mode::Edit {
         Panel::left("left").frame(frame).exact_size(200.0).resizable(false).show(ui, |ui| objects::show(ui, desk));
+    } else if mode == Mode::Paint {
+        Panel::left("painted")
+            .frame(frame)
+            .exact_size(280.0)
+            .resizable(false)
+            .show(ui, |ui| objects_and_layers(ui, desk));
     }
     if mode != Mode::Walk || desk.panels.shows_walker {
-        Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| {
-            if mode == Mode::Paint {
-                let height = if desk.bench.project.selected().is_some() {
-                    (ui.available_height() * 0.42).max(230.0)
-                } else {
-                    56.0
-                };
-                let top_margin = egui::Frame::new().inner_margin(egui::Margin { top: 7, ..Default::default() });
-                Panel::bottom("layers")
-                    .frame(top_margin)
-                    .exact_size(height)
-                    .resizable(false)
-                    .show(ui, |ui| painting::layers::show(ui, desk));
-            }
-            tool_panel(ui, desk);
-        });
+        Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| tool_panel(ui, desk));
     }
     if mode == Mode::Paint && desk.bench.viewpoint.options.uv {
         Panel::bottom("uv")
@@ -87,6 +78,17 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         area.fixed_pos(place).show(ui.ctx(), |ui| super::frame_times::show(ui, &desk.editor.frame_times));
     }
     dialogs(ui, desk);
+}
+
+/// The layers get room for nine rows before the objects get any beyond their first few.
+fn objects_and_layers(ui: &mut Ui, desk: &mut Desk) {
+    let room = ui.available_height();
+    let wanted = (room * 0.62).max(490.0).min(room - 110.0).max(120.0);
+    let top_margin = egui::Frame::new().inner_margin(egui::Margin { top: 7, ..Default::default() });
+    let height = if desk.bench.project.selected().is_some() { wanted } else { 56.0 };
+    let layers = Panel::bottom("layers").frame(top_margin).exact_size(height).resizable(false);
+    layers.show(ui, |ui| painting::layers::show(ui, desk));
+    objects::show(ui, desk);
 }
 
 /// Whether the tour's target is in the top of the view, where its card would cover it.

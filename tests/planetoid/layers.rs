@@ -28,7 +28,7 @@ pub fn dab(app: &mut App, x: f32, y: f32) {
     app.step(json!({"do": "drag", "rays": [[x, y, 3, 0, 0, -1]]}));
 }
 
-fn middle(app: &mut App) -> [u8; 4] {
+pub fn middle(app: &mut App) -> [u8; 4] {
     app.export()[(64, 64)].0
 }
 
@@ -59,6 +59,13 @@ fn each_blend_mode_gives_its_value() {
         ("screen", [160, 224, 144]),
         ("overlay", [64, 192, 33]),
         ("add", [192, 255, 160]),
+        ("darken", [64, 128, 32]),
+        ("lighten", [128, 192, 128]),
+        ("subtract", [0, 64, 96]),
+        ("soft_light", [64, 192, 80]),
+        ("color_dodge", [129, 255, 146]),
+        ("color_burn", [0, 129, 0]),
+        ("color", [157, 157, 61]),
     ] {
         app.step(json!({"do": "set_layer", "blend": blend}));
         assert_eq!(middle(&mut app)[..3], wanted, "{blend}");
@@ -275,27 +282,39 @@ fn random_edits_are_all_undone_and_all_redone() {
         let (mut app, mut random) = (easel(), fastrand::Rng::with_seed(seed));
         let state = |app: &mut App| {
             let channels = app.act("layers")["channels"].clone();
+            let stack = app.act("layers")["stack"].clone();
             let image = |channel: &Value| {
                 app.step(json!({"do": "canvas", "channel": channel["name"]}));
                 app.export()
             };
-            (channels.as_array().unwrap().iter().map(image).collect::<Vec<_>>(), channels)
+            (channels.as_array().unwrap().iter().map(image).collect::<Vec<_>>(), channels, stack)
         };
         let (first, mut done) = (state(&mut app), 0);
-        for _ in 0..150 {
+        for _ in 0..200 {
             let mut pick = |options: &[&str]| options[random.usize(..options.len())].to_owned();
             let (layer, other) = (
-                pick(&["Layer", "Layer 2", "Layer 3", "Folder", "Folder 2", "Original"]),
+                pick(&["Layer", "Layer 2", "Layer 3", "Folder", "Folder 2", "Fill", "Original"]),
                 pick(&["Layer", "Folder", "Original"]),
             );
             let (channel, blend) = (
                 pick(&["base_color", "base_color", "roughness", "mask"]),
-                pick(&["normal", "multiply", "screen", "overlay", "add"]),
+                pick(&["normal", "multiply", "screen", "overlay", "add", "soft_light", "color"]),
             );
             let (to, tool) =
                 (pick(&["up", "down", "out", "into", "above", "below"]), pick(&["brush", "brush", "eraser", "fill"]));
+            let deed = pick(&["edit", "enabled", "invert", "apply", "remove"]);
             let [x, y, share] = [(); 3].map(|()| random.f32());
-            let step = match random.u8(..16) {
+            let material = if x < 0.2 {
+                json!("Planks")
+            } else {
+                json!({"base_color": "#30a060", "roughness": y, "height": share / 100.0})
+            };
+            let step = match random.u8(..22) {
+                16 => json!({"do": "brush", "material": (y < 0.7).then_some(material)}),
+                17 => json!({"do": if y < 0.5 { "add_layer" } else { "set_layer" }, "fill": material}),
+                18 => json!({"do": "mask", "start": if x < 0.5 { "black" } else { "white" }, "edit": y < 0.8}),
+                19 | 20 => json!({"do": "mask", deed: x < 0.8}),
+                21 => json!({"do": "set_layer", "hue": x * 360.0, "white_point": y, "gamma": 0.5 + share}),
                 0..4 => json!({"do": "drag", "rays": [[x - 0.5, y - 0.5, 3, 0, 0, -1], [share, 0, 3, 0, 0, -1]]}),
                 4 => json!({"do": "brush", "tool": tool, "color": format!("#{:06x}", random.u32(..1 << 24))}),
                 5 | 6 => json!({"do": "add_layer", "folder": x < 0.3}),

@@ -8,13 +8,13 @@ use crate::common::*;
 use crate::light::draw;
 use crate::pictures::gltf_quad;
 
-fn document_of(glb: &Path) -> Value {
+pub fn document_of(glb: &Path) -> Value {
     let bytes = std::fs::read(glb).unwrap();
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
     serde_json::from_slice(&bytes[20..20 + length]).unwrap()
 }
 
-fn mean_difference(one: &RgbaImage, other: &RgbaImage) -> f32 {
+pub fn mean_difference(one: &RgbaImage, other: &RgbaImage) -> f32 {
     one.iter().zip(other.iter()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / one.len() as f32
 }
 

@@ -1,5 +1,5 @@
 //! Every key and every named value that a file of version 1 can hold. Each file here is read and written back, and must
-//! come out as it went in, so renaming a field or a variant in the program fails these tests. Never change them to fit.
+//! come out as it went in, or for a project's paint as version 2 has it. So renaming a field or a variant in the program fails these tests. Never change them to fit.
 
 use crate::common::*;
 use crate::saving::{archive, entry};
@@ -207,9 +207,56 @@ fn a_projects_description_keeps_its_keys_and_values() {
     App::open(&[folder.write("all.planetoid", project)]).step(json!({"do": "save", "path": again}));
 
     // A stand-in is read as a mesh of its own, which takes the next number.
+    let mut migrated = contents;
+    migrated["version"] = 2.into();
+    let layer = |blend: &str, content: Value, rasters: Option<Value>| {
+        let mut sheet = json!({"channel": 0, "blend": blend});
+        rasters.into_iter().for_each(|rasters| sheet["rasters"] = rasters);
+        json!({"name": blend, "visible": true, "locked": false, "opacity": 0.3, "alpha_lock": true, "sheets": [sheet], "content": content})
+    };
+    let layers = [
+        layer("add", json!("pixels"), Some(json!([{"image": "layers/2.png", "tiles": [1]}, null, null]))),
+        layer(
+            "overlay",
+            json!({"folder": [layer("screen", json!("look"), None), layer("multiply", json!("look"), None)]}),
+            None,
+        ),
+        layer("normal", json!("look"), None),
+    ];
+    let channel = json!({"name": "moss", "role": "free", "sizes": [[128, 64], [1, 1], [1, 1]]});
+    migrated["paint"]["Thing"] = json!({"uvs": ["own", "new", null], "channels": [channel], "layers": layers});
     let wanted =
-        contents.to_string().replace(r#""hull":"meshes/0"#, r#""hull":"meshes/2"#).replace("layers/2", "layers/3");
+        migrated.to_string().replace(r#""hull":"meshes/0"#, r#""hull":"meshes/2"#).replace("layers/2", "layers/3");
     assert_eq!((entry(&again, "scene.toml"), entry(&again, "contents.json")), (scene.into(), wanted));
+}
+
+#[test]
+fn the_paint_of_version_2_keeps_its_keys_and_values() {
+    let roles = ["base_color", "emissive", "roughness", "metallic", "occlusion", "normal", "height", "free"];
+    let blends = ["darken", "lighten", "soft_light", "color_dodge", "color_burn", "subtract", "color", "normal"];
+    let channels = roles.map(|role| json!({"name": role, "role": role, "sizes": [[64, 64]]}));
+    let mut sheets: Vec<Value> =
+        blends.iter().zip(0..).map(|(blend, channel)| json!({"channel": channel, "blend": blend})).collect();
+    sheets[0]["adjustment"] =
+        json!({"black_point": 0.1, "white_point": 0.9, "gamma": 2.0, "hue": 30.0, "saturation": 0.5});
+    let image = json!({"image": "patterns/1.png", "source": "/gone/grit.png", "size": 0.5, "depth": 0.01, "tint": [1, 2, 3], "component": 1, "inverted": true});
+    let values = json!({"base_color": {"color": [4, 5, 6]}, "roughness": {"number": 0.5}, "height": {"image": image}});
+    let mask = json!({"white": true, "enabled": false, "sizes": [[64, 64]], "rasters": [{"image": "layers/0.png", "tiles": [0]}]});
+    let fill = json!({"name": "Grit", "visible": true, "locked": false, "opacity": 1.0, "alpha_lock": false, "mask": mask, "sheets": sheets,
+                      "content": {"fill": {"values": values, "off": ["roughness"], "scale": [1.0, 2.0, 3.0]}}});
+    let contents = json!({"version": 2, "models": {}, "stand_ins": {}, "paint": {"Ball": {"uvs": [null], "channels": channels, "layers": [fill]}}});
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(64, 64, [9; 4].into()).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let project = archive(&[
+        ("scene.toml", b"version = 1\n[[object]]\nname = 'Ball'\nshape = { kind = 'sphere' }\n"),
+        ("contents.json", contents.to_string().as_bytes()),
+        ("layers/0.png", png.get_ref()),
+        ("patterns/1.png", png.get_ref()),
+    ]);
+    let folder = Folder::new();
+    let again = folder.path("again.planetoid");
+    App::open(&[folder.write("all.planetoid", project)]).step(json!({"do": "save", "path": again}));
+    assert_eq!(entry(&again, "contents.json"), contents.to_string());
 }
 
 #[test]

@@ -1,16 +1,18 @@
 //! The brush and the eraser as the user has set them, and the presets to choose from.
 
 mod destination;
+mod library;
 
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 pub use destination::Destination;
+pub use library::{Entry, Library};
 use serde::{Deserialize, Serialize};
 
 use crate::checked::{self, Patchable};
 use crate::material::Srgb;
-use crate::paint::{Brush, BrushKind, Ink, Preset, Tip};
+use crate::paint::{Brush, BrushKind, Ink, PaintMaterial, Preset, Recipe, Tip};
 
 const MOST_RECENT_COLORS: usize = 12;
 
@@ -22,6 +24,8 @@ pub struct Paint {
     pub ink: Ink,
     /// `None` for the active channel.
     pub destination: Option<&'static Destination>,
+    /// It is laid in place of the brush's colour.
+    pub material: Option<Arc<PaintMaterial>>,
 }
 
 impl Paint {
@@ -30,7 +34,7 @@ impl Paint {
         match self.destination {
             _ if self.ink.kind == BrushKind::Eraser => Srgb::hex(0xd8dbe6),
             Some(destination) => destination.shown_color,
-            None => self.ink.brush.color,
+            None => self.material.as_ref().map_or(self.ink.brush.color, |material| material.mean_color()),
         }
     }
 }
@@ -52,6 +56,9 @@ pub struct BrushesInHand {
     brush: Setting,
     eraser: Setting,
     recent_colors: Vec<Srgb>,
+    /// The last one, and whether it is in hand.
+    #[serde(default)]
+    pub material: Option<(Recipe, bool)>,
 }
 
 pub struct Brushes {
@@ -59,6 +66,9 @@ pub struct Brushes {
     /// The fill and the eyedropper share these.
     brush: Setting,
     eraser: Setting,
+    /// It is kept while one channel is painted alone.
+    material: Arc<PaintMaterial>,
+    holds_material: bool,
     /// The latest first.
     recent_colors: Vec<Srgb>,
     presets: Vec<Preset>,
@@ -70,6 +80,8 @@ impl Default for Brushes {
             kind: BrushKind::default(),
             brush: Setting::default(),
             eraser: Setting::default(),
+            material: Arc::new(PaintMaterial::usual()),
+            holds_material: false,
             recent_colors: Vec::new(),
             presets: Preset::built_in(),
         }
@@ -98,13 +110,28 @@ impl Brushes {
         Destination::of(&self.brush.brush)
     }
 
+    /// The one in hand. Without one, the brush paints its colour into the active channel.
+    pub fn material(&self) -> Option<&Arc<PaintMaterial>> {
+        self.holds_material.then_some(&self.material)
+    }
+
+    pub fn last_material(&self) -> &Arc<PaintMaterial> {
+        &self.material
+    }
+
+    pub fn hold(&mut self, material: Option<Arc<PaintMaterial>>) {
+        self.holds_material = material.is_some();
+        self.material = material.unwrap_or_else(|| self.material.clone());
+    }
+
     /// What the tool in hand leaves.
     pub fn paint(&self) -> Paint {
         let Setting { brush, tip, .. } = self.setting(self.kind);
         let destination = self.destination();
         let color = destination.map_or(brush.color, |destination| destination.value);
         let brush = Brush { color, ..brush.clone() };
-        Paint { ink: Ink { brush, kind: self.kind, tip: tip.clone(), alpha_lock: false }, destination }
+        let material = self.material().filter(|_| destination.is_none()).cloned();
+        Paint { ink: Ink { brush, kind: self.kind, tip: tip.clone(), alpha_lock: false }, destination, material }
     }
 
     /// Takes up a tool and changes its settings. `tip` is the image that the patch names, if it names one.
@@ -139,6 +166,9 @@ impl Brushes {
         let brush = Brush { symmetry, fill, tolerance, align: brush.align.or(align), ..brush };
         setting.brush = if is_own { brush } else { Brush { color, size, uv_size, ..brush } };
         setting.tip = tip;
+        if is_own && self.kind == BrushKind::Brush {
+            self.set_color(self.brush.brush.color);
+        }
         self.share_with_other();
         self.note_size(before, is_own);
         Ok(())
@@ -160,16 +190,19 @@ impl Brushes {
             brush: brush.clone(),
             eraser: eraser.clone(),
             recent_colors: recent_colors.clone(),
+            material: (self.holds_material || *self.material != PaintMaterial::usual())
+                .then(|| (Recipe::of(&self.material), self.holds_material)),
         }
     }
 
-    /// A brush whose tip cannot be read becomes round.
+    /// But for the material. A brush whose tip cannot be read becomes round.
     pub fn restore(&mut self, saved: BrushesInHand, mut read_tip: impl FnMut(&str) -> Option<Arc<Tip>>) {
         for (setting, saved) in [(&mut self.brush, saved.brush), (&mut self.eraser, saved.eraser)] {
             let tip = saved.brush.tip.as_deref().and_then(&mut read_tip);
             let (name, align) = (tip.as_ref().and(saved.brush.tip.clone()), saved.brush.align.or(setting.brush.align));
             *setting = Setting { brush: Brush { tip: name, align, ..saved.brush }, tip, ..saved };
         }
+        self.set_color(self.brush.brush.color);
         self.kind = saved.tool;
         self.recent_colors = saved.recent_colors;
         self.recent_colors.truncate(MOST_RECENT_COLORS);
@@ -209,8 +242,12 @@ impl Brushes {
         }
     }
 
+    /// Of the material in hand too.
     pub fn set_color(&mut self, color: Srgb) {
         self.brush.brush.color = color;
+        if self.holds_material {
+            Arc::make_mut(&mut self.material).set_color(color);
+        }
     }
 
     pub fn recent_colors(&self) -> &[Srgb] {
@@ -219,8 +256,8 @@ impl Brushes {
 
     /// For when a stroke begins.
     pub fn remember_color(&mut self) {
-        if self.destination().is_none() && self.kind != BrushKind::Eraser {
-            let color = self.brush.brush.color;
+        let color = self.material().map_or(Some(self.brush.brush.color), |material| material.color());
+        if let Some(color) = color.filter(|_| self.destination().is_none() && self.kind != BrushKind::Eraser) {
             self.recent_colors.retain(|recent| *recent != color);
             self.recent_colors.insert(0, color);
             self.recent_colors.truncate(MOST_RECENT_COLORS);

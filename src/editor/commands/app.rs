@@ -70,6 +70,7 @@ impl AppCommand {
                 return Ok(Outcome::Done(report::report(bench, tour)));
             }
             Self::Screenshot { path } => {
+                bench.refresh_fully();
                 outbox.requests.push(Request::Screenshot(path, origin));
                 return Ok(Outcome::Deferred);
             }

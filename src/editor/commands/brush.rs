@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use strum::VariantNames;
 
-use super::Outcome;
 use super::tasks::CommandJob;
+use super::{MaterialChoice, Outcome};
 use crate::checked::Change;
 use crate::editor::brushes::{BrushPatch, Brushes};
 use crate::editor::preferences::Preferences;
 use crate::editor::tools::Workbench;
-use crate::paint::{BUILT_IN_TIPS, Brush, BrushKind, Tip};
+use crate::paint::{BUILT_IN_TIPS, Brush, BrushKind, PaintMaterial, Tip};
 use crate::profile::presets;
 use crate::profile::read_tip;
 
@@ -30,30 +30,44 @@ pub enum BrushCommand {
 pub struct BrushChange {
     /// Left out, the one in hand.
     tool: Option<BrushKind>,
+    /// Left out, it stays as it is.
+    #[serde(default, deserialize_with = "given")]
+    pub material: Option<Option<MaterialChoice>>,
     #[serde(flatten)]
     change: Change<Brush>,
 }
 
+/// Tells a null from a key that is left out.
+fn given<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<MaterialChoice>>, D::Error> {
+    Option::deserialize(from).map(Some)
+}
+
 impl BrushCommand {
+    pub fn hold(material: Option<MaterialChoice>) -> Self {
+        Self::Brush(BrushChange { tool: None, material: Some(material), change: Change::default() })
+    }
+
     pub fn take_up(tool: BrushKind) -> Self {
-        Self::Brush(BrushChange { tool: Some(tool), change: Change::default() })
+        Self::Brush(BrushChange { tool: Some(tool), material: None, change: Change::default() })
     }
 
     pub fn change(change: Change<Brush>) -> Self {
-        Self::Brush(BrushChange { tool: None, change })
+        Self::Brush(BrushChange { tool: None, material: None, change })
     }
 
     pub(super) fn run(self, bench: &mut Workbench, preferences: &Preferences) -> Result<Outcome> {
         match self {
-            Self::Brush(BrushChange { tool, change }) => {
+            Self::Brush(BrushChange { tool, material, change }) => {
+                let material = material.map(|choice| choice.map(MaterialChoice::ready).transpose()).transpose()?;
                 let kind = tool.unwrap_or(bench.brushes.kind);
                 let patch = change.patch_for(bench.brushes.of_kind(kind))?;
                 match patch.tip.clone().flatten() {
                     Some(path) if !BUILT_IN_TIPS.contains(&path.as_str()) => {
-                        let finish = move |parts: &mut super::Parts, tip| set(parts.bench, kind, patch, Some(tip));
+                        let finish =
+                            move |parts: &mut super::Parts, tip| set(parts.bench, kind, patch, Some(tip), material);
                         Ok(CommandJob::spawn("Reading the tip", move |_| read_tip(&path), finish).into())
                     }
-                    built_in => set(bench, kind, patch, built_in.as_deref().map(read_tip).transpose()?),
+                    built_in => set(bench, kind, patch, built_in.as_deref().map(read_tip).transpose()?, material),
                 }
             }
             Self::Preset { name } => {
@@ -87,8 +101,24 @@ impl BrushCommand {
     }
 }
 
-fn set(bench: &mut Workbench, kind: BrushKind, patch: BrushPatch, tip: Option<Arc<Tip>>) -> Result<Outcome> {
-    alter(bench, |brushes| brushes.change(kind, patch, tip));
+fn set(
+    bench: &mut Workbench,
+    kind: BrushKind,
+    patch: BrushPatch,
+    tip: Option<Arc<Tip>>,
+    material: Option<Option<Arc<PaintMaterial>>>,
+) -> Result<Outcome> {
+    alter(bench, |brushes| {
+        // A `color` in the same step is then the brush's alone.
+        if material.is_some() {
+            brushes.hold(None);
+        }
+        brushes.change(kind, patch, tip);
+        if let Some(Some(material)) = material {
+            brushes.hold(Some(material));
+            brushes.leave_destination();
+        }
+    });
     Ok(Outcome::done())
 }
 

@@ -1,7 +1,5 @@
 //! Making, renaming and deleting an object's channels.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
@@ -10,7 +8,7 @@ use super::{Command, Outcome, Parts, brush, remarks};
 use crate::checked::{self, keys};
 use crate::editor::brushes::Brushes;
 use crate::editor::project::{Project, Selection};
-use crate::paint::Channel;
+use crate::paint::{Channel, ChannelId};
 use crate::scene::canvas;
 use crate::scene::links;
 use crate::scene::{CanvasRequest, EditKind, ObjectId, Prepared, Scene};
@@ -41,14 +39,13 @@ pub fn make_canvas(
     CommandJob::spawn("Making the canvas", prepare, finish).reserving(project).into()
 }
 
-/// The selection, and the index of its channel of this name. Without a name, of the active one.
-fn find(project: &Project, name: Option<&str>) -> Result<(ObjectId, usize, String)> {
+/// The selection, and its channel of this name. Without a name, of the active one.
+fn find(project: &Project, name: Option<&str>) -> Result<(ObjectId, ChannelId, String)> {
     let owner = project.selected_owner().context("nothing is selected")?;
     let name = name.unwrap_or(project.active.channel_name(owner));
-    let names = || owner.channels.iter().map(|channel| channel.name.as_str());
-    let index =
-        names().position(|known| known == name).ok_or_else(|| anyhow!(checked::unknown("channel", name, names())))?;
-    Ok((owner.id, index, name.to_owned()))
+    let names = owner.paint.channels.iter().map(|channel| channel.name.as_str());
+    let channel = owner.paint.channel(name).ok_or_else(|| anyhow!(checked::unknown("channel", name, names)))?;
+    Ok((owner.id, channel.id, name.to_owned()))
 }
 
 fn is_active(project: &Project, name: &str) -> bool {
@@ -56,15 +53,12 @@ fn is_active(project: &Project, name: &str) -> bool {
 }
 
 pub fn rename(project: &mut Project, channel: Option<&str>, new: &str) -> Result<()> {
-    let (id, index, old) = find(project, channel)?;
+    let (id, renamed, old) = find(project, channel)?;
     Channel::check_name(new)?;
     ensure!(new == old || find(project, Some(new)).is_err(), "another channel has that name");
     let was_active = is_active(project, &old);
     project.edit(EditKind::RenameChannel, None, |scene| {
-        links::edit_paint(scene, id, |channels| {
-            Arc::make_mut(&mut channels[index]).rename(new);
-            Ok(())
-        })?;
+        links::edit_paint(scene, id, |stack| stack.rename_channel(renamed, new))?;
         redirect_forces(scene, id, &old, new)
     })?;
     if was_active {
@@ -86,12 +80,12 @@ fn redirect_forces(scene: &mut Scene, owner: ObjectId, old: &str, new: &str) -> 
 }
 
 pub fn delete(project: &mut Project, channel: Option<&str>) -> Result<()> {
-    let (id, index, name) = find(project, channel)?;
+    let (id, doomed, name) = find(project, channel)?;
     let was_active = is_active(project, &name);
     let next = project.edit(EditKind::DeleteChannel, None, |scene| {
-        links::edit_paint(scene, id, |channels| {
-            channels.remove(index);
-            Ok(channels.first().map(|first| first.name.clone()))
+        links::edit_paint(scene, id, |stack| {
+            stack.remove_channel(doomed);
+            Ok(stack.channels.first().map(|first| first.name.clone()))
         })
     })?;
     if was_active {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::json;
 use strum::VariantNames;
@@ -13,7 +13,7 @@ use crate::checked::{self, keys};
 use crate::editor::project::{Project, Selection, jobs};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::tour::{Goal, Tour};
-use crate::formats::{self, EXAMPLES, Export, Exported, Opened, example_path};
+use crate::formats::{self, EXAMPLES, Engine, Export, ExportPreset, Exported, Opened, example_path};
 use crate::geometry::{Bounds, Ray, Vec3};
 use crate::scene::{EditKind, Scene};
 
@@ -59,6 +59,10 @@ pub enum FileCommand {
         pack: bool,
         #[serde(default)]
         selection: bool,
+        preset: Option<Engine>,
+        resolution: Option<u32>,
+        #[serde(default)]
+        height: bool,
     },
     ExportAgain {},
     Undo {},
@@ -66,6 +70,16 @@ pub enum FileCommand {
 }
 
 impl FileCommand {
+    /// In the format that the path's extension chooses.
+    pub fn export_to(path: PathBuf, pack: bool, selection: bool) -> Self {
+        Self::Export { path, pack, selection, preset: None, resolution: None, height: false }
+    }
+
+    /// The files that an export with a preset would write.
+    pub fn listing(&self, project: &Project) -> Vec<PathBuf> {
+        self.export(project).map(|export| export.listing(project.scene())).unwrap_or_default()
+    }
+
     pub(super) fn run(self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
         let Parts { bench, tools, tour, .. } = parts;
         let project = &mut bench.project;
@@ -125,11 +139,17 @@ impl FileCommand {
 
     fn export(&self, project: &Project) -> Result<Export> {
         match self {
-            Self::Export { path, pack, selection } => {
+            Self::Export { path, pack, selection, preset, resolution, height } => {
+                ensure!(
+                    preset.is_some() || resolution.is_none() && !height,
+                    "`resolution` and `height` go with a `preset`"
+                );
+                let preset =
+                    preset.map(|engine| ExportPreset { engine, resolution: *resolution, with_height: *height });
                 let only = if *selection { project.named_or_selected(None)?.all().to_vec() } else { Vec::new() };
                 let active =
                     project.selected_owner().map(|owner| (owner.id, project.active.channel_name(owner).into()));
-                Ok(Export { path: path.clone(), active, pack: *pack, only })
+                Ok(Export { path: path.clone(), active, pack: *pack, only, preset })
             }
             Self::ExportAgain {} => project.last_export.clone().context("nothing has been exported yet"),
             _ => bail!("this is no export"),
@@ -245,7 +265,7 @@ fn save(bench: &Workbench, path: Option<PathBuf>, then: Option<Box<Command>>) ->
 fn export(project: &mut Project, export: Export) -> Outcome {
     project.last_export = Some(export.clone());
     let scene = project.scene().clone();
-    let finish = |parts: &mut Parts, Exported { paths, warnings }| {
+    let finish = |parts: &mut Parts, Exported { paths, warnings, ranges, .. }| {
         parts.tour.reach(Goal::Export);
         match paths.as_slice() {
             [] => {}
@@ -255,6 +275,11 @@ fn export(project: &mut Project, export: Export) -> Outcome {
             }
         }
         let mut answer = keys(json!({ "paths": Vec::from_iter(paths.iter().map(|path| path.to_string_lossy())) }));
+        for (path, range @ [low, high]) in &ranges {
+            let name = path.file_name().unwrap_or_default().display();
+            parts.outbox.tell(Severity::Info, format!("In {name}, black is {low:.5} m and white is {high:.5} m"));
+            answer.entry("ranges").or_insert(json!({}))[path.to_string_lossy().as_ref()] = checked::json_numbers(range);
+        }
         answer.extend(parts.outbox.warn(&warnings));
         Ok(Outcome::Done(answer))
     };

@@ -11,7 +11,11 @@ mod checking;
 mod file;
 mod force;
 mod layer;
+mod layer_report;
 mod light;
+mod mask;
+mod materials;
+mod new_layer;
 mod outbox;
 mod placing;
 mod queue;
@@ -20,6 +24,7 @@ pub mod remarks;
 mod report;
 mod scene;
 mod simulation;
+mod stacking;
 mod tasks;
 mod tool;
 mod view;
@@ -32,8 +37,11 @@ pub use app::{AppCommand, TourAction};
 pub use brush::BrushCommand;
 pub use file::FileCommand;
 pub use force::{ForceChange, ForceCommand, NewForce, TypeChange};
-pub use layer::{LayerChange, LayerCommand, NewLayer, Way};
+pub use layer::{LayerChange, LayerCommand, Way};
 pub use light::LightCommand;
+pub use mask::{MaskChange, MaskStart};
+pub use materials::{MapFolder, MaterialChoice, MaterialCommand};
+pub use new_layer::NewLayer;
 pub use outbox::{Notice, Origin, Outbox, Request, Severity};
 pub use placing::Toward;
 pub use queue::{Queue, Readiness};
@@ -41,6 +49,7 @@ pub use scene::SceneCommand;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 pub use simulation::SimulationCommand;
+pub use stacking::LayerName;
 use strum::VariantNames;
 pub use tasks::{Busy, Outcome, Task, Tasks};
 pub use tool::{ToolCommand, UvDrag};
@@ -77,6 +86,7 @@ command_groups! {
     Light(LightCommand),
     Layer(LayerCommand),
     Brush(BrushCommand),
+    Material(MaterialCommand),
     Tool(ToolCommand),
     Simulation(SimulationCommand),
     View(ViewCommand),
@@ -121,7 +131,27 @@ impl Command {
         }
     }
 
-    pub(super) fn run(self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
+    /// The material that it names, if that is yet to be found or read.
+    fn unready_material(&mut self) -> Option<&mut MaterialChoice> {
+        let choice = match self {
+            Self::Brush(BrushCommand::Brush(change)) => change.material.as_mut()?,
+            Self::Layer(
+                LayerCommand::AddLayer(NewLayer { fill, .. }) | LayerCommand::SetLayer(LayerChange { fill, .. }),
+            ) => fill,
+            Self::Material(MaterialCommand::SaveMaterial { material, .. }) => material,
+            _ => return None,
+        };
+        choice.as_mut().filter(|choice| !matches!(choice, MaterialChoice::Ready(_)))
+    }
+
+    pub(super) fn run(mut self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
+        // A fill is named after its material, whose name is gone once it is read.
+        if let Self::Layer(LayerCommand::AddLayer(new)) = &mut self {
+            new.stem = new.stem.take().or(new.fill.as_ref().and_then(MaterialChoice::name));
+        }
+        if self.unready_material().is_some() {
+            return materials::read_for(self, parts.bench);
+        }
         let group = origin.undo_group();
         match self {
             Self::Scene(command) => command.run(parts.bench, group),
@@ -129,6 +159,7 @@ impl Command {
             Self::Light(command) => command.run(&mut parts.bench.project, group),
             Self::Layer(command) => command.run(&mut parts.bench.project, group),
             Self::Brush(command) => command.run(parts.bench, parts.preferences),
+            Self::Material(command) => command.run(parts.bench, parts.preferences),
             Self::Tool(command) => command.run(parts.bench, parts.tools),
             Self::Simulation(command) => command.run(parts.bench, parts.tools),
             Self::View(command) => command.run(parts.bench),
@@ -158,7 +189,9 @@ impl Command {
             }
             Self::Brush(command) => matches!(command, BrushCommand::Brush { .. }),
             Self::View(command) => matches!(command, ViewCommand::View(_)),
-            Self::Scene(_) | Self::Force(_) | Self::Light(_) | Self::Layer(_) | Self::File(_) => false,
+            Self::Scene(_) | Self::Force(_) | Self::Light(_) | Self::Layer(_) | Self::Material(_) | Self::File(_) => {
+                false
+            }
         }
     }
 

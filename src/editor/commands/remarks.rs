@@ -17,8 +17,13 @@ pub fn unusable_triangles(count: usize) -> Notice {
 /// One for each kind of trouble that the model's own UVs have.
 pub fn on_uvs(scene: &Scene, owner: ObjectId, findings: &[UvFinding]) -> Vec<Notice> {
     let Some(owner) = scene.get(owner) else { return Vec::new() };
-    let choose =
-        |uv| LayerCommand::Canvas { object: Some(owner.name().into()), channel: None, resolution: None, uv: Some(uv) };
+    let choose = |uv| LayerCommand::Canvas {
+        object: Some(owner.name().into()),
+        channel: None,
+        resolution: None,
+        uv: Some(uv),
+        height: false,
+    };
     let notice = |(verdict, is_replaced): (Verdict, bool)| {
         let alike = findings.iter().filter(|finding| (finding.verdict, finding.is_replaced) == (verdict, is_replaced));
         let (name, has) = subject(scene, owner, &Vec::from_iter(alike.map(|finding| finding.slot)))?;

@@ -6,6 +6,7 @@ use crate::checked::{Keys, json_number as number, json_numbers as numbers, keys}
 use crate::editor::tools::{Workbench, hands};
 use crate::editor::tour::Tour;
 use crate::editor::view::Rig;
+use crate::paint::Recipe;
 use crate::scene::{Object, ObjectId};
 
 pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
@@ -36,7 +37,8 @@ pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
             "scale": number(viewpoint.rig().map_or(1.0, Rig::scale)),
             "orthographic": viewpoint.view(simulation).orthographic.is_some(),
         },
-        "brush": { "tool": brushes.kind, "size": number(brush.size), "color": brush.color },
+        "brush": { "tool": brushes.kind, "size": number(brush.size), "color": brush.color,
+            "material": brushes.material().map(|material| Recipe::of(material)) },
         "paintballs": simulation.paintballs.count(),
         "tour": tour.goal(),
         "undo": project.document.undo_label(),

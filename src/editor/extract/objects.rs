@@ -3,12 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use super::lighting;
-use crate::editor::project::{Composites, PaintScope};
-use crate::editor::tools::{Mode, Workbench};
+use crate::editor::project::{Composites, PaintScope, Subject};
+use crate::editor::tools::Workbench;
 use crate::geometry::{Affine, Mesh, Quat};
 use crate::material::{Alpha, Material, Srgb};
-use crate::paint::{Channel, Role};
-use crate::render::{DrawList, MeshDraw};
+use crate::paint::{Channel, Role, height};
+use crate::render::{DrawList, MeshDraw, PaintDraw};
 use crate::scene::{Layout, Object, Part, Scene};
 
 /// With no handles, previews or figure.
@@ -20,11 +20,10 @@ pub fn scene_alone(scene: &Scene, layout: &Layout, composites: &Composites) -> D
 /// While painting, the selection may be shown alone, and with one channel flat. The brush's cursor lies on `brushed`.
 pub fn as_edited(bench: &Workbench, brushed: Option<PaintScope>) -> DrawList {
     let (project, scene, options) = (&bench.project, bench.scene(), &bench.viewpoint.options);
-    let stage = Stage { scene, layout: bench.layout(), composites: project.composites() };
+    let stage = Stage { scene, layout: bench.layout(), composites: &project.composites };
     let selected = project.selected().map(Object::owner);
     let isolated = project.paint_scope().filter(|_| bench.is_isolated());
-    let is_flat = bench.mode() == Mode::Paint && options.flat;
-    let flat = project.active_channel().filter(|_| is_flat).map(|(_, channel)| &**channel);
+    let flat = project.composites.alone().filter(|alone| options.flat || matches!(alone, Subject::Mask(_)));
     let mut meshes = Vec::new();
     for object in scene.shown().filter(|object| isolated.as_ref().is_none_or(|scope| scope.contains(scene, object))) {
         let takes_cursor = brushed.as_ref().is_some_and(|scope| scope.contains(scene, object));
@@ -51,14 +50,14 @@ impl<'a> Stage<'a> {
         DrawList { meshes, lights, sky, ..DrawList::default() }
     }
 
-    /// With a `flat` channel, that alone and unlit.
-    fn meshes(self, object: &'a Object, flat: Option<&'a Channel>) -> impl Iterator<Item = MeshDraw> {
+    /// With a `flat` image, that alone and unlit.
+    fn meshes(self, object: &'a Object, flat: Option<Subject>) -> impl Iterator<Item = MeshDraw> {
         let owner = self.scene.get(object.owner()).unwrap_or(object);
         let placed = self.layout.placement(object.id).affine();
         let surfaces = object.parts.iter().map(move |part| match flat {
-            Some(channel) => {
+            Some(subject) => {
                 let mut draw = MeshDraw { casts_shadow: true, ..unlit(&part.mesh, placed) };
-                draw.paint[Role::BaseColor as usize] = self.composites.draw(owner, channel, part.slot, true);
+                draw.paint[Role::BaseColor as usize] = self.composites.draw(owner, subject, part.slot);
                 draw
             }
             None => self.lit(owner, part, placed),
@@ -67,8 +66,15 @@ impl<'a> Stage<'a> {
     }
 
     fn lit(self, owner: &Object, part: &Part, placed: Affine) -> MeshDraw {
-        let image = |name: &str| self.composites.draw(owner, owner.channel(name)?, part.slot, false);
-        let paint = Role::DRIVING.map(|(_, name)| image(name));
+        let image = |channel: &Channel| self.composites.draw(owner, Subject::Channel(channel.id), part.slot);
+        let paint = Role::DRIVING.map(|role| {
+            let draw = image(owner.paint.channel_of(role)?)?;
+            Some(PaintDraw {
+                metres_per_unit: height::metres_per_unit(self.layout.placement(owner.id).scale()),
+                ..draw
+            })
+        });
+        let pulling = owner.pulling_channels().filter_map(|name| owner.paint.channel(name));
         let mut factors = self.scene.factors_of(owner, part);
         // Base colour has an alpha, even where the material had no use for one.
         if factors.alpha == Alpha::Opaque && paint[Role::BaseColor as usize].as_ref().is_some_and(|paint| paint.covers)
@@ -81,7 +87,7 @@ impl<'a> Stage<'a> {
             material: owner.material(part.slot).clone(),
             factors,
             paint,
-            glow: owner.pulling_channels().find_map(image),
+            glow: pulling.filter(|channel| channel.role != Role::Height).find_map(image),
             casts_shadow: true,
             takes_cursor: false,
         }

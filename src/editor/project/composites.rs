@@ -4,11 +4,22 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use super::live_composite::LiveComposite;
 use crate::material::Factors;
-use crate::paint::{Channel, Composite, Raster, Role};
+use crate::paint::{BaseLayer, Channel, ChannelId, LayerId, Ply, Raster, Role};
 use crate::render::PaintDraw;
 use crate::scene::canvas;
 use crate::scene::{Object, ObjectId, Scene};
+
+/// What an image is of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// As it lies over the material.
+    Channel(ChannelId),
+    /// With the base layer in it, as the flat view and the UV view show it.
+    WholeChannel(ChannelId),
+    Mask(LayerId),
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
@@ -17,33 +28,46 @@ struct Key {
     /// What the object does to its materials.
     finish: [u32; 6],
     variant: Option<String>,
-    channel: String,
+    subject: Subject,
     texture_set: usize,
-    /// With the base layer in it, as the flat view and the UV view show it.
-    is_whole: bool,
 }
 
 impl Key {
-    fn new(owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Self {
+    fn new(owner: &Object, subject: Subject, texture_set: usize) -> Self {
         let Factors { base_color: [red, green, blue, alpha], metallic, roughness, .. } =
             owner.properties.finish(owner.material(texture_set).factors);
         let finish =
             owner.link.map(|_| [red, green, blue, alpha, metallic, roughness].map(f32::to_bits)).unwrap_or_default();
         let variant = owner.link.and_then(|_| owner.properties.variant.clone());
-        Self {
-            owner: owner.link.unwrap_or(owner.id),
-            finish,
-            variant,
-            channel: channel.name.clone(),
-            texture_set,
-            is_whole,
+        Self { owner: owner.link.unwrap_or(owner.id), finish, variant, subject, texture_set }
+    }
+}
+
+impl Subject {
+    /// The role, the size and the plies of one material's image.
+    fn of(self, owner: &Object, texture_set: usize) -> Option<(Role, [u32; 2], Vec<Ply>)> {
+        match self {
+            Self::Channel(id) | Self::WholeChannel(id) => {
+                let channel = owner.paint.channels.iter().find(|channel| channel.id == id)?;
+                Some((channel.role, channel.sizes[texture_set], owner.paint.plies(channel, texture_set)))
+            }
+            Self::Mask(id) => {
+                let mask = owner.paint.layers.get(id)?.mask.as_ref()?;
+                Some((Role::Free, mask.rasters[texture_set].size(), Ply::of_mask(id, mask, texture_set)))
+            }
         }
     }
 }
 
-/// Each with its owner as that was when the image was last brought up to date.
 #[derive(Default)]
-pub struct Composites(HashMap<Key, (Composite, Arc<Object>)>);
+pub struct Composites {
+    /// Each with its owner as that was when the image was last brought up to date.
+    images: HashMap<Key, (LiveComposite, Arc<Object>)>,
+    /// The one that is shown by itself.
+    alone: Option<Subject>,
+    /// Someone is watching, so a large change is made beside the frames.
+    pub may_lag: bool,
+}
 
 impl Composites {
     pub fn of(scene: &Scene) -> Self {
@@ -52,67 +76,93 @@ impl Composites {
         composites
     }
 
-    /// Keeps every channel that drives a material or a force, and one that is wanted whole.
-    pub fn follow(&mut self, scene: &Scene, whole: Option<(ObjectId, &str)>) {
-        let mut earlier = Self(std::mem::take(&mut self.0));
-        for owner in scene.owners() {
-            for channel in &owner.channels {
-                if channel.role() != Role::Mask || owner.pulling_channels().any(|name| name == channel.name) {
-                    self.keep(&mut earlier, scene, owner, channel, false);
+    /// Keeps every channel that drives a material or a force, and one image that is wanted `alone`.
+    pub fn follow(&mut self, scene: &Scene, alone: Option<(ObjectId, Subject)>) {
+        let mut earlier = std::mem::take(&mut self.images);
+        self.alone = alone.map(|(_, subject)| subject);
+        for owner in scene.owners().filter(|owner| !owner.paint.channels.is_empty()) {
+            let is_shown = |channel: &&Channel| {
+                channel.role != Role::Free || owner.pulling_channels().any(|name| name == channel.name)
+            };
+            let channels = owner.paint.channels.iter().filter(is_shown).map(|channel| Subject::Channel(channel.id));
+            let subjects = channels.chain(alone.filter(|(id, _)| *id == owner.id).map(|(_, subject)| subject));
+            // A pattern stays where it is when a node moves through it, and that does not change the owner.
+            let has_patterns = owner.paint.patterns().next().is_some();
+            for key in subjects.flat_map(|subject| (0..owner.slots.len()).map(move |set| Key::new(owner, subject, set)))
+            {
+                if self.images.contains_key(&key) {
+                    continue;
                 }
-                if whole == Some((owner.id, &channel.name)) {
-                    self.keep(&mut earlier, scene, owner, channel, true);
-                }
+                let image = match earlier.remove(&key) {
+                    Some((image, seen)) if Arc::ptr_eq(&seen, owner) && !has_patterns && !image.is_behind() => {
+                        Some(image)
+                    }
+                    kept => self.brought_up_to_date(kept.map(|(image, _)| image), scene, owner, &key),
+                };
+                self.images.extend(image.map(|image| (key, (image, owner.clone()))));
             }
         }
     }
 
-    /// Brings a channel's images up to date, starting from the earlier ones where their base layer still holds.
-    fn keep(&mut self, earlier: &mut Self, scene: &Scene, owner: &Arc<Object>, channel: &Arc<Channel>, is_whole: bool) {
-        for texture_set in 0..owner.slots.len() {
-            let key = Key::new(owner, channel, texture_set, is_whole);
-            if self.0.contains_key(&key) {
-                continue;
+    fn brought_up_to_date(
+        &self,
+        kept: Option<LiveComposite>,
+        scene: &Scene,
+        owner: &Object,
+        key: &Key,
+    ) -> Option<LiveComposite> {
+        let (role, size, plies) = key.subject.of(owner, key.texture_set)?;
+        let (underlay, pieces) =
+            (owner.underlay(role, key.texture_set), canvas::pieces(scene, owner.id, key.texture_set));
+        let mut image = match kept {
+            Some(image) if image.base().is_of(&underlay, &pieces, size) => image,
+            Some(mut image) => {
+                image.rebase(BaseLayer::new(underlay, pieces, size));
+                image
             }
-            let has_same_base = |composite: &Composite| {
-                let underlay = owner.underlay(channel.role(), texture_set);
-                composite.base.is_of(
-                    &underlay,
-                    &canvas::pieces(scene, owner.id, texture_set),
-                    channel.sizes[texture_set],
-                )
-            };
-            let mut composite = match earlier.0.remove(&key) {
-                Some((composite, seen)) if Arc::ptr_eq(&seen, owner) || has_same_base(&composite) => composite,
-                _ => Composite::new(
-                    Arc::new(canvas::base_layer(scene, owner, channel, texture_set)),
-                    texture_set,
-                    is_whole,
-                ),
-            };
-            composite.follow(channel);
-            self.0.insert(key, (composite, owner.clone()));
-        }
+            None => {
+                LiveComposite::new(BaseLayer::new(underlay, pieces, size), !matches!(key.subject, Subject::Channel(_)))
+            }
+        };
+        image.follow(plies, self.may_lag);
+        Some(image)
     }
 
-    pub fn get(&self, owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Option<&Composite> {
-        self.0.get(&Key::new(owner, channel, texture_set, is_whole)).map(|(composite, _)| composite)
+    pub fn is_behind(&self) -> bool {
+        self.images.values().any(|(image, _)| image.is_behind())
     }
 
-    /// One for each material; none if the object has no such channel.
+    pub fn alone(&self) -> Option<Subject> {
+        self.alone
+    }
+
+    fn get(&self, owner: &Object, subject: Subject, texture_set: usize) -> Option<&LiveComposite> {
+        self.images.get(&Key::new(owner, subject, texture_set)).map(|(image, _)| image)
+    }
+
+    /// At its full size.
+    pub fn raster(&self, owner: &Object, subject: Subject, texture_set: usize) -> Option<&Arc<Raster>> {
+        Some(&self.get(owner, subject, texture_set)?.fine().raster)
+    }
+
+    /// One for each material; none if the object has no such channel. Height is no mask for a force.
     pub fn images(&self, owner: &Object, channel: &str) -> Vec<Arc<Raster>> {
-        let image = |texture_set| Some(self.get(owner, owner.channel(channel)?, texture_set, false)?.raster.clone());
+        let channel = owner.paint.channel(channel).filter(|channel| channel.role != Role::Height);
+        let image = |texture_set| self.raster(owner, Subject::Channel(channel?.id), texture_set).cloned();
         (0..owner.slots.len()).map_while(image).collect()
     }
 
-    pub fn draw(&self, owner: &Object, channel: &Channel, texture_set: usize, is_whole: bool) -> Option<PaintDraw> {
-        let (composite, mut key) = (self.get(owner, channel, texture_set, is_whole)?, DefaultHasher::new());
-        Key::new(owner, channel, texture_set, is_whole).hash(&mut key);
+    pub fn draw(&self, owner: &Object, subject: Subject, texture_set: usize) -> Option<PaintDraw> {
+        let (image, mut key) = (self.get(owner, subject, texture_set)?, DefaultHasher::new());
+        let shown = image.draft().unwrap_or(image.fine());
+        Key::new(owner, subject, texture_set).hash(&mut key);
         Some(PaintDraw {
             key: key.finish(),
-            raster: composite.raster.clone(),
-            padding: composite.base.padding().clone(),
-            covers: composite.covers(),
+            raster: shown.raster.clone(),
+            padding: shown.base.atlas.padding().clone(),
+            covers: shown.covers(),
+            metres_per_unit: 1.0,
+            is_draft: image.draft().is_some(),
         })
     }
 }

@@ -3,6 +3,7 @@
 mod active_layers;
 mod composites;
 pub mod jobs;
+mod live_composite;
 mod recovery;
 mod selection;
 
@@ -12,7 +13,7 @@ use std::time::Instant;
 
 pub use active_layers::ActiveLayers;
 use anyhow::{Context, Result, ensure};
-pub use composites::Composites;
+pub use composites::{Composites, Subject};
 pub use recovery::Recovery;
 use recovery::Unsaved;
 pub use selection::{PaintScope, Selection};
@@ -26,7 +27,7 @@ pub struct Project {
     pub selection: Selection,
     pub active: ActiveLayers,
     pub recovery: Recovery,
-    composites: Composites,
+    pub composites: Composites,
     /// The file that was last opened or saved.
     source: Option<PathBuf>,
     pub left_off: LeftOff,
@@ -131,38 +132,36 @@ impl Project {
         Ok(chosen)
     }
 
-    pub fn active_channel(&self) -> Option<(&Object, &Arc<Channel>)> {
+    pub fn active_channel(&self) -> Option<(&Object, &Channel)> {
         let owner = self.selected_owner()?;
-        Some((owner, owner.channel(self.active.channel_name(owner))?))
+        Some((owner, owner.paint.channel(self.active.channel_name(owner))?))
     }
 
     /// The same, or why there is none.
-    pub fn channel_in_hand(&self) -> Result<(&Object, &Arc<Channel>)> {
+    pub fn channel_in_hand(&self) -> Result<(&Object, &Channel)> {
         let owner = self.selected_owner().context("nothing is selected")?;
         self.active_channel()
             .with_context(|| format!("{} has no channel yet; paint on it, or use `canvas`", owner.name()))
     }
 
     pub fn active_layer(&self) -> Option<&Layer> {
-        let (_, channel) = self.active_channel()?;
-        self.active.layer(channel)
+        self.active.layer(self.selected_owner()?)
     }
 
     pub fn canvas_request(&self, channel: &str) -> CanvasRequest {
         CanvasRequest { largest: self.largest_texture, ..CanvasRequest::of(channel) }
     }
 
-    pub fn composites(&self) -> &Composites {
-        &self.composites
-    }
-
-    /// Brings the selection and the composites up to date. With `shows_channel`, the active channel is on show alone.
-    pub fn refresh(&mut self, shows_channel: bool) {
-        let scene = &self.document.scene;
-        self.selection.forget_missing(scene);
-        let owner = self.selection.active().and_then(|id| scene.get(scene.get(id)?.owner()));
-        let whole = owner.filter(|_| shows_channel).map(|owner| (owner.id, self.active.channel_name(owner)));
-        self.composites.follow(scene, whole);
+    /// Brings the selection and the composites up to date. Of the selection, the active layer's mask may be on show alone,
+    /// or else the active channel.
+    pub fn refresh(&mut self, shows_mask: bool, shows_channel: bool) {
+        self.selection.forget_missing(&self.document.scene);
+        let masked = self.active_layer().filter(|layer| shows_mask && layer.mask.is_some());
+        let channel =
+            self.active_channel().filter(|_| shows_channel).map(|(_, channel)| Subject::WholeChannel(channel.id));
+        let alone =
+            self.selected_owner().map(|owner| owner.id).zip(masked.map(|layer| Subject::Mask(layer.id)).or(channel));
+        self.composites.follow(&self.document.scene, alone);
     }
 
     /// Where Save writes. A model's file is not such a place.

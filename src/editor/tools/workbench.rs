@@ -3,7 +3,7 @@
 use anyhow::Error;
 
 use super::FrameOptions;
-use crate::editor::brushes::Brushes;
+use crate::editor::brushes::{Brushes, Library};
 use crate::editor::project::Project;
 use crate::editor::simulation::Simulation;
 use crate::editor::view::{Side, Viewpoint};
@@ -44,6 +44,7 @@ pub struct Workbench {
     pub simulation: Simulation,
     pub viewpoint: Viewpoint,
     pub brushes: Brushes,
+    pub library: Library,
     pub frame_options: FrameOptions,
     /// It outlasts the scene.
     pub clipboard: Option<Clipping>,
@@ -61,6 +62,7 @@ impl Workbench {
             project: Project::new(scene),
             viewpoint: Viewpoint::default(),
             brushes: Brushes::default(),
+            library: Library::default(),
             frame_options: FrameOptions::default(),
             clipboard: None,
             mode: Mode::default(),
@@ -127,12 +129,20 @@ impl Workbench {
     /// Brings all that derives from the scene up to date.
     pub fn refresh(&mut self) {
         let options = &self.viewpoint.options;
-        self.project.refresh(self.mode == Mode::Paint && (options.flat || options.uv));
-        let (scene, composites) = (self.project.scene(), self.project.composites());
+        let is_painting = self.mode == Mode::Paint;
+        self.project.refresh(is_painting && options.mask, is_painting && (options.flat || options.uv));
+        let (scene, composites) = (self.project.scene(), &self.project.composites);
         self.simulation.follow(scene);
         self.viewpoint.follow_scene(scene, &self.simulation);
         self.simulation
             .repaint(|id, channel| scene.get(id).map(|owner| composites.images(owner, channel)).unwrap_or_default());
+    }
+
+    /// As `refresh`, and waits for the paint that is being composited beside the frames.
+    pub fn refresh_fully(&mut self) {
+        let may_lag = std::mem::take(&mut self.project.composites.may_lag);
+        self.refresh();
+        self.project.composites.may_lag = may_lag;
     }
 
     /// For a scene that has taken the place of another.

@@ -35,6 +35,8 @@ pub struct ViewOptions {
     pub isolate: bool,
     /// While painting, the selection shows its active channel alone, unlit.
     pub flat: bool,
+    /// While painting, the selection shows the active layer's mask alone, if it has one.
+    pub mask: bool,
     pub uv: bool,
     /// The UV view shows the image alone.
     pub hide_uv_lines: bool,

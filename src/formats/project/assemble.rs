@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::assemble_paint;
+use super::paint_records::RasterRecord;
 use super::records::*;
 use crate::formats::material_keys::{FACTORS, map_name};
 use crate::formats::scene_file;
 use crate::geometry::{Mesh, UV_SETS};
 use crate::limits;
 use crate::material::{Extensions, Image, Map, MapKind, Material};
-use crate::paint::{Channel, Content, Layer, MAX_RESOLUTION, Place, Raster};
+use crate::paint::{Pattern, Raster};
 use crate::scene::links;
 use crate::scene::{Model, Node, Part, Scene, SkyName, Source};
 use crate::sky::{Sky, SkyImage};
@@ -21,6 +23,7 @@ pub trait Entries {
     fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>>;
     fn image(&mut self, name: &str) -> Result<Arc<Image>>;
     fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>>;
+    fn pattern(&mut self, name: &str, source: &str) -> Result<Arc<Pattern>>;
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>>;
     /// Where the model file is that was stored under this path.
     fn source(&mut self, stored: &str) -> PathBuf;
@@ -44,18 +47,15 @@ pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries)
         let image = entries.sky(&sky.with_context(|| format!("the project lacks its sky {name}"))?)?;
         scene.lighting.set_sky(Sky::Image(image));
     }
-    for (name, PaintRecord { uvs, channels }) in paint {
+    for (name, record) in paint {
         let id = scene.find(&name)?.owner();
         let owner = scene.edit(id).context("the object is gone")?;
-        ensure!(uvs.len() == owner.slots.len(), "the paint of {name} is for other materials");
-        for (slot, uvs) in owner.slots.iter_mut().zip(uvs) {
+        ensure!(record.uvs.len() == owner.slots.len(), "the paint of {name} is for other materials");
+        for (slot, uvs) in owner.slots.iter_mut().zip(&record.uvs) {
             slot.paint_uvs = uvs.map(Into::into);
         }
-        for record in channels {
-            ensure!(owner.channel(&record.name).is_none(), "{name} has two channels named {}", record.name);
-            let channel = channel(record, owner.slots.len(), entries).with_context(|| name.clone())?;
-            owner.channels.push(Arc::new(channel));
-        }
+        owner.paint =
+            Arc::new(assemble_paint::stack(record, owner.slots.len(), entries).with_context(|| name.clone())?);
         links::share(&mut scene, id);
     }
     Ok(scene)
@@ -117,35 +117,4 @@ fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Materi
         maps,
         variants: record.variants.iter().map(variant).collect::<Result<_>>()?,
     })
-}
-
-fn channel(record: ChannelRecord, materials: usize, entries: &mut dyn Entries) -> Result<Channel> {
-    let ChannelRecord { name, sizes, layers: records } = record;
-    let is_sound = sizes.len() == materials && sizes.iter().flatten().all(|side| (1..=MAX_RESOLUTION).contains(side));
-    ensure!(is_sound, "the channel {name} has a size that cannot be");
-    let top_first = layers(records, &sizes, entries)?;
-    let mut channel = Channel::empty(&name, sizes);
-    for layer in top_first.into_iter().rev() {
-        channel.insert(layer, Place::Top)?;
-    }
-    Ok(channel)
-}
-
-fn layers(records: Vec<LayerRecord>, sizes: &[[u32; 2]], entries: &mut dyn Entries) -> Result<Vec<Layer>> {
-    let layer = |LayerRecord { settings, content }| {
-        let content = match content {
-            ContentRecord::Look => Content::Base,
-            ContentRecord::Folder(children) => Content::Folder(layers(children, sizes, entries)?),
-            ContentRecord::Pixels(rasters) => {
-                ensure!(rasters.len() == sizes.len(), "the layer {} is for other materials", settings.name);
-                let raster = |(record, &size): (Option<RasterRecord>, &[u32; 2])| match record {
-                    Some(record) => entries.raster(record, size),
-                    None => Ok(Arc::new(Raster::new(size))),
-                };
-                Content::Pixels(rasters.into_iter().zip(sizes).map(raster).collect::<Result<_>>()?)
-            }
-        };
-        Ok(Layer { settings: settings.into(), ..Layer::new("", content) })
-    };
-    records.into_iter().map(layer).collect()
 }

@@ -2,10 +2,11 @@
 
 use anyhow::anyhow;
 
+use super::paint_records::*;
 use super::records::*;
 use crate::geometry::Transform;
 use crate::material::{Alpha, Factors, Sampler, Srgb, Wrap};
-use crate::paint::{Blend, LayerSettings};
+use crate::paint::{Adjustment, Blend, Role};
 use crate::scene::{Light, LightKind, Node, PaintUvs, Properties};
 
 /// Converts both ways between two enums without fields, by pairs of their variants.
@@ -28,7 +29,14 @@ macro_rules! pair_variants {
 pair_variants!(WrapRecord = Wrap { Repeat = Repeat, Mirror = Mirror, Clamp = Clamp });
 pair_variants!(PaintUvsRecord = PaintUvs { Own = Own, New = New });
 pair_variants!(LightKindRecord = LightKind { Point = Point, Spot = Spot, Directional = Directional });
-pair_variants!(BlendRecord = Blend { Normal = Normal, Multiply = Multiply, Screen = Screen, Overlay = Overlay, Add = Add });
+pair_variants!(BlendRecord = Blend {
+    Normal = Normal, Multiply = Multiply, Screen = Screen, Overlay = Overlay, Add = Add, Darken = Darken, Lighten = Lighten,
+    SoftLight = SoftLight, ColorDodge = ColorDodge, ColorBurn = ColorBurn, Subtract = Subtract, Color = Color
+});
+pair_variants!(RoleRecord = Role {
+    BaseColor = BaseColor, Emissive = Emissive, Roughness = Roughness, Metallic = Metallic, Occlusion = Occlusion,
+    Normal = Normal, Height = Height, Free = Free
+});
 
 impl From<&Properties> for NodeKeysRecord {
     fn from(live: &Properties) -> Self {
@@ -115,14 +123,14 @@ impl From<SamplerRecord> for Sampler {
     }
 }
 
-impl From<LayerSettings> for LayerSettingsRecord {
-    fn from(LayerSettings { name, visible, locked, opacity, alpha_lock, blend }: LayerSettings) -> Self {
-        Self { name, visible, locked, opacity, alpha_lock, blend: blend.into() }
+impl From<Adjustment> for AdjustmentRecord {
+    fn from(Adjustment { black_point, white_point, gamma, hue, saturation }: Adjustment) -> Self {
+        Self { black_point, white_point, gamma, hue, saturation }
     }
 }
 
-impl From<LayerSettingsRecord> for LayerSettings {
-    fn from(LayerSettingsRecord { name, visible, locked, opacity, alpha_lock, blend }: LayerSettingsRecord) -> Self {
-        Self { name, visible, locked, opacity, alpha_lock, blend: blend.into() }
+impl From<AdjustmentRecord> for Adjustment {
+    fn from(AdjustmentRecord { black_point, white_point, gamma, hue, saturation }: AdjustmentRecord) -> Self {
+        Self { black_point, white_point, gamma, hue, saturation }
     }
 }

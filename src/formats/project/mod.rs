@@ -7,13 +7,17 @@
 //! The writer gives its description to the same code that opens one, so it cannot write what would be refused.
 
 mod assemble;
+mod assemble_paint;
 mod convert;
+mod describe_paint;
 mod mend;
 mod mesh_entry;
 mod output;
+mod paint_records;
 mod read;
 mod records;
 mod sources;
+mod version_1;
 mod write;
 
 pub use read::read;

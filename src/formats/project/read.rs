@@ -10,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::assemble::{Entries, assemble};
 use super::mend::Mended;
-use super::records::{Contents, MaterialRecord, RasterRecord, SkyRecord};
+use super::paint_records::RasterRecord;
+use super::records::{Contents, MaterialRecord, SkyRecord};
 use super::sources::Whereabouts;
 use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
 use crate::formats::stage::Stage;
@@ -18,7 +19,7 @@ use crate::formats::{files, images, paths, sky};
 use crate::geometry::Mesh;
 use crate::limits;
 use crate::material::Image;
-use crate::paint::{Raster, Tile};
+use crate::paint::{Pattern, Raster, Tile};
 use crate::scene::Scene;
 use crate::sky::SkyImage;
 
@@ -27,6 +28,7 @@ struct Reader<'a> {
     whereabouts: Whereabouts,
     meshes: HashMap<String, Arc<Mesh>>,
     images: HashMap<String, Arc<Image>>,
+    patterns: HashMap<String, Arc<Pattern>>,
     /// Duplicates share their paint until it changes.
     rasters: HashMap<(RasterRecord, [u32; 2]), Arc<Raster>>,
     sources: HashMap<String, PathBuf>,
@@ -74,6 +76,7 @@ impl<'a> Reader<'a> {
             whereabouts: Whereabouts { folder: paths::real_folder_of(path).map_err(files::plain)?, saved_in: None },
             meshes: HashMap::new(),
             images: HashMap::new(),
+            patterns: HashMap::new(),
             rasters: HashMap::new(),
             sources: HashMap::new(),
             meter: Meter { stage, done: 0, total },
@@ -179,6 +182,19 @@ impl Entries for Reader<'_> {
         self.count_unpacked(size)?;
         self.meter.next(size).reach(0.0)?;
         sky::decode(self.bytes_of(image)?, self.source(source)).with_context(|| image.clone())
+    }
+
+    fn pattern(&mut self, name: &str, source: &str) -> Result<Arc<Pattern>> {
+        if let Some(shared) = self.patterns.get(name) {
+            return Ok(shared.clone());
+        }
+        let size = self.size_of(name)?;
+        self.count_unpacked(size)?;
+        self.meter.next(size).reach(0.0)?;
+        let pattern = images::decode_pattern(source.into(), self.bytes_of(name)?).with_context(|| name.to_owned())?;
+        limits::PIXELS
+            .check(self.patterns.values().map(|own| own.pixel_count()).sum::<u64>() + pattern.pixel_count())?;
+        Ok(self.patterns.entry(name.into()).or_insert(Arc::new(pattern)).clone())
     }
 
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>> {

@@ -5,14 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use nalgebra::UnitQuaternion;
 use serde::{Deserialize, Serialize};
 
-use super::CONTENTS;
+use super::paint_records::PaintRecord;
+use super::{CONTENTS, version_1};
 use crate::checked::{self, Numbers};
 
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -22,14 +23,14 @@ struct Versioned {
 /// Meshes, images and rasters are named by their entries in the archive.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Contents {
+pub struct Contents<Paint = PaintRecord> {
     pub version: u32,
     /// By an object's `model` key.
     pub models: BTreeMap<String, ModelRecord>,
     /// By a force's `model` key.
     pub stand_ins: BTreeMap<String, String>,
     /// By an object's name.
-    pub paint: BTreeMap<String, PaintRecord>,
+    pub paint: BTreeMap<String, Paint>,
     /// If the environment's sky is an image.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sky: Option<SkyRecord>,
@@ -46,8 +47,11 @@ pub struct SkyRecord {
 impl Contents {
     pub fn parse(bytes: &[u8]) -> anyhow::Result<Self> {
         let Versioned { version } = serde_json::from_slice(bytes).context(CONTENTS)?;
-        ensure!(version == VERSION, "this is version {version}, and this Planetoid reads version {VERSION}");
-        serde_json::from_slice(bytes).context(CONTENTS)
+        match version {
+            1 => serde_json::from_slice(bytes).map(version_1::migrate).context(CONTENTS),
+            VERSION => serde_json::from_slice(bytes).context(CONTENTS),
+            _ => bail!("this is version {version}, and this Planetoid reads up to version {VERSION}"),
+        }
     }
 }
 
@@ -233,88 +237,4 @@ pub enum WrapRecord {
     Repeat,
     Mirror,
     Clamp,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PaintRecord {
-    /// For each material.
-    pub uvs: Vec<Option<PaintUvsRecord>>,
-    pub channels: Vec<ChannelRecord>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PaintUvsRecord {
-    Own,
-    New,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ChannelRecord {
-    pub name: String,
-    pub sizes: Vec<[u32; 2]>,
-    pub layers: Vec<LayerRecord>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LayerRecord {
-    pub settings: LayerSettingsRecord,
-    pub content: ContentRecord,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LayerSettingsRecord {
-    pub name: String,
-    pub visible: bool,
-    pub locked: bool,
-    #[serde(deserialize_with = "checked::share")]
-    pub opacity: f32,
-    pub alpha_lock: bool,
-    pub blend: BlendRecord,
-}
-
-impl Default for LayerSettingsRecord {
-    fn default() -> Self {
-        Self {
-            name: "Layer".into(),
-            visible: true,
-            locked: false,
-            opacity: 1.0,
-            alpha_lock: false,
-            blend: BlendRecord::Normal,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum BlendRecord {
-    Normal,
-    Multiply,
-    Screen,
-    Overlay,
-    Add,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ContentRecord {
-    /// The base layer: the material's own look.
-    Look,
-    /// For each material; `None` where it is bare.
-    Pixels(Vec<Option<RasterRecord>>),
-    Folder(Vec<LayerRecord>),
-}
-
-/// The image is a strip of tiles, one below the other.
-#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct RasterRecord {
-    pub image: String,
-    /// Where each goes, counted row by row.
-    pub tiles: Vec<usize>,
 }

@@ -13,9 +13,10 @@ use zip::write::SimpleFileOptions;
 
 use super::assemble::{Entries, assemble};
 use super::output::Output;
+use super::paint_records::RasterRecord;
 use super::records::*;
-use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
-use crate::formats::images::encode_png;
+use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, describe_paint, mesh_entry, unpacked_strip_bytes};
+use crate::formats::images::{encode_pattern, encode_png};
 use crate::formats::material_keys::{FACTORS, Factor, map_name};
 use crate::formats::scene_text::scene_text;
 use crate::formats::{WOULD_NOT_OPEN, extension_of, files, paths, replace};
@@ -23,13 +24,13 @@ use crate::geometry::Mesh;
 use crate::jobs::Progress;
 use crate::limits::{self, Limit};
 use crate::material::{Image, Map, MapKind, Material};
-use crate::paint::{Channel, Content, Layer, Raster, TILE};
+use crate::paint::{Pattern, Raster, TILE};
 use crate::scene::links;
 use crate::scene::size;
 use crate::scene::{Object, Scene};
 use crate::sky::SkyImage;
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     archive: zip::ZipWriter<Output<'a>>,
     /// The entry of each shared value, by its address. The scene keeps them all alive.
     names: HashMap<usize, String>,
@@ -46,6 +47,7 @@ struct Writer<'a> {
 struct Written {
     meshes: HashMap<String, Arc<Mesh>>,
     images: HashMap<String, Arc<Image>>,
+    patterns: HashMap<String, Arc<Pattern>>,
     rasters: HashMap<String, Arc<Raster>>,
     skies: HashMap<String, Arc<SkyImage>>,
 }
@@ -121,11 +123,10 @@ impl<'a> Writer<'a> {
             contents.stand_ins.insert(name.clone(), self.mesh(&stand_in.mesh, name)?);
         }
         for owner in scene.owners() {
-            let has_canvas = !owner.channels.is_empty() || owner.slots.iter().any(|slot| slot.paint_uvs.is_some());
+            let has_canvas =
+                !owner.paint.channels.is_empty() || owner.slots.iter().any(|slot| slot.paint_uvs.is_some());
             if has_canvas && links::earlier_twin(scene, owner).is_none() {
-                let channels = owner.channels.iter().map(|channel| self.channel(channel)).collect::<Result<_>>()?;
-                let uvs = owner.slots.iter().map(|slot| slot.paint_uvs.map(Into::into)).collect();
-                contents.paint.insert(owner.name().into(), PaintRecord { uvs, channels });
+                contents.paint.insert(owner.name().into(), describe_paint::paint(self, owner)?);
             }
         }
         Ok((text, contents))
@@ -196,7 +197,20 @@ impl<'a> Writer<'a> {
         Ok(SkyRecord { image, source: sky.source.to_string_lossy().into() })
     }
 
-    fn raster(&mut self, raster: &Arc<Raster>) -> Result<Option<RasterRecord>> {
+    pub fn pattern(&mut self, pattern: &Arc<Pattern>) -> Result<String> {
+        if let Some(name) = self.known_name(pattern) {
+            return Ok(name);
+        }
+        self.pixels += pattern.pixel_count();
+        check(&limits::PIXELS, self.pixels)?;
+        let (bytes, extension) = encode_pattern(pattern)?;
+        let name = self.new_name(pattern, "patterns", extension);
+        self.put(&name, &bytes)?;
+        self.written.patterns.insert(name.clone(), pattern.clone());
+        Ok(name)
+    }
+
+    pub fn raster(&mut self, raster: &Arc<Raster>) -> Result<Option<RasterRecord>> {
         let tiles: Vec<usize> = (0..raster.tiles().len()).filter(|&tile| raster.tiles()[tile].is_some()).collect();
         if tiles.is_empty() {
             return Ok(None);
@@ -268,25 +282,6 @@ impl<'a> Writer<'a> {
             scale: map.scale.into(),
         })
     }
-
-    fn channel(&mut self, channel: &Channel) -> Result<ChannelRecord> {
-        let layers = self.layers(&channel.layers)?;
-        Ok(ChannelRecord { name: channel.name.clone(), sizes: channel.sizes.clone(), layers })
-    }
-
-    fn layers(&mut self, layers: &[Layer]) -> Result<Vec<LayerRecord>> {
-        let record = |layer: &Layer| {
-            let content = match &layer.content {
-                Content::Base => ContentRecord::Look,
-                Content::Pixels(rasters) => {
-                    ContentRecord::Pixels(rasters.iter().map(|raster| self.raster(raster)).collect::<Result<_>>()?)
-                }
-                Content::Folder(children) => ContentRecord::Folder(self.layers(children)?),
-            };
-            Ok(LayerRecord { settings: layer.settings.clone().into(), content })
-        };
-        layers.iter().map(record).collect()
-    }
 }
 
 fn share(done: u64, expected: u64) -> f32 {
@@ -308,6 +303,10 @@ impl Entries for Written {
 
     fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>> {
         find(&self.skies, &record.image)
+    }
+
+    fn pattern(&mut self, name: &str, _: &str) -> Result<Arc<Pattern>> {
+        find(&self.patterns, name)
     }
 
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>> {

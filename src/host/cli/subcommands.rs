@@ -103,8 +103,10 @@ impl Subcommand {
                 return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
             }
             Self::Export { file, output } => {
-                let (export, scene) =
-                    (Export { path: output, active: None, pack: false, only: Vec::new() }, open(file)?.scene);
+                let (export, scene) = (
+                    Export { path: output, active: None, pack: false, only: Vec::new(), preset: None },
+                    open(file)?.scene,
+                );
                 let exported = with_bar("Exporting", |progress| export.write(&scene, progress))?;
                 warn(&exported.warnings);
                 exported.paths.iter().map(|path| path.display().to_string()).collect()

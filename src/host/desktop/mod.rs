@@ -53,6 +53,7 @@ pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bo
         Ok(settings) => editor.preferences.settings = settings.unwrap_or_default(),
         Err(error) => editor.outbox.notices.push(Notice::error(&error)),
     }
+    editor.bench.project.composites.may_lag = true;
     if script.is_none() {
         editor.greet_person();
     }

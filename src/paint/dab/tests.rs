@@ -4,7 +4,8 @@ use crate::material::Srgb;
 use crate::paint::blocks::{SIDE, start_of};
 use crate::paint::coverage::StrokeCoverage;
 use crate::paint::raster::{TILE_TEXELS, over};
-use crate::paint::{Brush, BrushKind, Ink, Piece, Raster, Stroke, TextureSet};
+use crate::paint::target::TileId;
+use crate::paint::{Brush, BrushKind, Coat, Ink, Piece, Raster, Stroke, TextureSet};
 
 const SIZE: [u32; 2] = [200, 136];
 
@@ -70,8 +71,8 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
         };
         let dabs: Vec<Dab> = rays().filter_map(dab).collect();
         let (dabs, mut painted): (Vec<&Dab>, _) = (dabs.iter().collect(), 0);
-        for blocks in (0..target.maps[0].tile_count())
-            .map(|tile| crate::paint::blocks::of_tile(&target.maps[0], &target.texture_sets[0], tile, false))
+        for blocks in (0..target.map(0).tile_count())
+            .map(|tile| crate::paint::blocks::of_tile(target.map(0), &target.texture_sets[0], tile, false))
         {
             let (mut widest, mut narrowest, mut laid) =
                 (StrokeCoverage::bare(&blocks), StrokeCoverage::bare(&blocks), [0.0_f32; TILE_TEXELS]);
@@ -87,7 +88,11 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
                 let texel = &mut laid[start_of(block.square, lane / SIDE) + lane % SIDE];
                 *texel = texel.max(1.0 - bare);
             }
-            for (texel, laid) in widest.onto(Some(&[under; TILE_TEXELS]), &ink).iter().zip(laid) {
+            let mut before = Raster::new([1, 1]);
+            before.set_tile(0, Arc::new([under; TILE_TEXELS]));
+            let (coat, first) =
+                (Coat::of_color(ink.brush.color, vec![Arc::new(before)]), TileId { texture_set: 0, tile: 0 });
+            for (texel, laid) in coat.laid(first, &widest.alphas(ink.brush.opacity), &ink).iter().zip(laid) {
                 let wanted = over(ink.brush.color.0, laid * ink.brush.opacity, under);
                 assert!(texel.iter().zip(wanted).all(|(a, b)| a.abs_diff(b) <= 1), "{texel:?} is not {wanted:?}");
                 painted += usize::from(*texel != under);
@@ -103,13 +108,14 @@ fn a_stroke_is_the_same_on_any_number_of_threads_and_with_any_time_for_a_frame()
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let (mut target, mut raster) = (target(), Raster::new(SIZE));
             let brush = Brush { size: 0.5, flow: 0.3, jitter_size: 0.5, ..Brush::default() };
-            let mut stroke = Stroke::new(ink(brush), Affine::default(), vec![Arc::new(raster.clone())]);
+            let coat = Coat::of_color(brush.color, vec![Arc::new(raster.clone())]);
+            let mut stroke = Stroke::new(ink(brush), Affine::default(), vec![coat]);
             rays().for_each(|ray| stroke.extend(&target, ray, 1.0));
             while !stroke.is_drained() {
                 stroke
                     .work(&mut target, || has_time)
                     .into_iter()
-                    .for_each(|(_, index, tile)| raster.set_tile(index, tile));
+                    .for_each(|laid| raster.set_tile(laid.index, laid.texels[0].clone()));
             }
             raster.to_image()
         })

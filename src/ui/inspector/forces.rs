@@ -8,8 +8,8 @@ use crate::editor::commands::{ForceChange, ForceCommand, NewForce};
 use crate::forces::{Curve, Force, ForceKind, ForceMode, ForceTypes, LayerIndex};
 use crate::geometry::{Shape, Vec3};
 use crate::scene::Object;
-use crate::ui::browser::Purpose;
 use crate::ui::number::Number;
+use crate::ui::purpose::Purpose;
 use crate::ui::theme::{self, Icon, worded};
 use crate::ui::{Desk, form};
 
@@ -89,7 +89,7 @@ impl Card<'_, '_> {
             self.shape(ui, force);
         }
         if force.kind == ForceKind::Surface && force.shape.is_none() && force.model.is_none() {
-            let mut names: Vec<&str> = self.object.channels.iter().map(|channel| channel.name.as_str()).collect();
+            let mut names: Vec<&str> = self.object.paint.channels.iter().map(|channel| channel.name.as_str()).collect();
             let present = force.paint.clone();
             for name in present.as_deref().into_iter().chain([Destination::GRAVITY.channel]) {
                 names.extend((!names.contains(&name)).then_some(name));

@@ -10,7 +10,7 @@ use crate::geometry::Vec3;
 use crate::material::Srgb;
 use crate::scene::{Background, Environment, SkyName, SunSettings};
 use crate::sky::BuiltIn;
-use crate::ui::browser::Purpose;
+use crate::ui::purpose::Purpose;
 use crate::ui::theme::{Icon, worded};
 use crate::ui::{Desk, color, form};
 

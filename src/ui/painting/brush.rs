@@ -1,13 +1,14 @@
-//! The tool, its colour and all of its settings.
+//! The tool, its material or colour, and all of its settings.
 
 use egui::{Button, Ui};
 
-use super::presets;
+use super::material::{self, Holder};
+use super::{masks, presets};
 use crate::editor::commands::BrushCommand;
 use crate::material::Srgb;
-use crate::paint::{Align, Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent};
-use crate::ui::browser::Purpose;
-use crate::ui::theme::Icon;
+use crate::paint::{Align, Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent, Role, height};
+use crate::ui::purpose::Purpose;
+use crate::ui::theme::{self, Icon};
 use crate::ui::{Desk, color, form};
 
 const PERCENT: (f32, &str) = (100.0, " %");
@@ -15,32 +16,60 @@ const PERCENT: (f32, &str) = (100.0, " %");
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let tool = &desk.bench.brushes;
     ui.horizontal(|ui| tools(ui, desk));
-    let scalar = desk.bench.project.active_channel().filter(|(_, channel)| channel.role().is_scalar());
-    let form = |desk: &mut Desk, brush: &mut Brush| {
-        if let Some(destination) = tool.destination() {
-            ui.weak(destination.description);
-        } else if tool.kind != BrushKind::Eraser
-            && let Some((_, channel)) = scalar
-        {
-            let Srgb([grey, ..]) = channel.role().ink(brush.color);
-            let mut value = f32::from(grey) / 255.0;
-            form::slider(ui, "Value", &mut value, 0.0..=1.0, false, (1.0, ""));
-            let chosen = (value * 255.0).round() as u8;
-            if chosen != grey {
-                brush.color = Srgb([chosen; 3]);
-            }
-        } else if tool.kind != BrushKind::Eraser {
-            color::picker(ui, &mut brush.color, tool.recent_colors());
-        }
-        match tool.kind {
-            BrushKind::Brush | BrushKind::Eraser => settings(ui, desk, brush),
-            BrushKind::Fill => fill(ui, brush),
-            BrushKind::Eyedropper => _ = ui.weak("Press on any surface to take its colour."),
-        }
+    what_is_laid(ui, desk);
+    let form = |desk: &mut Desk, brush: &mut Brush| match tool.kind {
+        BrushKind::Brush | BrushKind::Eraser => settings(ui, desk, brush),
+        BrushKind::Fill => fill(ui, brush),
+        BrushKind::Eyedropper => _ = ui.weak("Press on any surface to take what it has."),
     };
     desk.change(tool.in_hand(), form, BrushCommand::change);
     ui.separator();
     crate::ui::bars::launcher(ui, desk);
+}
+
+/// The active fill's material; or else the brush's material or colour, unless its strokes go into a mask.
+fn what_is_laid(ui: &mut Ui, desk: &mut Desk) {
+    let (brushes, project) = (&desk.bench.brushes, &desk.bench.project);
+    if let Some(destination) = brushes.destination() {
+        ui.weak(destination.description);
+        return;
+    }
+    let (layer, erases) = (project.active_layer(), brushes.kind == BrushKind::Eraser);
+    let is_on_mask = layer.is_some_and(|layer| project.active.edits_mask_of(layer));
+    match (layer.and_then(|layer| Some((layer, layer.fill()?))), brushes.material()) {
+        (Some((layer, fill)), _) => material::show(ui, desk, fill, Holder::Fill(layer.id), &layer.name),
+        _ if is_on_mask => {}
+        (None, Some(held)) if erases => material::switches_alone(ui, desk, held),
+        (None, Some(held)) => material::show(ui, desk, held, Holder::Brush, "Material"),
+        (None, None) if erases => {}
+        (None, None) => {
+            let form = |desk: &mut Desk, brush: &mut Brush| color_alone(ui, desk, &mut brush.color);
+            desk.change(brushes.in_hand(), form, BrushCommand::change);
+        }
+    }
+    match layer {
+        Some(_) if is_on_mask => {
+            _ = ui.colored_label(theme::ACCENT, "On the mask, the brush reveals and the eraser hides.")
+        }
+        Some(layer) if layer.fill().is_some() => masks::offer(ui, desk, layer),
+        _ => {}
+    }
+}
+
+/// For the active channel.
+fn color_alone(ui: &mut Ui, desk: &Desk, color: &mut Srgb) {
+    let role = desk.bench.project.active_channel().map_or(Role::BaseColor, |(_, channel)| channel.role);
+    let Srgb([grey, ..]) = Role::Roughness.ink(*color);
+    let (shown, range, unit) = match role {
+        Role::Height => (height::of_grey(grey), -height::METRES_OF_WHITE..=height::METRES_OF_WHITE, (1000.0, " mm")),
+        _ if role.is_scalar() => (f32::from(grey) / 255.0, 0.0..=1.0, (1.0, "")),
+        _ => return color::picker(ui, color, desk.bench.brushes.recent_colors()),
+    };
+    let mut value = shown;
+    form::slider(ui, "Value", &mut value, range, false, unit);
+    if value != shown {
+        *color = Srgb([if role == Role::Height { height::grey_of(value) } else { (value * 255.0).round() as u8 }; 3]);
+    }
 }
 
 fn tools(ui: &mut Ui, desk: &mut Desk) {

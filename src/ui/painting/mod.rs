@@ -1,13 +1,20 @@
-//! The Paint panels: the brush, its presets, channels and layers, and the UV view.
+//! The Paint panels: the brush, its material and presets, channels and layers, and the UV view.
 
+mod ball;
 pub mod brush;
 pub mod channels;
+mod layer_row;
 pub mod layers;
+mod library;
+mod masks;
+pub mod material;
 mod presets;
 mod thumbnail;
 pub mod uv_view;
 
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};
+
+use crate::paint::{Channel, Role};
 
 /// A texture that is made again when `version` changes. It lives in the context, which goes when its device does.
 fn cached_texture<V: Clone + PartialEq + Send + Sync + 'static>(
@@ -23,6 +30,30 @@ fn cached_texture<V: Clone + PartialEq + Send + Sync + 'static>(
         texture
     })
 }
+
+/// What the panels call a channel.
+fn words_for(channel: &Channel) -> &str {
+    if channel.name == channel.role.name() && channel.role != Role::Free {
+        words_of(channel.role)
+    } else {
+        &channel.name
+    }
+}
+
+fn words_of(role: Role) -> &'static str {
+    match role {
+        Role::BaseColor => "Colour",
+        Role::Emissive => "Glow",
+        Role::Roughness => "Rough",
+        Role::Metallic => "Metal",
+        Role::Occlusion => "Occlusion",
+        Role::Normal => "Normal",
+        Role::Height => "Height",
+        Role::Free => "Free",
+    }
+}
+
+const WHOLE_IMAGE: egui::Rect = egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
 
 fn color_of([red, green, blue, alpha]: [u8; 4]) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)

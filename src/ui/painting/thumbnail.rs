@@ -1,20 +1,48 @@
-//! A layer's small picture.
+//! The small pictures of a layer's paint and of its mask.
 
 use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Rect, Ui};
 
-use super::{cached_texture, checks, color_of};
-use crate::geometry;
-use crate::paint::{LayerId, Raster};
+use super::{WHOLE_IMAGE, cached_texture, checks, color_of};
+use crate::paint::{Layer, Mask, PaintStack, Raster, Role, TILE, height};
 
-const THUMBNAIL_SIDE: usize = 24;
+const SIDE: u32 = 40;
 
-pub fn show(ui: &Ui, rect: Rect, layer: LayerId, raster: &Arc<Raster>) {
-    let (id, version) = (egui::Id::unique(("thumbnail", layer)), Version(Arc::downgrade(raster)));
-    let texture = cached_texture(ui, id, version, || thumbnail(raster));
-    checks(ui, rect, 5.5);
-    ui.painter().image(texture.id(), rect, Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)), Color32::WHITE);
+/// Of the first channel in which it has paint, and of just the part of the image that has it.
+pub fn of_paint(ui: &Ui, rect: Rect, stack: &PaintStack, layer: &Layer) {
+    checks(ui, rect, 4.0);
+    let painted = |channel| layer.sheet(channel)?.rasters.iter().find(|raster| !raster.is_empty());
+    let each = stack.channels.iter().filter_map(|channel| Some((channel.role, painted(channel.id)?)));
+    if let Some((role, raster)) = each.min_by_key(|(role, _)| *role) {
+        let shown = |texel: [u8; 4]| match role {
+            Role::Height if texel[3] > 0 => {
+                if height::of_texel(texel) > 0.0 {
+                    [230, 230, 230, 255]
+                } else {
+                    [20, 20, 20, 255]
+                }
+            }
+            Role::Height => [0; 4],
+            _ => texel,
+        };
+        show(ui, rect, egui::Id::unique(("thumbnail", layer.id)), raster, shown);
+    }
+}
+
+pub fn of_mask(ui: &Ui, rect: Rect, layer: &Layer, mask: &Mask) {
+    ui.painter().rect_filled(rect, 0.0, if mask.is_white { Color32::WHITE } else { Color32::BLACK });
+    if let Some(raster) = mask.rasters.iter().find(|raster| !raster.is_empty()) {
+        show(ui, rect, egui::Id::unique(("mask", layer.id)), raster, |texel| texel);
+    }
+    if !mask.is_enabled {
+        ui.painter().line_segment([rect.left_bottom(), rect.right_top()], (2.5, crate::ui::theme::ERROR));
+    }
+}
+
+fn show(ui: &Ui, rect: Rect, id: egui::Id, raster: &Arc<Raster>, shown: impl Fn([u8; 4]) -> [u8; 4]) {
+    let texture = cached_texture(ui, id, Version(Arc::downgrade(raster)), || thumbnail(raster, shown));
+    ui.painter().image(texture.id(), rect, WHOLE_IMAGE, Color32::WHITE);
 }
 
 /// The weak pointer keeps the address from being used again, and not the tiles alive.
@@ -28,17 +56,18 @@ impl PartialEq for Version {
 }
 
 /// Each pixel is the most opaque of a few texels, so that a thin line still shows.
-fn thumbnail(raster: &Raster) -> ColorImage {
-    const TAPS: usize = 6;
-    let pixel = |index: usize| {
-        let tap = |tap: usize| {
-            let uv = geometry::Vec2::new(
-                (index % THUMBNAIL_SIDE * TAPS + tap % TAPS) as f32,
-                (index / THUMBNAIL_SIDE * TAPS + tap / TAPS) as f32,
-            ) / (THUMBNAIL_SIDE * TAPS) as f32;
-            raster.texel((uv.x * raster.size()[0] as f32) as u32, (uv.y * raster.size()[1] as f32) as u32)
+fn thumbnail(raster: &Raster, shown: impl Fn([u8; 4]) -> [u8; 4]) -> ColorImage {
+    const TAPS: u32 = 3;
+    let ([first, end], size) = (raster.painted_box(), raster.size());
+    let side = (end[0] - first[0]).max(end[1] - first[1]).max(TILE.min(size[0]));
+    let start = [0, 1].map(|axis| (first[axis] + end[axis]).saturating_sub(side) / 2);
+    let pixel = |index: u32| {
+        let tap = |tap: u32| {
+            let steps = [index % SIDE * TAPS + tap % TAPS, index / SIDE * TAPS + tap / TAPS];
+            let [x, y] = [0, 1].map(|axis| start[axis] + steps[axis] * side / (SIDE * TAPS));
+            if x < size[0] && y < size[1] { shown(raster.texel(x, y)) } else { [0; 4] }
         };
         color_of((0..TAPS * TAPS).map(tap).max_by_key(|texel| texel[3]).unwrap_or_default())
     };
-    ColorImage::new([THUMBNAIL_SIDE; 2], (0..THUMBNAIL_SIDE.pow(2)).map(pixel).collect())
+    ColorImage::new([SIDE as usize; 2], (0..SIDE * SIDE).map(pixel).collect())
 }

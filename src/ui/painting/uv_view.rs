@@ -8,7 +8,7 @@ use egui::{
     Ui, Vec2, pos2,
 };
 
-use super::{checks, color_of};
+use super::{WHOLE_IMAGE, checks, color_of};
 use crate::checked::Numbers;
 use crate::editor::commands::{LayerCommand, ToolCommand, UvDrag, ViewCommand};
 use crate::editor::view::{Component, ViewOptions};
@@ -49,14 +49,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal_wrapped(|ui| {
         desk.change(options, |_, options| bar(ui, owner, options, &mut lens), ViewCommand::View)
     });
-    let shown = desk
-        .bench
-        .project
-        .active_channel()
-        .and_then(|(_, channel)| desk.bench.project.composites().get(owner, channel, texture_set, true));
-    let Some(raster) = shown.map(|composite| &composite.raster) else {
+    let composites = &desk.bench.project.composites;
+    let Some(raster) = composites.alone().and_then(|subject| composites.raster(owner, subject, texture_set)) else {
         if ui.button(format!("Make a canvas for {}", owner.name())).clicked() {
-            desk.send(LayerCommand::Canvas { object: None, channel: None, resolution: None, uv: None });
+            desk.send(LayerCommand::Canvas { object: None, channel: None, resolution: None, uv: None, height: false });
         }
         return;
     };
@@ -68,12 +64,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.shrink_clip_rect(rect);
     ui.painter().rect_filled(rect, 4.0, theme::WELL);
     checks(ui, image, 8.0);
-    ui.painter().image(
-        texture(ui, raster, options.uv_component).id(),
-        image,
-        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-        Color32::WHITE,
-    );
+    ui.painter().image(texture(ui, raster, options.uv_component).id(), image, WHOLE_IMAGE, Color32::WHITE);
     let meshes =
         || canvas::pieces(desk.bench.scene(), owner.id, texture_set).into_iter().map(|piece| piece.mesh).collect();
     let lines = if options.hide_uv_lines { Lines::default() } else { lines(ui, meshes()) };

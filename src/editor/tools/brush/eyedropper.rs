@@ -1,62 +1,126 @@
-//! The value, unlit, that a surface has in the channel that is being painted.
+//! The values, unlit, that a surface has in the channels that are being painted.
 
-use crate::editor::project::Project;
+use std::sync::Arc;
+
 use crate::editor::tools::Workbench;
-use crate::geometry::{Ray, Vec2, weights_on};
+use crate::geometry::{Ray, Vec2, Vec3, weights_on};
 use crate::input::Pointer;
 use crate::material::Srgb;
-use crate::paint::{Composite, Role};
-use crate::scene::canvas;
-use crate::scene::{Object, Picked};
+use crate::paint::{self, Channel, ChannelValue, PaintMaterial, Ply, Role, height};
+use crate::scene::{Object, Part, Picked, canvas};
 
-/// Of any object, selected or not.
-pub fn color_on_surface(bench: &Workbench, picked: Picked, pointer: &Pointer) -> Option<Srgb> {
-    let (project, scene) = (&bench.project, bench.scene());
-    // A hand's touch has no triangle, so it becomes a short ray.
-    let onto = Ray::new(picked.point + picked.normal * pointer.reach, -picked.normal);
-    let picked = match picked.triangle {
-        Some(_) => picked,
-        None => bench.layout().pick(scene, &onto, |object| object.id == picked.object)?,
-    };
-    let object = scene.get(picked.object)?;
-    let owner = scene.get(object.owner())?;
-    let (part, triangle) = picked.triangle?;
-    let part = &object.parts[part];
-    let placement = bench.layout().placement(object.id);
-    let vertices = part.mesh.triangles[triangle as usize];
-    let weights = weights_on(picked.point, part.mesh.corners(vertices).map(|corner| placement.point(corner)));
-    let weighted_uv = |corner: usize| Some(part.mesh.paint_uvs.get(vertices[corner] as usize)? * weights[corner]);
-    let uv = (0..3).filter_map(weighted_uv).sum();
-
-    let name = project.active.channel_name(project.selected_owner().unwrap_or(owner));
-    let shown = owner.channel(name).and_then(|channel| project.composites().get(owner, channel, part.slot, false));
-    // Where it is bare, a texel that several triangles share cannot speak for this one.
-    let is_bare = shown.is_some_and(|shown| !shown.covers() && shown.raster.sample(uv)[3] == 0);
-    let painted = if is_bare { None } else { value_in_image(project, owner, name, part.slot, uv) };
-    color_of(painted.unwrap_or_else(|| owner.underlay(Role::of(name), part.slot).at(&part.mesh, triangle, weights)))
+/// A place on an object.
+struct Spot<'a> {
+    bench: &'a Workbench,
+    owner: &'a Object,
+    texture_set: usize,
+    uv: Vec2,
+    /// The triangle and its corners' weights, if it was picked on the model.
+    on_mesh: Option<(&'a Part, u32, Vec3)>,
 }
 
-/// Of the selection, in the UV view.
-pub fn color_in_image(project: &Project, texture_set: usize, uv: Vec2) -> Option<Srgb> {
-    let owner = project.selected_owner()?;
-    color_of(value_in_image(project, owner, project.active.channel_name(owner), texture_set, uv)?)
+/// From any object, selected or not.
+pub fn pick_on_surface(bench: &mut Workbench, picked: Picked, pointer: &Pointer) {
+    let found = Spot::on_surface(bench, picked, pointer).and_then(|spot| spot.sample());
+    take_up(bench, found);
 }
 
-fn value_in_image(project: &Project, owner: &Object, channel: &str, texture_set: usize, uv: Vec2) -> Option<[u8; 4]> {
-    let channel = owner.channel(channel).filter(|channel| texture_set < channel.sizes.len())?;
-    let composite = |is_whole| project.composites().get(owner, channel, texture_set, is_whole);
-    Some(match composite(false).or_else(|| composite(true)) {
-        Some(shown) => Composite::value_at(channel, &shown.base, texture_set, uv),
-        None => Composite::value_at(
-            channel,
-            &canvas::base_layer(project.scene(), owner, channel, texture_set),
-            texture_set,
-            uv,
-        ),
-    })
+/// From the selection, in the UV view.
+pub fn pick_in_image(bench: &mut Workbench, texture_set: usize, uv: Vec2) {
+    let owner = bench.project.selected_owner().filter(|owner| texture_set < owner.slots.len());
+    let found = owner.and_then(|owner| Spot { bench, owner, texture_set, uv, on_mesh: None }.sample());
+    take_up(bench, found);
 }
 
-/// What is wholly clear has no colour to take.
-fn color_of([red, green, blue, alpha]: [u8; 4]) -> Option<Srgb> {
-    (alpha > 0).then_some(Srgb([red, green, blue]))
+enum Sample {
+    Color(Srgb),
+    Material(PaintMaterial),
+}
+
+fn take_up(bench: &mut Workbench, found: Option<Sample>) {
+    match found {
+        Some(Sample::Color(color)) => bench.brushes.set_color(color),
+        Some(Sample::Material(material)) => {
+            material.color().into_iter().for_each(|color| bench.brushes.set_color(color));
+            bench.brushes.hold(Some(Arc::new(material)));
+        }
+        None => {}
+    }
+}
+
+impl<'a> Spot<'a> {
+    fn on_surface(bench: &'a Workbench, picked: Picked, pointer: &Pointer) -> Option<Self> {
+        let scene = bench.scene();
+        // A hand's touch has no triangle, so it becomes a short ray.
+        let onto = Ray::new(picked.point + picked.normal * pointer.reach, -picked.normal);
+        let picked = match picked.triangle {
+            Some(_) => picked,
+            None => bench.layout().pick(scene, &onto, |object| object.id == picked.object)?,
+        };
+        let object = scene.get(picked.object)?;
+        let (part, triangle) = picked.triangle?;
+        let part = &object.parts[part];
+        let placement = bench.layout().placement(object.id);
+        let vertices = part.mesh.triangles[triangle as usize];
+        let weights = weights_on(picked.point, part.mesh.corners(vertices).map(|corner| placement.point(corner)));
+        let weighted_uv = |corner: usize| Some(part.mesh.paint_uvs.get(vertices[corner] as usize)? * weights[corner]);
+        let (owner, uv) = (scene.get(object.owner())?, (0..3).filter_map(weighted_uv).sum());
+        Some(Self { bench, owner, texture_set: part.slot, uv, on_mesh: Some((part, triangle, weights)) })
+    }
+
+    /// With a material in hand, each of its channels takes the value here and keeps its switch.
+    fn sample(&self) -> Option<Sample> {
+        let Some(held) = self.bench.brushes.material() else {
+            let project = &self.bench.project;
+            let name = project.active.channel_name(project.selected_owner().unwrap_or(self.owner));
+            let channel = self.owner.paint.channel(name);
+            return Some(Sample::Color(match self.value(channel.map_or(Role::of(name), |own| own.role), channel)? {
+                ChannelValue::Color(color) => color,
+                ChannelValue::Number(metres) if channel.is_some_and(|own| own.role == Role::Height) => {
+                    Srgb([height::grey_of(metres); 3])
+                }
+                ChannelValue::Number(share) => Srgb([(share * 255.0).round() as u8; 3]),
+                ChannelValue::Image(_) => return None,
+            }));
+        };
+        let mut material = PaintMaterial::clone(held);
+        for (role, value) in &mut material.values {
+            *value = match role {
+                // Its value means a tilt only on this one island.
+                Role::Normal => ChannelValue::usual(Role::Normal),
+                _ => self.value(*role, self.owner.paint.channel_of(*role)).unwrap_or(value.clone()),
+            };
+        }
+        Some(Sample::Material(material))
+    }
+
+    /// `None` where there is nothing to take, as where it is wholly clear.
+    fn value(&self, role: Role, channel: Option<&Channel>) -> Option<ChannelValue> {
+        let bare = || {
+            let (underlay, on_mesh) = (self.owner.underlay(role, self.texture_set), self.on_mesh);
+            on_mesh.map(|(part, triangle, weights)| underlay.at(&part.mesh, triangle, weights))
+        };
+        let texel = match channel {
+            Some(channel) => {
+                let plies = self.owner.paint.plies(channel, self.texture_set);
+                let base = canvas::base_layer(self.bench.scene(), self.owner, channel, self.texture_set);
+                // Where it is bare, a texel that several triangles share cannot speak for this one.
+                let is_bare = Ply::lie_on_base(&plies) && paint::value_at(&plies, &base, true, self.uv)[3] == 0;
+                bare().filter(|_| is_bare).unwrap_or_else(|| paint::value_at(&plies, &base, false, self.uv))
+            }
+            None => bare()?,
+        };
+        let [red, green, blue, alpha] = texel;
+        match role {
+            Role::Height => {
+                let unit = height::metres_per_unit(self.bench.layout().placement(self.owner.id).scale());
+                Some(ChannelValue::Number(
+                    (height::of_texel(texel) * unit).clamp(-height::MOST_METRES, height::MOST_METRES),
+                ))
+            }
+            _ if alpha == 0 => None,
+            _ if role.is_scalar() => Some(ChannelValue::Number(f32::from(red) / 255.0)),
+            _ => Some(ChannelValue::Color(Srgb([red, green, blue]))),
+        }
+    }
 }

@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::plan::{Canvas, Pass, Plan};
+use super::targets::Targets;
+use crate::editor::brushes::Paint;
 use crate::editor::project::{ActiveLayers, PaintScope};
 use crate::editor::tools::Remark;
 use crate::geometry::{Affine, Placement, Ray, Vec2};
 use crate::input::Pointer;
 use crate::jobs::Job;
-use crate::paint::{BrushKind, Channel, Content, Curve, Ink, LayerId, PaintTarget, Picture, Stroke, TextureSet};
-use crate::scene::canvas;
-use crate::scene::links;
-use crate::scene::{CanvasRequest, Prepared, Scene, UndoGroup};
+use crate::paint::{
+    Atlas, BrushKind, Channel, Coat, Curve, Ink, LayerId, PaintStack, PaintTarget, Picture, Pigment, Role, Stroke,
+    TextureSet,
+};
+use crate::scene::{CanvasRequest, Object, Prepared, Scene, UndoGroup, canvas, links};
 
 #[derive(Clone, Copy)]
 pub enum InputSample {
@@ -25,47 +29,61 @@ pub enum InputSample {
     },
 }
 
-/// What strokes need, kept from one to the next.
-#[derive(Default)]
-pub struct Targets {
-    /// The latest last. Paintballs go from one object to another all the time.
-    models: Vec<PaintTarget>,
-    image: Option<PaintTarget>,
-}
-
-impl Targets {
-    const MOST_MODELS: usize = 8;
-
-    /// Only the latest keeps its texels, which is most of the memory.
-    fn put_last(&mut self, model: PaintTarget) {
-        self.models.last_mut().into_iter().for_each(PaintTarget::forget_texels);
-        self.models.drain(..self.models.len().saturating_sub(Self::MOST_MODELS - 1));
-        self.models.push(model);
-    }
-
-    /// Returns whether there is one for these texture sets.
-    fn choose(&mut self, texture_sets: &[TextureSet]) -> bool {
-        let found = self.models.iter().rposition(|model| TextureSet::are_same(texture_sets, &model.texture_sets));
-        if let Some(index) = found.filter(|index| index + 1 < self.models.len()) {
-            let model = self.models.remove(index);
-            self.put_last(model);
-        }
-        found.is_some()
-    }
-}
-
 enum Stage {
-    Preparing { job: Job<(Prepared, PaintTarget)>, samples: Vec<InputSample> },
-    Painting { pen: Box<Pen>, layer: LayerId },
+    Preparing {
+        job: Job<(Prepared, Vec<PaintTarget>)>,
+        samples: Vec<InputSample>,
+    },
+    Painting {
+        /// One for each resolution.
+        pens: Vec<Pen>,
+        layer: LayerId,
+        /// With the channels that the stroke adds. It joins the scene with the first paint.
+        stack: Option<PaintStack>,
+    },
 }
 
 /// A stroke, and the curve that joins the samples for it.
 struct Pen {
     stroke: Stroke,
     curve: Option<Curve>,
+    /// For each of the stroke's coats.
+    canvases: Vec<Canvas>,
 }
 
 impl Pen {
+    fn take(&mut self, sample: InputSample, target: &PaintTarget, brief: &Brief) {
+        let Brief { start, paint: Paint { ink, .. }, texture_set, .. } = brief;
+        let (to_world, is_fill) = (start.affine(), ink.kind == BrushKind::Fill);
+        // With no spacing, each sample is one dab, and there is no line to bend.
+        let may_curve = ink.brush.spacing > 0.0;
+        match sample {
+            InputSample::InImage { uv, .. } if is_fill => {
+                if let Some(location) = texture_set.and_then(|texture_set| target.location_at(texture_set, uv)) {
+                    self.stroke.fill_from(target, location);
+                }
+            }
+            InputSample::InImage { uv, pressure, is_curved } => {
+                let ray = PaintTarget::flat_ray(target.texture_sets[0].size, uv);
+                self.draw_to(target, ray, pressure, (is_curved && may_curve).then_some(1.0));
+            }
+            InputSample::OnModel(pointer) => {
+                match pointer.tip.and_then(|tip| target.ray_from_touch(&to_world, tip, pointer.reach)).or(pointer.ray) {
+                    Some(ray) if is_fill => {
+                        if let Some(location) = target.location_on(&to_world, &ray) {
+                            self.stroke.fill_from(target, location);
+                        }
+                    }
+                    Some(ray) => {
+                        let depth = (start.pose.position - ray.origin).norm().max(ink.brush.size);
+                        self.draw_to(target, ray, pointer.pressure, (pointer.is_curved && may_curve).then_some(depth));
+                    }
+                    None => self.lift(target),
+                }
+            }
+        }
+    }
+
     /// With `depth`, which is about how far away the surface is, the line to here is a curve.
     fn draw_to(&mut self, target: &PaintTarget, ray: Ray, pressure: f32, depth: Option<f32>) {
         let rays = match depth {
@@ -88,7 +106,7 @@ impl Pen {
 pub struct Brief {
     pub scope: PaintScope,
     pub request: CanvasRequest,
-    pub ink: Ink,
+    pub paint: Paint,
     pub start: Placement,
     /// In the UV view, the material that it shows.
     pub texture_set: Option<usize>,
@@ -102,60 +120,86 @@ pub struct BrushGesture {
     pub is_held: bool,
 }
 
-/// The layer of a channel that this kind of brush would work on, or why there is none.
-pub fn layer_for(kind: BrushKind, channel: &Channel, active: &ActiveLayers) -> Result<LayerId> {
-    let layer = channel.check_paintable(active.layer(channel).map(|layer| layer.id))?;
-    ensure!(
-        !layer.settings.alpha_lock || kind != BrushKind::Eraser,
-        "{} has its alpha locked, so it cannot be erased",
-        layer.name()
-    );
-    Ok(layer.id)
-}
-
 impl Brief {
-    /// The layer that takes the paint, or why none does.
-    fn layer(&self, scene: &Scene, active: &ActiveLayers) -> Result<Option<LayerId>> {
-        let channel = scene.get(self.scope.owner).and_then(|owner| owner.channel(&self.request.channel));
-        channel.map(|channel| layer_for(self.ink.kind, channel, active)).transpose()
+    /// The object and its active channel, once it has that.
+    fn subject<'a>(&self, scene: &'a Scene) -> Option<(&'a Object, &'a Channel)> {
+        let owner = scene.get(self.scope.owner)?;
+        Some((owner, owner.paint.channel(&self.request.channel)?))
     }
 
-    fn texture_sets(&self, scene: &Scene) -> Option<Vec<TextureSet>> {
-        let owner = scene.get(self.scope.owner)?;
+    fn plan(&self, scene: &Scene, active: &ActiveLayers) -> Result<Plan> {
+        let (owner, channel) = self.subject(scene).context("the channel is gone")?;
+        Plan::new(&self.paint, owner, channel, active, self.start.scale())
+    }
+
+    /// For each pass.
+    fn texture_sets(&self, scene: &Scene, plan: &Plan) -> Vec<Vec<TextureSet>> {
         let takes_paint = |id| scene.get(id).is_some_and(|node| self.scope.contains(scene, node));
-        Some(canvas::texture_sets(scene, owner, owner.channel(&self.request.channel)?, takes_paint))
+        let of_pass =
+            |pass: &Pass| Some(canvas::texture_sets(scene, scene.get(self.scope.owner)?, &pass.sizes, takes_paint));
+        plan.passes.iter().filter_map(of_pass).collect()
     }
 
     /// A fill finds its triangles on the model even when it starts in the image.
     fn flat_set(&self) -> Option<usize> {
-        self.texture_set.filter(|_| self.ink.kind != BrushKind::Fill)
+        self.texture_set.filter(|_| self.paint.ink.kind != BrushKind::Fill)
     }
 
-    fn painting(&self, scene: &Scene, active: &ActiveLayers, targets: &mut Targets) -> Result<Stage> {
-        let owner = scene.get(self.scope.owner).context("the object is gone")?;
-        let channel = owner.channel(&self.request.channel).context("the channel is gone")?;
-        let layer = channel.check_paintable(self.layer(scene, active)?)?;
-        let mut ink = Ink { alpha_lock: layer.settings.alpha_lock, ..self.ink.clone() };
-        ink.brush.color = channel.role().ink(ink.brush.color);
+    fn painting(&self, scene: &Scene, plan: Plan, targets: &mut Targets) -> Result<Stage> {
+        if let Some(texture_set) = self.flat_set() {
+            targets.choose_images(plan.passes.iter().map(|pass| pass.sizes[texture_set]));
+        }
+        let pens = plan.passes.iter().map(|pass| self.pen(scene, &plan, pass)).collect::<Option<_>>();
+        Ok(Stage::Painting { pens: pens.context("the layer is gone")?, layer: plan.layer, stack: Some(plan.stack) })
+    }
+
+    fn pen(&self, scene: &Scene, plan: &Plan, pass: &Pass) -> Option<Pen> {
+        let ((owner, active), layer) = (self.subject(scene)?, plan.stack.layers.get(plan.layer)?);
+        let texture_sets = self.flat_set().map_or(0..owner.slots.len(), |only| only..only + 1);
+        let coat = |(canvas, pigment, role): &(Canvas, Pigment, Role)| {
+            let atlas = |slot: usize| Atlas::shared(canvas::pieces(scene, owner.id, slot), pass.sizes[slot]);
+            let is_projected = matches!(pigment, Pigment::Projected(_));
+            Some(Coat {
+                pigment: pigment.clone(),
+                is_height: *role == Role::Height,
+                before: canvas.rasters(layer)?[texture_sets.clone()].to_vec(),
+                atlases: texture_sets.clone().filter(|_| is_projected).map(atlas).collect(),
+            })
+        };
+        let coats = pass.coats.iter().map(coat).collect::<Option<_>>()?;
+        let mut ink = Ink { alpha_lock: layer.has_alpha_lock && !plan.is_on_mask, ..self.paint.ink.clone() };
+        if plan.is_on_mask && ink.kind == BrushKind::Eraser {
+            // It paints black.
+            ink.kind = BrushKind::Brush;
+        }
         let mut stroke = match self.flat_set() {
-            None => Stroke::new(ink, self.start.affine(), layer.rasters().to_vec()),
+            None => Stroke::new(ink, self.start.affine(), coats),
             Some(texture_set) => {
-                if targets.image.as_ref().is_none_or(|image| image.texture_sets[0].size != channel.sizes[texture_set]) {
-                    targets.image = PaintTarget::flat(channel.sizes[texture_set]);
-                }
-                (ink.brush.size, ink.brush.symmetry) = (ink.brush.uv_size, Vec::new());
-                Stroke::new(ink, Affine::default(), vec![layer.rasters()[texture_set].clone()])
+                let texels = pass.sizes[texture_set][0] as f32 / active.sizes[texture_set][0] as f32;
+                (ink.brush.size, ink.brush.symmetry) = (ink.brush.uv_size * texels, Vec::new());
+                Stroke::new(ink, Affine::default(), coats)
             }
         };
-        if self.ink.kind == BrushKind::Fill {
-            let bases = (0..owner.slots.len()).map(|slot| Arc::new(canvas::base_layer(scene, owner, channel, slot)));
-            stroke = stroke.filling(Picture { channel: channel.clone(), bases: bases.collect() });
+        if self.paint.ink.kind == BrushKind::Fill {
+            let seen =
+                owner.paint.channel_of(Role::BaseColor).filter(|_| active.role == Role::Height).unwrap_or(active);
+            let image = |slot| (owner.paint.plies(seen, slot), Arc::new(canvas::base_layer(scene, owner, seen, slot)));
+            stroke = stroke.filling(Picture((0..owner.slots.len()).map(image).collect()));
         }
-        Ok(Stage::Painting { pen: Box::new(Pen { stroke, curve: None }), layer: layer.id })
+        Some(Pen { stroke, curve: None, canvases: pass.coats.iter().map(|(canvas, ..)| *canvas).collect() })
     }
 
-    fn target<'a>(&self, targets: &'a mut Targets) -> Option<&'a mut PaintTarget> {
-        if self.flat_set().is_some() { targets.image.as_mut() } else { targets.models.last_mut() }
+    fn preparing(&self, scene: &Scene, active: &ActiveLayers) -> Stage {
+        let (mut scene, brief, active) = (scene.clone(), self.clone(), active.clone());
+        let job = Job::spawn(move |progress| {
+            let prepared = canvas::prepare_canvas(&scene, brief.scope.owner, &brief.request, progress)?;
+            canvas::adopt(&mut scene, &prepared)?;
+            let passes = brief.texture_sets(&scene, &brief.plan(&scene, &active)?);
+            let targets: Option<Vec<_>> = passes.into_iter().map(PaintTarget::new).collect();
+            targets.iter().flatten().for_each(PaintTarget::prepare_padding);
+            Ok((prepared, targets.context("it has no surface to paint")?))
+        });
+        Stage::Preparing { job, samples: Vec::new() }
     }
 }
 
@@ -166,20 +210,12 @@ impl BrushGesture {
             "{} is locked",
             scene.get(brief.scope.owner).map_or("it", |owner| owner.name())
         );
-        brief.layer(scene, active)?;
-        let is_ready = |texture_sets: Vec<TextureSet>| brief.flat_set().is_some() || targets.choose(&texture_sets);
-        let stage = if brief.texture_sets(scene).is_some_and(is_ready) {
-            brief.painting(scene, active, targets)?
-        } else {
-            let (mut scene, brief) = (scene.clone(), brief.clone());
-            let job = Job::spawn(move |progress| {
-                let prepared = canvas::prepare_canvas(&scene, brief.scope.owner, &brief.request, progress)?;
-                canvas::adopt(&mut scene, &prepared)?;
-                let target = brief.texture_sets(&scene).and_then(PaintTarget::new);
-                Ok((prepared, target.context("it has no surface to paint")?))
-            });
-            Stage::Preparing { job, samples: Vec::new() }
-        };
+        let plan = brief.subject(scene).map(|_| brief.plan(scene, active)).transpose()?;
+        let stage =
+            match plan.filter(|plan| brief.flat_set().is_some() || targets.choose(&brief.texture_sets(scene, plan))) {
+                Some(plan) => brief.painting(scene, plan, targets)?,
+                None => brief.preparing(scene, active),
+            };
         Ok(Self { brief, stage, is_held: true })
     }
 
@@ -189,38 +225,11 @@ impl BrushGesture {
     }
 
     pub fn take(&mut self, sample: InputSample, targets: &mut Targets) {
-        let (pen, target) = match (&mut self.stage, self.brief.target(targets)) {
-            (Stage::Preparing { samples, .. }, _) => return samples.push(sample),
-            (Stage::Painting { pen, .. }, Some(target)) => (pen, &*target),
-            (Stage::Painting { .. }, None) => return,
-        };
-        let Brief { start, ink, texture_set, .. } = &self.brief;
-        let (to_world, is_fill) = (start.affine(), ink.kind == BrushKind::Fill);
-        // With no spacing, each sample is one dab, and there is no line to bend.
-        let may_curve = ink.brush.spacing > 0.0;
-        match sample {
-            InputSample::InImage { uv, .. } if is_fill => {
-                if let Some(location) = texture_set.and_then(|texture_set| target.location_at(texture_set, uv)) {
-                    pen.stroke.fill_from(target, location);
-                }
-            }
-            InputSample::InImage { uv, pressure, is_curved } => {
-                let ray = PaintTarget::flat_ray(target.texture_sets[0].size, uv);
-                pen.draw_to(target, ray, pressure, (is_curved && may_curve).then_some(1.0));
-            }
-            InputSample::OnModel(pointer) => {
-                match pointer.tip.and_then(|tip| target.ray_from_touch(&to_world, tip, pointer.reach)).or(pointer.ray) {
-                    Some(ray) if is_fill => {
-                        if let Some(location) = target.location_on(&to_world, &ray) {
-                            pen.stroke.fill_from(target, location);
-                        }
-                    }
-                    Some(ray) => {
-                        let depth = (start.pose.position - ray.origin).norm().max(ink.brush.size);
-                        pen.draw_to(target, ray, pointer.pressure, (pointer.is_curved && may_curve).then_some(depth));
-                    }
-                    None => pen.lift(target),
-                }
+        match &mut self.stage {
+            Stage::Preparing { samples, .. } => samples.push(sample),
+            Stage::Painting { pens, .. } => {
+                let targets = targets.in_use(self.brief.flat_set().is_some(), pens.len());
+                pens.iter_mut().zip(targets).for_each(|(pen, target)| pen.take(sample, target, &self.brief));
             }
         }
     }
@@ -237,12 +246,14 @@ impl BrushGesture {
             Stage::Preparing { job, samples } if job.is_finished() => (job, samples),
             stage => return Ok(Self { stage, ..self }),
         };
-        let (prepared, target) = job.wait()?;
+        let (prepared, made) = job.wait()?;
         canvas::adopt(scene, &prepared)?;
         remarks.push(Remark::Prepared(self.brief.scope.owner, prepared.findings));
-        remarks.extend(Some(target.unusable_triangles()).filter(|count| *count > 0).map(Remark::UnusableTriangles));
-        targets.put_last(target);
-        let mut gesture = Self { stage: self.brief.painting(scene, active, targets)?, ..self };
+        remarks.extend(
+            made.first().map(PaintTarget::unusable_triangles).filter(|count| *count > 0).map(Remark::UnusableTriangles),
+        );
+        targets.put_last(made);
+        let mut gesture = Self { stage: self.brief.painting(scene, self.brief.plan(scene, active)?, targets)?, ..self };
         samples.into_iter().for_each(|sample| gesture.take(sample, targets));
         Ok(gesture)
     }
@@ -254,23 +265,31 @@ impl BrushGesture {
         targets: &mut Targets,
         has_time: impl Fn() -> bool + Sync,
     ) -> Result<bool> {
-        let (Stage::Painting { pen, layer }, Some(target)) = (&mut self.stage, self.brief.target(targets)) else {
+        let (Stage::Painting { pens, layer, stack }, flat_set) = (&mut self.stage, self.brief.flat_set()) else {
             return Ok(false);
         };
-        if !self.is_held {
-            pen.lift(target);
-        }
-        let tiles = pen.stroke.work(target, has_time);
-        if !tiles.is_empty() {
-            links::edit_channel(scene, self.brief.scope.owner, &self.brief.request.channel, |channel| {
-                if let Content::Pixels(rasters) = &mut channel.get_mut(*layer)?.content {
-                    for (texture_set, index, tile) in tiles {
-                        Arc::make_mut(&mut rasters[self.brief.flat_set().unwrap_or(texture_set)]).set_tile(index, tile);
+        let targets = targets.in_use(flat_set.is_some(), pens.len());
+        for (pen, target) in pens.iter_mut().zip(targets) {
+            if !self.is_held {
+                pen.lift(target);
+            }
+            let tiles = pen.stroke.work(target, &has_time);
+            if tiles.is_empty() {
+                continue;
+            }
+            links::edit_paint(scene, self.brief.scope.owner, |own| {
+                stack.take().into_iter().for_each(|readied| *own = readied);
+                let layer = own.layers.get_mut(*layer)?;
+                for (coat, canvas) in pen.canvases.iter().enumerate() {
+                    let rasters = canvas.rasters_mut(layer).context("the channel is gone")?;
+                    for tile in &tiles {
+                        let raster = Arc::make_mut(&mut rasters[flat_set.unwrap_or(tile.texture_set)]);
+                        raster.set_tile(tile.index, tile.texels[coat].clone());
                     }
                 }
                 Ok(())
             })?;
         }
-        Ok(!self.is_held && pen.stroke.is_drained())
+        Ok(!self.is_held && pens.iter().all(|pen| pen.stroke.is_drained()))
     }
 }

@@ -3,10 +3,13 @@
 mod cursor;
 mod eyedropper;
 mod gesture;
+mod plan;
+mod targets;
 
 use anyhow::{Context, Result, ensure};
 use cursor::Cursor;
-use gesture::{Brief, BrushGesture, InputSample, Targets};
+use gesture::{Brief, BrushGesture, InputSample};
+use targets::Targets;
 
 use super::{Claim, Hint, Mode, Remark, Tool, WorkSlice, Workbench};
 use crate::editor::brushes::Paint;
@@ -106,7 +109,11 @@ impl Tool for BrushTool {
     }
 
     fn hint(&self, bench: &Workbench) -> Hint {
+        let project = &bench.project;
+        let is_on_mask = project.active_layer().is_some_and(|layer| project.active.edits_mask_of(layer));
         let action = match bench.brushes.kind {
+            BrushKind::Brush if is_on_mask && bench.brushes.destination().is_none() => "Drag to reveal the layer",
+            BrushKind::Eraser if is_on_mask && bench.brushes.destination().is_none() => "Drag to hide the layer",
             BrushKind::Brush => bench.brushes.destination().map_or("Drag to paint", |destination| destination.hint),
             BrushKind::Eraser => "Drag to erase",
             BrushKind::Fill => "Click or drag to fill",
@@ -164,9 +171,8 @@ impl BrushTool {
     ) -> Result<()> {
         if bench.brushes.kind == BrushKind::Eyedropper && !self.is_held_in_image() {
             bench.project.selected_owner().context("nothing is selected")?;
-            let picked = points.last().and_then(|&(uv, _)| eyedropper::color_in_image(&bench.project, texture_set, uv));
-            if let Some(color) = picked {
-                bench.brushes.set_color(color);
+            if let Some(&(uv, _)) = points.last() {
+                eyedropper::pick_in_image(bench, texture_set, uv);
             }
             if !hold {
                 bench.brushes.kind = BrushKind::Brush;
@@ -207,7 +213,7 @@ impl BrushTool {
         }
         let name =
             bench.brushes.destination().map_or(project.active.channel_name(owner), |destination| destination.channel);
-        gesture::layer_for(bench.brushes.kind, owner.channel(name)?, &project.active)
+        plan::layer_for(&bench.brushes.paint(), owner, owner.paint.channel(name)?, &project.active)
             .err()
             .map(|error| error.to_string())
     }
@@ -243,10 +249,8 @@ impl BrushTool {
     }
 
     fn pick_color(&mut self, bench: &mut Workbench, pointer: &Pointer) {
-        if let Some(Cursor { picked, takes_paint: true, .. }) = self.cursor
-            && let Some(color) = eyedropper::color_on_surface(bench, picked, pointer)
-        {
-            bench.brushes.set_color(color);
+        if let Some(Cursor { picked, takes_paint: true, .. }) = self.cursor {
+            eyedropper::pick_on_surface(bench, picked, pointer);
         }
         self.is_spent = true;
     }
@@ -275,7 +279,7 @@ impl BrushTool {
         let (start, now) = (gesture.brief.start.pose, bench.layout().placement(owner).pose);
         let back = if now == start { Affine::default() } else { (start * now.inverse()).affine() };
         // A dragged fill takes in all that the pointer passes over, however fast it goes.
-        let swept = from.filter(|_| to.is_curved && gesture.brief.ink.kind == BrushKind::Fill);
+        let swept = from.filter(|_| to.is_curved && gesture.brief.paint.ink.kind == BrushKind::Fill);
         let swept =
             swept.into_iter().flat_map(|from| rays_between(&from, &to)).map(|ray| Pointer { ray: Some(ray), ..to });
         for pointer in from.filter(|_| is_new).into_iter().chain(swept).chain([to]) {
@@ -351,7 +355,7 @@ impl BrushTool {
         texture_set: Option<usize>,
     ) -> Result<()> {
         let id = scope.owner;
-        let Paint { ink, destination } = paint;
+        let destination = paint.destination;
         let start = bench.layout().placement(id);
         let project = &mut bench.project;
         let owner = project.scene().get(id).context("the object is gone")?;
@@ -359,7 +363,7 @@ impl BrushTool {
         let walker_height = project.scene().player.height;
         let force =
             destination.and_then(|destination| destination.missing_force(&owner.properties.forces, walker_height));
-        let brief = Brief { scope, request: project.canvas_request(channel), ink, start, texture_set, burst: None };
+        let brief = Brief { scope, request: project.canvas_request(channel), paint, start, texture_set, burst: None };
         self.gesture = Some(BrushGesture::begin(brief, project.scene(), &project.active, &mut self.targets)?);
         project.document.begin();
         if let Some(force) = force {
@@ -378,7 +382,7 @@ impl BrushTool {
         match worked {
             Ok((false, gesture)) => self.gesture = Some(gesture),
             Ok((true, BrushGesture { brief, .. })) => {
-                let kind = match brief.ink.kind {
+                let kind = match brief.paint.ink.kind {
                     _ if brief.burst.is_some() => EditKind::Paintballs,
                     BrushKind::Eraser => EditKind::Erase,
                     BrushKind::Fill => EditKind::Fill,

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 
 use super::Writer;
 use super::meshes;
+use super::overlay::Overlay;
 use super::painted::{MeshNeeds, painted_material};
 use crate::checked::{json_number, json_numbers};
+use crate::formats::baker::Baker;
 use crate::formats::images;
 use crate::formats::material_keys::{FACTORS, VARIANTS, map_path};
 use crate::material::{Alpha, Factors, Image, Map, MapKind, Material, Wrap};
@@ -23,6 +25,8 @@ pub struct WrittenSlot {
     /// For `KHR_materials_variants`.
     pub mappings: Vec<Value>,
     pub needs: MeshNeeds,
+    /// If the paint lies over the material, and is not baked into it.
+    pub overlay: Option<Arc<(Overlay, WrittenSlot)>>,
 }
 
 pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<WrittenSlot> {
@@ -30,6 +34,25 @@ pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Written
     if let Some(known) = writer.materials.get(&key) {
         return Ok(known.clone());
     }
+    let baker = Baker::new(writer.scene, owner, index);
+    let slot = match Overlay::of(&baker) {
+        Some((overlay, color)) => {
+            let mut needs = MeshNeeds::default();
+            let mut skin = painted_material(&baker, Some(color), &mut needs);
+            skin.name += " paint";
+            skin.factors.alpha = Alpha::Blend;
+            let skin =
+                WrittenSlot { material: write_material(writer, &skin)?, mappings: Vec::new(), needs, overlay: None };
+            let bare = baked_slot(writer, &Object::without_paint(owner), index)?;
+            WrittenSlot { overlay: Some(Arc::new((overlay, skin))), ..bare }
+        }
+        None => baked_slot(writer, owner, index)?,
+    };
+    writer.materials.insert(key, slot.clone());
+    Ok(slot)
+}
+
+fn baked_slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<WrittenSlot> {
     let own = &owner.slots[index].material;
     let names = if own.variants.is_empty() { Vec::new() } else { owner.variant_names() };
     let (mut needs, mut written) = (MeshNeeds::default(), HashMap::new());
@@ -41,7 +64,8 @@ pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Written
         }
         let mut wearer = owner.clone();
         wearer.properties.variant = variant.map(Into::into);
-        let material = write_material(writer, &painted_material(writer.scene, &wearer, index, &mut needs))?;
+        let material =
+            write_material(writer, &painted_material(&Baker::new(writer.scene, &wearer, index), None, &mut needs))?;
         written.insert(source, material);
         Ok(material)
     };
@@ -50,9 +74,7 @@ pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Written
     for name in names {
         mappings.push(json!({ "material": write(writer, Some(name))?, "variants": [variant(writer, name)] }));
     }
-    let slot = WrittenSlot { material, mappings, needs };
-    writer.materials.insert(key, slot.clone());
-    Ok(slot)
+    Ok(WrittenSlot { material, mappings, needs, overlay: None })
 }
 
 fn variant(writer: &mut Writer, name: &str) -> usize {

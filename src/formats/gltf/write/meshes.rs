@@ -84,16 +84,23 @@ pub fn plain_mesh(writer: &mut Writer, mesh: &Arc<Mesh>) -> Option<usize> {
 
 pub fn mesh(writer: &mut Writer, object: &Object) -> Result<usize> {
     let owner = writer.scene.get(object.owner()).unwrap_or(object);
-    let mut primitives = object.parts.iter().map(|part| primitive(writer, owner, part)).collect::<Result<Vec<_>>>()?;
+    let mut primitives = Vec::new();
+    for Part { mesh, slot } in &object.parts {
+        let slot = materials::slot(writer, owner, *slot)?;
+        primitives.push(primitive(writer, mesh, &slot));
+        if let Some((overlay, skin)) = slot.overlay.as_deref() {
+            primitives.extend(overlay.mesh_over(mesh).map(|lifted| primitive(writer, &lifted, skin)));
+        }
+    }
     primitives.extend(object.wires.iter().map(|wire| bare(writer, wire)));
     Ok(share_mesh(writer, object.name(), primitives))
 }
 
-fn primitive(writer: &mut Writer, owner: &Object, part: &Part) -> Result<Value> {
-    let WrittenSlot { material, mappings, needs } = materials::slot(writer, owner, part.slot)?;
-    let (mesh, MeshNeeds { is_baked, paint_set, uv_sets, keeps_tangents }) = (&part.mesh, needs);
+fn primitive(writer: &mut Writer, mesh: &Arc<Mesh>, slot: &WrittenSlot) -> Value {
+    let WrittenSlot { material, ref mappings, needs, .. } = *slot;
+    let MeshNeeds { is_baked, paint_set, uv_sets, keeps_tangents } = needs;
     if let Some(known) = writer.primitives.get(&(Arc::as_ptr(mesh), material)) {
-        return Ok(known.clone());
+        return known.clone();
     }
     let mut primitive = bare(writer, mesh);
     primitive["material"] = material.into();
@@ -120,7 +127,7 @@ fn primitive(writer: &mut Writer, owner: &Object, part: &Part) -> Result<Value> 
             floats(writer, &(0..mesh.positions.len()).map(uv).collect::<Vec<_>>()).into();
     }
     writer.primitives.insert((Arc::as_ptr(mesh), material), primitive.clone());
-    Ok(primitive)
+    primitive
 }
 
 fn finite(value: f32) -> f32 {

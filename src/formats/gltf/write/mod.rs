@@ -4,6 +4,7 @@ mod extras;
 mod gravity;
 mod materials;
 mod meshes;
+mod overlay;
 mod painted;
 mod physics;
 

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
-use crate::formats::baked::{baked, packed, painted};
+use crate::formats::baker::{Baker, PACKED_ROLES};
 use crate::geometry::UV_SETS;
 use crate::material::{Alpha, Image, Map, MapKind, Material};
 use crate::paint::Role;
-use crate::scene::{Object, PaintUvs, Scene};
+use crate::scene::PaintUvs;
 
 /// What the meshes of one slot must have, for its material in any variant.
 #[derive(Clone, Copy, Default)]
@@ -23,20 +23,28 @@ pub struct MeshNeeds {
     pub keeps_tangents: bool,
 }
 
-/// In the variant that the owner wears. What it needs is added to `needs`.
-pub fn painted_material(scene: &Scene, owner: &Object, index: usize, needs: &mut MeshNeeds) -> Material {
+/// In the variant that the owner wears. What it needs is added to `needs`. `color` takes the place of the baked base colour.
+pub fn painted_material(baker: &Baker, color: Option<RgbaImage>, needs: &mut MeshNeeds) -> Material {
+    let (owner, index) = (baker.owner, baker.slot);
     let (slot, worn) = (&owner.slots[index], owner.material(index));
     let mut material = Material { factors: owner.properties.finish(worn.factors), ..Material::clone(worn) };
     let image = |pixels: RgbaImage| Arc::new(Image { pixels, file: None });
-    let of_role = |role: Role| painted(owner, role, index).map(|channel| image(baked(scene, owner, channel, index)));
-    let together = packed(scene, owner, index).map(image);
-    let has = |role: Role| painted(owner, role, index).is_some();
+    let has = |role: Role| baker.painted(role).is_some();
+    let color = color.or_else(|| baker.painted(Role::BaseColor).map(|channel| baker.channel(channel))).map(image);
+    let together = baker.painted_size(&PACKED_ROLES).map(|size| image(baker.packed(size)));
+    let normals = baker.painted_size(&[Role::Normal, Role::Height]).map(|size| {
+        // Height is no reason to blur the model's own normal map.
+        let own = worn.map(MapKind::Normal).filter(|_| has(Role::Height) && slot.paint_uvs == Some(PaintUvs::Own));
+        image(baker.normals(own.map_or(size, |map| size.max(map.image.pixels.dimensions().into()))))
+    });
+    let emission = baker.painted_size(&[Role::Emissive]).map(|size| baker.emission(size));
+    let (glow, strength) = emission.map_or((None, 1.0), |(pixels, strength)| (Some(image(pixels)), strength));
     let images = MapKind::all().map(|kind| match kind {
-        MapKind::BaseColor => of_role(Role::BaseColor),
+        MapKind::BaseColor => color.clone(),
         MapKind::MetallicRoughness => together.clone().filter(|_| has(Role::Roughness) || has(Role::Metallic)),
-        MapKind::Normal => of_role(Role::Normal),
+        MapKind::Normal => normals.clone(),
         MapKind::Occlusion => together.clone().filter(|_| has(Role::Occlusion)),
-        MapKind::Emissive => of_role(Role::Emissive),
+        MapKind::Emissive => glow.clone(),
         _ => None,
     });
     // The lowest set that no remaining map needs, because many programs read only the first.
@@ -59,7 +67,7 @@ pub fn painted_material(scene: &Scene, owner: &Object, index: usize, needs: &mut
             MapKind::MetallicRoughness => (material.factors.metallic, material.factors.roughness) = (1.0, 1.0),
             MapKind::Normal => material.normal_scale = 1.0,
             MapKind::Occlusion => material.occlusion_strength = 1.0,
-            MapKind::Emissive => material.emissive = [1.0; 3],
+            MapKind::Emissive => material.emissive = [strength; 3],
             _ => {}
         }
         material.maps[kind as usize] = Some(match (paint_set, slot.material.map(MapKind::BaseColor)) {

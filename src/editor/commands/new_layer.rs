@@ -1,0 +1,105 @@
+//! Adding a layer: of pixels, from an image, a fill or a folder.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use image::RgbaImage;
+use serde::Deserialize;
+
+use super::{LayerCommand, MaterialChoice, Outcome, channels, stacking};
+use crate::checked::{self, Change};
+use crate::editor::project::Project;
+use crate::formats;
+use crate::geometry::Vec3;
+use crate::material::Srgb;
+use crate::paint::{Channel, Content, Layer, LayerSettings, Place, Raster, Role, height};
+use crate::scene::{EditKind, Layout};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct NewLayer {
+    #[serde(default)]
+    pub folder: bool,
+    /// It is stretched over the image of one material.
+    #[serde(default, deserialize_with = "checked::optional_path")]
+    pub image: Option<PathBuf>,
+    #[serde(default)]
+    pub material: usize,
+    pub fill: Option<MaterialChoice>,
+    /// What it is called, unless it is given a name.
+    #[serde(skip)]
+    pub stem: Option<String>,
+    #[serde(flatten)]
+    pub change: Change<LayerSettings>,
+}
+
+impl NewLayer {
+    fn settings(&self) -> Result<LayerSettings> {
+        let kinds = [self.folder, self.image.is_some(), self.fill.is_some()];
+        ensure!(
+            kinds.iter().filter(|is_asked| **is_asked).count() < 2,
+            "a layer is only one of `folder`, `image` and `fill`"
+        );
+        let of_image =
+            self.image.as_ref().and_then(|path| path.file_stem()).map(|stem| stem.to_string_lossy().into_owned());
+        let plain = if self.folder { "Folder" } else { self.fill.as_ref().map_or("Layer", |_| "Fill") };
+        let name = of_image.or(self.stem.clone()).unwrap_or(plain.into());
+        let settings = self.change.applied_to(&LayerSettings { name, ..LayerSettings::default() })?;
+        ensure!(!settings.name.trim().is_empty(), "a layer needs a name");
+        Ok(settings)
+    }
+
+    /// Above the active layer, or at the top of the active folder. The active channel is made first if need be.
+    pub(super) fn run(self, project: &mut Project) -> Result<Outcome> {
+        let (settings, owner) = (self.settings()?, project.selected_owner().context("nothing is selected")?);
+        ensure!(self.material < owner.slots.len(), "{} has no material at index {}", owner.name(), self.material);
+        let Some(channel) = project.active_channel().map(|(_, channel)| channel.clone()) else {
+            let (request, then) = (project.canvas_request(Channel::BASE_COLOR), LayerCommand::AddLayer(self).into());
+            return Ok(channels::make_canvas(project, owner.id, project.selection.clone(), request, Some(then)));
+        };
+        let place = project.active_layer().map_or(Place::Top, |active| {
+            let is_open = active.is_folder() && owner.paint.layers.check_unlocked(active.id).is_ok();
+            if is_open && !self.folder { Place::Into(active.id) } else { Place::Above(active.id) }
+        });
+        let content = if self.folder { Content::Folder(Vec::new()) } else { Content::Pixels };
+        let mut layer = if self.fill.is_some() {
+            Layer::new(&settings.name, content)
+        } else {
+            Layer::in_channel("", content, &channel)
+        };
+        layer.set(Some(channel.id), settings.clone());
+        let (id, scale) = (layer.id, Layout::set_placement(project.scene(), owner.id).scale());
+        if let Some(path) = self.image {
+            return stacking::rework(project, EditKind::AddImage, move |stack, _| {
+                let raster = raster_of(formats::read_image(&path)?, channel.role, channel.sizes[self.material], scale);
+                layer.sheets[0].rasters[self.material] = Arc::new(raster);
+                stack.layers.insert(layer, place).map(|()| (id, Vec::new()))
+            });
+        }
+        stacking::edit(project, EditKind::AddLayer, None, |stack| {
+            stack.layers.insert(layer, place)?;
+            let Some(fill) = self.fill else { return Ok(()) };
+            stack.fill(id, fill.ready()?, scale, &channel.sizes)?;
+            let layer = stack.layers.get_mut(id)?;
+            layer.set(Some(channel.id), LayerSettings { name: layer.name.clone(), ..settings });
+            Ok(())
+        })?;
+        Ok(Outcome::Done(stacking::activate(project, id)))
+    }
+}
+
+fn raster_of(mut image: RgbaImage, role: Role, size: [u32; 2], scale: Vec3) -> Raster {
+    let inked = if role == Role::Height { Role::Roughness } else { role };
+    for image::Rgba([red, green, blue, _]) in image.pixels_mut() {
+        Srgb([*red, *green, *blue]) = inked.ink(Srgb([*red, *green, *blue]));
+    }
+    let raster = Raster::of_image(&image, size);
+    if role != Role::Height {
+        return raster;
+    }
+    let (mut heights, unit) = (raster.to_image(), height::metres_per_unit(scale));
+    for image::Rgba(texel) in heights.pixels_mut() {
+        *texel = height::texel_of(height::of_grey(texel[0]) * f32::from(texel[3]) / 255.0 / unit);
+    }
+    Raster::of_image(&heights, size)
+}

@@ -1,0 +1,99 @@
+//! The library, as balls to choose from.
+
+use std::sync::Arc;
+
+use egui::{Align2, Rect, Sense, Ui, vec2};
+
+use super::ball;
+use super::material::Holder;
+use crate::editor::brushes::Entry;
+use crate::editor::commands::{MaterialChoice, MaterialCommand};
+use crate::paint::PaintMaterial;
+use crate::ui::purpose::Purpose;
+use crate::ui::theme::{self, Icon, worded};
+use crate::ui::{Desk, form};
+
+const COLUMNS: usize = 4;
+const CELL: egui::Vec2 = vec2(76.0, 74.0);
+
+/// Under a button. `current` is what Save would keep.
+pub fn popup(button: &egui::Response, desk: &mut Desk, holder: Holder, current: Option<&Arc<PaintMaterial>>) {
+    let popup =
+        egui::Popup::from_toggle_button_response(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+    popup.show(|ui| {
+        ui.set_width(CELL.x * COLUMNS as f32 + 8.0);
+        egui::ScrollArea::vertical().max_height(CELL.y * 4.3).min_scrolled_height(CELL.y * 4.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+            for row in desk.bench.library.entries().chunks(COLUMNS) {
+                ui.horizontal(|ui| row.iter().for_each(|entry| cell(ui, desk, entry, holder)));
+            }
+        });
+        ui.separator();
+        ui.horizontal(|ui| {
+            let meaning =
+                "Images named *_Color, *_Roughness, *_NormalGL and so on. You can also drop the folder on the window";
+            if ui.button(worded(Icon::FolderOpen, "A folder of maps…")).on_hover_text(meaning).clicked() {
+                desk.browse(Purpose::MapFolder(holder));
+                ui.close();
+            }
+            match current {
+                Some(material) if ui.button(worded(Icon::Save, "Save this one")).clicked() => {
+                    let is_free = |name: &String| desk.bench.library.find(name).is_err();
+                    let name = (1..).map(|number| format!("My material {number}")).find(is_free);
+                    desk.send_any(name.map(|name| saving(name, material)));
+                }
+                None if ui.button(worded(Icon::Paintbrush, "The brush's")).clicked() => {
+                    desk.send(holder.command(MaterialChoice::Ready(desk.bench.brushes.last_material().clone())));
+                    ui.close();
+                }
+                _ => {}
+            }
+        });
+        if let Some(material) = current {
+            desk.send_any(form::text(ui, "Save as", "").map(|name| saving(name, material)));
+        }
+    });
+}
+
+fn saving(name: String, material: &Arc<PaintMaterial>) -> MaterialCommand {
+    MaterialCommand::SaveMaterial { name, material: Some(MaterialChoice::Ready(material.clone())) }
+}
+
+fn cell(ui: &mut Ui, desk: &mut Desk, entry: &Entry, holder: Holder) {
+    let (rect, response) = ui.allocate_exact_size(CELL, Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &entry.name));
+    if response.hovered() {
+        ui.painter().rect_filled(rect, 4.0, ui.visuals().widgets.hovered.weak_bg_fill);
+    }
+    let id = egui::Id::unique(("library", &entry.name, entry.is_own));
+    ball::show(
+        ui,
+        desk,
+        Rect::from_center_size(rect.center_top() + vec2(0.0, 29.0), vec2(52.0, 52.0)),
+        id,
+        &entry.recipe,
+    );
+    let mut words = egui::text::LayoutJob::simple_singleline(
+        entry.name.clone(),
+        egui::TextStyle::Body.resolve(ui.style()),
+        theme::TEXT,
+    );
+    words.wrap = egui::text::TextWrapping::truncate_at_width(CELL.x - 2.0);
+    let words = ui.painter().layout_job(words);
+    ui.painter().galley(
+        Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom() - vec2(0.0, 2.0), words.size()).min,
+        words,
+        theme::TEXT,
+    );
+    if response.on_hover_text(&entry.name).clicked() {
+        desk.send(holder.command(MaterialChoice::Named(entry.name.clone())));
+        ui.close();
+    }
+    if entry.is_own {
+        let corner = Rect::from_min_size(rect.right_top() - vec2(26.0, 0.0), vec2(26.0, 22.0));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(corner).id_salt(&entry.name));
+        if form::icon_button(ui, Icon::X, "Delete this material", true) {
+            desk.send(MaterialCommand::DeleteMaterial { name: entry.name.clone() });
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What a file is being chosen for.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::painting::material::{self, Holder};
+use super::texture_export;
+use crate::checked::Change;
+use crate::editor::Command;
+use crate::editor::commands::{
+    BrushCommand, FileCommand, ForceChange, ForceCommand, LayerCommand, MapFolder, MaterialChoice, NewLayer,
+};
+use crate::editor::project::Project;
+use crate::forces::Force;
+use crate::formats::{self, ExportPreset};
+use crate::geometry::Ray;
+use crate::paint::{Brush, PaintMaterial, Role};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    /// With what was waiting for the save.
+    Save {
+        then: Option<Box<Command>>,
+    },
+    SaveScene,
+    Import {
+        onto: Ray,
+    },
+    StandIn {
+        object: String,
+        index: usize,
+    },
+    Sky,
+    Tip,
+    ImageLayer {
+        material: usize,
+    },
+    MaterialImage {
+        holder: Holder,
+        material: Arc<PaintMaterial>,
+        role: Role,
+    },
+    MapFolder(Holder),
+    ExportTextures,
+    ExportPng,
+    ExportOra,
+    ExportGlb,
+    ExportSelection,
+    ExportFolder,
+}
+
+impl Purpose {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open a model, a scene or a project",
+            Self::Save { .. } => "Save the project",
+            Self::SaveScene => "Save the scene as TOML",
+            Self::Import { .. } => "Add a model to the scene",
+            Self::StandIn { .. } => "Choose a mesh to stand in",
+            Self::Sky => "Choose an image for the sky",
+            Self::Tip => "Choose an image for the brush's tip",
+            Self::ImageLayer { .. } => "Add an image as a layer",
+            Self::MaterialImage { .. } => "Choose an image for the material",
+            Self::MapFolder(_) => "Go into a folder of maps",
+            Self::ExportTextures => "Export a set of textures for an engine",
+            Self::ExportPng => "Export this channel as PNG",
+            Self::ExportOra => "Export this channel with its layers",
+            Self::ExportGlb => "Export the scene as GLB",
+            Self::ExportSelection => "Export the selection as GLB",
+            Self::ExportFolder => "Export all paint into a folder",
+        }
+    }
+
+    /// The extension of what it writes, if it writes.
+    pub fn writes(&self) -> Option<&'static str> {
+        match self {
+            Self::Open
+            | Self::Import { .. }
+            | Self::StandIn { .. }
+            | Self::Sky
+            | Self::Tip
+            | Self::MaterialImage { .. }
+            | Self::MapFolder(_)
+            | Self::ImageLayer { .. } => None,
+            Self::ExportOra => Some("ora"),
+            Self::Save { .. } => Some(formats::PROJECT),
+            Self::SaveScene => Some("toml"),
+            Self::ExportPng => Some("png"),
+            Self::ExportGlb | Self::ExportSelection => Some("glb"),
+            Self::ExportFolder | Self::ExportTextures => Some(""),
+        }
+    }
+
+    /// Of the name that is suggested.
+    pub fn ending(&self) -> &'static str {
+        match self {
+            Self::Save { .. } | Self::SaveScene => "scene",
+            Self::ExportTextures => "textures",
+            _ => "painted",
+        }
+    }
+
+    pub fn command(self, path: PathBuf, pack: bool, preset: ExportPreset, project: &Project) -> Command {
+        let name = path.to_string_lossy().into_owned();
+        let export = |path, pack, selection| FileCommand::export_to(path, pack, selection).into();
+        match self {
+            Self::Open | Self::Sky => Command::open(path),
+            Self::Import { onto } => FileCommand::Import { path, onto: Some(onto) }.into(),
+            Self::Save { then } => FileCommand::Save { path: Some(path), then }.into(),
+            Self::SaveScene => FileCommand::Save { path: Some(path), then: None }.into(),
+            Self::StandIn { object, index } => {
+                let change = Change::<Force>::of(|force| {
+                    force.model = Some(Some(name));
+                    force.shape = Some(None);
+                });
+                ForceCommand::Force(ForceChange { object, index, change }).into()
+            }
+            Self::Tip => BrushCommand::change(Change::<Brush>::of(|brush| brush.tip = Some(Some(name)))).into(),
+            Self::ImageLayer { material } => {
+                LayerCommand::AddLayer(NewLayer { image: Some(path), material, ..NewLayer::default() }).into()
+            }
+            Self::ExportPng | Self::ExportOra | Self::ExportGlb => export(path, false, false),
+            Self::MaterialImage { holder, material, role } => {
+                holder.command(material::with_image(&material, role, path))
+            }
+            Self::MapFolder(holder) => {
+                let folder = path.parent().filter(|_| path.is_file()).unwrap_or(&path);
+                holder.command(MaterialChoice::Folder(MapFolder::at(folder.to_owned())))
+            }
+            Self::ExportTextures => texture_export::command(preset, path, project).into(),
+            Self::ExportSelection => export(path, false, true),
+            Self::ExportFolder => export(path.join(""), pack, false),
+        }
+    }
+}
