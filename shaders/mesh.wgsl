@@ -58,6 +58,7 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
     }
     out.first_uvs = vertex.first_uvs;
     out.last_uvs = vertex.last_uvs;
+    out.even_uvs = vec4f(vertex.first_uvs.xy, vertex.last_uvs.zw);
     out.shading = 1.0 - vertex.color;
     out.tint = instance.base_color;
     out.factors = instance.factors;

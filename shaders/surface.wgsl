@@ -111,6 +111,8 @@ struct Fragment {
     // Metres in one of the mesh's units, and in one of its height's.
     @location(9) @interpolate(flat) scales: vec2f,
     @location(10) @interpolate(flat) tint: vec4f,
+    // The first UVs and the paint's, at the pixel's middle. A centroid's derivatives are wrong along every triangle's edge.
+    @location(11) even_uvs: vec4f,
 }
 
 struct Surface {
@@ -226,7 +228,9 @@ fn axes_of_uvs(in: Fragment, normal: vec3f, uv: vec2f, side: f32) -> mat3x3f {
 
 // With the mesh's own tangents, it is as MikkTSpace has it: nothing is normalised until the end.
 fn axes_of_map(map: u32, in: Fragment, normal: vec3f, side: f32) -> mat3x3f {
-    let guessed = axes_of_uvs(in, normal, uv_of(map, in), side);
+    var even = in;
+    even.first_uvs = vec4f(in.even_uvs.xy, in.first_uvs.zw);
+    let guessed = axes_of_uvs(in, normal, uv_of(map, even), side);
     let has_tangent = dot(in.tangent, in.tangent) > 0.0;
     return mat3x3f(
         select(guessed[0], in.tangent.xyz * side, has_tangent),
@@ -300,7 +304,7 @@ fn apply_paint(surface: ptr<function, Surface>, in: Fragment, side: f32) {
     surface.metallic = painted(metallic_paint, surface.metallic * shows_through(3u, in), in);
     surface.occlusion = painted(occlusion_paint, mix(1.0, surface.occlusion, shows_through(4u, in)), in);
     let bump = textureSample(normal_paint, paint_sampler, in.last_uvs.zw);
-    let axes = axes_of_uvs(in, surface.smooth_normal, in.last_uvs.zw, side);
+    let axes = axes_of_uvs(in, surface.smooth_normal, in.even_uvs.zw, side);
     let under = mix(surface.smooth_normal, surface.normal, shows_through(5u, in));
     surface.normal = normalize(mix(under, tilted(axes, bump.rgb / max(bump.a, 1e-4), 1.0), bump.a));
 }
@@ -309,8 +313,8 @@ fn apply_paint(surface: ptr<function, Surface>, in: Fragment, side: f32) {
 // 2020, "Surface Gradient-Based Bump Mapping Framework". The mapped normal is turned along with it, which is reoriented
 // normal blending.
 fn raised(mapped: vec3f, normal: vec3f, in: Fragment, side: f32) -> vec3f {
-    let uv = in.last_uvs.zw;
-    let slopes = textureSample(height_slopes, paint_sampler, uv).xy * in.scales.y * side;
+    let uv = in.even_uvs.zw;
+    let slopes = textureSample(height_slopes, paint_sampler, in.last_uvs.zw).xy * in.scales.y * side;
     let across_y = cross(dpdy(in.position), normal);
     let across_x = cross(normal, dpdx(in.position));
     let area = dot(dpdx(in.position), across_y);

@@ -232,7 +232,7 @@ fn a_draft_stays_on_show_until_all_of_the_real_image_is_sent() {
     let (mut renderer, texture) =
         (Renderer::new(&gpu, PICTURE_FORMAT), gpu.picture("test", [64, 64], 1, PICTURE_FORMAT).unwrap());
     renderer.is_live = true;
-    let views = &[View::symmetric(Pose::default(), 0.5, 1.0, 0.1)];
+    let views = &[View::symmetric(Pose::new(Vec3::z(), Quat::identity()), 0.5, 1.0, 0.1)];
     let mut draw = |list: &DrawList| {
         renderer.draw(list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
         (gpu.read(&texture, 0).unwrap()[(32, 32)], renderer.is_behind)

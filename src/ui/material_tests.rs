@@ -1,5 +1,5 @@
 use egui::accesskit::Role;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::tests::{Bench, Dropped, bench, click, editor, painting, type_into, wrist};
 use super::{Panels, WRIST_SIZE};
@@ -48,7 +48,13 @@ fn a_value_switches_its_channel_on_and_one_channel_is_a_click_away() {
     for (choice, is_held) in [("Rough", false), ("All channels", true)] {
         bench.get_by_role_and_label(Role::ComboBox, "Channel").click();
         bench.run_steps(3);
-        click(&mut bench, choice);
+        bench
+            .get_all_by_label_contains(choice)
+            .filter(|node| node.accesskit_node().role() == Role::Button)
+            .last()
+            .unwrap()
+            .click();
+        bench.run_steps(3);
         assert_eq!(editor(&bench).bench.brushes.material(), is_held.then_some(&material));
     }
 }

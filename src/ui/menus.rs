@@ -39,9 +39,9 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Add a model…", "Ctrl+I", Purpose::Import { onto });
     ui.separator();
     browse(ui, "Export textures for an engine…", "", Purpose::ExportTextures);
+    browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
-    browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
     if item(ui, "Export the selection as GLB…", "", desk.bench.project.selected().is_some()) {
         desk.browse(Purpose::ExportSelection);

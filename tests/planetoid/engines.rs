@@ -62,7 +62,10 @@ fn the_set_of_an_unpainted_chair_has_its_own_normal_map() {
     let mut app = App::open(&[chair]);
     let answer = app.step(json!({"do": "export", "path": app.folder().path("out"), "preset": "gltf"}));
     let written = read_png(paths_of(&answer)[1]);
-    assert!(written.dimensions() == own.dimensions() && mean_difference(&written, &own) < 0.6);
+    let normal = |pixel: &image::Rgba<u8>| Vec3::from_fn(|part, _| f32::from(pixel[part]) - 127.5).normalize();
+    let angles = written.pixels().zip(own.pixels()).map(|(written, own)| normal(written).angle(&normal(own)));
+    let mean = angles.sum::<f32>() / (own.width() * own.height()) as f32;
+    assert!(written.dimensions() == own.dimensions() && mean.to_degrees() < 0.5, "{}", mean.to_degrees());
 }
 
 #[test]

@@ -155,11 +155,15 @@ fn painted_normals_and_height_are_lit_as_before_on_new_uvs() {
     let [flat, _] = pictures(&mut app);
     dab(&mut app, 0.4, 0.4);
     app.step(json!({"do": "canvas", "channel": "normal", "resolution": 256}));
-    app.step(json!({"do": "brush", "material": null, "color": "#d080e0"}));
+    app.step(json!({"do": "brush", "material": null, "color": "#2080c0"}));
     dab(&mut app, -0.4, -0.4);
     let [before, _] = pictures(&mut app);
     app.step(json!({"do": "canvas", "uv": "unwrap"}));
-    assert!(before[(67, 133)][0].abs_diff(flat[(67, 133)][0]) > 15);
+    assert!(
+        before[(67, 133)][0].abs_diff(flat[(67, 133)][0]) > 15,
+        "{:?}",
+        [&before, &flat].map(|picture| picture[(67, 133)])
+    );
     for after in pictures(&mut app) {
         assert!(worst_difference(&after, &before) <= 6 && mean_difference(&after, &before) < 0.5);
     }

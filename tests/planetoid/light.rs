@@ -110,10 +110,13 @@ fn bad_texels_and_a_fierce_sun_give_no_sparkle_and_no_black() {
         (64, 64) => f32::NEG_INFINITY,
         _ => 0.4,
     });
+    let even = write_sky(&folder, "even.exr", |_, _| 0.4);
     for roughness in [0.0, 0.5, 1.0] {
         let scene = folder.scene(&format!("{BALL}metallic = 1\nroughness = {roughness}\ncolor = '#808080'\n"));
         let picture = draw(&scene, [0.0, 0.0, 3.0], [0.0; 3], &under(&sky));
-        assert_eq!(count(&picture, |pixel| pixel[1] < 50), 0, "roughness {roughness}");
+        let plain = draw(&scene, [0.0, 0.0, 3.0], [0.0; 3], &under(&even));
+        let darkened = picture.pixels().zip(plain.pixels()).filter(|(pixel, plain)| pixel[1] < plain[1] / 2);
+        assert_eq!(darkened.count(), 0, "roughness {roughness}");
         let is_sparkle = |x: u32, y: u32| {
             let around = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
             around.into_iter().all(|other| picture[(x, y)][1] > picture[other][1].saturating_add(12))

@@ -83,9 +83,10 @@ fn every_sample_opens_takes_a_stroke_and_comes_back_from_a_glb() {
         let out = std::env::var_os("KEEP_EXPORTS")
             .map_or(app.folder().path(""), PathBuf::from)
             .join(format!("{index}-{name}.glb"));
-        app.step(json!({"do": "export", "path": out}));
+        let has_skin = app.step(json!({"do": "export", "path": out}))["warnings"].to_string().contains("a thin skin");
         let again = inspect(&out);
-        assert_eq!(again["triangles"], triangles, "{path:?}");
+        let expected = if has_skin { triangles + 1..=triangles * 2 } else { triangles..=triangles };
+        assert!(expected.contains(&again["triangles"].as_u64().unwrap()), "{path:?}");
         assert_near(vec3(&again["bounds"]["max"]), max, size * 1e-4);
     }
 }

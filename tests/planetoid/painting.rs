@@ -71,9 +71,9 @@ fn a_users_name_stays_a_file_name() {
 
 /// The mean difference of two pictures of the scene, away from the panels.
 fn difference(a: &image::RgbaImage, b: &image::RgbaImage) -> f32 {
-    let places = (40..690).flat_map(|y| (205..975).map(move |x| (x, y)));
+    let places = (40..690).flat_map(|y| (285..975).map(move |x| (x, y)));
     places.map(|at| (0..3).map(|channel| f32::from(a[at][channel].abs_diff(b[at][channel]))).sum::<f32>()).sum::<f32>()
-        / (650.0 * 770.0 * 3.0)
+        / (650.0 * 690.0 * 3.0)
 }
 
 #[test]

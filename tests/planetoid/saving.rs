@@ -160,12 +160,12 @@ fn a_damaged_or_newer_project_is_refused_with_the_cause() {
     );
     let mut newer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in
-        [("scene.toml", "version = 2"), ("contents.json", r#"{"version": 2, "news": true}"#), ("../outside", "")]
+        [("scene.toml", "version = 2"), ("contents.json", r#"{"version": 3, "news": true}"#), ("../outside", "")]
     {
         newer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         newer.write_all(text.as_bytes()).unwrap();
     }
-    assert!(refusal(&newer.finish().unwrap().into_inner()).contains("this is version 2"));
+    assert!(refusal(&newer.finish().unwrap().into_inner()).contains("this is version 3"));
 }
 
 #[test]

@@ -40,6 +40,10 @@ pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Written
             let mut needs = MeshNeeds::default();
             let mut skin = painted_material(&baker, Some(color), &mut needs);
             skin.name += " paint";
+            let name = owner.name();
+            writer.warn_once(format!(
+                "{name}: its paint is a thin skin over its tiling textures, so that they stay sharp"
+            ));
             skin.factors.alpha = Alpha::Blend;
             let skin =
                 WrittenSlot { material: write_material(writer, &skin)?, mappings: Vec::new(), needs, overlay: None };

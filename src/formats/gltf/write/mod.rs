@@ -98,6 +98,12 @@ fn append(list: &mut Value, item: Value) -> usize {
 }
 
 impl Writer<'_> {
+    fn warn_once(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     fn push(&mut self, list: &str, item: Value) -> usize {
         append(&mut self.lists[list], item)
     }
@@ -119,7 +125,7 @@ impl Writer<'_> {
                 "{}: the OMI extensions cannot hold its `{key}`, so only Planetoid will read that",
                 owner.name()
             );
-            self.warnings.extend((!self.warnings.contains(&warning)).then_some(warning));
+            self.warn_once(warning);
         }
         keys.iter().any(|(_, is_used)| *is_used)
     }

@@ -17,6 +17,8 @@ use crate::scene::PaintUvs;
 
 /// Baking may lose a map no more than this share of its texels.
 const MOST_LOST: f32 = 0.75;
+/// Whoever picks a smaller image than this has asked for the blur.
+const LEAST_SIDE: u32 = 2048;
 /// Blended surfaces cost more and cast no shadows, so with more of the image painted than this, it is baked all the same.
 const MOST_COVERED: f32 = 0.25;
 /// How far above the surface it lies, in the mesh's radii.
@@ -88,7 +90,8 @@ fn would_blur(baker: &Baker, role: Role, [width, height]: [u32; 2]) -> bool {
     };
     let meshes = || baker.pieces().iter().map(|piece| &*piece.mesh);
     let own = meshes().map(|mesh| area(mesh, &map.uvs_on(mesh))).sum::<f32>() * map.image.pixels.len() as f32 / 4.0;
-    meshes().map(|mesh| area(mesh, &mesh.paint_uvs)).sum::<f32>() * ((width * height) as f32) < own * (1.0 - MOST_LOST)
+    let texels = (width * height).max(LEAST_SIDE * LEAST_SIDE) as f32;
+    meshes().map(|mesh| area(mesh, &mesh.paint_uvs)).sum::<f32>() * texels < own * (1.0 - MOST_LOST)
 }
 
 /// Blending will thin the paint by the coverage, so here it is as thick as that leaves right.
