@@ -126,8 +126,10 @@ impl<'a> Baker<'a> {
         let mut coverage = GrayImage::new(size[0], size[1]);
         for channel in roles.iter().filter_map(|role| self.painted(*role)) {
             let paint = self.paint_alone(channel);
-            let alpha =
-                |pixel: &image::Rgba<u8>| if channel.role == Role::Height && pixel[3] > 0 { 255 } else { pixel[3] };
+            // Height has no alpha, but fades towards a dab's rim as that would.
+            let relief = |pixel: &image::Rgba<u8>| height::of_texel(pixel.0).abs();
+            let highest = (channel.role == Role::Height).then(|| paint.pixels().map(relief).fold(1e-12, f32::max));
+            let alpha = |pixel: &image::Rgba<u8>| highest.map_or(pixel[3], |most| (relief(pixel) / most * 255.0) as u8);
             let own = GrayImage::from_fn(paint.width(), paint.height(), |x, y| Luma([alpha(&paint[(x, y)])]));
             coverage.iter_mut().zip(resized(own, size).iter()).for_each(|(most, own)| *most = (*most).max(*own));
         }

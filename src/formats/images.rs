@@ -170,16 +170,24 @@ pub fn read_image(path: &Path) -> Result<RgbaImage> {
 }
 
 /// With all of its bits. Its size is checked before any memory is taken for its pixels.
-pub fn decode_pattern(name: String, file: Vec<u8>) -> Result<Pattern> {
-    let mut reader = image::ImageReader::new(Cursor::new(&file)).with_guessed_format()?;
+fn decode_deep(file: &[u8]) -> Result<DynamicImage> {
+    let mut reader = image::ImageReader::new(Cursor::new(file)).with_guessed_format()?;
     reader.no_limits();
     ensure!(reader.format().is_some_and(|format| format.reading_enabled()), "it is not a PNG, JPEG, WebP or EXR image");
     let decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     limits::IMAGE_SIDE.check(width.max(height))?;
     ensure!(width.min(height) > 0, "it has no pixels");
-    let pixels = DynamicImage::from_decoder(decoder)?;
-    Ok(Pattern::new(name, Some(file), [width, height], move || pixels))
+    Ok(DynamicImage::from_decoder(decoder)?)
+}
+
+pub fn read_deep_image(path: &Path) -> Result<DynamicImage> {
+    files::read(path).and_then(|file| decode_deep(&file)).with_context(|| path.display().to_string())
+}
+
+pub fn decode_pattern(name: String, file: Vec<u8>) -> Result<Pattern> {
+    let pixels = decode_deep(&file)?;
+    Ok(Pattern::new(name, Some(file), [pixels.width(), pixels.height()], move || pixels))
 }
 
 /// Its own file, or else a PNG; and the extension for that.

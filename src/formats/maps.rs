@@ -52,9 +52,8 @@ fn meanings_of(word: &str, qualifiers: &[String]) -> Vec<Meaning> {
     let inverted = |role| Meaning { is_inverted: true, rank: 1, ..plain(role) };
     let is_direct_x = qualifiers.iter().any(|word| word == "dx" || word == "directx");
     vec![match word {
-        "color" | "colour" | "col" | "diff" | "diffuse" | "albedo" | "basecolor" | "basecolour" => {
-            plain(Role::BaseColor)
-        }
+        "color" | "colour" | "col" | "diff" | "diffuse" | "albedo" | "basecolor" | "basecolour" | "basemap"
+        | "albedotransparency" => plain(Role::BaseColor),
         "emission" | "emissive" | "emit" => plain(Role::Emissive),
         "rough" | "roughness" => plain(Role::Roughness),
         "gloss" | "glossiness" | "smoothness" => inverted(Role::Roughness),
@@ -66,7 +65,11 @@ fn meanings_of(word: &str, qualifiers: &[String]) -> Vec<Meaning> {
         "disp16" => plain(Role::Height),
         "disp" | "displacement" | "height" => Meaning { rank: 1, ..plain(Role::Height) },
         "bump" => Meaning { rank: 2, ..plain(Role::Height) },
-        "arm" | "orm" => {
+        "maskmap" | "metallicsmoothness" => {
+            let packed = [(plain(Role::Metallic), 0), (plain(Role::Occlusion), 1)];
+            return packed.map(|(meaning, index)| Meaning { component: Some(index), rank: 2, ..meaning }).into();
+        }
+        "arm" | "orm" | "occlusionroughnessmetallic" => {
             let packed = [Role::Occlusion, Role::Roughness, Role::Metallic].into_iter().enumerate();
             return packed.map(|(index, role)| Meaning { component: Some(index), rank: 2, ..plain(role) }).collect();
         }
@@ -77,7 +80,7 @@ fn meanings_of(word: &str, qualifiers: &[String]) -> Vec<Meaning> {
 /// Such as `2k`, `16` or `gl`.
 fn is_qualifier(word: &str) -> bool {
     let rest = word.trim_start_matches("var").trim_start_matches(|letter: char| letter.is_ascii_digit());
-    ["", "k", "bit", "gl", "dx", "opengl", "directx", "map"].contains(&rest)
+    ["", "k", "bit", "gl", "ogl", "dx", "opengl", "directx", "map"].contains(&rest)
 }
 
 /// The images of a folder, each with the words of its name. Those that all begin or end with are left out, so that
@@ -104,12 +107,38 @@ fn worded_images(folder: &Path) -> Result<Vec<(PathBuf, Vec<String>)>> {
         names.iter_mut().for_each(|name| _ = name.remove(0));
     }
     // One site ends every name with its workflow.
-    if differ(&names)
-        && names.iter().all(|name| name.last().is_some_and(|last| last == "metalness" || last == "specular"))
-    {
-        names.iter_mut().for_each(|name| _ = name.pop());
+    let has_workflow =
+        |name: &Vec<String>| name.len() > 1 && ["metalness", "specular"].contains(&&*name[name.len() - 1]);
+    if names.iter().filter(|name| has_workflow(name)).count() * 2 > names.len().max(2) {
+        names.iter_mut().filter(|name| has_workflow(name)).for_each(|name| _ = name.pop());
+    }
+    // As in `Emission_Color`.
+    for name in &mut names {
+        if let [.., before, last] = &name[..]
+            && before.starts_with("emis")
+            && last.starts_with("col")
+        {
+            name.pop();
+        }
     }
     Ok(paths.into_iter().zip(names).collect())
+}
+
+/// Names the images of a folder that a material has not taken, but for copies in another format.
+pub fn unused_maps(folder: &Path, Recipe(material): &Recipe) -> Option<String> {
+    const IMAGES: [&str; 9] = ["png", "jpg", "jpeg", "webp", "exr", "tif", "tiff", "tga", "bmp"];
+    let used = Vec::from_iter(material.images().filter_map(|source| match source {
+        ImageSource::File(path) => path.file_stem(),
+        ImageSource::Pattern(_) => None,
+    }));
+    let paths = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let is_unused = |path: &PathBuf| {
+        IMAGES.contains(&&*extension_of(path)) && path.file_stem().is_some_and(|stem| !used.contains(&stem))
+    };
+    let mut names =
+        Vec::from_iter(paths.filter(is_unused).filter_map(|path| Some(path.file_name()?.display().to_string())));
+    names.sort();
+    (!names.is_empty()).then(|| format!("{}: these images are not used: {}", folder.display(), names.join(", ")))
 }
 
 /// `size` is the metres after which it repeats.

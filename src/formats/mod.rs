@@ -27,8 +27,8 @@ pub use engines::{Engine, ExportPreset};
 pub use export::{Export, file_stem_for};
 pub use exported::Exported;
 pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml};
-pub use images::{encode_pattern, read_image, write_png};
-pub use maps::{PATTERNS, read_material, recipe_of_folder};
+pub use images::{encode_pattern, read_deep_image, read_image, write_png};
+pub use maps::{PATTERNS, read_material, recipe_of_folder, unused_maps};
 #[cfg(feature = "internals")]
 pub use obj::parse_obj;
 use rayon::prelude::*;

@@ -120,15 +120,15 @@ impl TileStack<'_> {
         accumulator.resolve()
     }
 
-    /// Heights add, whatever their blend modes.
+    /// Heights add in every blend mode but one.
     fn summed(self, plies: &[Ply]) -> Arc<Tile> {
         let mut sums = [0.0; TILE_TEXELS];
         for ply in plies.iter().filter(|ply| self.shows(ply)) {
             let own =
                 if let Source::Folder(children) = &ply.source { Some(self.summed(children)) } else { self.texels(ply) };
-            let Some(own) = own else { continue };
+            let (Some(own), sign) = (own, if ply.blend == Blend::Subtract { -1.0 } else { 1.0 }) else { continue };
             for ((sum, texel), strength) in sums.iter_mut().zip(own.iter()).zip(&self.strengths(ply)) {
-                *sum += height::of_texel(*texel) * strength;
+                *sum += height::of_texel(*texel) * strength * sign;
             }
         }
         Arc::new(sums.map(height::texel_of))

@@ -30,8 +30,8 @@ pub fn metres_per_unit(scale: Vec3) -> f32 {
 }
 
 /// In metres. Mid-grey is level.
-pub fn of_grey(grey: u8) -> f32 {
-    ((f32::from(grey) - 128.0) / 127.0).max(-1.0) * METRES_OF_WHITE
+pub fn of_grey(grey: impl Into<f32>) -> f32 {
+    ((grey.into() - 128.0) / 127.0).max(-1.0) * METRES_OF_WHITE
 }
 
 pub fn grey_of(metres: f32) -> u8 {

@@ -25,11 +25,17 @@ pub fn merge_down(stack: &mut PaintStack, id: LayerId, within: Option<ChannelId>
     }
     let (sheets, kept) = (sheets_of(stack, &merged, bases)?, merged[merged.len() - 1].clone());
     let kept = Layer { opacity: 1.0, mask: None, sheets, content: Content::Pixels, ..kept };
-    let kept_id = kept.id;
-    if kept_id != id {
-        stack.layers.remove(kept_id)?;
+    // It goes where no layer between the two would come to lie on its other side.
+    let is_crossed = {
+        let below = stack.layers.all().skip_while(|layer| layer.id != id).skip(1);
+        below.take_while(|layer| layer.id != kept.id).any(|layer| layer.shares_channel_with(upper))
+    };
+    let stays_low = !is_crossed && merged[merged.len() - 1].content != Content::Base;
+    let (kept_id, [place, gone]) = (kept.id, if stays_low { [kept.id, id] } else { [id, kept.id] });
+    if gone != place {
+        stack.layers.remove(gone)?;
     }
-    stack.layers.change(id, |upper| *upper = kept).map(|()| kept_id)
+    stack.layers.change(place, |layer| *layer = kept).map(|()| kept_id)
 }
 
 /// What the mask hides is erased, and the mask goes. A fill or a folder becomes pixels.

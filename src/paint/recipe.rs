@@ -110,8 +110,9 @@ fn tiling_of(value: &Value) -> Result<Tiling<ImageSource>> {
         let (key, message) = (error.path().to_string(), checked::with_suggestion(&error.inner().to_string()));
         anyhow!(if key == "." || message.starts_with("unknown key") { message } else { format!("{key}: {message}") })
     })?;
-    let image = library::pattern(&keys.image)
-        .map_or_else(|| ImageSource::File(checked::typed_path(&keys.image)), ImageSource::Pattern);
+    let of_library = library::pattern(&keys.image);
+    ensure!(of_library.is_some() || !keys.image.starts_with("library:"), "{} is not in the library", keys.image);
+    let image = of_library.map_or_else(|| ImageSource::File(checked::typed_path(&keys.image)), ImageSource::Pattern);
     let component = |name: String| {
         let index = COMPONENTS.iter().position(|known| *known == name);
         index.ok_or_else(|| anyhow!(checked::unknown("component", &name, COMPONENTS)))

@@ -168,9 +168,10 @@ impl LayerTree {
         self.insert(layer, place)
     }
 
-    /// For a change that may give a layer other channels, or another content.
+    /// For a change that may give a layer other channels, or another content. It keeps its name.
     pub fn change(&mut self, id: LayerId, change: impl FnOnce(&mut Layer)) -> Result<()> {
         change(self.get_mut(id)?);
+        self.part_names(Some(id));
         self.tidy()
     }
 
@@ -203,7 +204,7 @@ impl LayerTree {
         self.0.iter_mut().for_each(gather_channels);
         self.check_limits()?;
         self.sink_bases();
-        self.part_names();
+        self.part_names(None);
         Ok(())
     }
 
@@ -229,10 +230,10 @@ impl LayerTree {
         self.0.sort_by_key(|layer| footing.contains(&layer.id));
     }
 
-    /// Of two layers with one name in a channel, the later gets a number.
-    fn part_names(&mut self) {
+    /// Of two layers with one name in a channel, the later gets a number, unless it is `spared`.
+    fn part_names(&mut self, spared: Option<LayerId>) {
         let (mut by_age, mut taken) = (Vec::from_iter(self.all()), HashSet::new());
-        by_age.sort_by_key(|layer| layer.id);
+        by_age.sort_by_key(|layer| (Some(layer.id) != spared, layer.id));
         let mut clashing = Vec::new();
         for layer in by_age {
             let claims = layer.sheets.iter().map(|sheet| (sheet.channel, &layer.name));

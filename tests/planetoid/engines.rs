@@ -95,13 +95,22 @@ fn one_spot_on_a_tiling_ground_leaves_the_rest_of_it_sharp_in_a_glb() {
     let Some(paving) = sample("../cases/paving.glb") else { return };
     let mut app = App::open(std::slice::from_ref(&paving));
     app.mode("paint");
-    app.step(json!({"do": "brush", "color": "#ff0000", "size": 1}));
+    app.step(
+        json!({"do": "brush", "material": {"base_color": "#ff0000", "height": 0.001}, "size": 1, "hardness": 0.3}),
+    );
     app.drag_from([3.0, 5.0, 3.0], &[[3.0, 0.0, 3.0]]);
     let glb = app.folder().path("paving.glb");
     app.step(json!({"do": "export", "path": glb}));
     let [own, exported] = [&paving, &glb].map(|file| draw(file, [0.0, 1.7, 0.0], [0.0, 0.0, -2.0], &[]));
     assert!(mean_difference(&own, &exported) < 0.5);
-    assert!(is_red(&draw(&glb, [3.0, 1.7, 5.0], [3.0, 0.0, 3.0], &[])[(100, 100)]));
+    let project = app.folder().path("paving.planetoid");
+    app.step(json!({"do": "save", "path": project}));
+    let [own, exported] = [&project, &glb].map(|file| draw(file, [3.0, 1.7, 5.0], [3.0, 0.0, 3.0], &[]));
+    assert!(
+        is_red(&exported[(100, 100)]) && mean_difference(&own, &exported) < 0.5,
+        "{}",
+        mean_difference(&own, &exported)
+    );
 }
 
 #[test]

@@ -168,3 +168,15 @@ fn painted_normals_and_height_are_lit_as_before_on_new_uvs() {
         assert!(worst_difference(&after, &before) <= 6 && mean_difference(&after, &before) < 0.5);
     }
 }
+
+#[test]
+fn an_image_keeps_its_sixteen_bits_as_height_and_a_layer_can_subtract() {
+    let mut app = easel(QUAD, 128, 0.01);
+    let (ramp, out) = (app.folder().path("ramp.png"), app.folder().path("out.png"));
+    image::ImageBuffer::from_fn(128, 128, |x, _| image::Luma([33000 + x as u16 * 8])).save(&ramp).unwrap();
+    app.step(json!({"do": "canvas", "height": true, "resolution": 128}));
+    app.step(json!({"do": "add_layer", "image": ramp, "blend": "subtract"}));
+    app.step(json!({"do": "export", "path": out}));
+    let greys = image::open(out).unwrap().into_luma16();
+    assert!((1..128).all(|x| greys[(x, 64)][0] < greys[(x - 1, 64)][0]));
+}

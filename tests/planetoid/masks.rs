@@ -92,3 +92,24 @@ fn a_mask_follows_its_paint_onto_new_uvs() {
     app.camera([0.0, 0.0, 3.0], [0.0; 3]);
     assert_eq!([768, 512].map(|x| is_red(&app.screenshot()[(x, 360)])), [true, false]);
 }
+
+#[test]
+fn layers_of_different_channels_merge_in_their_order_and_keep_their_names() {
+    let mut app = easel();
+    let fills = [
+        json!({"base_color": "#ff0000", "roughness": 0.1}),
+        json!({"roughness": 0.9}),
+        json!({"base_color": "#00ff00"}),
+    ];
+    for fill in fills.into_iter().chain([json!({"height": 0.01})]) {
+        app.step(json!({"do": "add_layer", "name": "Rust", "fill": fill}));
+    }
+    for kept in ["Rust 3", "Rust"] {
+        let answer = app.act("merge_down");
+        assert_eq!([&answer["name"], &answer["warnings"]], [&json!(kept), &json!([])]);
+    }
+    app.step(json!({"do": "canvas", "channel": "metallic", "resolution": 128}));
+    app.step(json!({"do": "brush", "material": {"base_color": "#8a4020", "metallic": 1}}));
+    dab(&mut app, 0.0, 0.0);
+    assert_eq!(app.act("layers")["layer"], "Layer");
+}

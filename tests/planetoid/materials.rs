@@ -129,7 +129,13 @@ fn a_folder_of_maps_is_one_material_however_its_site_names_them() {
             "metal_plate_spec_2k",
             "metal_plate",
         ],
-        &["Tile_COL_2K_METALNESS", "Tile_GLOSS_2K_METALNESS", "Tile_NRM_2K_METALNESS", "Tile_DISP16_2K_METALNESS"],
+        &[
+            "Tile_COL_2K_METALNESS",
+            "Tile_GLOSS_2K_METALNESS",
+            "Tile_NRM_2K_METALNESS",
+            "Tile_DISP16_2K_METALNESS",
+            "Tile_Sphere",
+        ],
     ];
     for names in sites {
         let (mut app, maps) = (easel(), Folder::new());

@@ -142,7 +142,7 @@ impl LayerCommand {
 
 /// The channel whose list says what is beside a layer.
 fn list_of(project: &Project, layer: &Layer, is_whole_stack: bool) -> Option<ChannelId> {
-    layer.channel_like(stacking::active_channel_id(project)).filter(|_| !is_whole_stack)
+    stacking::active_channel_id(project).filter(|channel| layer.has(*channel) && !is_whole_stack)
 }
 
 fn set(
@@ -179,7 +179,7 @@ fn duplicate(project: &mut Project, name: Option<&LayerName>) -> Result<Outcome>
 }
 
 fn merge_down(project: &Project, name: Option<&LayerName>, is_whole_stack: bool) -> Result<Outcome> {
-    const CHANGED: &str = "The picture changed, because one layer has only one blend mode. Undo takes this back";
+    const CHANGED: &str = "The picture changed, because one layer has only one blend mode and one place in the stack. Undo takes this back";
     let layer = named(project, name)?;
     let (id, within) = (layer.id, list_of(project, layer, is_whole_stack));
     stacking::rework(project, EditKind::Merge, move |stack, bases| {

@@ -112,9 +112,21 @@ pub(super) fn read_for(mut command: Command, bench: &Workbench) -> Result<Outcom
         return go_on(material);
     }
     let read = move |_: &_| {
-        formats::read_material(&recipe.or_else(|maps| formats::recipe_of_folder(&maps.folder, maps.size))?)
+        let (recipe, warning) = match recipe {
+            Ok(recipe) => (recipe, None),
+            Err(MapFolder { folder, size }) => {
+                let recipe = formats::recipe_of_folder(&folder, size)?;
+                let warning = formats::unused_maps(&folder, &recipe);
+                (recipe, warning)
+            }
+        };
+        Ok((formats::read_material(&recipe)?, warning))
     };
-    Ok(CommandJob::spawn("Reading the material", read, |_, material| go_on(material)).reserving(&bench.project).into())
+    let finish = |parts: &mut Parts, (material, warning): (_, Option<String>)| {
+        parts.outbox.warn(warning.as_slice());
+        go_on(material)
+    };
+    Ok(CommandJob::spawn("Reading the material", read, finish).reserving(&bench.project).into())
 }
 
 impl MaterialCommand {

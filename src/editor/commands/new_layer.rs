@@ -1,14 +1,15 @@
 //! Adding a layer: of pixels, from an image, a fill or a folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
+use image::imageops::FilterType;
 use serde::Deserialize;
 
 use super::{LayerCommand, MaterialChoice, Outcome, channels, stacking};
-use crate::checked::{self, Change};
+use crate::checked::{self, Change, Names};
 use crate::editor::project::Project;
 use crate::formats;
 use crate::geometry::Vec3;
@@ -51,7 +52,7 @@ impl NewLayer {
 
     /// Above the active layer, or at the top of the active folder. The active channel is made first if need be.
     pub(super) fn run(self, project: &mut Project) -> Result<Outcome> {
-        let (settings, owner) = (self.settings()?, project.selected_owner().context("nothing is selected")?);
+        let (mut settings, owner) = (self.settings()?, project.selected_owner().context("nothing is selected")?);
         ensure!(self.material < owner.slots.len(), "{} has no material at index {}", owner.name(), self.material);
         let Some(channel) = project.active_channel().map(|(_, channel)| channel.clone()) else {
             let (request, then) = (project.canvas_request(Channel::BASE_COLOR), LayerCommand::AddLayer(self).into());
@@ -59,10 +60,17 @@ impl NewLayer {
         };
         let place = project.active_layer().map_or(Place::Top, |active| {
             let is_open = active.is_folder() && owner.paint.layers.check_unlocked(active.id).is_ok();
-            if is_open && !self.folder { Place::Into(active.id) } else { Place::Above(active.id) }
+            // Over all of one channel's layers is over all, or those of other channels would hide it there.
+            let is_first = owner.paint.layers.all().find(|layer| layer.shares_channel_with(active)) == Some(active);
+            match is_open && !self.folder {
+                true => Place::Into(active.id),
+                false if is_first && active.has(channel.id) => Place::Top,
+                false => Place::Above(active.id),
+            }
         });
         let content = if self.folder { Content::Folder(Vec::new()) } else { Content::Pixels };
         let mut layer = if self.fill.is_some() {
+            settings.name = Names::of(owner.paint.layers.all().map(|layer| layer.name.as_str())).claim(&settings.name);
             Layer::new(&settings.name, content)
         } else {
             Layer::in_channel("", content, &channel)
@@ -71,7 +79,7 @@ impl NewLayer {
         let (id, scale) = (layer.id, Layout::set_placement(project.scene(), owner.id).scale());
         if let Some(path) = self.image {
             return stacking::rework(project, EditKind::AddImage, move |stack, _| {
-                let raster = raster_of(formats::read_image(&path)?, channel.role, channel.sizes[self.material], scale);
+                let raster = raster_of(&path, channel.role, channel.sizes[self.material], scale)?;
                 layer.sheets[0].rasters[self.material] = Arc::new(raster);
                 stack.layers.insert(layer, place).map(|()| (id, Vec::new()))
             });
@@ -88,18 +96,19 @@ impl NewLayer {
     }
 }
 
-fn raster_of(mut image: RgbaImage, role: Role, size: [u32; 2], scale: Vec3) -> Raster {
-    let inked = if role == Role::Height { Role::Roughness } else { role };
+fn raster_of(path: &Path, role: Role, size: [u32; 2], scale: Vec3) -> Result<Raster> {
+    if role == Role::Height {
+        let greys =
+            formats::read_deep_image(path)?.resize_exact(size[0], size[1], FilterType::Triangle).to_luma_alpha32f();
+        let texel = |x: u32, y: u32| {
+            let [grey, alpha] = greys[(x, y)].0;
+            height::texel_of(height::of_grey(grey * 255.0) * alpha / height::metres_per_unit(scale)).into()
+        };
+        return Ok(Raster::of_image(&RgbaImage::from_fn(size[0], size[1], texel), size));
+    }
+    let mut image = formats::read_image(path)?;
     for image::Rgba([red, green, blue, _]) in image.pixels_mut() {
-        Srgb([*red, *green, *blue]) = inked.ink(Srgb([*red, *green, *blue]));
+        Srgb([*red, *green, *blue]) = role.ink(Srgb([*red, *green, *blue]));
     }
-    let raster = Raster::of_image(&image, size);
-    if role != Role::Height {
-        return raster;
-    }
-    let (mut heights, unit) = (raster.to_image(), height::metres_per_unit(scale));
-    for image::Rgba(texel) in heights.pixels_mut() {
-        *texel = height::texel_of(height::of_grey(texel[0]) * f32::from(texel[3]) / 255.0 / unit);
-    }
-    Raster::of_image(&heights, size)
+    Ok(Raster::of_image(&image, size))
 }

@@ -42,7 +42,7 @@ pub fn show(ui: &Ui, desk: &Desk, rect: Rect, id: egui::Id, recipe: &Recipe) {
     }
     match &kept.texture {
         Some(texture) => ui.painter().image(texture.id(), rect, WHOLE_IMAGE, Color32::WHITE),
-        None => ui.painter().circle_filled(rect.center(), rect.width() / 2.0 - 1.0, theme::RAISED),
+        None => ui.painter().circle_filled(rect.center(), rect.width() / 2.0 - 1.0, theme::WELL),
     };
     ui.data_mut(|data| _ = data.insert_temp(id, kept));
 }

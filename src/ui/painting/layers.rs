@@ -79,18 +79,17 @@ pub fn change(desk: &mut Desk, layer: &Layer, form: impl FnOnce(&mut Desk, &mut 
 fn blending(ui: &mut Ui, settings: &mut LayerSettings, channel: Option<&Channel>) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let (words, adds) = (channel.map_or("", words_for), channel.is_some_and(|channel| channel.role == Role::Height));
-    ui.add_enabled_ui(!adds, |ui| {
-        let shown = if adds { Blend::Add } else { settings.blend };
-        let chosen = BLENDS.into_iter().find(|(blend, _)| *blend == shown).map_or("", |(_, words)| words);
-        let list = egui::ComboBox::from_id_salt("blend")
-            .selected_text(chosen)
-            .width(ui.available_width() - 132.0)
-            .height(340.0);
-        let list = list
-            .truncate()
-            .show_ui(ui, |ui| BLENDS.map(|(blend, words)| ui.selectable_value(&mut settings.blend, blend, words)));
-        list.response.on_hover_text(format!("Blend mode, in {words}"));
+    let shown = if adds && settings.blend != Blend::Subtract { Blend::Add } else { settings.blend };
+    let chosen = BLENDS.into_iter().find(|(blend, _)| *blend == shown).map_or("", |(_, words)| words);
+    let list = egui::ComboBox::from_id_salt("blend").selected_text(chosen).width(ui.available_width() - 132.0);
+    let list = list.height(340.0).truncate().show_ui(ui, |ui| {
+        for (blend, words) in
+            BLENDS.into_iter().filter(|(blend, _)| !adds || [Blend::Add, Blend::Subtract].contains(blend))
+        {
+            ui.selectable_value(&mut settings.blend, blend, words);
+        }
     });
+    list.response.on_hover_text(format!("Blend mode, in {words}"));
     let mut percent = (settings.opacity * 100.0).round();
     let opacity = Number { value: &mut percent, suffix: " %", range: 0.0..=100.0 };
     if ui.add_sized([62.0, 22.0], opacity).on_hover_text("Opacity").changed() {
@@ -145,7 +144,8 @@ type Deed = (Icon, &'static str, &'static str, Option<LayerCommand>);
 fn deeds(desk: &Desk, stack: &PaintStack, subject: Option<&Layer>) -> [Deed; 7] {
     let (layer, whole_stack) = (|| subject.map(|layer| Some(LayerName::Row(layer.id))), shows_whole_stack(desk));
     let shift = |to: Way| {
-        let within = subject?.channel_like(active_channel(desk)).filter(|_| !whole_stack);
+        let within =
+            active_channel(desk).filter(|channel| !whole_stack && subject.is_some_and(|own| own.has(*channel)));
         to.place(&stack.layers, subject?.id, within, None)?;
         Some(LayerCommand::MoveLayer { layer: layer()?, to, target: None, whole_stack })
     };

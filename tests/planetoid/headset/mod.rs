@@ -90,7 +90,7 @@ impl Headset {
         let (notes, complaints): (Vec<&str>, Vec<&str>) =
             log.lines().filter(is_complaint).partition(|line| line.contains("VALID_DEBUG"));
         assert!(!notes.is_empty(), "the validation layer did not load");
-        assert!(complaints.is_empty(), "{complaints:#?}");
+        assert!(complaints.is_empty(), "{complaints:#?}\n{log}");
     }
 }
 
@@ -266,7 +266,7 @@ fn the_panels_take_the_ray_and_the_trigger_paints() {
         (runtime.left, runtime.right) = (Controller::at([0.15, 1.3, -0.45]), Controller::at([0.25, 1.3, -0.2]))
     });
     headset.press_panel([80.0, 52.0]);
-    headset.press_panel([55.0, 115.0]);
+    headset.press_panel([22.0, 115.0]);
     headset.look("layers");
     assert_eq!(headset.app.act("layers")["layer"], "Layer 2");
 

@@ -6,7 +6,7 @@ use crate::editor::tools::Workbench;
 use crate::geometry::{Ray, Vec2, Vec3, weights_on};
 use crate::input::Pointer;
 use crate::material::Srgb;
-use crate::paint::{self, Channel, ChannelValue, PaintMaterial, Ply, Role, height};
+use crate::paint::{self, BaseLayer, Channel, ChannelValue, PaintMaterial, Ply, Role, height};
 use crate::scene::{Object, Part, Picked, canvas};
 
 /// A place on an object.
@@ -108,7 +108,11 @@ impl<'a> Spot<'a> {
                 let is_bare = Ply::lie_on_base(&plies) && paint::value_at(&plies, &base, true, self.uv)[3] == 0;
                 bare().filter(|_| is_bare).unwrap_or_else(|| paint::value_at(&plies, &base, false, self.uv))
             }
-            None => bare()?,
+            None => bare().unwrap_or_else(|| {
+                let pieces = canvas::pieces_with_uvs(self.bench.scene(), self.owner, self.texture_set);
+                let base = BaseLayer::new(self.owner.underlay(role, self.texture_set), pieces, [2048; 2]);
+                paint::value_at(&Ply::of_base(), &base, false, self.uv)
+            }),
         };
         let [red, green, blue, alpha] = texel;
         match role {

@@ -64,7 +64,7 @@ pub fn layer_for<'a>(
         _ if is_on_mask => {}
         Content::Folder(_) => bail!("{name} is a folder; choose a layer with pixels"),
         Content::Base => bail!("{name} is the model's own look; paint on a layer above it, or turn it into pixels"),
-        Content::Fill { .. } => bail!("{name} is a fill; paint its mask, or a layer above it"),
+        Content::Fill { .. } => bail!("{name} is a fill; edit its mask, or paint on a layer above it"),
         Content::Pixels => {
             let may_erase = !layer.has_alpha_lock || paint.ink.kind != BrushKind::Eraser;
             ensure!(may_erase, "{name} has its alpha locked, so it cannot be erased");
