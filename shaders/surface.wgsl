@@ -144,7 +144,10 @@ struct Surface {
 
 fn uv_of(map: u32, in: Fragment) -> vec2f {
     let placement = material.maps[map];
-    let first_or_second = select(in.first_uvs.xy, in.first_uvs.zw, placement.uv_set == 1u);
+    // A driver's centroid can be pixels off on a large triangle, which shows as a line on a texture that tiles.
+    let leeway = select(fwidth(in.even_uvs.xy) / 2.0, vec2f(0.0), is_coarse);
+    let first = clamp(in.first_uvs.xy, in.even_uvs.xy - leeway, in.even_uvs.xy + leeway);
+    let first_or_second = select(first, in.first_uvs.zw, placement.uv_set == 1u);
     let uv = select(first_or_second, in.last_uvs.xy, placement.uv_set == 2u);
     return mat2x2f(placement.matrix.xy, placement.matrix.zw) * uv + placement.offset;
 }

@@ -142,7 +142,11 @@ pub fn changing_a_fill() -> Result<Value> {
         );
         renderer.is_behind
     };
-    draw(desk.editor());
+    // The first frame sends every image whole, and the second frees what that took.
+    for _ in 0..2 {
+        draw(desk.editor());
+        gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+    }
     let (mut until_draft, mut until_whole) = (Vec::new(), Vec::new());
     for red in [40_u8, 90, 140, 190, 240] {
         desk.orders
