@@ -6,6 +6,7 @@ It needs Linux, and ../shared with its models and its Blender peer. The status i
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -98,6 +99,21 @@ def geometry(ours: Report, peer: Report) -> Iterator[Row]:
     yield at_most(work, models[slowest]["seconds"] / koala["seconds"], 30, "x")
 
 
+def bakes(bench: list[str]) -> Iterator[Row]:
+    folder = PROJECT / "target" / "bakes"
+    ours = run([*bench, "bake", str(folder)])
+    blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
+    # Debian's Blender takes up the first Python on the path, and only the system's has its numpy.
+    environment = os.environ | {"PATH": f"/usr/bin:{os.environ['PATH']}"}
+    arguments = ["scripts/checks/bake_in_blender.py", "--", str(folder), json.dumps(ours)]
+    subprocess.run([*blender, *arguments], cwd=PROJECT, env=environment, check=True, stdout=subprocess.DEVNULL)
+    peer = json.loads((folder / "blender.json").read_text())
+    yield faster("baking occlusion on Spot", ours["occlusion_s"], peer["occlusion_s"], 3)
+    yield at_most("  its mean difference from Cycles'", peer["occlusion_error"], 0.03, "")
+    yield faster("baking normals from dense Spot", ours["normal_s"], peer["normal_s"], 5)
+    yield at_most("  their mean difference from Cycles'", peer["normal_error"], 0.05, " radians")
+
+
 def frames(ours: Report) -> Iterator[Row]:
     for scene, times in ours["frames"].items():
         for key, words, most in (("p99_ms", "99th percentile", 4), ("worst_ms", "longest", 11)):
@@ -117,7 +133,7 @@ def main() -> None:
     bench = ["cargo", "bench", "--quiet", "--locked", "--features", "internals", "--bench", "speed", "--"]
     ours = {case: run([*bench, case]) for case in CASES}
     (PROJECT / "target" / "compare.json").write_text(json.dumps({"planetoid": ours, "blender": peer}, indent=1))
-    rows = [*paint(ours, peer), *files(ours, peer), *geometry(ours, peer), *frames(ours)]
+    rows = [*paint(ours, peer), *files(ours, peer), *geometry(ours, peer), *bakes(bench), *frames(ours)]
     width = max(len(row.work) for row in rows)
     for row in rows:
         print(f"{row.work:{width}}  {row.found:36}  {row.target:14}  {'met' if row.is_met else 'MISSED'}")

@@ -24,6 +24,8 @@ pub const PIXELS: Limit = Limit { most: 4 << 30, what: "pixels in all of a file'
 pub const JSON_VALUES: Limit = Limit { most: 8_000_000, what: "values in a glTF file's JSON" };
 pub const LAYERS: Limit = Limit { most: 1024, what: "layers in a channel" };
 pub const FOLDERS: Limit = Limit { most: 16, what: "folders around a layer" };
+pub const BAKE_SAMPLES: Limit = Limit { most: 4096, what: "samples for each texel of a bake" };
+pub const LETTERS: Limit = Limit { most: 200, what: "letters in a decal" };
 pub const LINE_BYTES: Limit = Limit { most: 16 << 20, what: "bytes in a script's line" };
 pub const SAMPLES: Limit = Limit { most: 100_000, what: "samples in one step" };
 

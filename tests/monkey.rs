@@ -78,7 +78,7 @@ impl Monkey {
             "delete_channel",
             "report",
         ];
-        match self.random.u8(..41) {
+        match self.random.u8(..45) {
             0..3 => json!({"do": "mode", "mode": self.pick(&["edit", "walk", "paint", "paint"])}),
             3..5 => json!({"do": "select", "object": object, "toggle": share < 0.2}),
             5..11 => json!({"do": self.pick(&plain)}),
@@ -141,6 +141,20 @@ impl Monkey {
             }
             39 if on => json!({"do": "canvas", "height": true, "uv": (share < 0.2).then_some("unwrap")}),
             39 => json!({"do": self.pick(&["merge_down", "duplicate_layer"])}),
+            40 if share < 0.3 => json!({"do": "add_layer", "smart": self.pick(&["Snow", "Dust"])}),
+            40 => {
+                json!({"do": "mask", "generator": on.then(|| json!({"kind": self.pick(&["edges", "cavities", "noise", "settled", "runoff"])}))})
+            }
+            41 => {
+                json!({"do": self.pick(&["add_layer", "set_layer"]), "decal": {"text": object, "position": on.then_some(point), "depth": share}})
+            }
+            42 if share < 0.5 => {
+                json!({"do": "bake", "map": self.pick(&["occlusion", "normal", "curvature", "id"]), "from": on.then_some(object), "resolution": 32, "samples": 16})
+            }
+            42 => json!({"do": "clear_limit"}),
+            43 => {
+                json!({"do": "brush", "tool": self.pick(&["smudge", "blur", "clone", "limit", "brush"]), "source": on.then_some(point), "drip": share})
+            }
             _ if share < 0.1 => json!({"do": "resume"}),
             _ if share > 0.6 => json!({"do": self.pick(&["copy", "cut", "paste", "paste", "group", "select_all"])}),
             _ if share < 0.4 => {

@@ -1,5 +1,6 @@
 //! Planetoid's side of `scripts/compare.py`: `cargo bench --features internals --bench speed -- CASE` prints JSON.
 
+mod bake;
 mod common;
 mod frames;
 mod geometry;
@@ -18,6 +19,7 @@ fn main() -> Result<()> {
         ["layers"] => paint::among_layers()?,
         ["material"] => paint::of_material()?,
         ["fill"] => frames::changing_a_fill()?,
+        ["bake", folder] => bake::maps(folder.as_ref())?,
         ["export"] => paint::export()?,
         ["bandwidth"] => paint::bandwidth(),
         ["import"] => geometry::imports()?,
@@ -31,7 +33,7 @@ fn main() -> Result<()> {
         ["scaling"] => scaling::all()?,
         ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
         _ => bail!(
-            "name a case: paint, surface, layers, material, fill, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
+            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
         ),
     };
     println!("{report}");

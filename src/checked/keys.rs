@@ -42,6 +42,23 @@ pub fn patched<T: Serialize + DeserializeOwned>(value: &T, changes: &Keys) -> an
     })
 }
 
+/// With the digits of the `f32` that each number is.
+pub fn shortened(value: Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => json_number(number.as_f64().unwrap_or_default() as f32),
+        Value::Array(items) => items.into_iter().map(shortened).collect(),
+        Value::Object(keys) => keys.into_iter().map(|(key, value)| (key, shortened(value))).collect(),
+        other => other,
+    }
+}
+
+/// Tells a null from a key that is left out.
+pub fn given<'de, T: serde::Deserialize<'de>, D: serde::Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Option<T>>, D::Error> {
+    serde::Deserialize::deserialize(from).map(Some)
+}
+
 /// The keys that turn `before` into `after`.
 pub fn difference<T: Serialize>(before: &T, after: &T) -> Keys {
     let (before, mut after) = (keys_of(before), keys_of(after));

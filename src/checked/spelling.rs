@@ -24,3 +24,9 @@ pub fn with_suggestion(message: &str) -> String {
         _ => message.replace("missing field", "missing key").replace("expected f32", "expected a number"),
     }
 }
+
+/// In any letter case, and with `_` for a space.
+pub fn is_alike(name: &str, typed: &str) -> bool {
+    let plain = |name: &str| name.trim().replace('_', " ").to_lowercase();
+    plain(name) == plain(typed)
+}

@@ -20,7 +20,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bindings::Bindings;
 use commands::{
-    BrushCommand, Busy, FileCommand, Outbox, Outcome, Parts, Queue, Readiness, Tasks, ToolCommand, remarks, workspace,
+    BrushCommand, Busy, FileCommand, Outbox, Outcome, Parts, Queue, Readiness, StaleMasks, Tasks, ToolCommand, remarks,
+    workspace,
 };
 pub use commands::{Command, Notice, Origin, Request, Severity};
 pub use frame_times::FrameTimes;
@@ -34,7 +35,7 @@ use crate::formats::Opened;
 use crate::input::Input;
 use crate::paint::{Align, Brush};
 use crate::profile::Profile;
-use crate::profile::{materials, presets};
+use crate::profile::{materials, presets, smart_materials};
 use crate::render::{DrawList, View};
 use crate::scene::{Object, Scene};
 
@@ -86,6 +87,12 @@ impl Editor {
         for material in materials::all(&profile) {
             match material {
                 Ok(material) => self.bench.library.add(material),
+                Err(error) => self.outbox.tell(Severity::Warning, format!("{error:#}")),
+            }
+        }
+        for smart in smart_materials::all(&profile) {
+            match smart {
+                Ok(smart) => self.bench.library.add_smart(smart),
                 Err(error) => self.outbox.tell(Severity::Warning, format!("{error:#}")),
             }
         }
@@ -152,12 +159,28 @@ impl Editor {
                 is_held_in_image: self.tools.get::<BrushTool>().is_held_in_image(),
                 is_saving: self.tasks.is_saving(),
                 has_world: self.bench.simulation.world().is_ready(),
+                stale: self.stale_masks(),
             };
-            let Some((command, origin)) = self.queue.take_ready(&readiness) else { return };
+            let Some((command, origin)) = self.queue.take_ready(&readiness) else {
+                self.bench.project.generators.is_awaited =
+                    !self.queue.is_empty() && !readiness.is_editing && readiness.has_world;
+                return;
+            };
             self.follow_walker(0.0);
             self.settle(origin, Ok(Outcome::Then(command)));
             self.follow_walker(0.0);
         }
+    }
+
+    fn stale_masks(&self) -> StaleMasks {
+        let (project, mut stale) = (&self.bench.project, StaleMasks::default());
+        for owner in project.generators.stale_owners().filter_map(|id| self.scene().get(id)) {
+            let is_same = |selected: &Object| selected.link.unwrap_or(selected.id) == owner.link.unwrap_or(owner.id);
+            stale.any = true;
+            stale.in_hand |= project.selected_owner().is_some_and(is_same);
+            stale.pulling |= owner.pulling_channels().next().is_some();
+        }
+        stale
     }
 
     fn finish_tasks(&mut self) {
@@ -266,7 +289,12 @@ impl Editor {
     }
 
     pub fn busy(&self) -> Option<Busy> {
-        self.tasks.busy().or_else(|| self.tools.progress().map(|(words, share)| Busy { words: words.into(), share }))
+        let generating = || {
+            Some(("Generating masks", self.bench.project.generators.share_done().filter(|_| !self.queue.is_empty())?))
+        };
+        let other =
+            || self.tools.progress().or_else(generating).map(|(words, share)| Busy { words: words.into(), share });
+        self.tasks.busy().or_else(other)
     }
 
     /// Whether paintballs have landed whose marks are not laid yet.
@@ -284,6 +312,7 @@ impl Editor {
             || self.tools.get::<BrushTool>().is_in_gesture()
             || self.has_commands()
             || self.bench.project.composites.is_behind()
+            || self.bench.project.generators.share_done().is_some()
     }
 }
 

@@ -89,3 +89,25 @@ fn a_large_change_shows_a_draft_and_ends_as_it_would_have_at_once() {
     }
     assert!(seen.contains(&(512, [0, 0, 255, 255])) && !editor.bench.project.composites.is_behind());
 }
+
+#[test]
+fn a_bake_shows_coarse_first_and_when_cancelled_leaves_the_earlier_one() {
+    let mut editor =
+        Editor::new(crate::formats::Opened { scene: Scene::default(), warnings: Vec::new(), workspace: None });
+    let send = |editor: &mut Editor, step: &str| editor.send(Command::parse(step).unwrap(), Origin::Script);
+    let until = |editor: &mut Editor, is_done: &dyn Fn(&Editor) -> bool| {
+        while !is_done(editor) {
+            editor.update(&Input::default());
+        }
+    };
+    send(&mut editor, r#"{"do": "add", "name": "Ring", "shape": {"kind": "torus"}}"#);
+    send(&mut editor, r#"{"do": "bake", "object": "Ring", "map": "occlusion", "resolution": 32}"#);
+    until(&mut editor, &|editor| !editor.has_commands());
+    let earlier = editor.scene().clone();
+    editor.bench.project.composites.may_lag = true;
+    send(&mut editor, r#"{"do": "bake", "object": "Ring", "map": "occlusion", "resolution": 2048, "samples": 4096}"#);
+    until(&mut editor, &|editor| !editor.scene().is_same(&earlier));
+    assert!(editor.busy().is_some_and(|busy| busy.words == "Baking Ring" && busy.share < 1.0));
+    send(&mut editor, r#"{"do": "cancel"}"#);
+    assert!(editor.scene().is_same(&earlier) && editor.bench.project.is_free());
+}

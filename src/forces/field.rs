@@ -11,7 +11,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use super::producer::Offer;
 use super::{Force, ForceMode, ForceTypes, LayerIndex, Producer};
 use crate::geometry::{Bounds, Pose, Vec3};
-use crate::paint::Raster;
+use crate::paint::{Gravity, Raster};
 
 /// How far, in metres, a body can move before its neighbourhood is looked up again.
 const ROAMING: f32 = 0.5;
@@ -113,6 +113,15 @@ impl Field {
             tree,
             everywhere,
         }
+    }
+
+    /// The way that things fall in it, but for painted gravity. Where nothing pulls, that is along -Y.
+    pub fn into_gravity(self) -> Gravity {
+        let receiver = Receiver { ignores_paint: true, ..Receiver::default() };
+        Arc::new(move |point| {
+            let pull = self.pull(point, &receiver, 1.0, &mut Neighbourhood::default());
+            pull.gravity.try_normalize(1e-4).unwrap_or(-Vec3::y())
+        })
     }
 
     /// Disabled ones too.

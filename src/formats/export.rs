@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use image::RgbaImage;
 
 use super::baker::{Baker, PACKED_ROLES};
 use super::engines::{ExportPreset, Texture};
@@ -14,7 +15,7 @@ use super::{extension_of, files, paths, project};
 use crate::checked::Names;
 use crate::jobs::Progress;
 use crate::paint::{Channel, MAX_RESOLUTION, Role};
-use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene, canvas, links};
+use crate::scene::{CanvasRequest, Object, ObjectId, PaintUvs, Scene, Slot, canvas, links};
 
 #[derive(Clone, Debug)]
 pub struct Export {
@@ -121,12 +122,8 @@ impl Export {
         canvas::adopt(&mut scene, &prepared)?;
         let owner = scene.get(id).context("the object is gone")?;
         let channel = owner.paint.channel(&channel).context("the channel is gone")?;
-        let (stem, mut taken) = (self.path.file_stem().unwrap_or_default().to_string_lossy(), Names::of_files());
-        for (index, slot) in owner.slots.iter().enumerate() {
+        for (index, path) in paths_for_slots(owner, &self.path, extension).into_iter().enumerate() {
             progress.reach(index as f32 / owner.slots.len() as f32)?;
-            let own_name =
-                format!("{}.{extension}", taken.claim(&format!("{stem}-{}", file_stem_for(&slot.material.name))));
-            let path = if owner.slots.len() == 1 { self.path.clone() } else { self.path.with_file_name(own_name) };
             let baker = Baker::new(&scene, owner, index);
             let packs = self.pack && PACKED_ROLES.contains(&channel.role);
             if extension == "ora" {
@@ -140,12 +137,7 @@ impl Export {
                 put_channel(exported, &path, &baker, channel)?;
             }
         }
-        if has_new_uvs(owner) {
-            exported.warnings.push(format!(
-                "{} is painted on new UVs, which your own copy lacks: export a GLB to get both",
-                owner.name()
-            ));
-        }
+        exported.warnings.extend(warning_of_new_uvs(owner));
         Ok(())
     }
 
@@ -180,7 +172,7 @@ impl Export {
 
     fn texture_path(&self, taken: &mut Names, Baker { owner, slot, .. }: &Baker, suffix: &str) -> PathBuf {
         let stem = [owner.name(), &owner.slots[*slot].material.name, suffix].map(file_stem_for).join("_");
-        self.path.join(taken.claim(&stem) + ".png")
+        self.path.join(taken.claim(&(stem + &owner.slots[*slot].ending())) + ".png")
     }
 
     /// Of every material that is shown. Linked duplicates share the first one's.
@@ -234,6 +226,31 @@ impl Export {
         }
         Ok(())
     }
+}
+
+/// With one slot, the path itself. Several materials each add their name to it, and UDIM tiles their numbers.
+fn paths_for_slots(owner: &Object, path: &Path, extension: &str) -> Vec<PathBuf> {
+    let (stem, mut taken) = (path.file_stem().unwrap_or_default().to_string_lossy(), Names::of_files());
+    let is_one_material =
+        owner.slots.iter().all(|slot| slot.udim.is_some() && slot.material.name == owner.slots[0].material.name);
+    let own_path = |slot: &Slot| {
+        let material = if is_one_material { String::new() } else { format!("-{}", file_stem_for(&slot.material.name)) };
+        path.with_file_name(format!("{}.{extension}", taken.claim(&format!("{stem}{material}{}", slot.ending()))))
+    };
+    if owner.slots.len() == 1 { vec![path.to_owned()] } else { owner.slots.iter().map(own_path).collect() }
+}
+
+fn warning_of_new_uvs(owner: &Object) -> Option<String> {
+    has_new_uvs(owner)
+        .then(|| format!("{} is painted on new UVs, which your own copy lacks: export a GLB to get both", owner.name()))
+}
+
+/// Baked maps, one for each of an object's slots, ready to be committed.
+pub fn stage_maps(owner: &Object, path: &Path, maps: &[RgbaImage]) -> Result<Exported> {
+    let mut exported = Exported::default();
+    exported.warnings.extend(warning_of_new_uvs(owner));
+    paths_for_slots(owner, path, "png").iter().zip(maps).try_for_each(|(path, map)| exported.put_png(path, map))?;
+    Ok(exported)
 }
 
 fn put_channel(exported: &mut Exported, path: &Path, baker: &Baker, channel: &Channel) -> Result<()> {

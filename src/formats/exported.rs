@@ -46,7 +46,7 @@ impl Exported {
         self.put(path, &bytes)
     }
 
-    pub(super) fn commit(&mut self) -> Result<()> {
+    pub fn commit(&mut self) -> Result<()> {
         for staged in self.staged.drain(..) {
             let path = staged.path.clone();
             staged.commit()?;

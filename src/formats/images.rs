@@ -18,7 +18,7 @@ use super::stage::Stage;
 use super::{files, replace};
 use crate::limits;
 use crate::material::Image;
-use crate::paint::Pattern;
+use crate::paint::{Artwork, Motif, Pattern};
 
 /// A decoder holds tables that can be a thousand times the size of a tiny image's file, so only so many wait at once.
 const MOST_WAITING_DECODERS: usize = 4096;
@@ -188,6 +188,22 @@ pub fn read_deep_image(path: &Path) -> Result<DynamicImage> {
 pub fn decode_pattern(name: String, file: Vec<u8>) -> Result<Pattern> {
     let pixels = decode_deep(&file)?;
     Ok(Pattern::new(name, Some(file), [pixels.width(), pixels.height()], move || pixels))
+}
+
+pub fn read_artwork(path: &Path) -> Result<Artwork> {
+    let read = || {
+        artwork_of(Arc::new(decode_pattern(
+            std::path::absolute(path)?.to_string_lossy().into(),
+            files::read(path)?.into_owned(),
+        )?))
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// A pattern has no alpha, so its file is decoded again.
+pub fn artwork_of(pattern: Arc<Pattern>) -> Result<Artwork> {
+    let pixels = decode_deep(&encode_pattern(&pattern)?.0)?.into_rgba8();
+    Ok(Artwork::new(Motif::Image(pattern), pixels))
 }
 
 /// Its own file, or else a PNG; and the extension for that.

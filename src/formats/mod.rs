@@ -24,10 +24,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 pub use engines::{Engine, ExportPreset};
-pub use export::{Export, file_stem_for};
+pub use export::{Export, file_stem_for, stage_maps};
 pub use exported::Exported;
 pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml};
-pub use images::{encode_pattern, read_deep_image, read_image, write_png};
+pub use images::{encode_pattern, read_artwork, read_deep_image, read_image, write_png};
 pub use maps::{PATTERNS, read_material, recipe_of_folder, unused_maps};
 #[cfg(feature = "internals")]
 pub use obj::parse_obj;

@@ -14,13 +14,16 @@ use super::stage::Stage;
 use super::{files, read_model, read_sky};
 use crate::checked;
 use crate::forces::ForceType;
-use crate::scene::links;
+use crate::jobs::Progress;
+use crate::paint::{Channel, Place, SmartMaterial, Wearer};
+use crate::scene::{CanvasRequest, Object, canvas, links};
 use crate::scene::{Lighting, Model, ObjectId, Properties, Scene, SkyName};
 use crate::sky::Sky;
 
 const VERSION: i64 = 1;
+const SMART_RESOLUTION: u32 = 512;
 /// The keys of an object that name something else.
-const NAMING_KEYS: [&str; 4] = ["parent", "model", "linked_to", "part"];
+const NAMING_KEYS: [&str; 5] = ["parent", "model", "linked_to", "part", "smart"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 /// Finds a model by its `model` key. It is also told which share of all the loading that model is.
@@ -40,6 +43,7 @@ struct Links {
     subject: String,
     parent: Option<Spanned<String>>,
     linked_to: Option<Spanned<String>>,
+    smart: Option<Spanned<String>>,
     forces: Vec<Range<usize>>,
 }
 
@@ -58,7 +62,25 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
         }
     }
     scene.refit_shapes();
+    for id in Vec::from_iter(scene.owners().filter(|owner| owner.smart.is_some()).map(|owner| owner.id)) {
+        dress(&mut scene, id).with_context(|| path.display().to_string())?;
+    }
     Ok(scene)
+}
+
+/// Lays the smart material that an object's `smart` key names.
+fn dress(scene: &mut Scene, id: ObjectId) -> Result<()> {
+    let request = CanvasRequest { resolution: Some(SMART_RESOLUTION), ..CanvasRequest::of(Channel::BASE_COLOR) };
+    canvas::adopt(scene, &canvas::prepare_canvas(scene, id, &request, &Progress::default())?)?;
+    let (scale, radius) = canvas::size_of(scene, id);
+    let Some(Object { paint, smart: Some((name, as_dressed)), .. }) = scene.edit(id) else { return Ok(()) };
+    let (sizes, bottom) =
+        (paint.finest_sizes(), paint.layers.top().last().map_or(Place::Top, |base| Place::Above(base.id)));
+    let wearer = Wearer { scale, radius, sizes: &sizes, read: &super::read_material };
+    SmartMaterial::find(SmartMaterial::built_in(), name)?.lay(Arc::make_mut(paint), bottom, &wearer)?;
+    *as_dressed = paint.clone();
+    links::share(scene, id);
+    Ok(())
 }
 
 /// The scene's shapes have no meshes yet, and a sky's file is not read.
@@ -145,8 +167,8 @@ impl<'a> Reader<'a> {
         let mut names = HashSet::new();
         for mut table in tables {
             let (span, subject) = (table.span(), subject_of("object", &table));
-            let [parent, model, linked_to] =
-                ["parent", "model", "linked_to"].map(|key| self.take::<String>(&mut table, key, &subject));
+            let [parent, model, linked_to, smart] =
+                ["parent", "model", "linked_to", "smart"].map(|key| self.take::<String>(&mut table, key, &subject));
             let part = self.take::<usize>(&mut table, "part", &subject)?;
             let forces = self.tables(table.get_ref().get("force").cloned(), "object.force")?;
             // A misspelt key is found here, where the keys that were taken out can be suggested too.
@@ -190,6 +212,7 @@ impl<'a> Reader<'a> {
                 subject,
                 parent: parent?,
                 linked_to: linked_to?,
+                smart: smart?,
                 forces: forces.iter().map(Spanned::span).collect(),
             });
             objects.push((properties, model));
@@ -206,7 +229,12 @@ impl<'a> Reader<'a> {
             Some(&id) => Ok(id),
             None => scene.find(name).map(|object| object.id),
         };
-        for (id, Links { subject, parent, linked_to, forces }) in ids.into_iter().zip(all_links) {
+        for (id, Links { subject, parent, linked_to, smart, forces }) in ids.into_iter().zip(all_links) {
+            if let Some((name, object)) = smart.zip(scene.edit(id)) {
+                SmartMaterial::find(SmartMaterial::built_in(), name.get_ref())
+                    .map_err(|error| self.error(name.span(), &subject, error))?;
+                object.smart = Some((name.into_inner(), Arc::default()));
+            }
             if let Some(name) = linked_to {
                 let linked = find(scene, name.get_ref()).and_then(|original| links::link(scene, id, original));
                 linked.map_err(|error| self.error(name.span(), &subject, error))?;

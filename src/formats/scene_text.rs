@@ -6,7 +6,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use super::{WOULD_NOT_OPEN, files, paths, scene_file};
 use crate::checked::{self, Keys};
@@ -46,6 +45,7 @@ pub fn scene_text(
             keys.insert("model".into(), model.into());
             keys.extend(part.map(|part| ("part".into(), part.into())));
         }
+        keys.extend(owner.only_smart_material().map(|name| ("smart".into(), name.into())));
         let mut properties = owner.properties.clone();
         for name in properties.stand_ins() {
             *name = stand_in(name)?;
@@ -76,20 +76,11 @@ fn table(text: &mut String, header: &str, keys: Keys) -> Result<()> {
     }
     for (key, value) in keys {
         // JSON has made `null` of such a number, and TOML has no `null`.
-        let value = toml::Value::try_from(shortened(value)).ok().with_context(|| format!("{key} is not finite"))?;
+        let value =
+            toml::Value::try_from(checked::shortened(value)).ok().with_context(|| format!("{key} is not finite"))?;
         writeln!(text, "{key} = {value}")?;
     }
     Ok(())
-}
-
-/// With the digits of the `f32` that each number is.
-fn shortened(value: Value) -> Value {
-    match value {
-        Value::Number(number) if number.is_f64() => checked::json_number(number.as_f64().unwrap_or_default() as f32),
-        Value::Array(items) => items.into_iter().map(shortened).collect(),
-        Value::Object(keys) => keys.into_iter().map(|(key, value)| (key, shortened(value))).collect(),
-        other => other,
-    }
 }
 
 /// For a scene file at `path`, which names its models' own files and so can hold neither paint nor changed nodes.

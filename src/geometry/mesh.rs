@@ -106,6 +106,19 @@ impl Mesh {
         }
     }
 
+    /// With only these of its triangles, and the vertices that they use.
+    pub fn with_only(&self, triangles: impl Iterator<Item = [u32; 3]>) -> Self {
+        let (mut sources, mut places) = (Vec::new(), foldhash::HashMap::default());
+        let mut place = |vertex: u32| {
+            *places.entry(vertex).or_insert_with(|| {
+                sources.push(vertex);
+                sources.len() as u32 - 1
+            })
+        };
+        let triangles = triangles.map(|triangle| triangle.map(&mut place)).collect();
+        self.reindexed(&sources, triangles)
+    }
+
     /// For each vertex, the first one at the same position.
     pub fn welded(positions: impl Iterator<Item = Vec3>) -> Vec<u32> {
         let mut first = foldhash::HashMap::default();

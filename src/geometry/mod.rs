@@ -1,5 +1,6 @@
 //! Meshes, shapes, rays, closest points, UV analysis and unwrapping.
 
+mod adjacency;
 mod bounds;
 mod math;
 mod mesh;
@@ -8,11 +9,14 @@ pub mod shading;
 pub mod shape;
 mod solid;
 mod surface;
+mod tracer;
 mod transform;
+mod trickle;
 mod unwrap;
 pub mod uv;
 pub mod volume;
 
+pub use adjacency::{Adjacency, Fold};
 pub use bounds::Bounds;
 pub use math::*;
 pub use mesh::{Mesh, Topology, UV_SETS};
@@ -22,6 +26,8 @@ pub use solid::{Nearest, Solid};
 #[cfg(feature = "internals")]
 pub use surface::closest_on_segment;
 pub use surface::{Hit, Surface, face_normal, weights_on};
+pub use tracer::{PACKET, Packet, Sought, Tracer};
 pub use transform::{Affine, Placement, Pose, Transform};
+pub use trickle::{Droplet, trickle};
 pub use unwrap::unwrap;
 pub use volume::Volume;

@@ -39,6 +39,11 @@ impl<T: Send + 'static> Job<T> {
         self.progress.0.share_done()
     }
 
+    /// Asks it to stop, without letting go of it.
+    pub fn cancel(&self) {
+        self.progress.0.cancel();
+    }
+
     pub fn is_finished(&self) -> bool {
         self.thread.is_finished()
     }

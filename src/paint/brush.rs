@@ -15,9 +15,23 @@ pub enum BrushKind {
     Eraser,
     Fill,
     Eyedropper,
+    Smudge,
+    Blur,
+    Clone,
+    /// It chooses the islands or faces that the others are limited to.
+    Limit,
 }
 
 impl BrushKind {
+    /// Whether it moves the paint that is there, and has none of its own.
+    pub fn retouches(self) -> bool {
+        matches!(self, Self::Smudge | Self::Blur | Self::Clone)
+    }
+
+    pub fn lays_dabs(self) -> bool {
+        self.retouches() || matches!(self, Self::Brush | Self::Eraser)
+    }
+
     pub fn other(self) -> Self {
         if self == Self::Eraser { Self::Brush } else { Self::Eraser }
     }
@@ -127,6 +141,9 @@ pub struct Brush {
     pub tolerance: f32,
     /// Left out, dabs are projected; and a preset leaves it as it is.
     pub align: Option<Align>,
+    /// How far the paint runs, in metres.
+    #[serde(deserialize_with = "checked::within::<0, 1000, 1, _>", skip_serializing_if = "is_dry")]
+    pub drip: f32,
     /// Set by the Gravity preset. No stroke reads it: the editor turns it into a channel to paint and a force to add.
     pub gravity: bool,
 }
@@ -136,6 +153,10 @@ const DEFAULT_TOLERANCE: f32 = 0.3;
 
 fn is_default_tolerance(tolerance: &f32) -> bool {
     *tolerance == DEFAULT_TOLERANCE
+}
+
+fn is_dry(drip: &f32) -> bool {
+    *drip == 0.0
 }
 
 impl Default for Brush {
@@ -170,6 +191,7 @@ impl Default for Brush {
             fill: Extent::Object,
             tolerance: DEFAULT_TOLERANCE,
             align: None,
+            drip: 0.0,
             gravity: false,
         }
     }

@@ -25,19 +25,29 @@ impl Coat {
 
     /// The tile as it was before the stroke, with the stroke on it.
     pub(super) fn laid(&self, id: TileId, alphas: &Alphas, ink: &Ink) -> Arc<Tile> {
-        let before = self.before[id.texture_set].tiles()[id.tile].as_deref();
-        let mut tile = Arc::new(before.copied().unwrap_or([[0; 4]; TILE_TEXELS]));
-        let (texels, erases) = (Arc::make_mut(&mut tile), ink.kind == BrushKind::Eraser);
-        let mut lay = |pigment: &Tile| match self.is_height {
-            true => raise(texels, pigment, alphas, ink.alpha_lock),
-            false => blend(texels, pigment, alphas, erases, ink.alpha_lock),
-        };
+        let lay = |pigment: &Tile| self.laid_with(id, pigment, alphas, ink);
         match &self.pigment {
-            _ if erases => lay(&[[0; 4]; TILE_TEXELS]),
+            _ if ink.kind == BrushKind::Eraser => lay(&[[0; 4]; TILE_TEXELS]),
             Pigment::Even(texel) => lay(&[*texel; TILE_TEXELS]),
-            projected => projected.tile(&self.atlases[id.texture_set], id.tile).iter().for_each(|own| lay(own)),
+            projected => match projected.tile(&self.atlases[id.texture_set], id.tile) {
+                Some(own) => lay(&own),
+                None => self.tile_before(id),
+            },
+        }
+    }
+
+    /// The same, with this in place of its own pigment.
+    pub(super) fn laid_with(&self, id: TileId, pigment: &Tile, alphas: &Alphas, ink: &Ink) -> Arc<Tile> {
+        let mut tile = self.tile_before(id);
+        match self.is_height {
+            true => raise(Arc::make_mut(&mut tile), pigment, alphas, ink.alpha_lock),
+            false => blend(Arc::make_mut(&mut tile), pigment, alphas, ink.kind == BrushKind::Eraser, ink.alpha_lock),
         }
         tile
+    }
+
+    fn tile_before(&self, id: TileId) -> Arc<Tile> {
+        self.before[id.texture_set].tiles()[id.tile].clone().unwrap_or_else(|| Arc::new([[0; 4]; TILE_TEXELS]))
     }
 }
 

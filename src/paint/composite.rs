@@ -70,6 +70,11 @@ impl Composite {
         Ply::are_built_alike(&self.plies, plies) || self.restacked_tiles(plies).nth(most).is_none()
     }
 
+    /// Whether a job could follow so soon that a draft would be no help.
+    pub fn is_nearly(&self, plies: &[Ply]) -> bool {
+        self.restacked_tiles(plies).nth(QUICK_TILES * 3).is_none()
+    }
+
     fn restacked_tiles<'a>(&'a self, plies: &'a [Ply]) -> impl Iterator<Item = usize> {
         let is_same_kind = self.lies_on_base(&self.plies) == self.lies_on_base(plies);
         let stack = |tile: usize| TileStack { base: &self.base, tile };

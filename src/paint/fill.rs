@@ -147,6 +147,11 @@ impl Shade {
     }
 }
 
+/// For each triangle, whether it is on the island of this one; or with `is_flat`, on its face.
+pub(super) fn joined_to(mesh: &Mesh, triangle: u32, is_flat: bool) -> Vec<bool> {
+    Neighbours::of(mesh).flood(mesh, triangle, is_flat)
+}
+
 /// A mesh's triangles by the edges that they share. A seam of the paint's UVs is no shared edge.
 struct Neighbours {
     welded: Vec<u32>,
@@ -156,7 +161,8 @@ struct Neighbours {
 impl Neighbours {
     fn of(mesh: &Mesh) -> Self {
         let by_place = Mesh::welded(mesh.positions.iter().copied());
-        let welded = Mesh::welded(mesh.paint_uvs.iter().zip(by_place).map(|(uv, place)| uv.push(place as f32)));
+        let uvs = if mesh.paint_uvs.is_empty() { &mesh.uvs[0] } else { &mesh.paint_uvs };
+        let welded = Mesh::welded(uvs.iter().zip(by_place).map(|(uv, place)| uv.push(place as f32)));
         let mut neighbours = Self { welded, sharing: HashMap::new() };
         for triangle in 0..mesh.triangles.len() as u32 {
             for edge in neighbours.edges(mesh, triangle) {

@@ -27,6 +27,7 @@ impl TileStack<'_> {
             Source::Base => Some(self.base.tile(self.tile).clone()),
             Source::Pixels(raster) => raster.tiles()[self.tile].clone(),
             Source::Fill(pigment) => pigment.tile(&self.base.atlas, self.tile),
+            Source::Decal(decal, pigment) => decal.tile(pigment, self.base.underlay.role, &self.base.atlas, self.tile),
             Source::Folder(_) => None,
         };
         if self.is_height() { own } else { own.map(|own| ply.adjustment.applied_to(own)) }
@@ -55,6 +56,7 @@ impl TileStack<'_> {
         let has_any = match &ply.source {
             Source::Base => !self.is_height(),
             Source::Fill(_) => true,
+            Source::Decal(decal, _) => decal.reaches(&self.base.atlas, self.tile),
             Source::Pixels(raster) => raster.tiles()[self.tile].is_some(),
             Source::Folder(children) => children.iter().any(|child| self.shows(child)),
         };

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use super::{Adjustment, Blend, Channel, ChannelId, Mask, PaintMaterial, Raster};
+use super::{Adjustment, Blend, Channel, ChannelId, Decal, Mask, PaintMaterial, Raster};
 use crate::checked::{self, Patchable};
 use crate::geometry::Vec3;
 
@@ -24,6 +24,8 @@ pub struct Layer {
     /// Paint changes its colours, but not where it covers.
     pub has_alpha_lock: bool,
     pub mask: Option<Mask>,
+    /// Of a fill, which then lies only there.
+    pub decal: Option<Decal>,
     /// One for each channel that it has. A folder has every channel that a layer in it has.
     pub sheets: Vec<Sheet>,
     pub content: Content,
@@ -101,6 +103,7 @@ impl Layer {
             opacity: 1.0,
             has_alpha_lock: false,
             mask: None,
+            decal: None,
             sheets: Vec::new(),
             content,
         }

@@ -24,7 +24,7 @@ pub fn merge_down(stack: &mut PaintStack, id: LayerId, within: Option<ChannelId>
         merged.push(lower.with_context(|| format!("there is no layer below {} to merge with", upper.name))?.clone());
     }
     let (sheets, kept) = (sheets_of(stack, &merged, bases)?, merged[merged.len() - 1].clone());
-    let kept = Layer { opacity: 1.0, mask: None, sheets, content: Content::Pixels, ..kept };
+    let kept = Layer { opacity: 1.0, mask: None, decal: None, sheets, content: Content::Pixels, ..kept };
     // It goes where no layer between the two would come to lie on its other side.
     let is_crossed = {
         let below = stack.layers.all().skip_while(|layer| layer.id != id).skip(1);
@@ -43,7 +43,9 @@ pub fn apply_mask(stack: &mut PaintStack, id: LayerId, bases: Bases) -> Result<(
     let mut layer = Layer { opacity: 1.0, ..stack.layers.get(id).context("the layer is gone")?.clone() };
     layer.mask.iter_mut().for_each(|mask| mask.is_enabled = true);
     let sheets = sheets_of(stack, &[layer], bases)?;
-    stack.layers.change(id, |layer| (layer.mask, layer.sheets, layer.content) = (None, sheets, Content::Pixels))
+    stack.layers.change(id, |layer| {
+        (layer.mask, layer.decal, layer.sheets, layer.content) = (None, None, sheets, Content::Pixels)
+    })
 }
 
 /// In each channel, the lowest of these layers gives its blend mode.

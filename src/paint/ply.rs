@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::mask::Stencil;
-use super::{Adjustment, Blend, Channel, Content, Layer, LayerId, Mask, Pigment, Raster};
+use super::{Adjustment, Blend, Channel, Content, Decal, Layer, LayerId, Mask, Pigment, Raster};
 
 #[derive(Clone, PartialEq)]
 pub struct Ply {
@@ -20,6 +20,7 @@ pub(super) enum Source {
     Base,
     Pixels(Arc<Raster>),
     Fill(Pigment),
+    Decal(Decal, Pigment),
     Folder(Vec<Ply>),
 }
 
@@ -32,7 +33,11 @@ impl Ply {
                 Content::Base => Source::Base,
                 Content::Pixels => Source::Pixels(sheet.rasters[texture_set].clone()),
                 Content::Fill { material, scale } => {
-                    Source::Fill(Pigment::of(material.values.get(&channel.role)?, channel.role, *scale))
+                    let pigment = Pigment::of(material.values.get(&channel.role)?, channel.role, *scale);
+                    match &layer.decal {
+                        Some(decal) => Source::Decal(decal.clone(), pigment),
+                        None => Source::Fill(pigment),
+                    }
                 }
                 Content::Folder(children) => Source::Folder(Self::of(children, channel, texture_set)),
             };
@@ -45,9 +50,8 @@ impl Ply {
 
     /// What shows a layer's mask as an image.
     pub fn of_mask(layer: LayerId, mask: &Mask, texture_set: usize) -> Vec<Self> {
-        let ground = if mask.is_white { [255; 4] } else { [0, 0, 0, 255] };
-        let sources = [Source::Pixels(mask.rasters[texture_set].clone()), Source::Fill(Pigment::Even(ground))];
-        sources.map(|source| Self::plain(layer, source)).into()
+        let [white, black] = [[255; 4], [0, 0, 0, 255]].map(|texel| Source::Fill(Pigment::Even(texel)));
+        vec![Self { stencil: Some(mask.stencil(texture_set)), ..Self::plain(layer, white) }, Self::plain(layer, black)]
     }
 
     /// What shows the material's own look alone.
@@ -84,16 +88,16 @@ impl Ply {
     }
 
     pub fn have_fill(plies: &[Self]) -> bool {
-        Self::walk(plies).any(|(ply, _)| matches!(ply.source, Source::Fill(_)))
+        Self::walk(plies).any(|(ply, _)| matches!(ply.source, Source::Fill(_) | Source::Decal(..)))
     }
 
     pub(super) fn have_pattern(plies: &[Self]) -> bool {
-        Self::walk(plies).any(|(ply, _)| matches!(ply.source, Source::Fill(Pigment::Projected(_))))
+        Self::walk(plies).any(|(ply, _)| matches!(ply.source, Source::Fill(Pigment::Projected(_)) | Source::Decal(..)))
     }
 
     /// Whether two lists differ in nothing but the pixels of their layers and masks.
     pub fn are_built_alike(these: &[Self], those: &[Self]) -> bool {
-        let ground = |ply: &Self| ply.stencil.as_ref().map(|stencil| stencil.ground);
+        let ground = |ply: &Self| ply.stencil.as_ref().map(|stencil| stencil.ground.clone());
         let is_alike = |(a, b): (&Self, &Self)| {
             (a.id, a.blend, a.opacity, a.adjustment, ground(a)) == (b.id, b.blend, b.opacity, b.adjustment, ground(b))
                 && match (&a.source, &b.source) {
@@ -113,7 +117,8 @@ impl Ply {
             Source::Folder(children) => Source::Folder(children.iter().map(|child| child.shrunk(size)).collect()),
             other => other.clone(),
         };
-        let stencil = self.stencil.as_ref().map(|stencil| Stencil { raster: shrink(&stencil.raster), ..*stencil });
+        let stencil =
+            self.stencil.as_ref().map(|stencil| Stencil { raster: shrink(&stencil.raster), ..stencil.clone() });
         Self { source, stencil, ..*self }
     }
 }

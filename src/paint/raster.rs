@@ -61,6 +61,18 @@ pub(super) fn with_neighbours(size: [u32; 2], tiles: &[usize]) -> Vec<usize> {
     all
 }
 
+/// The four texels of an image around a UV, which wraps, each with its weight.
+#[inline]
+pub(super) fn texels_around(size: [u32; 2], uv: Vec2) -> [([u32; 2], f32); 4] {
+    let at = Vec2::from_fn(|axis, _| uv[axis].rem_euclid(1.0) * size[axis] as f32 - 0.5);
+    let first = at.map(f32::floor);
+    [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|step| {
+        let corner = first + Vec2::from(step);
+        let texel = [0, 1].map(|axis| (corner[axis] as i32).rem_euclid(size[axis] as i32) as u32);
+        (texel, (corner - at).map(|apart| 1.0 - apart.abs()).product())
+    })
+}
+
 impl Raster {
     pub fn new(size: [u32; 2]) -> Self {
         let [across, down] = tile_grid(size);
@@ -147,13 +159,15 @@ impl Raster {
 
     /// The four texels around a UV, which wraps, each with its weight.
     pub(super) fn texels_around(&self, uv: Vec2) -> [([u8; 4], f32); 4] {
-        let at = Vec2::from_fn(|axis, _| uv[axis].rem_euclid(1.0) * self.size[axis] as f32 - 0.5);
-        let first = at.map(f32::floor);
-        [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|step| {
-            let corner = first + Vec2::from(step);
-            let [x, y] = [0, 1].map(|axis| (corner[axis] as i32).rem_euclid(self.size[axis] as i32) as u32);
-            (self.texel(x, y), (corner - at).map(|apart| 1.0 - apart.abs()).product())
-        })
+        texels_around(self.size, uv).map(|([x, y], weight)| (self.texel(x, y), weight))
+    }
+
+    /// As `sample`, but it does not wrap.
+    pub(super) fn sample_within(&self, uv: Vec2) -> [u8; 4] {
+        self.sample(Vec2::from_fn(|axis, _| {
+            let rim = 0.5 / self.size[axis] as f32;
+            uv[axis].clamp(rim, 1.0 - rim)
+        }))
     }
 
     /// Between the four nearest texels, premultiplied so that clear ones add no colour.

@@ -104,6 +104,16 @@ impl PaintStack {
         Ply::of(self.layers.top(), channel, texture_set)
     }
 
+    /// The same, of only the layers that lie below one.
+    pub fn plies_below(&self, id: LayerId, channel: &Channel, texture_set: usize) -> Vec<Ply> {
+        let (mut layers, mut is_below) = (self.layers.clone(), false);
+        layers.visit_mut(|layer| {
+            layer.is_visible &= is_below || layer.is_folder();
+            is_below |= layer.id == id;
+        });
+        Ply::of(layers.top(), channel, texture_set)
+    }
+
     /// Whether a channel makes one of the materials look other than it did, or would with its layers shown.
     pub fn changes(&self, channel: &Channel, texture_set: usize) -> bool {
         let own: Vec<&Layer> = self.layers.all().filter(|layer| layer.has(channel.id)).collect();
@@ -127,9 +137,10 @@ impl PaintStack {
         self.channels.iter().max_by_key(rank).map(|channel| channel.sizes.clone()).unwrap_or_default()
     }
 
-    /// The images of its fills.
+    /// The images of its fills and decals.
     pub fn patterns(&self) -> impl Iterator<Item = &Arc<Pattern>> {
-        self.layers.all().filter_map(Layer::fill).flat_map(|material| material.images())
+        let of_decals = self.layers.all().filter_map(|layer| layer.decal.as_ref()?.artwork.image());
+        self.layers.all().filter_map(Layer::fill).flat_map(|material| material.images()).chain(of_decals)
     }
 
     /// Puts other rasters in the place of all, a group at a time: each channel's, with that channel, and then the masks'.
@@ -158,6 +169,15 @@ impl PaintStack {
         Ok(())
     }
 
+    /// Adds a texture set that starts as a copy of this one.
+    pub fn copy_texture_set(&mut self, texture_set: usize) -> Result<()> {
+        self.remake_rasters(|channel, layers| {
+            channel.into_iter().for_each(|channel| channel.sizes.push(channel.sizes[texture_set]));
+            layers.iter_mut().for_each(|rasters| rasters.push(rasters[texture_set].clone()));
+            Ok(())
+        })
+    }
+
     /// Roughly the memory that this holds and `other` does not.
     pub fn bytes_beyond(&self, other: Option<&Self>) -> usize {
         let kept: HashMap<LayerId, &Layer> =
@@ -175,7 +195,9 @@ impl PaintStack {
                 of_rasters(&sheet.rasters, kept.and_then(|kept| kept.sheet(sheet.channel)).map(|kept| &kept.rasters))
             });
             let kept_mask = kept.and_then(|kept| kept.mask.as_ref()).map(|kept| &kept.rasters);
+            let generated = |layer: &Layer| Some(layer.mask.as_ref()?.generated.as_ref()?.rasters.clone());
             size_of::<Layer>()
+                + generated(layer).map_or(0, |own| of_rasters(&own, kept.and_then(|kept| generated(kept)).as_ref()))
                 + sheets.chain(layer.mask.iter().map(|mask| of_rasters(&mask.rasters, kept_mask))).sum::<usize>()
         };
         let is_dropped =

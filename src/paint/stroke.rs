@@ -15,8 +15,8 @@ use super::dab::Dab;
 use super::fill::Fill;
 use super::path::{Path, Touch};
 use super::target::{Location, TileId};
-use super::{Brush, BrushKind, Coat, PaintTarget, Picture, Tile, Tip};
-use crate::geometry::{Affine, Ray, Vec2, Vec3};
+use super::{Atlas, Brush, BrushKind, Coat, Gravity, PaintTarget, Picture, Region, Retouch, Tile, Tip, drip};
+use crate::geometry::{Affine, Droplet, Ray, Vec2, Vec3};
 use crate::jobs;
 
 /// A batch is closed once it has this many dabs.
@@ -51,6 +51,13 @@ pub struct Stroke {
     fill: Option<Fill>,
     coats: Vec<Coat>,
     coverages: BTreeMap<TileId, StrokeCoverage>,
+    /// What it is limited to, with an atlas for each texture set.
+    pub region: Option<(Arc<Region>, Vec<Arc<Atlas>>)>,
+    /// What its paint runs along, if that is wet.
+    pub gravity: Option<Gravity>,
+    pub retouch: Option<Retouch>,
+    /// For a smudge or a blur, what this batch has laid, which the next starts from.
+    unsettled: Vec<(TileId, Vec<Arc<Tile>>)>,
 }
 
 impl Stroke {
@@ -65,6 +72,10 @@ impl Stroke {
             fill: None,
             coats,
             coverages: BTreeMap::new(),
+            region: None,
+            gravity: None,
+            retouch: None,
+            unsettled: Vec::new(),
         }
     }
 
@@ -105,7 +116,11 @@ impl Stroke {
                 break;
             }
             target.make_room(self.ink.brush.follows_surface());
-            changed.extend(self.lay(target, &has_time));
+            let laid = self.lay(target, &has_time);
+            if self.is_stepwise() {
+                self.unsettled.extend(laid.iter().cloned());
+            }
+            changed.extend(laid);
             if !has_time() {
                 break;
             }
@@ -116,16 +131,45 @@ impl Stroke {
             .collect()
     }
 
+    /// Whether each touch is a batch, which works on what the one before it left.
+    fn is_stepwise(&self) -> bool {
+        self.retouch.as_ref().is_some_and(Retouch::is_stepwise)
+    }
+
+    fn settle(&mut self) {
+        self.coverages.clear();
+        for (id, tiles) in self.unsettled.drain(..) {
+            for (coat, tile) in self.coats.iter_mut().zip(tiles) {
+                Arc::make_mut(&mut coat.before[id.texture_set]).set_tile(id.tile, tile);
+            }
+        }
+    }
+
+    /// Where a touch meets the model, and the side of it that is met.
+    fn place_of(&self, target: &PaintTarget, touch: &Touch) -> Option<Droplet> {
+        let (point, normal, is_front) = target.smooth_hit(&self.to_world, &touch.ray)?;
+        Some(Droplet { point, normal: if is_front { normal } else { -normal } })
+    }
+
     /// Makes the next batch. Returns whether there was a touch for it.
     fn gather(&mut self, target: &PaintTarget, has_time: impl Fn() -> bool) -> bool {
         let first = self.laid;
         self.batch.clear();
-        while self.laid == first || self.batch.len() < BATCH && has_time() {
+        if self.is_stepwise() {
+            self.settle();
+        }
+        while self.laid == first || !self.is_stepwise() && self.batch.len() < BATCH && has_time() {
             // A few at first, to look at the clock before much is spent.
-            let count = (rayon::current_num_threads() + self.batch.len()).min(BATCH / 4);
+            let count =
+                if self.is_stepwise() { 1 } else { (rayon::current_num_threads() + self.batch.len()).min(BATCH / 4) };
             let touches: Vec<_> = std::iter::from_fn(|| self.path.next_touch()).take(count).zip(self.laid..).collect();
             if touches.is_empty() {
                 break;
+            }
+            if let Some(place) = self.retouch.as_ref().and_then(|_| self.place_of(target, &touches[0].0))
+                && let Some(retouch) = &mut self.retouch
+            {
+                retouch.go_to(place, self.laid, &self.ink, target, &self.to_world);
             }
             self.laid += touches.len() as u64;
             let made = touches.par_iter().flat_map_iter(|(touch, index)| self.dabs(touch, *index, target));
@@ -160,7 +204,20 @@ impl Stroke {
                 );
             }
         }
+        dabs.extend(self.drips(touch, index, target).into_iter().flatten());
         dabs
+    }
+
+    /// A run is no mirror image of another, since gravity may not be.
+    fn drips(&self, touch: &Touch, index: u64, target: &PaintTarget) -> Option<Vec<Dab>> {
+        let (gravity, Droplet { point, normal }) = (self.gravity.as_ref()?, self.place_of(target, touch)?);
+        let (to_model, mut dabs) = (self.to_world.inverse()?, Vec::new());
+        for mirror in aim::mirrors(&self.ink.brush.symmetry).into_iter().map(|mirror| self.to_world * mirror * to_model)
+        {
+            let start = Droplet { point: mirror.point(point), normal: (mirror.normal_matrix() * normal).normalize() };
+            dabs.extend(drip::dabs(&self.ink.brush, index, start, target, &self.to_world, gravity));
+        }
+        Some(dabs)
     }
 
     /// With whether it is on the surface's front. A scattered dab is moved along the surface, and dropped onto it again.
@@ -188,8 +245,16 @@ impl Stroke {
         let is_first = AtomicBool::new(true);
         let paint = |(id, dabs, coverage): &mut (TileId, Option<Vec<usize>>, Option<StrokeCoverage>)| {
             let dabs = dabs.take_if(|_| is_first.swap(false, Ordering::Relaxed) || has_time())?;
-            let alphas = self.cover(target, *id, &dabs, coverage)?.alphas(self.ink.brush.opacity);
-            Some((*id, self.coats.iter().map(|coat| coat.laid(*id, &alphas, &self.ink)).collect()))
+            let mut alphas = self.cover(target, *id, &dabs, coverage)?.alphas(self.ink.brush.opacity);
+            if let Some((region, atlases)) = &self.region {
+                region.confine(&mut alphas, &atlases[id.texture_set], id.tile);
+                alphas.iter().any(|alpha| *alpha > 0.0).then_some(())?;
+            }
+            let tiles = match &self.retouch {
+                Some(retouch) => retouch.laid(target, *id, &alphas, &self.coats, &self.ink),
+                None => self.coats.iter().map(|coat| coat.laid(*id, &alphas, &self.ink)).collect(),
+            };
+            Some((*id, tiles))
         };
         let changed =
             jobs::in_parallel(turns.len(), || turns.par_iter_mut().with_max_len(4).filter_map(paint).collect());

@@ -78,6 +78,8 @@ pub struct SurfaceMap {
     clusters: Vec<(usize, Hull)>,
     /// Of the clusters.
     tree: Bvh,
+    /// For each tile, around all of its texels.
+    pub(super) tile_bounds: Vec<Bounds>,
     /// Triangles whose UVs are not finite or have no area.
     pub unusable: usize,
 }
@@ -87,7 +89,9 @@ impl SurfaceMap {
         let [across, down] = tile_grid(size);
         let tiles = vec![Vec::new(); (across * down) as usize];
         let mut last_clusters = vec![None; tiles.len()];
-        let mut map = Self { size, facets: Vec::new(), tiles, clusters: Vec::new(), tree: Bvh::new(), unusable: 0 };
+        let tile_bounds = vec![Bounds::EMPTY; tiles.len()];
+        let mut map =
+            Self { size, facets: Vec::new(), tiles, tile_bounds, clusters: Vec::new(), tree: Bvh::new(), unusable: 0 };
         let texels = Vec2::new(size[0] as f32, size[1] as f32);
         for (Piece { mesh, placed }, piece) in
             pieces.iter().zip(0..).filter(|(piece, _)| !piece.mesh.paint_uvs.is_empty())
@@ -151,6 +155,7 @@ impl SurfaceMap {
                     self.clusters.push((tile, hull));
                 }
             }
+            self.tile_bounds[tile] = self.tile_bounds[tile].union(hull.positions);
             self.tiles[tile].push((self.facets.len() as u32, local));
         }
         self.facets.push(facet);
@@ -193,6 +198,11 @@ impl SurfaceMap {
 
     /// The texels of a tile that lie on a facet or in its gutter. A facet smaller than a texel has only a gutter.
     pub(super) fn samples(&self, tile: usize) -> Vec<TexelSample> {
+        self.samples_within(tile, GUTTER)
+    }
+
+    /// With a gutter that is only so many texels wide.
+    pub(super) fn samples_within(&self, tile: usize, margin: f32) -> Vec<TexelSample> {
         let origin = tile_origin(self.size, tile);
         let [width, height] = [0, 1].map(|axis| (self.size[axis] - origin[axis]) as usize);
         let within: Rows = std::array::from_fn(|y| if y < height { first_bits(width) } else { 0 });
@@ -207,18 +217,18 @@ impl SurfaceMap {
             }
         }
         if open.iter().any(|row| *row != 0) {
-            samples.extend(self.gutter(tile, &open));
+            samples.extend(self.gutter(tile, &open, margin));
         }
         samples
     }
 
-    fn gutter(&self, tile: usize, open: &Rows) -> Vec<TexelSample> {
+    fn gutter(&self, tile: usize, open: &Rows, margin: f32) -> Vec<TexelSample> {
         // Overlapping islands are equally near to their gutter, and each must be able to paint it.
         const TIE: f32 = 0.01;
-        let (mut gaps, mut found) = ([GUTTER; TILE_TEXELS], Vec::new());
+        let (mut gaps, mut found) = ([margin; TILE_TEXELS], Vec::new());
         for (facet, footprint) in self.footprints(tile) {
-            for y in footprint.rows(GUTTER).filter(|&y| open[y] != 0) {
-                for (texel, centre) in texels_of(footprint.row(y, GUTTER) & open[y], y) {
+            for y in footprint.rows(margin).filter(|&y| open[y] != 0) {
+                for (texel, centre) in texels_of(footprint.row(y, margin) & open[y], y) {
                     if footprint.least_gap(centre) < gaps[texel] + TIE
                         && let (gap, weights) = footprint.nearest_edge_point(centre)
                         && gap < gaps[texel] + TIE

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use super::blocks::{self, Block};
 use super::{Atlas, Piece, SurfaceMap};
-use crate::geometry::{Affine, Hit, Mat3, Mesh, Ray, Surface, Vec2, Vec3, face_normal, shading, unit, weights_on};
+use crate::geometry::{
+    Affine, Droplet, Hit, Mat3, Mesh, Ray, Surface, Vec2, Vec3, face_normal, flatten, shading, unit, weights_on,
+};
 use crate::jobs;
 
 /// The cached texels are dropped, and worked out again as they are needed, when they outgrow this.
@@ -150,6 +152,57 @@ impl PaintTarget {
         Some(self.locate(triangle, a * weights.x + b * weights.y + c * weights.z).0)
     }
 
+    /// The texture set and the UV nearest to a point in the model's space that faces about this way. `hint` is the
+    /// triangle of the last answer, which is tried first.
+    pub(super) fn uv_near(&self, point: Vec3, normal: Vec3, hint: &mut Option<u32>) -> Option<(usize, Vec2)> {
+        let (triangle, on) = self.foot_of(point, normal, hint)?;
+        let (location, ..) = self.locate(triangle, on);
+        Some((location.texture_set, location.uv))
+    }
+
+    /// The same, after going this way from a place on the surface. What overshoots an edge goes on round it.
+    pub(super) fn uv_along(&self, from: Droplet, way: Vec3, hint: &mut Option<u32>) -> Option<(usize, Vec2)> {
+        let (mut triangle, mut on) = self.foot_of(from.point + way, from.normal, hint)?;
+        let beyond = flatten(from.point + way - on, from.normal);
+        if beyond.norm() > way.norm() * 0.1 {
+            (triangle, on) = self.foot_of(on + beyond * 0.1 - from.normal * beyond.norm(), beyond, &mut None)?;
+        }
+        let (location, ..) = self.locate(triangle, on);
+        Some((location.texture_set, location.uv))
+    }
+
+    fn foot_of(&self, point: Vec3, normal: Vec3, hint: &mut Option<u32>) -> Option<(u32, Vec3)> {
+        let over = |triangle: u32| {
+            let corners = self.surface.corners(triangle);
+            let face = face_normal(corners).filter(|face| face.dot(&normal) > 0.0)?;
+            let height = (point - corners[0]).dot(&face);
+            let is_inside = (0..3).all(|edge| {
+                (corners[(edge + 1) % 3] - corners[edge]).cross(&(point - corners[edge])).dot(&face) >= 0.0
+            });
+            (is_inside && height.abs() < self.surface.bounds().radius() * 0.01)
+                .then(|| (triangle, point - face * height))
+        };
+        hint.and_then(over).or_else(|| {
+            let (triangle, weights) = self.surface.closest_triangle(point, f32::MAX)?;
+            *hint = Some(triangle);
+            Some((triangle, Mat3::from_columns(&self.surface.corners(triangle)) * weights))
+        })
+    }
+
+    /// The place on the model that is nearest to a point in the world, with its smooth normal.
+    pub(super) fn smooth_near(&self, to_world: &Affine, point: Vec3) -> Option<Droplet> {
+        let (triangle, on) = self.foot_of(to_world.inverse()?.point(point), Vec3::zeros(), &mut None)?;
+        let normal = self.smooth_normal(to_world, triangle, on, face_normal(self.surface.corners(triangle))?)?;
+        Some(Droplet { point: to_world.point(on), normal })
+    }
+
+    /// In the world, at a point in the model's space.
+    fn smooth_normal(&self, to_world: &Affine, triangle: u32, point: Vec3, face: Vec3) -> Option<Vec3> {
+        let (location, piece, weights) = self.locate(triangle, point);
+        let normals = shading::corner_normals(&piece.mesh, location.triangle, &piece.placed.normal_matrix(), face);
+        unit(to_world.normal_matrix() * (Mat3::from_columns(&normals) * weights))
+    }
+
     /// Where a texel of a texture set lies.
     pub fn location_at(&self, texture_set: usize, uv: Vec2) -> Option<Location> {
         let map = self.map(texture_set);
@@ -166,10 +219,7 @@ impl PaintTarget {
         let to_model = to_world.inverse()?;
         let hit = self.hit(&to_model, ray)?;
         let point = ray.at(hit.distance);
-        let (location, piece, weights) = self.locate(hit.triangle, to_model.point(point));
-        let normals =
-            shading::corner_normals(&piece.mesh, location.triangle, &piece.placed.normal_matrix(), hit.normal);
-        let normal = unit(to_world.normal_matrix() * (Mat3::from_columns(&normals) * weights))?;
+        let normal = self.smooth_normal(to_world, hit.triangle, to_model.point(point), hit.normal)?;
         Some((point, normal, hit.normal.dot(&(to_model.linear * ray.direction)) < 0.0))
     }
 

@@ -19,6 +19,7 @@ mod world;
 
 pub use holding::Hold;
 pub use jump::Jump;
+pub use producers::field_as_set;
 pub use side_on::SideOnArea;
 pub use walker::{Intent, Walker};
 pub use world::World;

@@ -1,12 +1,13 @@
 //! The scene's forces, placed in the world as a field.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::bodies::Bodies;
 use super::mover::Mount;
 use super::solids::{SolidKey, Solids};
 use crate::forces::{Field, Force, ForceKind, PaintedMask, PaintedMaskPart, Producer};
-use crate::geometry::{Affine, Mat3};
+use crate::geometry::{Affine, Mat3, Pose, Solid};
 use crate::scene::{Layout, Object, ObjectId, Scene};
 
 pub fn field_of(
@@ -16,24 +17,38 @@ pub fn field_of(
     solids: &mut Solids,
     bodies: &Bodies,
 ) -> Field {
+    let seat_of = |owner: ObjectId| (bodies.pose_on(&mounts[&owner]), mounts[&owner].carrier);
+    placed(scene, set, seat_of, |owner, key| solids.get(owner, key))
+}
+
+/// With every object where the user set it. It builds its own solids, which is slow for large meshes.
+pub fn field_as_set(scene: &Scene) -> Field {
+    let set = Layout::of(scene, |_| None);
+    placed(scene, &set, |owner| (set.placement(owner).pose, None), |_, key| key.build())
+}
+
+/// `seat_of` gives an object's pose, and the body that moves it.
+fn placed(
+    scene: &Scene,
+    set: &Layout,
+    seat_of: impl Fn(ObjectId) -> (Pose, Option<ObjectId>),
+    mut solid_of: impl FnMut(ObjectId, SolidKey) -> Option<Arc<Solid>>,
+) -> Field {
     let mut producers = Vec::new();
     for owner in scene.owners() {
         let placement = set.placement(owner.id);
         for force in &owner.properties.forces {
             let Ok(force_type) = scene.force_types.index_of(&force.type_name) else { continue };
-            let key = solid_key_of(scene, owner, force, placement.stretch);
-            let solid = key.and_then(|key| solids.get(owner.id, key));
-            let mount = &mounts[&owner.id];
-            let largest_scale = placement.scale().amax();
-            let mut producer = Producer::new(force.clone(), force_type, solid, bodies.pose_on(mount), largest_scale);
+            let solid = solid_key_of(scene, owner, force, placement.stretch).and_then(|key| solid_of(owner.id, key));
+            let (pose, carrier) = seat_of(owner.id);
+            let mut producer = Producer::new(force.clone(), force_type, solid, pose, placement.scale().amax());
             producer.owner = owner.id.0;
-            producer.carrier = mount.carrier.map(|id| id.0);
+            producer.carrier = carrier.map(|id| id.0);
             if force.paint.is_some() {
                 producer.painted_mask = Some(painted_mask_of(scene, owner, placement.stretch));
             }
             if !force.within.is_empty() {
-                let volumes = SolidKey::of_volumes(scene, &force.within, placement.stretch);
-                producer.keep_within(solids.get(owner.id, volumes));
+                producer.keep_within(solid_of(owner.id, SolidKey::of_volumes(scene, &force.within, placement.stretch)));
             }
             producers.push(producer);
         }

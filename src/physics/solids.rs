@@ -105,7 +105,7 @@ impl SolidKey {
         triangles > MOST_TRIANGLES_AT_ONCE
     }
 
-    fn build(&self) -> Option<Arc<Solid>> {
+    pub fn build(&self) -> Option<Arc<Solid>> {
         let stretch = Affine::from(self.stretch);
         let meshes = match &self.source {
             Source::Shape(shape) if self.fit == ColliderKind::Auto => {

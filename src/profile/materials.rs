@@ -1,5 +1,6 @@
 //! The user's own materials: a TOML file each, with copies of its images beside it.
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -25,13 +26,32 @@ pub type OwnMaterial = (String, Recipe);
 fn read(path: &Path) -> Result<OwnMaterial> {
     let MaterialFile { version, name, material } = formats::read_toml(path)?;
     ensure!(version == VERSION, "this is version {version}, and this Planetoid reads version {VERSION}");
-    let beside = |_, source: &ImageSource| {
-        anyhow::Ok(match source {
+    Ok((name, beside(path, &material)))
+}
+
+/// With its images' paths taken from the folder of this file.
+pub(super) fn beside(path: &Path, Recipe(material): &Recipe) -> Recipe {
+    let Ok(found) = material.with_images(|_, source| {
+        Ok::<_, Infallible>(match source {
             ImageSource::File(image) => ImageSource::File(path.with_file_name(image)),
             other => other.clone(),
         })
-    };
-    Ok((name, Recipe(material.0.with_images(beside)?)))
+    });
+    Recipe(found)
+}
+
+/// Copies its images to beside this file, each named after that, `prefix` and its channel.
+pub(super) fn with_copies(material: &PaintMaterial, path: &Path, prefix: &str) -> Result<Recipe> {
+    let copied = material.with_images(|role, pattern| {
+        if pattern.file.is_none() {
+            return Ok(ImageSource::Pattern(pattern.clone()));
+        }
+        let (bytes, extension) = formats::encode_pattern(pattern)?;
+        let copy = path.with_extension(format!("{prefix}{}.{extension}", role.name()));
+        formats::write(&copy, &bytes)?;
+        anyhow::Ok(ImageSource::File(copy.file_name().unwrap_or_default().into()))
+    });
+    copied.map(Recipe)
 }
 
 fn file_of(profile: &Profile, name: &str) -> Option<PathBuf> {
@@ -48,22 +68,14 @@ pub fn all(profile: &Profile) -> Vec<Result<OwnMaterial>> {
 pub fn keep(profile: &Profile, name: &str, material: &PaintMaterial) -> Result<OwnMaterial> {
     let free = || profile.paths_for("materials", name).find(|path| !path.exists());
     let path = file_of(profile, name).or_else(free).unwrap_or_default();
-    let copied = material.with_images(|role, pattern| {
-        if pattern.file.is_none() {
-            return Ok(ImageSource::Pattern(pattern.clone()));
-        }
-        let (bytes, extension) = formats::encode_pattern(pattern)?;
-        let copy = path.with_extension(format!("{}.{extension}", role.name()));
-        formats::write(&copy, &bytes)?;
-        anyhow::Ok(ImageSource::File(copy.file_name().unwrap_or_default().into()))
-    })?;
-    let file = MaterialFile { version: VERSION, name: name.into(), material: Recipe(copied) };
+    let file = MaterialFile { version: VERSION, name: name.into(), material: with_copies(material, &path, "")? };
     formats::write(&path, toml::to_string(&file)?.as_bytes())?;
     read(&path)
 }
 
-/// Its images stay, because a project's brush may still name them.
+/// A plain one, or else a smart one. Its images stay, because a project's brush may still name them.
 pub fn delete(profile: &Profile, name: &str) -> Result<()> {
-    let path = file_of(profile, name).with_context(|| format!("{name} is not one of your own materials"))?;
+    let path = file_of(profile, name).or_else(|| super::smart_materials::file_of(profile, name));
+    let path = path.with_context(|| format!("{name} is not one of your own materials"))?;
     std::fs::remove_file(&path).map_err(formats::plain).with_context(|| path.display().to_string())
 }

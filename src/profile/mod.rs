@@ -3,6 +3,7 @@
 pub mod materials;
 pub mod presets;
 pub mod recovery;
+pub mod smart_materials;
 
 use std::path::{Path, PathBuf};
 

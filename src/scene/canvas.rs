@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Object, ObjectId, Scene, Slot};
 use crate::geometry::uv::{self, Patch, Verdict};
-use crate::geometry::{Mesh, unwrap};
+use crate::geometry::{Mesh, Vec3, unwrap};
 use crate::jobs::Progress;
 use crate::material::MapKind;
 use crate::paint::{self, Atlas, BaseLayer, Channel, MAX_RESOLUTION, PaintStack, Piece, Raster, Role, TextureSet};
-use crate::scene::links;
+use crate::scene::{Layout, links, udim};
 
 const DEFAULT_RESOLUTION: u32 = 2048;
 
@@ -32,6 +32,8 @@ pub enum UvChoice {
     Auto,
     Keep,
     Unwrap,
+    /// Keeps them, with a texture set for each UDIM tile.
+    Udim,
 }
 
 /// What is left out stays as it is, or gets its default in a new channel.
@@ -42,13 +44,22 @@ pub struct CanvasRequest {
     pub is_height: bool,
     pub resolution: Option<u32>,
     pub uv: Option<UvChoice>,
+    /// No material is split into UDIM tiles.
+    pub keeps_slots: bool,
     /// The longest side that the graphics device can hold.
     pub largest: u32,
 }
 
 impl CanvasRequest {
     pub fn of(channel: &str) -> Self {
-        Self { channel: channel.into(), is_height: false, resolution: None, uv: None, largest: MAX_RESOLUTION }
+        Self {
+            channel: channel.into(),
+            is_height: false,
+            resolution: None,
+            uv: None,
+            keeps_slots: false,
+            largest: MAX_RESOLUTION,
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -129,6 +140,12 @@ pub fn base_layer(scene: &Scene, owner: &Object, channel: &Channel, slot: usize)
     BaseLayer::new(owner.underlay(channel.role, slot), pieces(scene, owner.id, slot), channel.sizes[slot])
 }
 
+/// Its scale, and the radius that that gives it.
+pub fn size_of(scene: &Scene, owner: ObjectId) -> (Vec3, f32) {
+    let scale = Layout::set_placement(scene, owner).scale();
+    (scale, scene.own_bounds(owner).or_unit().half_size().component_mul(&scale).norm().max(1e-6))
+}
+
 /// Works out the UVs and the channel that are asked for. Paint that is there already moves to the new size or UVs.
 pub fn prepare_canvas(
     scene: &Scene,
@@ -139,8 +156,12 @@ pub fn prepare_canvas(
     let root = scene.get(owner).context("the object is gone")?;
     ensure!(!scene.parts_within(owner).is_empty(), "{} has no surface to paint", root.name());
     request.check()?;
-    let mut prepared =
-        Prepared { before: scene.members(owner).to_vec(), after: scene.members(owner).to_vec(), findings: Vec::new() };
+    let (before, mut split) = (scene.members(owner).to_vec(), scene.clone());
+    if !request.keeps_slots {
+        udim::split(&mut split, owner, request.uv).with_context(|| root.name().to_owned())?;
+    }
+    let (scene, root) = (&split, split.get(owner).context("the object is gone")?);
+    let mut prepared = Prepared { before, after: scene.members(owner).to_vec(), findings: Vec::new() };
     let (mut stack, mut sizes) = (PaintStack::clone(&root.paint), Vec::new());
     let (parts, mut all_pieces) = (scene.parts_within(owner), vec![Vec::new(); root.slots.len()]);
     let triangles = parts.iter().map(|(_, part, _)| part.mesh.triangles.len()).sum();
@@ -220,9 +241,9 @@ fn lay_out(
     let verdict = uv::judge(&patches);
     let uvs = match (request.uv, verdict) {
         (Some(UvChoice::Keep), Verdict::Missing) => anyhow::bail!("it has no UVs to keep"),
-        (Some(UvChoice::Keep), _) | (None | Some(UvChoice::Auto), Verdict::Sound | Verdict::Overlapping) => {
-            PaintUvs::Own
-        }
+        (Some(UvChoice::Keep), _)
+        | (Some(UvChoice::Udim), Verdict::Sound | Verdict::Overlapping | Verdict::Shared)
+        | (None | Some(UvChoice::Auto), Verdict::Sound | Verdict::Overlapping) => PaintUvs::Own,
         _ => PaintUvs::New,
     };
     if slot.paint_uvs == Some(uvs) && request.uv != Some(UvChoice::Unwrap) {

@@ -63,10 +63,16 @@ pub enum EditKind {
     MoveLayer,
     Merge,
     Mask,
+    Bake,
+    #[strum(to_string = "Move decal")]
+    MoveDecal,
 
     Paint,
     Erase,
     Fill,
+    Smudge,
+    Blur,
+    Clone,
     Paintballs,
 }
 

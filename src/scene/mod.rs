@@ -4,6 +4,7 @@
 //! earlier values, so no edit needs an inverse; jobs take a clone to another thread; and physics and the renderer find
 //! what changed by comparing identities, so nothing has to remember a dirty flag.
 
+pub mod baking;
 pub mod canvas;
 mod edit_kind;
 pub mod exposure;
@@ -21,6 +22,7 @@ mod perch;
 pub mod player;
 pub mod reload;
 pub mod size;
+mod udim;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;

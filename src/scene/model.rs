@@ -129,8 +129,7 @@ pub(super) fn insert(
     }
     let mut owner = Object::new(id, properties);
     if let Some(model) = model.filter(|model| !model.materials.is_empty()) {
-        owner.slots =
-            model.materials.iter().map(|material| Slot { material: material.clone(), paint_uvs: None }).collect();
+        owner.slots = model.materials.iter().cloned().map(Slot::new).collect();
     }
     model.inspect(|model| {
         (owner.source, owner.is_model, owner.is_rigged) = (model.source.clone(), true, model.is_rigged)

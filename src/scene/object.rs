@@ -246,6 +246,23 @@ pub struct Slot {
     pub material: Arc<Material>,
     /// `None` until the object is first made ready for paint.
     pub paint_uvs: Option<PaintUvs>,
+    /// The number of its tile, if the material has a slot for each.
+    pub udim: Option<u16>,
+}
+
+impl Slot {
+    pub fn new(material: Arc<Material>) -> Self {
+        Self { material, paint_uvs: None, udim: None }
+    }
+
+    /// Nothing, or its tile as that ends a name.
+    pub fn ending(&self) -> String {
+        self.udim.map(|tile| format!(".{tile}")).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> String {
+        self.material.name.clone() + &self.ending()
+    }
 }
 
 #[derive(Clone)]
@@ -264,6 +281,8 @@ pub struct Object {
     pub slots: Vec<Slot>,
     /// It covers all of its materials and nodes.
     pub paint: Arc<PaintStack>,
+    /// The smart material that its scene file gave it, with its paint as that left it.
+    pub smart: Option<(String, Arc<PaintStack>)>,
     pub source: Option<Source>,
     /// Its file has a rig or animation.
     pub is_rigged: bool,
@@ -275,7 +294,7 @@ pub struct Object {
 
 impl Object {
     pub(super) fn new(id: ObjectId, properties: Properties) -> Self {
-        let slots = vec![Slot { material: Arc::default(), paint_uvs: None }];
+        let slots = vec![Slot::new(Arc::default())];
         Self {
             id,
             properties,
@@ -286,6 +305,7 @@ impl Object {
             wires: Vec::new(),
             slots,
             paint: Arc::default(),
+            smart: None,
             source: None,
             is_rigged: false,
             link: None,
@@ -311,8 +331,15 @@ impl Object {
         Self { paint: Arc::default(), ..self.clone() }
     }
 
+    /// The smart material that is all of its paint, so that a scene file can name that.
+    pub fn only_smart_material(&self) -> Option<&str> {
+        self.smart.as_ref().filter(|(_, stack)| *stack == self.paint).map(|(name, _)| name.as_str())
+    }
+
+    /// By the user.
     pub fn is_painted(&self) -> bool {
-        self.paint.channels.iter().any(|channel| self.paint.is_painted_in(channel))
+        self.only_smart_material().is_none()
+            && self.paint.channels.iter().any(|channel| self.paint.is_painted_in(channel))
     }
 
     /// The names of the channels that its forces keep to.

@@ -10,7 +10,7 @@ use crate::geometry::Mesh;
 use crate::jobs::Progress;
 use crate::paint::{Atlas, PaintStack, Piece, Projection, Raster, Role};
 use crate::scene::canvas;
-use crate::scene::links;
+use crate::scene::{links, udim};
 
 /// The object keeps its place, its keys, its layers and what is attached to it, and so do its twins.
 /// Returns its new id.
@@ -26,12 +26,21 @@ pub fn reload(scene: &mut Scene, id: ObjectId, model: &Model, progress: &Progres
         // UVs that the user chose to replace are replaced again.
         request.uv =
             old.slots.iter().all(|slot| slot.paint_uvs == Some(PaintUvs::New)).then_some(super::UvChoice::Unwrap);
+        // So are the tiles that it had, or its one image for them all.
+        if old.slots.iter().any(|slot| slot.udim.is_some()) {
+            _ = udim::split(scene, new, Some(super::UvChoice::Udim));
+        } else {
+            request.keeps_slots = true;
+        }
         canvas::adopt(scene, &canvas::prepare_canvas(scene, new, &request, progress)?)?;
         let carried = carry_paint((&before, old), (scene, scene.get(new).context("the object is gone")?), progress)?;
         scene.edit(new).context("the object is gone")?.paint = Arc::new(carried);
     }
     for twin in links::twins(&before, old) {
         let twin = replace_model(scene, twin, model);
+        if scene.get(new).is_some_and(|new| new.slots.iter().any(|slot| slot.udim.is_some())) {
+            udim::split(scene, twin, Some(super::UvChoice::Udim))?;
+        }
         links::link(scene, twin, new)?;
     }
     Ok(new)
@@ -81,8 +90,7 @@ fn carry_paint(
     let projection = std::cell::LazyCell::new(|| Projection::new(&from));
     // For each new material, the old one that it follows.
     let forebear = |slot: usize| {
-        let is_namesake =
-            |index: &usize| old.slots.get(*index).is_some_and(|old| old.material.name == new.slots[slot].material.name);
+        let is_namesake = |index: &usize| old.slots.get(*index).is_some_and(|old| old.name() == new.slots[slot].name());
         std::iter::once(slot).chain(0..old.slots.len()).find(is_namesake).unwrap_or(slot.min(old.slots.len() - 1))
     };
     let mut stack = PaintStack::clone(&old.paint);

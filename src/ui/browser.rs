@@ -87,7 +87,7 @@ impl Browser {
     fn enter(&mut self, folder: PathBuf) {
         let is_listed = |path: &Path| match self.purpose.writes() {
             Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
-            None if matches!(self.purpose, Purpose::Tip | Purpose::ImageLayer { .. }) => {
+            None if matches!(self.purpose, Purpose::Tip | Purpose::Decal(_) | Purpose::ImageLayer { .. }) => {
                 ["png", "jpg", "jpeg", "webp"].contains(&formats::extension_of(path).as_str())
             }
             None if matches!(self.purpose, Purpose::MaterialImage { .. } | Purpose::MapFolder(_)) => {
@@ -205,8 +205,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     if let (Purpose::ImageLayer { material }, Some(owner)) = (&mut browser.purpose, desk.bench.project.selected_owner())
         && owner.slots.len() > 1
     {
-        let names = owner.slots.iter().map(|slot| slot.material.name.as_str());
-        form::choice(ui, "For material", material, &Vec::from_iter(names.enumerate()));
+        let names = Vec::from_iter(owner.slots.iter().map(|slot| slot.name()));
+        form::choice(ui, "For material", material, &Vec::from_iter(names.iter().map(String::as_str).enumerate()));
     }
     let (path, mut is_cancelled) = (browser.path(), false);
     if has_textures {

@@ -50,8 +50,7 @@ fn a_value_switches_its_channel_on_and_one_channel_is_a_click_away() {
         bench.run_steps(3);
         bench
             .get_all_by_label_contains(choice)
-            .filter(|node| node.accesskit_node().role() == Role::Button)
-            .last()
+            .rfind(|node| node.accesskit_node().role() == Role::Button)
             .unwrap()
             .click();
         bench.run_steps(3);

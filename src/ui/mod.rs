@@ -35,7 +35,7 @@ use desk::Desk;
 pub use theme::new_context;
 pub use wrist::WRIST_SIZE;
 
-use crate::editor::commands::{AppCommand, SceneCommand};
+use crate::editor::commands::{AppCommand, BakeKeys, SceneCommand};
 use crate::editor::{Command, Editor, Mode, Notice, Origin};
 use crate::scene::UndoGroup;
 
@@ -54,6 +54,10 @@ pub struct Panels {
     is_scale_free: bool,
     shows_help: bool,
     shows_walker: bool,
+    shows_bake: bool,
+    bake: BakeKeys,
+    /// A smart material that was let go of over the scene, and for how many more frames it looks for an object.
+    dropped: Option<(String, u8)>,
     tab: wrist::Tab,
     lens: painting::uv_view::Lens,
     /// In a headset, the panels stay where they are in the room.

@@ -3,18 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::painting::decal;
 use super::painting::material::{self, Holder};
 use super::texture_export;
 use crate::checked::Change;
 use crate::editor::Command;
 use crate::editor::commands::{
-    BrushCommand, FileCommand, ForceChange, ForceCommand, LayerCommand, MapFolder, MaterialChoice, NewLayer,
+    BakeCommand, BakeKeys, BrushCommand, DecalKeys, FileCommand, ForceChange, ForceCommand, LayerCommand, MapFolder,
+    MaterialChoice, NewLayer,
 };
 use crate::editor::project::Project;
 use crate::forces::Force;
 use crate::formats::{self, ExportPreset};
 use crate::geometry::Ray;
-use crate::paint::{Brush, PaintMaterial, Role};
+use crate::paint::{Brush, LayerId, PaintMaterial, Role};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
@@ -42,6 +44,9 @@ pub enum Purpose {
         role: Role,
     },
     MapFolder(Holder),
+    /// For a decal that there is, or else for a new one.
+    Decal(Option<LayerId>),
+    Bake(BakeKeys),
     ExportTextures,
     ExportPng,
     ExportOra,
@@ -63,6 +68,8 @@ impl Purpose {
             Self::ImageLayer { .. } => "Add an image as a layer",
             Self::MaterialImage { .. } => "Choose an image for the material",
             Self::MapFolder(_) => "Go into a folder of maps",
+            Self::Decal(_) => "Choose an image for the decal",
+            Self::Bake(_) => "Bake the map to a PNG",
             Self::ExportTextures => "Export a set of textures for an engine",
             Self::ExportPng => "Export this channel as PNG",
             Self::ExportOra => "Export this channel with its layers",
@@ -82,11 +89,12 @@ impl Purpose {
             | Self::Tip
             | Self::MaterialImage { .. }
             | Self::MapFolder(_)
+            | Self::Decal(_)
             | Self::ImageLayer { .. } => None,
             Self::ExportOra => Some("ora"),
             Self::Save { .. } => Some(formats::PROJECT),
             Self::SaveScene => Some("toml"),
-            Self::ExportPng => Some("png"),
+            Self::ExportPng | Self::Bake(_) => Some("png"),
             Self::ExportGlb | Self::ExportSelection => Some("glb"),
             Self::ExportFolder | Self::ExportTextures => Some(""),
         }
@@ -97,6 +105,7 @@ impl Purpose {
         match self {
             Self::Save { .. } | Self::SaveScene => "scene",
             Self::ExportTextures => "textures",
+            Self::Bake(keys) => keys.map.into(),
             _ => "painted",
         }
     }
@@ -128,6 +137,8 @@ impl Purpose {
                 let folder = path.parent().filter(|_| path.is_file()).unwrap_or(&path);
                 holder.command(MaterialChoice::Folder(MapFolder::at(folder.to_owned())))
             }
+            Self::Decal(layer) => decal::command(layer, DecalKeys { image: Some(path), ..DecalKeys::default() }).into(),
+            Self::Bake(keys) => BakeCommand::Bake(BakeKeys { path: Some(path), ..keys }).into(),
             Self::ExportTextures => texture_export::command(preset, path, project).into(),
             Self::ExportSelection => export(path, false, true),
             Self::ExportFolder => export(path.join(""), pack, false),

@@ -309,7 +309,19 @@ fn random_edits_are_all_undone_and_all_redone() {
             } else {
                 json!({"base_color": "#30a060", "roughness": y, "height": share / 100.0})
             };
-            let step = match random.u8(..22) {
+            let step = match random.u8(..27) {
+                22 => {
+                    json!({"do": "mask", "generator": (y < 0.8).then(|| json!({"kind": if x < 0.5 { "noise" } else { "edges" }, "amount": share}))})
+                }
+                23 => {
+                    json!({"do": if y < 0.3 { "add_layer" } else { "set_layer" }, "decal": {"text": tool, "position": [x - 0.5, 0, 0]}})
+                }
+                24 if x < 0.3 => json!({"do": "add_layer", "smart": "Dust"}),
+                24 => json!({"do": "bake", "map": "occlusion", "samples": 16}),
+                25 => {
+                    json!({"do": "brush", "tool": if x < 0.5 { "smudge" } else { "clone" }, "source": [y - 0.5, 0, 0]})
+                }
+                26 => json!({"do": "brush", "tool": "brush", "drip": share}),
                 16 => json!({"do": "brush", "material": (y < 0.7).then_some(material)}),
                 17 => json!({"do": if y < 0.5 { "add_layer" } else { "set_layer" }, "fill": material}),
                 18 => json!({"do": "mask", "start": if x < 0.5 { "black" } else { "white" }, "edit": y < 0.8}),

@@ -1,15 +1,18 @@
 //! Tests that use Planetoid as people and programs do: through its command line, its steps, a window and a headset.
 
 mod arranging;
+mod baking;
 mod brushes;
 mod building;
 mod command_line;
 mod common;
+mod decals;
 mod editing;
 mod engines;
 mod forces;
 mod found;
 mod frame;
+mod generators;
 mod headset;
 mod height;
 mod layers;
@@ -27,6 +30,7 @@ mod pictures;
 mod platforming;
 mod play;
 mod released;
+mod retouching;
 mod saving;
 mod scene_files;
 mod scene_limits;

@@ -11,8 +11,10 @@ pub use library::{Entry, Library};
 use serde::{Deserialize, Serialize};
 
 use crate::checked::{self, Patchable};
+use crate::geometry::Vec3;
 use crate::material::Srgb;
-use crate::paint::{Brush, BrushKind, Ink, PaintMaterial, Preset, Recipe, Tip};
+use crate::paint::{Brush, BrushKind, Ink, PaintMaterial, Preset, Recipe, Region, Tip};
+use crate::scene::ObjectId;
 
 const MOST_RECENT_COLORS: usize = 12;
 
@@ -32,7 +34,7 @@ impl Paint {
     /// The colour that stands for it.
     pub fn shown_color(&self) -> Srgb {
         match self.destination {
-            _ if self.ink.kind == BrushKind::Eraser => Srgb::hex(0xd8dbe6),
+            _ if self.ink.kind == BrushKind::Eraser || self.ink.kind.retouches() => Srgb::hex(0xd8dbe6),
             Some(destination) => destination.shown_color,
             None => self.material.as_ref().map_or(self.ink.brush.color, |material| material.mean_color()),
         }
@@ -72,6 +74,10 @@ pub struct Brushes {
     /// The latest first.
     recent_colors: Vec<Srgb>,
     presets: Vec<Preset>,
+    /// Where a clone takes its paint from, in the world.
+    pub source: Option<Vec3>,
+    /// What strokes on one object are limited to.
+    pub limit: Option<(ObjectId, Arc<Region>)>,
 }
 
 impl Default for Brushes {
@@ -84,6 +90,8 @@ impl Default for Brushes {
             holds_material: false,
             recent_colors: Vec::new(),
             presets: Preset::built_in(),
+            source: None,
+            limit: None,
         }
     }
 }
@@ -113,6 +121,11 @@ impl Brushes {
     /// The one in hand. Without one, the brush paints its colour into the active channel.
     pub fn material(&self) -> Option<&Arc<PaintMaterial>> {
         self.holds_material.then_some(&self.material)
+    }
+
+    /// If the clone is in hand.
+    pub fn clone_source(&self) -> Option<Vec3> {
+        self.source.filter(|_| self.kind == BrushKind::Clone)
     }
 
     pub fn last_material(&self) -> &Arc<PaintMaterial> {
@@ -257,7 +270,9 @@ impl Brushes {
     /// For when a stroke begins.
     pub fn remember_color(&mut self) {
         let color = self.material().map_or(Some(self.brush.brush.color), |material| material.color());
-        if let Some(color) = color.filter(|_| self.destination().is_none() && self.kind != BrushKind::Eraser) {
+        if let Some(color) =
+            color.filter(|_| self.destination().is_none() && self.kind != BrushKind::Eraser && !self.kind.retouches())
+        {
             self.recent_colors.retain(|recent| *recent != color);
             self.recent_colors.insert(0, color);
             self.recent_colors.truncate(MOST_RECENT_COLORS);

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use strum::VariantNames;
 
 use super::tasks::CommandJob;
 use super::{MaterialChoice, Outcome};
-use crate::checked::Change;
+use crate::checked::{self, Change, Numbers};
 use crate::editor::brushes::{BrushPatch, Brushes};
 use crate::editor::preferences::Preferences;
 use crate::editor::tools::Workbench;
@@ -24,43 +24,47 @@ pub enum BrushCommand {
     Preset { name: String },
     SavePreset { name: String },
     DeletePreset { name: String },
+    ClearLimit {},
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct BrushChange {
     /// Left out, the one in hand.
     tool: Option<BrushKind>,
     /// Left out, it stays as it is.
-    #[serde(default, deserialize_with = "given")]
+    #[serde(default, deserialize_with = "checked::given")]
     pub material: Option<Option<MaterialChoice>>,
+    /// For a clone. With none, its next press chooses one.
+    #[serde(default, deserialize_with = "checked::given")]
+    source: Option<Option<Numbers<3>>>,
     #[serde(flatten)]
     change: Change<Brush>,
 }
 
-/// Tells a null from a key that is left out.
-fn given<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<MaterialChoice>>, D::Error> {
-    Option::deserialize(from).map(Some)
-}
-
 impl BrushCommand {
     pub fn hold(material: Option<MaterialChoice>) -> Self {
-        Self::Brush(BrushChange { tool: None, material: Some(material), change: Change::default() })
+        Self::Brush(BrushChange { material: Some(material), ..BrushChange::default() })
     }
 
     pub fn take_up(tool: BrushKind) -> Self {
-        Self::Brush(BrushChange { tool: Some(tool), material: None, change: Change::default() })
+        Self::Brush(BrushChange { tool: Some(tool), ..BrushChange::default() })
     }
 
     pub fn change(change: Change<Brush>) -> Self {
-        Self::Brush(BrushChange { tool: None, material: None, change })
+        Self::Brush(BrushChange { change, ..BrushChange::default() })
+    }
+
+    pub fn forget_source() -> Self {
+        Self::Brush(BrushChange { source: Some(None), ..BrushChange::default() })
     }
 
     pub(super) fn run(self, bench: &mut Workbench, preferences: &Preferences) -> Result<Outcome> {
         match self {
-            Self::Brush(BrushChange { tool, material, change }) => {
+            Self::Brush(BrushChange { tool, material, source, change }) => {
                 let material = material.map(|choice| choice.map(MaterialChoice::ready).transpose()).transpose()?;
                 let kind = tool.unwrap_or(bench.brushes.kind);
                 let patch = change.patch_for(bench.brushes.of_kind(kind))?;
+                bench.brushes.source = source.map_or(bench.brushes.source, |source| source.map(Numbers::vector));
                 match patch.tip.clone().flatten() {
                     Some(path) if !BUILT_IN_TIPS.contains(&path.as_str()) => {
                         let finish =
@@ -69,6 +73,10 @@ impl BrushCommand {
                     }
                     built_in => set(bench, kind, patch, built_in.as_deref().map(read_tip).transpose()?, material),
                 }
+            }
+            Self::ClearLimit {} => {
+                bench.brushes.limit = None;
+                Ok(Outcome::done())
             }
             Self::Preset { name } => {
                 alter(bench, |brushes| brushes.apply_preset(&name))?;

@@ -5,10 +5,11 @@ use serde::Deserialize;
 use strum::VariantNames;
 
 use super::stacking::{self, LayerName, activate, named};
-use super::{MaskChange, MaterialChoice, NewLayer, Outcome, channels, layer_report};
+use super::{DecalKeys, MaskChange, MaterialChoice, NewLayer, Outcome, channels, decal, layer_report};
 use crate::checked::Change;
 use crate::editor::project::{Project, Selection};
-use crate::paint::{self, ChannelId, Content, Layer, LayerId, LayerSettings, LayerTree, Place, Role};
+use crate::editor::tools::Workbench;
+use crate::paint::{self, ChannelId, Content, Layer, LayerId, LayerSettings, LayerTree, PaintStack, Place, Role};
 use crate::scene::{CanvasRequest, EditKind, UndoGroup, UvChoice};
 
 /// Without `channel` or `layer`, a command is for the active one.
@@ -61,10 +62,11 @@ pub enum LayerCommand {
     Layers {},
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct LayerChange {
     pub layer: Option<LayerName>,
     pub fill: Option<MaterialChoice>,
+    pub decal: Option<Box<DecalKeys>>,
     #[serde(flatten)]
     pub change: Change<LayerSettings>,
 }
@@ -103,7 +105,8 @@ impl Way {
 }
 
 impl LayerCommand {
-    pub(super) fn run(self, project: &mut Project, group: Option<UndoGroup>) -> Result<Outcome> {
+    pub(super) fn run(self, bench: &mut Workbench, group: Option<UndoGroup>) -> Result<Outcome> {
+        let project = &mut bench.project;
         match self {
             Self::Canvas { object, channel, resolution, uv, height } => {
                 let scene = project.scene();
@@ -121,9 +124,9 @@ impl LayerCommand {
             }
             Self::RenameChannel { channel, name } => channels::rename(project, channel.as_deref(), &name)?,
             Self::DeleteChannel { channel } => channels::delete(project, channel.as_deref())?,
-            Self::AddLayer(new) => return new.run(project),
+            Self::AddLayer(new) => return new.run(bench),
             Self::SelectLayer { layer } => _ = activate(project, named(project, Some(&layer))?.id),
-            Self::SetLayer(change) => set(project, change, group)?,
+            Self::SetLayer(change) => return set(bench, change, group),
             Self::DuplicateLayer { layer } => return duplicate(project, layer.as_ref()),
             Self::DeleteLayer { layer } => {
                 let id = named(project, layer.as_ref())?.id;
@@ -133,8 +136,8 @@ impl LayerCommand {
             Self::MoveLayer { layer, to, target, whole_stack } => {
                 shift(project, layer.as_ref(), to, target.as_ref(), whole_stack)?
             }
-            Self::Mask(change) => return change.run(project),
-            Self::Layers {} => return layer_report::describe(project).map(Outcome::Done),
+            Self::Mask(change) => return change.run(project, group),
+            Self::Layers {} => return layer_report::describe(bench).map(Outcome::Done),
         }
         Ok(Outcome::done())
     }
@@ -146,28 +149,50 @@ fn list_of(project: &Project, layer: &Layer, is_whole_stack: bool) -> Option<Cha
 }
 
 fn set(
-    project: &mut Project,
-    LayerChange { layer, fill, change }: LayerChange,
+    bench: &mut Workbench,
+    LayerChange { layer, fill, decal, change }: LayerChange,
     group: Option<UndoGroup>,
-) -> Result<()> {
+) -> Result<Outcome> {
+    let to_world =
+        bench.project.selected_owner().map(|owner| bench.layout().placement(owner.id).affine()).unwrap_or_default();
+    let project = &mut bench.project;
     let (layer, channel) = (named(project, layer.as_ref())?, stacking::active_channel_id(project));
     let (before, settings) = (layer.clone(), change.applied_to(&layer.settings(channel))?);
     ensure!(!settings.name.trim().is_empty(), "a layer needs a name");
     let sizes = project.active_channel().map(|(_, channel)| channel.sizes.clone());
-    stacking::edit(project, EditKind::ChangeLayer, group, |stack| {
+    let (active, is_slow) = (
+        project.active_layer().map_or(before.id, |layer| layer.id),
+        decal.as_ref().is_some_and(|keys| keys.changes_artwork()),
+    );
+    let apply = move |stack: &mut PaintStack| {
         let is_namesake =
             |other: &Layer| other.name == settings.name && other.id != before.id && other.shares_channel_with(&before);
         ensure!(!stack.layers.all().any(is_namesake), "another layer is named {}", settings.name);
         stack.layers.get_mut(before.id)?.set(channel, settings);
+        if fill.is_some() || decal.is_some() {
+            stack.layers.check_unlocked(before.id)?;
+        }
+        let decal = match (decal, &before.decal) {
+            (Some(keys), Some(own)) => Some(keys.applied_to(own, &to_world)?),
+            (Some(_), None) => bail!("{} is not a decal", before.name),
+            (None, own) => own.clone(),
+        };
+        stack.layers.get_mut(before.id)?.decal.clone_from(&decal);
         match (fill, &before.content) {
             (None, _) => Ok(()),
             (Some(fill), Content::Fill { scale, .. }) => {
-                stack.layers.check_unlocked(before.id)?;
-                stack.fill(before.id, fill.ready()?, *scale, &sizes.unwrap_or_else(|| stack.finest_sizes()))
+                let material = decal.iter().fold(fill.ready()?, |material, decal| decal::showing(decal, material));
+                stack.fill(before.id, material, *scale, &sizes.unwrap_or_else(|| stack.finest_sizes()))
             }
             (Some(_), _) => bail!("{} is not a fill layer", before.name),
         }
-    })
+    };
+    if is_slow {
+        return stacking::rework(project, EditKind::ChangeLayer, move |stack, _| {
+            apply(stack).map(|()| (active, Vec::new()))
+        });
+    }
+    stacking::edit(project, EditKind::ChangeLayer, group, apply).map(|()| Outcome::done())
 }
 
 fn duplicate(project: &mut Project, name: Option<&LayerName>) -> Result<Outcome> {

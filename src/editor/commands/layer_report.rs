@@ -3,35 +3,33 @@
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::checked::{self, Keys, keys};
-use crate::editor::project::Project;
+use crate::checked::{Keys, keys, shortened};
+use crate::editor::tools::Workbench;
+use crate::geometry::Affine;
 use crate::paint::{Channel, ChannelId, Content, Layer, PaintStack, Recipe};
 
-pub fn describe(project: &Project) -> Result<Keys> {
+pub fn describe(bench: &Workbench) -> Result<Keys> {
+    let project = &bench.project;
     let (owner, active) = (project.selected_owner().context("nothing is selected")?, project.active_layer());
-    let stack = &*owner.paint;
-    let channel = |Channel { id, name, role, sizes }: &Channel| json!({ "name": name, "sizes": sizes, "layers": list(stack, stack.layers.top(), Some(*id)), "role": role.name() });
+    let (stack, to_world) = (&*owner.paint, &bench.layout().placement(owner.id).affine());
+    let channel = |Channel { id, name, role, sizes }: &Channel| json!({ "name": name, "sizes": sizes, "layers": list(stack, to_world, stack.layers.top(), Some(*id)), "role": role.name() });
     Ok(keys(json!({
         "channel": project.active.channel_name(owner),
         "layer": active.map(|layer| &layer.name),
         "channels": stack.channels.iter().map(channel).collect::<Value>(),
-        "stack": list(stack, stack.layers.top(), None),
+        "stack": list(stack, to_world, stack.layers.top(), None),
         "editing_mask": active.is_some_and(|layer| project.active.edits_mask_of(layer)),
     })))
 }
 
 /// One channel's list, or else the whole stack.
-fn list(stack: &PaintStack, layers: &[Layer], channel: Option<ChannelId>) -> Value {
+fn list(stack: &PaintStack, to_world: &Affine, layers: &[Layer], channel: Option<ChannelId>) -> Value {
     let one = |layer: &Layer| {
-        let mut described = json!(layer.settings(channel));
-        for number in described.as_object_mut().into_iter().flat_map(|keys| keys.values_mut()) {
-            if let Some(wide) = number.as_f64() {
-                *number = checked::json_number(wide as f32);
-            }
-        }
+        let mut described = shortened(json!(layer.settings(channel)));
         described["kind"] = match &layer.content {
             Content::Base => "look",
             Content::Pixels => "pixels",
+            Content::Fill { .. } if layer.decal.is_some() => "decal",
             Content::Fill { .. } => "fill",
             Content::Folder(_) => "folder",
         }
@@ -41,8 +39,14 @@ fn list(stack: &PaintStack, layers: &[Layer], channel: Option<ChannelId>) -> Val
         if let Some(material) = layer.fill() {
             described["fill"] = json!(Recipe::of(material));
         }
+        if let Some(decal) = &layer.decal {
+            described["decal"] = super::decal::describe(decal, to_world);
+        }
+        if let Some(generator) = layer.mask.as_ref().and_then(|mask| mask.generator) {
+            described["generator"] = shortened(json!(generator));
+        }
         if layer.is_folder() {
-            described["layers"] = list(stack, layer.children(), channel);
+            described["layers"] = list(stack, to_world, layer.children(), channel);
         }
         described
     };

@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 use strum::VariantNames;
 
 use super::tasks::CommandJob;
-use super::{Command, Outcome, Parts};
+use super::{Command, LayerName, Outcome, Parts, stacking};
 use crate::checked::{self, keys};
 use crate::editor::preferences::Preferences;
 use crate::editor::tools::Workbench;
 use crate::formats;
-use crate::paint::{PaintMaterial, Recipe};
-use crate::profile::materials;
+use crate::paint::{PaintMaterial, Recipe, SmartMaterial};
+use crate::profile::{materials, smart_materials};
+use crate::scene::canvas;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -26,6 +27,11 @@ pub enum MaterialCommand {
         name: String,
         /// Left out, the brush's.
         material: Option<MaterialChoice>,
+    },
+    /// From a folder; left out, the active one.
+    SaveSmartMaterial {
+        name: String,
+        layer: Option<LayerName>,
     },
     DeleteMaterial {
         name: String,
@@ -136,7 +142,11 @@ impl MaterialCommand {
                 let entries = bench.library.entries().iter();
                 let all =
                     entries.map(|entry| json!({ "name": entry.name, "own": entry.is_own, "material": entry.recipe }));
-                return Ok(Outcome::Done(keys(json!({ "materials": all.collect::<Value>() }))));
+                let smart =
+                    bench.library.smart().iter().map(|(smart, is_own)| json!({ "name": smart.name, "own": is_own }));
+                return Ok(Outcome::Done(keys(
+                    json!({ "materials": all.collect::<Value>(), "smart": smart.collect::<Value>() }),
+                )));
             }
             Self::SaveMaterial { name, material } => {
                 ensure!(!name.trim().is_empty(), "a material needs a name");
@@ -148,6 +158,21 @@ impl MaterialCommand {
                     Ok(Outcome::done())
                 };
                 CommandJob::spawn("Saving the material", move |_| materials::keep(&profile, &name, &material), add)
+            }
+            Self::SaveSmartMaterial { name, layer } => {
+                ensure!(!name.trim().is_empty(), "a material needs a name");
+                let (folder, profile) =
+                    (stacking::named(&bench.project, layer.as_ref())?, preferences.preset_folder()?);
+                let owner = bench.project.selected_owner().context("nothing is selected")?;
+                let (smart, lost) =
+                    SmartMaterial::of_folder(&name, &owner.paint, folder, canvas::size_of(bench.scene(), owner.id).1)?;
+                let add = move |parts: &mut Parts, kept| {
+                    parts.bench.library.add_smart(kept);
+                    let warning = (!lost.is_empty())
+                        .then(|| format!("{name} has only fills and generators, and leaves out {}", lost.join(", ")));
+                    Ok(Outcome::Done(parts.outbox.warn(warning.as_slice())))
+                };
+                CommandJob::spawn("Saving the material", move |_| smart_materials::keep(&profile, smart), add)
             }
             Self::DeleteMaterial { name } => {
                 let profile = preferences.preset_folder()?;

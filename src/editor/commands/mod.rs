@@ -5,9 +5,11 @@
 
 mod app;
 mod arranging;
+mod bake;
 mod brush;
 mod channels;
 mod checking;
+mod decal;
 mod file;
 mod force;
 mod layer;
@@ -34,7 +36,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
 pub use app::{AppCommand, TourAction};
+pub use bake::{BakeCommand, BakeKeys};
 pub use brush::BrushCommand;
+pub use decal::DecalKeys;
 pub use file::FileCommand;
 pub use force::{ForceChange, ForceCommand, NewForce, TypeChange};
 pub use layer::{LayerChange, LayerCommand, Way};
@@ -44,7 +48,7 @@ pub use materials::{MapFolder, MaterialChoice, MaterialCommand};
 pub use new_layer::NewLayer;
 pub use outbox::{Notice, Origin, Outbox, Request, Severity};
 pub use placing::Toward;
-pub use queue::{Queue, Readiness};
+pub use queue::{Queue, Readiness, StaleMasks};
 pub use scene::SceneCommand;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -85,6 +89,7 @@ command_groups! {
     Force(ForceCommand),
     Light(LightCommand),
     Layer(LayerCommand),
+    Bake(BakeCommand),
     Brush(BrushCommand),
     Material(MaterialCommand),
     Tool(ToolCommand),
@@ -145,9 +150,12 @@ impl Command {
     }
 
     pub(super) fn run(mut self, parts: &mut Parts, origin: Origin) -> Result<Outcome> {
-        // A fill is named after its material, whose name is gone once it is read.
-        if let Self::Layer(LayerCommand::AddLayer(new)) = &mut self {
-            new.stem = new.stem.take().or(new.fill.as_ref().and_then(MaterialChoice::name));
+        match &mut self {
+            Self::Layer(LayerCommand::AddLayer(new)) => new.settle_material(parts.bench),
+            Self::Layer(LayerCommand::SetLayer(LayerChange { fill: fill @ None, decal: Some(decal), .. })) => {
+                *fill = decal.material.take()
+            }
+            _ => {}
         }
         if self.unready_material().is_some() {
             return materials::read_for(self, parts.bench);
@@ -157,7 +165,8 @@ impl Command {
             Self::Scene(command) => command.run(parts.bench, group),
             Self::Force(command) => command.run(parts.bench, group),
             Self::Light(command) => command.run(&mut parts.bench.project, group),
-            Self::Layer(command) => command.run(&mut parts.bench.project, group),
+            Self::Layer(command) => command.run(parts.bench, group),
+            Self::Bake(command) => command.run(&parts.bench.project),
             Self::Brush(command) => command.run(parts.bench, parts.preferences),
             Self::Material(command) => command.run(parts.bench, parts.preferences),
             Self::Tool(command) => command.run(parts.bench, parts.tools),
@@ -189,9 +198,25 @@ impl Command {
             }
             Self::Brush(command) => matches!(command, BrushCommand::Brush { .. }),
             Self::View(command) => matches!(command, ViewCommand::View(_)),
-            Self::Scene(_) | Self::Force(_) | Self::Light(_) | Self::Layer(_) | Self::Material(_) | Self::File(_) => {
-                false
-            }
+            Self::Scene(_)
+            | Self::Force(_)
+            | Self::Light(_)
+            | Self::Layer(_)
+            | Self::Bake(_)
+            | Self::Material(_)
+            | Self::File(_) => false,
+        }
+    }
+
+    /// Whether it must wait for generators, because it would read their masks.
+    fn would_read(&self, stale: StaleMasks) -> bool {
+        match self {
+            Self::File(FileCommand::Export { .. } | FileCommand::ExportAgain {})
+            | Self::App(AppCommand::Screenshot { .. }) => stale.any,
+            Self::Layer(LayerCommand::MergeDown { .. } | LayerCommand::Mask(MaskChange { apply: true, .. }))
+            | Self::Tool(ToolCommand::Drag(_)) => stale.in_hand,
+            Self::Simulation(_) => stale.pulling,
+            _ => false,
         }
     }
 

@@ -12,6 +12,17 @@ pub struct Readiness {
     pub is_held_in_image: bool,
     pub is_saving: bool,
     pub has_world: bool,
+    pub stale: StaleMasks,
+}
+
+/// Which objects have generated masks that are out of date.
+#[derive(Clone, Copy, Default)]
+pub struct StaleMasks {
+    pub any: bool,
+    /// The one that is being painted.
+    pub in_hand: bool,
+    /// One whose paint pulls.
+    pub pulling: bool,
 }
 
 #[derive(Default)]
@@ -32,6 +43,7 @@ impl Queue {
             Command::Tool(ToolCommand::UvDrag(_)) if readiness.is_held_in_image => true,
             Command::App(AppCommand::Quit {}) => !readiness.is_saving,
             _ if command.needs_world() && !readiness.has_world => false,
+            _ if command.would_read(readiness.stale) => false,
             _ => command.is_harmless() || index == 0 && !readiness.is_editing,
         };
         let index = self.0.iter().enumerate().position(|(index, (command, _))| is_ready(index, command))?;

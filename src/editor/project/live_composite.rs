@@ -81,7 +81,8 @@ impl LiveComposite {
             return self.fine.follow(plies);
         }
         let has_draft = self.draft.as_ref().is_some_and(|(_, drafted)| Ply::are_built_alike(drafted, &plies));
-        let needs_draft = !has_draft && self.base.size().iter().any(|side| *side > DRAFT_SIDE);
+        let is_nearly_there = || !is_rebased && self.draft.is_none() && self.fine.is_nearly(&plies);
+        let needs_draft = !has_draft && !is_nearly_there() && self.base.size().iter().any(|side| *side > DRAFT_SIDE);
         // A draft that is under way is always finished, or a slider's drag would show nothing until it ended.
         self.work.take_if(|work| needs_draft && !work.is_draft);
         if self.work.is_none() {

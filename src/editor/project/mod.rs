@@ -2,6 +2,7 @@
 
 mod active_layers;
 mod composites;
+mod generators;
 pub mod jobs;
 mod live_composite;
 mod recovery;
@@ -14,6 +15,7 @@ use std::time::Instant;
 pub use active_layers::ActiveLayers;
 use anyhow::{Context, Result, ensure};
 pub use composites::{Composites, Subject};
+pub use generators::Generators;
 pub use recovery::Recovery;
 use recovery::Unsaved;
 pub use selection::{PaintScope, Selection};
@@ -28,6 +30,9 @@ pub struct Project {
     pub active: ActiveLayers,
     pub recovery: Recovery,
     pub composites: Composites,
+    pub generators: Generators,
+    /// The open transaction only shows what a job is about to do.
+    is_previewing: bool,
     /// The file that was last opened or saved.
     source: Option<PathBuf>,
     pub left_off: LeftOff,
@@ -62,6 +67,8 @@ impl Project {
             active: ActiveLayers::default(),
             recovery: Recovery::default(),
             composites: Composites::default(),
+            generators: Generators::default(),
+            is_previewing: false,
             source: None,
             left_off: LeftOff::default(),
             last_export: None,
@@ -81,11 +88,25 @@ impl Project {
         group: Option<UndoGroup>,
         change: impl FnOnce(&mut Scene) -> Result<T>,
     ) -> Result<T> {
+        self.end_preview();
         self.document.begin();
         let result = change(&mut self.document.scene).inspect_err(|_| self.document.roll_back())?;
         self.document.scene.refit_shapes();
         self.document.commit(kind, group)?;
         Ok(result)
+    }
+
+    /// Shows a change for as long as the project is reserved.
+    pub fn preview<T>(&mut self, change: impl FnOnce(&mut Scene) -> Result<T>) -> Result<T> {
+        self.document.begin();
+        self.is_previewing = true;
+        change(&mut self.document.scene)
+    }
+
+    fn end_preview(&mut self) {
+        if std::mem::take(&mut self.is_previewing) {
+            self.document.roll_back();
+        }
     }
 
     pub fn replace_scene(&mut self, kind: EditKind, scene: Scene) -> Result<()> {
@@ -152,9 +173,15 @@ impl Project {
         CanvasRequest { largest: self.largest_texture, ..CanvasRequest::of(channel) }
     }
 
-    /// Brings the selection and the composites up to date. Of the selection, the active layer's mask may be on show alone,
+    /// Brings the selection, the generators and the composites up to date. Of the selection, the active layer's mask may be on show alone,
     /// or else the active channel.
     pub fn refresh(&mut self, shows_mask: bool, shows_channel: bool) {
+        if !self.is_reserved() {
+            self.end_preview();
+        }
+        if self.is_free() {
+            self.generators.follow(&mut self.document.scene, self.composites.may_lag);
+        }
         self.selection.forget_missing(&self.document.scene);
         let masked = self.active_layer().filter(|layer| shows_mask && layer.mask.is_some());
         let channel =

@@ -167,7 +167,7 @@ impl Paintballs {
     pub fn shoot(&mut self, shot: Ray, mut paint: Paint, step: u64) {
         let burst = self.burst_at(step).unwrap_or_else(UndoGroup::fresh);
         let ink = &mut paint.ink;
-        if ink.kind == BrushKind::Eyedropper {
+        if !matches!(ink.kind, BrushKind::Eraser | BrushKind::Fill) {
             ink.kind = BrushKind::Brush;
         }
         // One mark has no stroke to vary along, so its tip is turned by the golden angle for each step of time.

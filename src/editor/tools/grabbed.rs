@@ -38,6 +38,12 @@ impl Grabbed {
         Some(Self { whole, members })
     }
 
+    /// Something in the world that is no object.
+    pub fn loose(local: Transform) -> Self {
+        let parent = Placement::default();
+        Self { whole: Held { world: parent.child(&local), parent, local }, members: Vec::new() }
+    }
+
     /// `factor`, as far as it keeps every scale, or one axis of each, within the user's limits.
     pub fn limit(&self, bench: &Workbench, factor: f32, axis: Option<usize>) -> f32 {
         let sizes =

@@ -20,6 +20,7 @@ impl Default for Toolbox {
             Box::<super::frame::FrameTool>::default(),
             Box::<super::carry::CarryTool>::default(),
             Box::<super::brush::BrushTool>::default(),
+            Box::<super::frame::DecalTool>::default(),
             Box::<super::hands::HandsTool>::default(),
             Box::<super::launcher::Launcher>::default(),
         ];

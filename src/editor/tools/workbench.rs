@@ -148,6 +148,7 @@ impl Workbench {
     /// For a scene that has taken the place of another.
     pub(super) fn start_over(&mut self) {
         self.project.selection = Default::default();
+        (self.brushes.source, self.brushes.limit) = (None, None);
         if self.mode == Mode::Walk {
             self.mode = Mode::Edit;
         }

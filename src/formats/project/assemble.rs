@@ -51,11 +51,12 @@ pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries)
         let id = scene.find(&name)?.owner();
         let owner = scene.edit(id).context("the object is gone")?;
         ensure!(record.uvs.len() == owner.slots.len(), "the paint of {name} is for other materials");
-        for (slot, uvs) in owner.slots.iter_mut().zip(&record.uvs) {
-            slot.paint_uvs = uvs.map(Into::into);
+        for (index, (slot, uvs)) in owner.slots.iter_mut().zip(&record.uvs).enumerate() {
+            (slot.paint_uvs, slot.udim) = (uvs.map(Into::into), record.udims.get(index).copied().flatten());
         }
         owner.paint =
             Arc::new(assemble_paint::stack(record, owner.slots.len(), entries).with_context(|| name.clone())?);
+        owner.smart.iter_mut().for_each(|(_, stack)| *stack = owner.paint.clone());
         links::share(&mut scene, id);
     }
     Ok(scene)

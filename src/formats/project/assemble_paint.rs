@@ -7,10 +7,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::assemble::Entries;
 use super::paint_records::*;
+use crate::checked::Numbers;
+use crate::formats::images;
+use crate::geometry::{Affine, Mat3};
 use crate::material::Srgb;
 use crate::paint::{
-    Channel, ChannelValue, Content, Layer, LayerTree, MAX_RESOLUTION, Mask, PaintMaterial, PaintStack, Raster, Role,
-    Sheet, Tiling,
+    Artwork, Channel, ChannelValue, Content, Decal, Layer, LayerTree, MAX_RESOLUTION, Mask, PaintMaterial, PaintStack,
+    Raster, Role, Sheet, Tiling,
 };
 
 struct Assembly<'a> {
@@ -63,6 +66,7 @@ impl Assembly<'_> {
             opacity: record.opacity,
             has_alpha_lock: record.alpha_lock,
             mask: record.mask.map(|mask| self.mask(mask)).transpose()?,
+            decal: record.decal.map(|decal| self.decal(decal)).transpose()?,
             ..Layer::new(&record.name, content)
         };
         for SheetRecord { channel, blend, adjustment, rasters } in record.sheets {
@@ -75,9 +79,24 @@ impl Assembly<'_> {
         Ok(layer)
     }
 
-    fn mask(&mut self, MaskRecord { white, enabled, sizes, rasters }: MaskRecord) -> Result<Mask> {
+    fn mask(&mut self, MaskRecord { white, enabled, sizes, rasters, generator }: MaskRecord) -> Result<Mask> {
         ensure!(are_sound(&sizes, self.materials), "its mask has a size that cannot be");
-        Ok(Mask { is_white: white, is_enabled: enabled, rasters: self.rasters(rasters, &sizes)? })
+        Ok(Mask {
+            is_white: white,
+            is_enabled: enabled,
+            rasters: self.rasters(rasters, &sizes)?,
+            generator,
+            generated: None,
+        })
+    }
+
+    fn decal(&mut self, DecalRecord { motif, axes, position, aspect }: DecalRecord) -> Result<Decal> {
+        let artwork = match motif {
+            MotifRecord::Image { image, source } => images::artwork_of(self.entries.pattern(&image, &source)?)?,
+            MotifRecord::Text(text) => Artwork::of_text(&text)?,
+        };
+        let frame = Affine { linear: Mat3::from_columns(&axes.map(Numbers::vector)), translation: position.vector() };
+        Ok(Decal { artwork: Arc::new(artwork), frame, aspect })
     }
 
     fn rasters(&mut self, records: Vec<Option<RasterRecord>>, sizes: &[[u32; 2]]) -> Result<Vec<Arc<Raster>>> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::paint_records::*;
 use super::write::Writer;
-use crate::paint::{Channel, ChannelValue, Content, Layer, Mask, Raster, Sheet, Tiling};
+use crate::paint::{Channel, ChannelValue, Content, Decal, Layer, Mask, Motif, Raster, Sheet, Tiling};
 use crate::scene::Object;
 
 pub fn paint(writer: &mut Writer, owner: &Object) -> Result<PaintRecord> {
@@ -15,8 +15,10 @@ pub fn paint(writer: &mut Writer, owner: &Object) -> Result<PaintRecord> {
         role: (*role).into(),
         sizes: sizes.clone(),
     };
+    let udims = Vec::from_iter(owner.slots.iter().map(|slot| slot.udim));
     Ok(PaintRecord {
         uvs: owner.slots.iter().map(|slot| slot.paint_uvs.map(Into::into)).collect(),
+        udims: if udims.iter().any(Option::is_some) { udims } else { Vec::new() },
         channels: owner.paint.channels.iter().map(channel).collect(),
         layers: layers(writer, owner.paint.layers.top(), &owner.paint.channels)?,
     })
@@ -31,6 +33,7 @@ fn layers(writer: &mut Writer, layers: &[Layer], channels: &[Channel]) -> Result
             opacity: layer.opacity,
             alpha_lock: layer.has_alpha_lock,
             mask: layer.mask.as_ref().map(|own| mask(writer, own)).transpose()?,
+            decal: layer.decal.as_ref().map(|own| decal(writer, own)).transpose()?,
             sheets: layer.sheets.iter().map(|own| sheet(writer, own, channels)).collect::<Result<_>>()?,
             content: content(writer, &layer.content, channels)?,
         })
@@ -87,7 +90,22 @@ fn sheet(writer: &mut Writer, sheet: &Sheet, channels: &[Channel]) -> Result<She
 
 fn mask(writer: &mut Writer, mask: &Mask) -> Result<MaskRecord> {
     let rasters = rasters(writer, &mask.rasters)?;
-    Ok(MaskRecord { white: mask.is_white, enabled: mask.is_enabled, sizes: mask.sizes(), rasters })
+    Ok(MaskRecord {
+        white: mask.is_white,
+        enabled: mask.is_enabled,
+        sizes: mask.sizes(),
+        rasters,
+        generator: mask.generator,
+    })
+}
+
+fn decal(writer: &mut Writer, Decal { artwork, frame, aspect }: &Decal) -> Result<DecalRecord> {
+    let motif = match &artwork.motif {
+        Motif::Image(pattern) => MotifRecord::Image { image: writer.pattern(pattern)?, source: pattern.name.clone() },
+        Motif::Text(text) => MotifRecord::Text(text.clone()),
+    };
+    let axes = [0, 1, 2].map(|axis| frame.linear.column(axis).into_owned().into());
+    Ok(DecalRecord { motif, axes, position: frame.translation.into(), aspect: *aspect })
 }
 
 fn rasters(writer: &mut Writer, rasters: &[Arc<Raster>]) -> Result<Vec<Option<RasterRecord>>> {

@@ -5,12 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::checked::{self, Numbers};
+use crate::paint::Generator;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PaintRecord {
     /// For each material.
     pub uvs: Vec<Option<PaintUvsRecord>>,
+    /// For each material, its UDIM tile; or empty, if none has one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub udims: Vec<Option<u16>>,
     pub channels: Vec<ChannelRecord>,
     /// Top first.
     pub layers: Vec<LayerRecord>,
@@ -55,6 +59,8 @@ pub struct LayerRecord {
     pub alpha_lock: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mask: Option<MaskRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decal: Option<DecalRecord>,
     pub sheets: Vec<SheetRecord>,
     pub content: ContentRecord,
 }
@@ -114,6 +120,26 @@ pub struct MaskRecord {
     /// For each material.
     pub sizes: Vec<[u32; 2]>,
     pub rasters: Vec<Option<RasterRecord>>,
+    /// With the keys that a step gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<Generator>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DecalRecord {
+    pub motif: MotifRecord,
+    /// In the model's space: its width, its height and its depth as vectors, and its middle.
+    pub axes: [Numbers<3>; 3],
+    pub position: Numbers<3>,
+    pub aspect: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum MotifRecord {
+    Image { image: String, source: String },
+    Text(String),
 }
 
 #[derive(Serialize, Deserialize)]

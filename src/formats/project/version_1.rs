@@ -94,7 +94,7 @@ fn in_channel(layers: Vec<Layer>, channel: usize) -> Vec<LayerRecord> {
             Content::Folder(children) => (ContentRecord::Folder(in_channel(children, channel)), Vec::new()),
         };
         let sheets = vec![SheetRecord { channel, blend, adjustment: None, rasters }];
-        LayerRecord { name, visible, locked, opacity, alpha_lock, mask: None, sheets, content }
+        LayerRecord { name, visible, locked, opacity, alpha_lock, mask: None, decal: None, sheets, content }
     };
     layers.into_iter().map(layer).collect()
 }

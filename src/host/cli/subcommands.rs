@@ -9,7 +9,7 @@ use serde_json::json;
 use super::bar::with_bar;
 use crate::checked::{LARGEST, MOST_STOPS, json_numbers};
 use crate::editor::extract::scene_alone;
-use crate::editor::project::Composites;
+use crate::editor::project::{Composites, Generators};
 use crate::editor::view::FreeCamera;
 use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
@@ -88,6 +88,13 @@ fn open(file: PathBuf) -> Result<Opened> {
     with_bar("Opening", |progress| formats::open(&[file], progress)).inspect(|opened| warn(&opened.warnings))
 }
 
+/// With what its masks' generators make.
+fn open_to_show(file: PathBuf) -> Result<Scene> {
+    let mut scene = open(file)?.scene;
+    with_bar("Generating masks", |progress| Generators::generate(&mut scene, progress))?;
+    Ok(scene)
+}
+
 fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
 }
@@ -98,14 +105,14 @@ impl Subcommand {
             Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
             Self::Render { file, output, size, eye, target, environment, exposure } => {
-                let mut scene = open(file)?.scene;
+                let mut scene = open_to_show(file)?;
                 relight(&mut scene, environment, exposure)?;
                 return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
             }
             Self::Export { file, output } => {
                 let (export, scene) = (
                     Export { path: output, active: None, pack: false, only: Vec::new(), preset: None },
-                    open(file)?.scene,
+                    open_to_show(file)?,
                 );
                 let exported = with_bar("Exporting", |progress| export.write(&scene, progress))?;
                 warn(&exported.warnings);

@@ -5,6 +5,7 @@
 use std::f32::consts::PI;
 use std::sync::{Arc, Mutex};
 
+use anyhow::Result;
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
 
 use super::WHOLE_IMAGE;
@@ -12,31 +13,61 @@ use crate::formats;
 use crate::geometry::{Vec3, flatten, perpendicular};
 use crate::jobs::Job;
 use crate::material::{Srgb, encode_srgb};
-use crate::paint::{ChannelValue, PaintMaterial, Projected, Recipe, Role};
+use crate::paint::{
+    ChannelValue, Generator, GeneratorKind, Noise, PaintMaterial, Projected, Recipe, Role, SmartLayer, SmartMaterial,
+};
 use crate::sky::{BuiltIn, Sky};
 use crate::ui::{Desk, theme};
 
 const SIDE: usize = 96;
 
+/// One fill, with its opacity and the generators that it lies under.
+type Coat = (Recipe, f32, Vec<Generator>);
+
 /// The last ball stays on show while the next is made.
 #[derive(Clone, Default)]
 struct Kept {
-    recipe: Option<Recipe>,
+    coats: Vec<Coat>,
     texture: Option<TextureHandle>,
     coming: Arc<Mutex<Option<Job<ColorImage>>>>,
 }
 
 pub fn show(ui: &Ui, desk: &Desk, rect: Rect, id: egui::Id, recipe: &Recipe) {
+    show_coats(ui, desk, rect, id, vec![(recipe.clone(), 1.0, Vec::new())]);
+}
+
+pub fn show_smart(ui: &Ui, desk: &Desk, rect: Rect, id: egui::Id, smart: &SmartMaterial) {
+    fn coats_of(layers: &[SmartLayer], around: &[Generator]) -> Vec<Coat> {
+        let of_layer = |layer: &SmartLayer| {
+            let generators = Vec::from_iter(around.iter().copied().chain(layer.generator));
+            let own = layer.fill.clone().filter(|fill| fill.0.laid_value(Role::BaseColor).is_some());
+            own.map_or_else(
+                || coats_of(&layer.layers, &generators),
+                |fill| vec![(fill, layer.opacity, generators.clone())],
+            )
+        };
+        layers.iter().rev().flat_map(of_layer).collect()
+    }
+    let mut bare = PaintMaterial::usual();
+    bare.set_color(Srgb::hex(0x6d7486));
+    let coats =
+        [(Recipe::of(&bare), 1.0, Vec::new())].into_iter().chain(coats_of(&smart.layers, smart.generator.as_slice()));
+    show_coats(ui, desk, rect, id, coats.collect());
+}
+
+/// The lowest first.
+fn show_coats(ui: &Ui, desk: &Desk, rect: Rect, id: egui::Id, coats: Vec<Coat>) {
     let mut kept: Kept = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     if let Ok(mut coming) = kept.coming.clone().lock() {
-        if coming.is_none() && kept.recipe.as_ref() != Some(recipe) {
-            let recipe = kept.recipe.insert(recipe.clone()).clone();
-            *coming = Some(Job::spawn(move |_| formats::read_material(&recipe).map(|material| picture(&material))));
+        if coming.is_none() && kept.coats != coats {
+            kept.coats.clone_from(&coats);
+            let coats = coats.clone();
+            *coming = Some(Job::spawn(move |_| picture(&coats)));
         }
         if let Some(job) = coming.take_if(|job| job.is_finished() || !desk.bench.project.composites.may_lag) {
             kept.texture = job.wait().ok().map(|image| ui.ctx().load_texture("ball", image, TextureOptions::LINEAR));
         }
-        if coming.is_some() || kept.recipe.as_ref() != Some(recipe) {
+        if coming.is_some() || kept.coats != coats {
             ui.ctx().request_repaint_after_secs(0.05);
         }
     }
@@ -47,20 +78,54 @@ pub fn show(ui: &Ui, desk: &Desk, rect: Rect, id: egui::Id, recipe: &Recipe) {
     ui.data_mut(|data| _ = data.insert_temp(id, kept));
 }
 
-fn picture(material: &PaintMaterial) -> ColorImage {
-    let radius = material.tilings().map(|tiling| tiling.size * 0.22).reduce(f32::max).unwrap_or(0.1);
-    let ball = Ball { material, radius };
+/// What a generator would find if the ball had a groove round its waist, with a lip to each side.
+fn generated(generator: &Generator, noise: &Noise, normal: Vec3) -> f32 {
+    let from_groove = (normal.y + 0.15 - normal.x * 0.25).abs();
+    let signal = match generator.kind {
+        GeneratorKind::Edges => 1.0 - ((from_groove - 0.16).abs() / 0.14).min(1.0),
+        GeneratorKind::Cavities => 1.0 - (from_groove / 0.13).min(1.0),
+        GeneratorKind::Noise => 1.0,
+        GeneratorKind::Settled => (normal.y + 0.35).clamp(0.0, 1.0),
+        GeneratorKind::Runoff => {
+            noise.at(Vec3::new(normal.x * 3.0, normal.y * 0.2, 0.0)).powi(2) * f32::from(normal.y < -0.1)
+        }
+    };
+    generator.value(signal, noise.at(normal))
+}
+
+fn picture(coats: &[Coat]) -> Result<ColorImage> {
+    let materials: Vec<PaintMaterial> =
+        coats.iter().map(|(recipe, ..)| formats::read_material(recipe)).collect::<Result<_>>()?;
+    let radius = materials
+        .iter()
+        .flat_map(PaintMaterial::tilings)
+        .map(|tiling| tiling.size * 0.22)
+        .reduce(f32::max)
+        .unwrap_or(0.1);
+    let noise = |own: &Generator| Noise::new(own.pattern, 0.3, own.seed, 1);
+    let noises = Vec::from_iter(coats.iter().map(|(.., generators)| Vec::from_iter(generators.iter().map(noise))));
+    let light_at = |normal: Vec3| {
+        materials.iter().zip(coats).zip(&noises).fold(
+            Vec3::zeros(),
+            |under, ((material, (_, opacity, generators)), noises)| {
+                let share =
+                    generators.iter().zip(noises).map(|(own, noise)| generated(own, noise, normal)).product::<f32>()
+                        * opacity;
+                if share > 0.0 { under.lerp(&Ball { material, radius }.light_at(normal), share) } else { under }
+            },
+        )
+    };
     let pixel = |index: usize| {
         let [x, y] = [index % SIDE, index / SIDE].map(|along| (along as f32 + 0.5) / (SIDE / 2) as f32 - 1.0);
         let covered = ((1.0 - x.hypot(y)) * (SIDE / 2) as f32).clamp(0.0, 1.0);
         if covered == 0.0 {
             return Color32::TRANSPARENT;
         }
-        let light = ball.light_at(Vec3::new(x, -y, (1.0 - x * x - y * y).sqrt())).add_scalar(-0.025);
+        let light = light_at(Vec3::new(x, -y, (1.0 - x * x - y * y).sqrt())).add_scalar(-0.025);
         let [red, green, blue] = (light / light.max().max(1.0)).map(encode_srgb).into();
         Color32::from_rgba_unmultiplied(red, green, blue, (covered * 255.0) as u8)
     };
-    ColorImage::new([SIDE; 2], (0..SIDE * SIDE).map(pixel).collect())
+    Ok(ColorImage::new([SIDE; 2], (0..SIDE * SIDE).map(pixel).collect()))
 }
 
 struct Ball<'a> {

@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use super::material::{self, Holder};
-use super::{masks, presets};
+use super::{decal, generator, masks, presets};
 use crate::editor::commands::BrushCommand;
 use crate::material::Srgb;
 use crate::paint::{Align, Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent, Role, height};
@@ -11,14 +11,40 @@ use crate::ui::purpose::Purpose;
 use crate::ui::theme::{self, Icon};
 use crate::ui::{Desk, color, form};
 
+const TOOLS: [(BrushKind, Icon, &str, &str); 8] = [
+    (BrushKind::Brush, Icon::Paintbrush, "Brush", "Brush (B)"),
+    (BrushKind::Eraser, Icon::Eraser, "Eraser", "Eraser (E)"),
+    (BrushKind::Fill, Icon::PaintBucket, "Fill", "Fill (K)"),
+    (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (I, or Ctrl+click)"),
+    (BrushKind::Smudge, Icon::Pointer, "Smudge", "Drag the paint along"),
+    (BrushKind::Blur, Icon::Droplet, "Blur", "Soften the paint"),
+    (BrushKind::Clone, Icon::Stamp, "Clone", "Copy the paint from another place on the object"),
+    (BrushKind::Limit, Icon::SquareDashed, "Limit", "Choose islands or faces that every tool keeps to"),
+];
+
 const PERCENT: (f32, &str) = (100.0, " %");
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let tool = &desk.bench.brushes;
-    ui.horizontal(|ui| tools(ui, desk));
-    what_is_laid(ui, desk);
+    TOOLS.chunks(4).for_each(|row| _ = ui.horizontal(|ui| tools(ui, desk, row)));
+    if tool.limit.is_some()
+        && ui.add_sized([ui.available_width(), 22.0], Button::new(theme::worded(Icon::X, "Lift the limit"))).clicked()
+    {
+        desk.send(BrushCommand::ClearLimit {});
+    }
+    if tool.kind != BrushKind::Limit {
+        what_is_laid(ui, desk);
+    }
     let form = |desk: &mut Desk, brush: &mut Brush| match tool.kind {
-        BrushKind::Brush | BrushKind::Eraser => settings(ui, desk, brush),
+        BrushKind::Brush | BrushKind::Eraser | BrushKind::Smudge | BrushKind::Blur => settings(ui, desk, brush),
+        BrushKind::Clone => {
+            let words = if tool.source.is_some() { "Choose another source" } else { "Press on the model for a source" };
+            desk.send_any(
+                ui.add_enabled(tool.source.is_some(), Button::new(words)).clicked().then(BrushCommand::forget_source),
+            );
+            settings(ui, desk, brush);
+        }
+        BrushKind::Limit => limit(ui, brush),
         BrushKind::Fill => fill(ui, brush),
         BrushKind::Eyedropper => _ = ui.weak("Press on any surface to take what it has."),
     };
@@ -36,12 +62,19 @@ fn what_is_laid(ui: &mut Ui, desk: &mut Desk) {
     }
     let (layer, erases) = (project.active_layer(), brushes.kind == BrushKind::Eraser);
     let is_on_mask = layer.is_some_and(|layer| project.active.edits_mask_of(layer));
+    if let Some(layer) = layer {
+        generator::show(ui, desk, layer);
+        decal::show(ui, desk, layer);
+    }
     match (layer.and_then(|layer| Some((layer, layer.fill()?))), brushes.material()) {
         (Some((layer, fill)), _) => material::show(ui, desk, fill, Holder::Fill(layer.id), &layer.name),
         _ if is_on_mask => {}
-        (None, Some(held)) if erases => material::switches_alone(ui, desk, held),
+        (None, Some(held)) if erases => material::switches_alone(ui, desk, held, "It erases these channels:"),
+        (None, Some(held)) if brushes.kind.retouches() => {
+            material::switches_alone(ui, desk, held, "It works on these channels:")
+        }
         (None, Some(held)) => material::show(ui, desk, held, Holder::Brush, "Material"),
-        (None, None) if erases => {}
+        (None, None) if erases || brushes.kind.retouches() => {}
         (None, None) => {
             let form = |desk: &mut Desk, brush: &mut Brush| color_alone(ui, desk, &mut brush.color);
             desk.change(brushes.in_hand(), form, BrushCommand::change);
@@ -51,7 +84,7 @@ fn what_is_laid(ui: &mut Ui, desk: &mut Desk) {
         Some(_) if is_on_mask => {
             _ = ui.colored_label(theme::ACCENT, "On the mask, the brush reveals and the eraser hides.")
         }
-        Some(layer) if layer.fill().is_some() => masks::offer(ui, desk, layer),
+        Some(layer) if layer.fill().is_some() && layer.decal.is_none() => masks::offer(ui, desk, layer),
         _ => {}
     }
 }
@@ -72,15 +105,10 @@ fn color_alone(ui: &mut Ui, desk: &Desk, color: &mut Srgb) {
     }
 }
 
-fn tools(ui: &mut Ui, desk: &mut Desk) {
+fn tools(ui: &mut Ui, desk: &mut Desk, row: &[(BrushKind, Icon, &str, &str)]) {
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
     let width = ((ui.available_width() - 9.0) / 4.0).floor();
-    for (kind, icon, words, meaning) in [
-        (BrushKind::Brush, Icon::Paintbrush, "Brush", "Brush (B)"),
-        (BrushKind::Eraser, Icon::Eraser, "Eraser", "Eraser (E)"),
-        (BrushKind::Fill, Icon::PaintBucket, "Fill", "Fill (K)"),
-        (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (I, or Ctrl+click)"),
-    ] {
+    for &(kind, icon, words, meaning) in row {
         let button = Button::new(format!("{} {words}", char::from(icon))).selected(desk.bench.brushes.kind == kind);
         if ui.add_sized([width, 26.0], button).on_hover_text(meaning).clicked() {
             desk.send(BrushCommand::take_up(kind));
@@ -100,6 +128,9 @@ fn settings(ui: &mut Ui, desk: &mut Desk, brush: &mut Brush) {
     ui.add_enabled_ui(brush.tip.is_none(), |ui| form::share(ui, "Hardness", &mut brush.hardness));
     form::share(ui, "Opacity", &mut brush.opacity);
     form::share(ui, "Flow", &mut brush.flow);
+    if desk.bench.brushes.kind == BrushKind::Brush {
+        form::slider(ui, "Drips", &mut brush.drip, 0.0..=(brush.size * 20.0).clamp(1.0, 1000.0), false, (100.0, " cm"));
+    }
     form::section(ui, "Tip", false, |ui| tip(ui, desk, brush));
     form::section(ui, "Stroke", false, |ui| stroke(ui, brush));
     form::section(ui, "Scatter and jitter", false, |ui| chance(ui, brush));
@@ -179,6 +210,17 @@ fn fill(ui: &mut Ui, brush: &mut Brush) {
     }
     form::share(ui, "Opacity", &mut brush.opacity);
     symmetry(ui, brush);
+}
+
+fn limit(ui: &mut Ui, brush: &mut Brush) {
+    form::row(ui, "Choose", |ui, _| {
+        for (is_flat, words) in [(false, "Islands"), (true, "Faces")] {
+            if ui.selectable_label((brush.fill == Extent::Face) == is_flat, words).clicked() {
+                brush.fill = if is_flat { Extent::Face } else { Extent::Island };
+            }
+        }
+    });
+    ui.weak("Press on the model to choose one, and again to let it go. Then take up any tool.");
 }
 
 fn chance(ui: &mut Ui, brush: &mut Brush) {

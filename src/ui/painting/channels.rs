@@ -112,9 +112,11 @@ fn settings(ui: &mut Ui, desk: &mut Desk, owner: &Object, active: &str) {
         let is_new = owner.slots.iter().any(|slot| slot.paint_uvs == Some(PaintUvs::New));
         ui.weak(if is_new { "The paint has UVs of its own" } else { "The paint lies on the model's own UVs" });
         ui.horizontal(|ui| {
-            for (words, choice, enabled) in
-                [("Unwrap", UvChoice::Unwrap, true), ("Use the model's own", UvChoice::Keep, is_new)]
-            {
+            for (words, choice, enabled) in [
+                ("Unwrap", UvChoice::Unwrap, true),
+                ("Use the model's own", UvChoice::Keep, is_new),
+                ("UDIM", UvChoice::Udim, true),
+            ] {
                 if ui
                     .add_enabled(enabled, Button::new(words))
                     .on_hover_text("The paint of every channel is carried over")

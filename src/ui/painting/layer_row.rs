@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, stack: &PaintStack, layer: &Layer, dep
     }
     if response.clicked() || response.secondary_clicked() || response.drag_started() {
         // What has no pixels of its own takes paint in its mask.
-        let has_only_mask = layer.mask.is_some() && layer.content != Content::Pixels;
+        let has_only_mask = layer.mask.is_some() && layer.content != Content::Pixels && layer.decal.is_none();
         let select = LayerCommand::SelectLayer { layer: LayerName::Row(layer.id) };
         desk.send(if has_only_mask { masks::editing(layer, true) } else { select });
     }
@@ -115,6 +115,9 @@ fn pictures(ui: &mut Ui, desk: &mut Desk, stack: &PaintStack, layer: &Layer, is_
         ui.allocate_exact_size(Vec2::splat(PICTURE), if takes_click { Sense::click() } else { Sense::empty() });
     match &layer.content {
         Content::Base => _ = icon(ui, rect, Icon::Package),
+        _ if let Some(decal) = &layer.decal => {
+            _ = icon(ui, rect, decal.artwork.text().map_or(Icon::Sticker, |_| Icon::Type))
+        }
         Content::Fill { material, .. } => {
             ball::show(ui, desk, rect, egui::Id::unique(("fill", layer.id)), &Recipe::of(material))
         }

@@ -5,16 +5,17 @@
 use egui::{Ui, vec2};
 
 use super::material::Holder;
-use super::{channels, layer_row, library, masks, words_for};
+use super::{bake, channels, decal, layer_row, library, masks, smart, words_for};
 use crate::editor::commands::{LayerChange, LayerCommand, LayerName, NewLayer, Way};
 use crate::paint::{Blend, Channel, ChannelId, Content, Layer, LayerSettings, PaintStack, Role};
+use crate::scene::Object;
 use crate::ui::number::Number;
 use crate::ui::purpose::Purpose;
 use crate::ui::theme::{self, Icon};
 use crate::ui::{Desk, form};
 
-/// Below the list: the buttons that act on a layer, and those that export.
-const FOOT_HEIGHT: f32 = 58.0;
+/// Below the list: three rows of buttons.
+const FOOT_HEIGHT: f32 = 86.0;
 
 const BLENDS: [(Blend, &str); 12] = [
     (Blend::Normal, "Normal"),
@@ -34,6 +35,7 @@ const BLENDS: [(Blend, &str); 12] = [
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let Some(owner) = desk.bench.project.selected_owner() else {
         ui.weak("The first stroke selects what it hits.");
+        makers(ui, desk, None);
         return channels::exports(ui, desk);
     };
     channels::show(ui, desk, owner);
@@ -57,8 +59,28 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             }
         });
     });
+    makers(ui, desk, Some(owner));
     ui.horizontal(|ui| buttons(ui, desk, stack, active));
     channels::exports(ui, desk);
+}
+
+fn makers(ui: &mut Ui, desk: &mut Desk, owner: Option<&Object>) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.columns_const(|[first, second, third]: &mut [Ui; 3]| {
+        let button = |ui: &mut Ui, icon: Icon, words: &str, is_enabled: bool, meaning: &str| {
+            let button = egui::Button::new(theme::worded(icon, words)).min_size(vec2(ui.available_width(), 24.0));
+            ui.add_enabled(is_enabled, button).on_hover_text(meaning)
+        };
+        smart::popup(
+            &button(first, Icon::Sparkles, "Smart", true, "Materials that wear and weather by themselves"),
+            desk,
+        );
+        let decals = button(second, Icon::Sticker, "Decal", owner.is_some(), "Project an image or a line of text");
+        egui::Popup::menu(&decals).show(|ui| decal::menu(ui, desk));
+        let bakes =
+            button(third, Icon::Flame, "Bake", owner.is_some(), "Occlusion, normals from a dense mesh, and other maps");
+        owner.into_iter().for_each(|owner| bake::popup(&bakes, desk, owner));
+    });
 }
 
 fn active_channel(desk: &Desk) -> Option<ChannelId> {
@@ -70,8 +92,9 @@ fn shows_whole_stack(desk: &Desk) -> bool {
 }
 
 pub fn change(desk: &mut Desk, layer: &Layer, form: impl FnOnce(&mut Desk, &mut LayerSettings)) {
-    let command =
-        |change| LayerCommand::SetLayer(LayerChange { layer: Some(LayerName::Row(layer.id)), fill: None, change });
+    let command = |change| {
+        LayerCommand::SetLayer(LayerChange { layer: Some(LayerName::Row(layer.id)), change, ..LayerChange::default() })
+    };
     desk.change(&layer.settings(active_channel(desk)), form, command);
 }
 

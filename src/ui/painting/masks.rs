@@ -2,10 +2,11 @@
 
 use egui::{Button, Ui};
 
+use super::generator;
 use crate::checked::Change;
 use crate::editor::commands::{LayerCommand, LayerName, MaskChange, MaskStart, ViewCommand};
 use crate::editor::view::ViewOptions;
-use crate::paint::Layer;
+use crate::paint::{Generator, Layer};
 use crate::ui::Desk;
 use crate::ui::theme::{Icon, worded};
 
@@ -43,7 +44,7 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
                 desk.send(starting(layer, start));
             }
         }
-        return;
+        return generators(ui, desk, layer);
     };
     let [mut is_edited, mut is_alone, mut is_enabled] =
         [desk.bench.project.active.edits_mask_of(layer), desk.bench.viewpoint.options.mask, mask.is_enabled];
@@ -63,6 +64,22 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
     ] {
         if ui.button(words).clicked() {
             desk.send(LayerCommand::Mask(change));
+        }
+    }
+    generators(ui, desk, layer);
+}
+
+fn generators(ui: &mut Ui, desk: &mut Desk, layer: &Layer) {
+    ui.separator();
+    if layer.mask.as_ref().is_some_and(|mask| mask.generator.is_some()) {
+        let removing = LayerCommand::Mask(MaskChange { generator: Some(None), ..of(layer) });
+        return desk.send_any(ui.button("Remove its generator").clicked().then_some(removing));
+    }
+    for (kind, words) in generator::KINDS {
+        if ui.button(worded(Icon::Sparkles, words)).on_hover_text("A mask that is generated, and stays live").clicked()
+        {
+            let generator = Some(Some(Change::<Generator>::of(|own| own.kind = Some(kind))));
+            desk.send(LayerCommand::Mask(MaskChange { generator, edit: Some(true), ..of(layer) }));
         }
     }
 }

@@ -31,12 +31,10 @@ impl Holder {
         let fill = Some(choice);
         match self {
             Self::Brush => BrushCommand::hold(fill).into(),
-            Self::Fill(id) => LayerCommand::SetLayer(LayerChange {
-                layer: Some(LayerName::Row(id)),
-                fill,
-                change: Default::default(),
-            })
-            .into(),
+            Self::Fill(id) => {
+                LayerCommand::SetLayer(LayerChange { layer: Some(LayerName::Row(id)), fill, ..LayerChange::default() })
+                    .into()
+            }
             Self::NewFill => LayerCommand::AddLayer(NewLayer { fill, ..NewLayer::default() }).into(),
         }
     }
@@ -81,9 +79,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, material: &Arc<PaintMaterial>, holder:
     });
 }
 
-/// For the eraser, which has no use for the values.
-pub fn switches_alone(ui: &mut Ui, desk: &mut Desk, material: &Arc<PaintMaterial>) {
-    ui.weak("It erases these channels:");
+/// For a tool that has no use for the values.
+pub fn switches_alone(ui: &mut Ui, desk: &mut Desk, material: &Arc<PaintMaterial>, words: &str) {
+    ui.weak(words);
     change(desk, material, Holder::Brush, |_, changed| {
         ui.horizontal_wrapped(|ui| roles_of(material).for_each(|role| _ = switch(ui, changed, role)));
     });

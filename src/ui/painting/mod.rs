@@ -1,14 +1,18 @@
 //! The Paint panels: the brush, its material and presets, channels and layers, and the UV view.
 
+mod bake;
 mod ball;
 pub mod brush;
 pub mod channels;
+pub mod decal;
+mod generator;
 mod layer_row;
 pub mod layers;
 mod library;
 mod masks;
 pub mod material;
 mod presets;
+mod smart;
 mod thumbnail;
 pub mod uv_view;
 

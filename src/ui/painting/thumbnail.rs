@@ -32,6 +32,15 @@ pub fn of_paint(ui: &Ui, rect: Rect, stack: &PaintStack, layer: &Layer) {
 
 pub fn of_mask(ui: &Ui, rect: Rect, layer: &Layer, mask: &Mask) {
     ui.painter().rect_filled(rect, 0.0, if mask.is_white { Color32::WHITE } else { Color32::BLACK });
+    if let Some((generator, made)) = mask.generator.zip(mask.generated.as_ref().and_then(|made| made.rasters.first())) {
+        let grey = |[signal, noise, ..]: [u8; 4]| {
+            let grey = (generator.value(f32::from(signal) / 255.0, f32::from(noise) / 255.0) * 255.0) as u8;
+            [grey, grey, grey, 255]
+        };
+        let version = (Version(Arc::downgrade(made)), generator);
+        let texture = cached_texture(ui, egui::Id::unique(("generated", layer.id)), version, || thumbnail(made, grey));
+        ui.painter().image(texture.id(), rect, WHOLE_IMAGE, Color32::WHITE);
+    }
     if let Some(raster) = mask.rasters.iter().find(|raster| !raster.is_empty()) {
         show(ui, rect, egui::Id::unique(("mask", layer.id)), raster, |texel| texel);
     }

@@ -13,7 +13,7 @@ use crate::checked::Numbers;
 use crate::editor::commands::{LayerCommand, ToolCommand, UvDrag, ViewCommand};
 use crate::editor::view::{Component, ViewOptions};
 use crate::geometry::Mesh;
-use crate::paint::{BrushKind, Raster, TILE};
+use crate::paint::{Raster, TILE};
 use crate::scene::Object;
 use crate::scene::canvas;
 use crate::ui::theme::{self, Icon};
@@ -76,9 +76,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     paint(ui, desk, &response, &mut lens, image, texture_set);
     let tool = &desk.bench.brushes;
-    if let Some(place) =
-        response.hover_pos().filter(|_| !lens.is_panning && matches!(tool.kind, BrushKind::Brush | BrushKind::Eraser))
-    {
+    if let Some(place) = response.hover_pos().filter(|_| !lens.is_panning && tool.kind.lays_dabs()) {
         let radius = tool.in_hand().uv_size / 2.0 * image.width() / texels.x;
         [(3.0, Color32::from_black_alpha(150)), (1.0, Color32::WHITE)]
             .into_iter()
@@ -107,7 +105,7 @@ fn bar(ui: &mut Ui, owner: &Object, options: &mut ViewOptions, lens: &mut Lens) 
         *lens = Lens::default();
     }
     if owner.slots.len() > 1 {
-        let name = |index: usize| owner.slots.get(index).map_or("", |slot| slot.material.name.as_str());
+        let name = |index: usize| owner.slots.get(index).map(|slot| slot.name()).unwrap_or_default();
         let list =
             egui::ComboBox::from_id_salt("material").selected_text(name(options.uv_material)).width(100.0).truncate();
         list.show_ui(ui, |ui| {

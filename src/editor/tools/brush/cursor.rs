@@ -3,7 +3,7 @@
 use crate::editor::tools::{AXIS_COLORS, Workbench};
 use crate::geometry::{Ray, Vec3, circle, shading, unit, weights_on};
 use crate::input::Pointer;
-use crate::paint::{BrushKind, DabPreview};
+use crate::paint::DabPreview;
 use crate::render::{CursorDraw, DrawList, Overlay};
 use crate::scene::Picked;
 
@@ -36,7 +36,7 @@ impl Cursor {
 
     /// Where no dab would be laid it is a small ring, which is crossed out if paint cannot go there.
     pub fn draw(&self, bench: &Workbench, is_pressed: bool, list: &mut DrawList) {
-        if self.takes_paint && matches!(bench.brushes.kind, BrushKind::Brush | BrushKind::Eraser) {
+        if self.takes_paint && bench.brushes.kind.lays_dabs() {
             list.cursor = self.dab(bench, is_pressed);
             return;
         }

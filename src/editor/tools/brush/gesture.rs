@@ -9,12 +9,12 @@ use super::targets::Targets;
 use crate::editor::brushes::Paint;
 use crate::editor::project::{ActiveLayers, PaintScope};
 use crate::editor::tools::Remark;
-use crate::geometry::{Affine, Placement, Ray, Vec2};
+use crate::geometry::{Affine, Placement, Ray, Vec2, Vec3};
 use crate::input::Pointer;
 use crate::jobs::Job;
 use crate::paint::{
-    Atlas, BrushKind, Channel, Coat, Curve, Ink, LayerId, PaintStack, PaintTarget, Picture, Pigment, Role, Stroke,
-    TextureSet,
+    Atlas, BaseLayer, BrushKind, Channel, Coat, Curve, Gravity, Ink, LayerId, PaintStack, PaintTarget, Picture,
+    Pigment, Region, Retouch, Role, Stroke, TextureSet,
 };
 use crate::scene::{CanvasRequest, Object, Prepared, Scene, UndoGroup, canvas, links};
 
@@ -112,6 +112,11 @@ pub struct Brief {
     pub texture_set: Option<usize>,
     /// For a paintball's mark, what makes one undo step of it and its fellows.
     pub burst: Option<UndoGroup>,
+    pub region: Option<Arc<Region>>,
+    /// If the paint is wet.
+    pub gravity: Option<Gravity>,
+    /// For a clone.
+    pub source: Option<Vec3>,
 }
 
 pub struct BrushGesture {
@@ -156,8 +161,8 @@ impl Brief {
     fn pen(&self, scene: &Scene, plan: &Plan, pass: &Pass) -> Option<Pen> {
         let ((owner, active), layer) = (self.subject(scene)?, plan.stack.layers.get(plan.layer)?);
         let texture_sets = self.flat_set().map_or(0..owner.slots.len(), |only| only..only + 1);
+        let atlas = |slot: usize| Atlas::shared(canvas::pieces(scene, owner.id, slot), pass.sizes[slot]);
         let coat = |(canvas, pigment, role): &(Canvas, Pigment, Role)| {
-            let atlas = |slot: usize| Atlas::shared(canvas::pieces(scene, owner.id, slot), pass.sizes[slot]);
             let is_projected = matches!(pigment, Pigment::Projected(_));
             Some(Coat {
                 pigment: pigment.clone(),
@@ -180,6 +185,22 @@ impl Brief {
                 Stroke::new(ink, Affine::default(), coats)
             }
         };
+        stroke.region = self.region.clone().map(|region| (region, texture_sets.clone().map(atlas).collect()));
+        stroke.gravity = self.gravity.clone().filter(|_| self.flat_set().is_none());
+        if self.paint.ink.kind.retouches() {
+            let under = |(canvas, _, role): &(Canvas, Pigment, Role)| {
+                let base = |slot| {
+                    BaseLayer::new(owner.underlay(*role, slot), canvas::pieces(scene, owner.id, slot), pass.sizes[slot])
+                };
+                Picture(
+                    texture_sets
+                        .clone()
+                        .map(|slot| (canvas.plies_under(&plan.stack, layer, slot), Arc::new(base(slot))))
+                        .collect(),
+                )
+            };
+            stroke.retouch = Some(Retouch::new(pass.coats.iter().map(under).collect(), self.source));
+        }
         if self.paint.ink.kind == BrushKind::Fill {
             let seen =
                 owner.paint.channel_of(Role::BaseColor).filter(|_| active.role == Role::Height).unwrap_or(active);

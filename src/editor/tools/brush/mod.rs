@@ -1,8 +1,9 @@
-//! The brush, the eraser, the fill and the eyedropper, on the model and in the UV view; and the marks of paintballs.
+//! The brush and all that share its cursor, on the model and in the UV view; and the marks of paintballs.
 
 mod cursor;
 mod eyedropper;
 mod gesture;
+mod limit;
 mod plan;
 mod targets;
 
@@ -15,6 +16,7 @@ use super::{Claim, Hint, Mode, Remark, Tool, WorkSlice, Workbench};
 use crate::editor::brushes::Paint;
 use crate::editor::project::{PaintScope, Selection};
 use crate::editor::simulation::Splash;
+use crate::forces::Field;
 use crate::geometry::{Affine, Ray, Vec2, Vec3};
 use crate::input::Pointer;
 use crate::paint::BrushKind;
@@ -38,6 +40,8 @@ pub struct BrushTool {
     /// Where the last stroke ended, on the surface.
     last_end: Option<Vec3>,
     cursor: Option<Cursor>,
+    /// While a press chooses a limit: whether it adds to it.
+    is_adding: Option<bool>,
 }
 
 impl Tool for BrushTool {
@@ -63,9 +67,17 @@ impl Tool for BrushTool {
         let earlier = std::mem::replace(&mut self.pressed, pressed);
         let Some(pointer) = pressed else { return self.release(bench, earlier) };
         if earlier.is_none() {
-            self.press = Some(UndoGroup::fresh());
+            (self.press, self.is_adding) = (Some(UndoGroup::fresh()), None);
         }
-        if is_picking && self.line.is_none() {
+        let (kind, under) =
+            (bench.brushes.kind, self.cursor.filter(|cursor| cursor.takes_paint).map(|cursor| cursor.picked));
+        if kind == BrushKind::Limit {
+            self.is_adding =
+                under.and_then(|picked| limit::choose(bench, picked, &pointer, self.is_adding)).or(self.is_adding);
+        } else if kind == BrushKind::Clone && (is_picking || bench.brushes.source.is_none()) {
+            bench.brushes.source = under.map(|picked| picked.point).or(bench.brushes.source);
+            self.is_spent = true;
+        } else if is_picking && self.line.is_none() {
             self.pick_color(bench, &pointer);
         } else if earlier.is_none() && pointer.modifiers.straight && !self.is_spent {
             self.line = Some(pointer);
@@ -98,6 +110,7 @@ impl Tool for BrushTool {
     fn draw(&self, bench: &Workbench, list: &mut DrawList) {
         if bench.mode() == Mode::Paint {
             cursor::draw_mirrors(bench, &mut list.overlay);
+            limit::draw(bench, &mut list.overlay);
         }
         let Some(cursor) = &self.cursor else { return };
         Cursor { takes_paint: self.refusal(bench).is_none(), ..*cursor }.draw(bench, self.pressed.is_some(), list);
@@ -118,6 +131,11 @@ impl Tool for BrushTool {
             BrushKind::Eraser => "Drag to erase",
             BrushKind::Fill => "Click or drag to fill",
             BrushKind::Eyedropper => "Click to pick a colour",
+            BrushKind::Smudge => "Drag to smudge",
+            BrushKind::Blur => "Drag to blur",
+            BrushKind::Clone if bench.brushes.source.is_none() => "Click where the clone is to take its paint from",
+            BrushKind::Clone => "Drag to clone; Ctrl+click for another source",
+            BrushKind::Limit => "Click or drag over what the tools are to keep to",
         };
         let keys = if bench.simulation.is_on_foot() {
             "[ ]: size     E: eraser     Shift: straight line     Ctrl: pick a colour     WASD: walk     Right drag: look"
@@ -169,6 +187,11 @@ impl BrushTool {
         is_curved: bool,
         hold: bool,
     ) -> Result<()> {
+        let is_for_model = matches!(bench.brushes.kind, BrushKind::Clone | BrushKind::Limit);
+        ensure!(
+            !is_for_model || points.is_empty() || self.is_held_in_image(),
+            "this tool works on the model, and not in the UV view"
+        );
         if bench.brushes.kind == BrushKind::Eyedropper && !self.is_held_in_image() {
             bench.project.selected_owner().context("nothing is selected")?;
             if let Some(&(uv, _)) = points.last() {
@@ -205,7 +228,7 @@ impl BrushTool {
                 if is_other_part { object } else { owner }.name()
             ));
         }
-        if bench.brushes.kind == BrushKind::Eyedropper || bench.modifiers.snap {
+        if matches!(bench.brushes.kind, BrushKind::Eyedropper | BrushKind::Limit) || bench.modifiers.snap {
             return None;
         }
         if bench.scene().is_locked(owner.id) {
@@ -357,13 +380,33 @@ impl BrushTool {
         let id = scope.owner;
         let destination = paint.destination;
         let start = bench.layout().placement(id);
+        let region = bench.brushes.limit.clone().filter(|(owner, _)| *owner == id).map(|(_, region)| region);
+        let source = bench.brushes.source.filter(|_| paint.ink.kind == BrushKind::Clone);
+        let bounds = bench.layout().bounds_of_members(bench.scene(), id);
+        ensure!(
+            source.is_none_or(|source| bounds.grown(bounds.radius() * 0.1).contains(source)),
+            "the clone's source is on another object"
+        );
+        let field = || Field::new(bench.simulation.world().field().producers().to_vec(), &bench.scene().force_types);
+        let gravity =
+            (paint.ink.brush.drip > 0.0 && paint.ink.kind == BrushKind::Brush).then(|| field().into_gravity());
         let project = &mut bench.project;
         let owner = project.scene().get(id).context("the object is gone")?;
         let channel = destination.map_or(project.active.channel_name(owner), |destination| destination.channel);
         let walker_height = project.scene().player.height;
         let force =
             destination.and_then(|destination| destination.missing_force(&owner.properties.forces, walker_height));
-        let brief = Brief { scope, request: project.canvas_request(channel), paint, start, texture_set, burst: None };
+        let brief = Brief {
+            scope,
+            request: project.canvas_request(channel),
+            paint,
+            start,
+            texture_set,
+            burst: None,
+            region,
+            gravity,
+            source,
+        };
         self.gesture = Some(BrushGesture::begin(brief, project.scene(), &project.active, &mut self.targets)?);
         project.document.begin();
         if let Some(force) = force {
@@ -386,7 +429,10 @@ impl BrushTool {
                     _ if brief.burst.is_some() => EditKind::Paintballs,
                     BrushKind::Eraser => EditKind::Erase,
                     BrushKind::Fill => EditKind::Fill,
-                    BrushKind::Brush | BrushKind::Eyedropper => EditKind::Paint,
+                    BrushKind::Smudge => EditKind::Smudge,
+                    BrushKind::Blur => EditKind::Blur,
+                    BrushKind::Clone => EditKind::Clone,
+                    BrushKind::Brush | BrushKind::Eyedropper | BrushKind::Limit => EditKind::Paint,
                 };
                 bench.commit(kind, brief.burst.or(self.press.filter(|_| brief.texture_set.is_none())));
                 for pointer in std::mem::take(&mut self.waiting) {

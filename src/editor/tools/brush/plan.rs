@@ -9,7 +9,7 @@ use crate::editor::project::ActiveLayers;
 use crate::geometry::Vec3;
 use crate::material::Srgb;
 use crate::paint::{
-    BrushKind, Channel, ChannelId, ChannelValue, Content, Layer, LayerId, PaintStack, Pigment, Raster, Role,
+    BrushKind, Channel, ChannelId, ChannelValue, Content, Layer, LayerId, Mask, PaintStack, Pigment, Ply, Raster, Role,
 };
 use crate::scene::Object;
 
@@ -26,6 +26,25 @@ impl Canvas {
             Self::Sheet(channel) => layer.sheet(channel).map(|sheet| &sheet.rasters),
             Self::Mask => layer.mask.as_ref().map(|mask| &mask.rasters),
         }
+    }
+
+    /// What shows where it has no paint, on one material.
+    pub fn plies_under(self, stack: &PaintStack, layer: &Layer, texture_set: usize) -> Vec<Ply> {
+        let plies = match self {
+            Self::Sheet(id) => stack
+                .channels
+                .iter()
+                .find(|channel| channel.id == id)
+                .map(|channel| stack.plies_below(layer.id, channel, texture_set)),
+            Self::Mask => layer.mask.as_ref().map(|mask| {
+                Ply::of_mask(
+                    layer.id,
+                    &Mask { rasters: Mask::new(false, &mask.sizes()).rasters, ..mask.clone() },
+                    texture_set,
+                )
+            }),
+        };
+        plies.unwrap_or_default()
     }
 
     pub fn rasters_mut(self, layer: &mut Layer) -> Option<&mut Vec<Arc<Raster>>> {
@@ -64,6 +83,7 @@ pub fn layer_for<'a>(
         _ if is_on_mask => {}
         Content::Folder(_) => bail!("{name} is a folder; choose a layer with pixels"),
         Content::Base => bail!("{name} is the model's own look; paint on a layer above it, or turn it into pixels"),
+        Content::Fill { .. } if layer.decal.is_some() => bail!("{name} is a decal; paint on a layer above it"),
         Content::Fill { .. } => bail!("{name} is a fill; edit its mask, or paint on a layer above it"),
         Content::Pixels => {
             let may_erase = !layer.has_alpha_lock || paint.ink.kind != BrushKind::Eraser;
@@ -89,7 +109,7 @@ impl Plan {
         let color = ChannelValue::Color(paint.ink.brush.color);
         let values: Vec<(Channel, &ChannelValue)> = match &paint.material {
             None => vec![(channel.clone(), &color)],
-            Some(material) if erases => material
+            Some(material) if erases || paint.ink.kind.retouches() => material
                 .laid()
                 .filter_map(|(role, value)| Some((owner.paint.channel_of(role)?.clone(), value)))
                 .collect(),
@@ -99,7 +119,15 @@ impl Plan {
                 provided.collect::<Result<_>>()?
             }
         };
-        for (channel, value) in values.into_iter().filter(|(channel, _)| !erases || layer.has(channel.id)) {
+        // A retouch also takes the channels that the layer has paint in, so that a material moves as a whole.
+        let is_other = |own: &&Channel| layer.has(own.id) && values.iter().all(|(known, _)| known.id != own.id);
+        let is_off =
+            |own: &&Channel| paint.material.as_ref().is_none_or(|material| material.switched_off.contains(&own.role));
+        let others =
+            owner.paint.channels.iter().filter(|own| paint.ink.kind.retouches() && is_other(own) && !is_off(own));
+        let others = Vec::from_iter(others.map(|own| (own.clone(), &color)));
+        for (channel, value) in values.into_iter().chain(others).filter(|(channel, _)| !erases || layer.has(channel.id))
+        {
             if !layer.has(channel.id) {
                 plan.stack.layers.change(layer.id, |layer| layer.take_on(&channel))?;
             }

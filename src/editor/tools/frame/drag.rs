@@ -67,6 +67,11 @@ impl Drag {
         Some(Self { grabbed: Grabbed::new(bench)?, frame, grip, axes, foot, point, start })
     }
 
+    /// Of a handle, on something that is no object.
+    pub fn of(grabbed: Grabbed, frame: Frame, grip: Grabbable, point: Vec3, start: Lever) -> Self {
+        Self { grabbed, frame, grip: Some(grip), axes: Quat::identity(), foot: None, point, start }
+    }
+
     fn constraint(&self, bench: &Workbench) -> Option<Constraint> {
         let along = |axis: Option<Axis>| axis.map(|axis| Constraint::Along(axis as usize));
         let held = self.grip.and_then(Grabbable::mover).map(|mover| mover.constraint);

@@ -60,6 +60,12 @@ impl Frame {
         })
     }
 
+    /// Round a square of one unit.
+    pub fn flat(placed: &Transform) -> Self {
+        let bounds = Bounds::around(Vec3::zeros(), Vec3::new(0.5, 0.5, 0.0));
+        Self { placement: Placement::default().child(placed), bounds, can_scale: true }
+    }
+
     /// An object that draws nothing is framed by its side-on area, its zone, what it holds, or the walker that starts
     /// there.
     pub fn of_object(scene: &Scene, layout: &Layout, id: ObjectId) -> Option<Self> {

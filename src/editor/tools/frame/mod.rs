@@ -1,5 +1,6 @@
 //! The control frame: click or drag a box to select, and drag a handle, a force's handle or the body.
 
+mod decal;
 mod drag;
 mod force_handle;
 mod handle;
@@ -10,6 +11,7 @@ mod options;
 mod press;
 mod slide;
 
+pub use decal::DecalTool;
 use drag::Drag;
 use force_handle::{ForceHandle, ForceHandleDrag};
 use handle::{Frame, Handle, Role};

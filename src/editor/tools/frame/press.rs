@@ -40,8 +40,6 @@ fn handles_met_exactly(frame: &Frame, pointer: &Pointer) -> Vec<(Grabbable, Vec3
     true_places.filter(|(_, point)| misses_by(*point) < 0.02 && misses_by(frame.at(Vec3::zeros())) > 1.0).collect()
 }
 
-/// The grip nearest to a hand's tip; or else the first on the ray, where one that is really met comes before one
-/// that is only passed closely.
 fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -> Option<(Grabbable, Vec3, Lever)> {
     let (scene, selection) = (bench.scene(), &bench.project.selection);
     let frame = Frame::around(scene, bench.layout(), selection)?;
@@ -53,7 +51,17 @@ fn find_grip(bench: &Workbench, pointer: &Pointer, hovered: Option<Grabbable>) -
     for force_handle in ForceHandle::all(scene, bench.simulation.world(), selection) {
         grips.push((Grabbable::ForceHandle(force_handle), force_handle.point()));
     }
+    nearest_grip(&frame, &grips, pointer, hovered)
+}
 
+/// The grip nearest to a hand's tip; or else the first on the ray, where one that is really met comes before one
+/// that is only passed closely.
+pub fn nearest_grip(
+    frame: &Frame,
+    grips: &[(Grabbable, Vec3)],
+    pointer: &Pointer,
+    hovered: Option<Grabbable>,
+) -> Option<(Grabbable, Vec3, Lever)> {
     let is_hovered = |grip: &Grabbable| match (grip, &hovered) {
         (Grabbable::Handle(a), Some(Grabbable::Handle(b))) => a == b,
         (Grabbable::ForceHandle(a), Some(Grabbable::ForceHandle(b))) => a.is_same(b),

@@ -28,6 +28,7 @@ pub fn painted_material(baker: &Baker, color: Option<RgbaImage>, needs: &mut Mes
     let (owner, index) = (baker.owner, baker.slot);
     let (slot, worn) = (&owner.slots[index], owner.material(index));
     let mut material = Material { factors: owner.properties.finish(worn.factors), ..Material::clone(worn) };
+    material.name += &slot.ending();
     let image = |pixels: RgbaImage| Arc::new(Image { pixels, file: None });
     let has = |role: Role| baker.painted(role).is_some();
     let color = color.or_else(|| baker.painted(Role::BaseColor).map(|channel| baker.channel(channel))).map(image);
