@@ -1,6 +1,6 @@
-"""Bakes in Cycles what the `bake` benchmark left in a folder, and writes `blender.json` there: its times, and how far ours differ.
+"""Bakes in Cycles what the `bake` benchmark left in a folder, and writes `blender.json` there.
 
-Blender runs it, with the folder and the benchmark's report after `--`.
+That has its times, and how far our maps differ. Blender runs this, with the folder and the benchmark's report after `--`.
 """
 
 import json
@@ -23,11 +23,11 @@ def load(path: Path) -> Any:
 
 def pixels_of(image: Any) -> Any:
     image.colorspace_settings.name = "Non-Color"
-    return numpy.array(image.pixels[:]).reshape(-1, 4)
+    return numpy.array(image.pixels[:]).reshape(-1, 4)[:, :3]
 
 
 def bake(model: Any, side: int, ours: Path, **options: Any) -> tuple[float, Any, Any]:
-    """The time, and both programs' values on the texels that lie on the model."""
+    """The time, and both programs' values."""
     image = bpy.data.images.new("baked", side, side, alpha=True, is_data=True)
     material = bpy.data.materials.new("baked")
     material.use_nodes = True
@@ -43,9 +43,7 @@ def bake(model: Any, side: int, ours: Path, **options: Any) -> tuple[float, Any,
         bpy.ops.object.bake(margin=0, use_clear=True, **options)
         image.save()
         times.append(time.perf_counter() - start)
-    theirs = numpy.array(image.pixels[:]).reshape(-1, 4)
-    covered = theirs[:, 3] > 0.5
-    return median(times), pixels_of(bpy.data.images.load(str(ours)))[covered, :3], theirs[covered, :3]
+    return median(times), pixels_of(bpy.data.images.load(str(ours))), numpy.array(image.pixels[:]).reshape(-1, 4)[:, :3]
 
 
 def main() -> None:
@@ -58,13 +56,15 @@ def main() -> None:
     scene.cycles.samples, scene.world.light_settings.distance = ours["samples"], ours["distance"]
     light = load(folder / "light.obj")
     occlusion_s, own, theirs = bake(light, ours["resolution"], folder / "occlusion.png", type="AO")
-    report = {"occlusion_s": occlusion_s, "occlusion_error": float(numpy.abs(own - theirs)[:, 0].mean())}
+    # Blender leaves the space between the islands black.
+    covered = theirs[:, 0] > 0
+    report = {"occlusion_s": occlusion_s, "occlusion_error": float(numpy.abs(own - theirs)[covered, 0].mean())}
     # One ray for each texel, as ours has.
     scene.cycles.samples = 1
     load(folder / "dense.obj")
     options = {"type": "NORMAL", "use_selected_to_active": True, "cage_extrusion": 0.02}
     report["normal_s"], own, theirs = bake(light, ours["resolution"], folder / "normal.png", **options)
-    report["normal_error"] = float(numpy.linalg.norm(own - theirs, axis=1).mean() * 2)
+    report["normal_error"] = float(numpy.linalg.norm(own - theirs, axis=1)[covered].mean() * 2)
     (folder / "blender.json").write_text(json.dumps(report))
 
 

@@ -312,7 +312,6 @@ impl Editor {
             || self.tools.get::<BrushTool>().is_in_gesture()
             || self.has_commands()
             || self.bench.project.composites.is_behind()
-            || self.bench.project.generators.share_done().is_some()
     }
 }
 

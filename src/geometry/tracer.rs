@@ -85,13 +85,13 @@ pub struct Tracer {
 impl Tracer {
     /// Triangles without area are left out.
     pub fn new(mesh: &Mesh) -> Self {
-        let all = mesh.triangles.iter().map(|&triangle| mesh.corners(triangle)).zip(0..);
-        let sound: Vec<([Vec3; 3], u32)> = all.filter(|(corners, _)| face_normal(*corners).is_some()).collect();
-        let boxed = |(corners, _): &([Vec3; 3], u32)| {
-            let Bounds { min, max } = Bounds::of(*corners);
-            Aabb::new(<[f32; 3]>::from(min).into(), <[f32; 3]>::from(max).into())
+        let corners = |triangle: u32| mesh.corners(mesh.triangles[triangle as usize]);
+        let boxed = |triangle: u32| {
+            let Bounds { min, max } = Bounds::of(corners(triangle));
+            face_normal(corners(triangle))
+                .map(|_| (triangle, Aabb::new(<[f32; 3]>::from(min).into(), <[f32; 3]>::from(max).into())))
         };
-        let boxes: Vec<Aabb> = sound.iter().map(boxed).collect();
+        let (sound, boxes): (Vec<u32>, Vec<Aabb>) = (0..mesh.triangles.len() as u32).filter_map(boxed).unzip();
         // A better tree pays for itself only while the mesh is small beside the count of rays.
         let effort =
             if boxes.len() < 100_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
@@ -105,7 +105,7 @@ impl Tracer {
             triangles: node.prim_count,
         });
         let triangles = tree.primitive_indices.iter().map(|&place| {
-            let ([a, b, c], index) = sound[place as usize];
+            let (index, [a, b, c]) = (sound[place as usize], corners(sound[place as usize]));
             Triangle { corner: a.into(), edges: [b - a, c - a].map(Into::into), index }
         });
         Self { nodes: nodes.collect(), triangles: triangles.collect(), level: Level::new() }

@@ -95,12 +95,12 @@ impl Raster {
         let mut raster = Self::new(image.dimensions().into());
         for index in 0..raster.tiles.len() {
             let [left, top] = raster.origin_of(index);
-            let texel = |texel: usize| {
-                image
-                    .get_pixel_checked(left + texel as u32 % TILE, top + texel as u32 / TILE)
-                    .map_or([0; 4], |pixel| pixel.0)
-            };
-            raster.set_tile(index, Arc::new(std::array::from_fn(texel)));
+            let (mut texels, width) = ([[0; 4]; TILE_TEXELS], TILE.min(size[0] - left) as usize);
+            let rows = image.as_chunks::<4>().0.chunks(size[0] as usize).skip(top as usize);
+            for (own, row) in texels.chunks_mut(TILE as usize).zip(rows) {
+                own[..width].copy_from_slice(&row[left as usize..][..width]);
+            }
+            raster.set_tile(index, Arc::new(texels));
         }
         raster
     }

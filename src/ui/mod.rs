@@ -109,6 +109,10 @@ impl Panels {
         if ui.input(|input| input.pointer.any_pressed() || input.key_pressed(egui::Key::Tab)) {
             self.group = UndoGroup::fresh();
         }
+        // Only now and then, to leave the cores to the generators.
+        if editor.bench.project.generators.stale_owners().next().is_some() {
+            ui.ctx().request_repaint_after_secs(0.25);
+        }
         let mut desk = Desk::new(editor, self);
         arrange(ui, &mut desk);
         desk.panels.is_asking = desk.has_question();

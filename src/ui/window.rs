@@ -85,7 +85,7 @@ fn objects_and_layers(ui: &mut Ui, desk: &mut Desk) {
     let room = ui.available_height();
     let wanted = (room * 0.62).max(490.0).min(room - 110.0).max(120.0);
     let top_margin = egui::Frame::new().inner_margin(egui::Margin { top: 7, ..Default::default() });
-    let height = if desk.bench.project.selected().is_some() { wanted } else { 56.0 };
+    let height = if desk.bench.project.selected().is_some() { wanted } else { 84.0 };
     let layers = Panel::bottom("layers").frame(top_margin).exact_size(height).resizable(false);
     layers.show(ui, |ui| painting::layers::show(ui, desk));
     objects::show(ui, desk);

@@ -5,6 +5,7 @@ use crate::editor::commands::{BrushCommand, Command, SimulationCommand, ToolComm
 use crate::editor::tools::{Launcher, Mode, Toolbox, Workbench};
 use crate::editor::view::ViewOptions;
 
+#[expect(clippy::large_enum_variant, reason = "one is made for a key press, and never kept")]
 pub enum Action {
     Send(Command),
     /// Only the panels can show one.

@@ -164,14 +164,20 @@ fn generate(scene: &Scene, orders: &[Order], progress: &Progress) -> Result<Vec<
     let mask_of = |order: &Order| generator_of(scene.get(order.owner)?.paint.layers.get(order.layer)?);
     let follows_field = orders.iter().filter_map(mask_of).any(|(_, generator)| generator.follows_field());
     let gravity = if follows_field { physics::field_as_set(scene) } else { Default::default() }.into_gravity();
-    let (shelter, mut made) = (baking::shell_of(scene, scene.shown().filter(|_| follows_field), None), Vec::new());
+    let (shelter, mut made) =
+        (baking::shell_of(scene, scene.shown().filter(|_| follows_field), None), Vec::<Generated>::new());
     for of_owner in orders.chunk_by(|a, b| a.owner == b.owner) {
         let Some(owner) = scene.get(of_owner[0].owner) else { break };
         let mut weather = Weather::new(baking::sitter_of(scene, owner), &gravity, &shelter);
-        for (order, (mask, generator)) in of_owner.iter().filter_map(|order| Some((order, mask_of(order)?))) {
+        for (index, (order, (mask, generator))) in
+            of_owner.iter().filter_map(|order| Some((order, mask_of(order)?))).enumerate()
+        {
             let most = if order.is_coarse { COARSE_SIDE } else { MOST_SIDE };
             let sizes = Vec::from_iter(mask.sizes().into_iter().map(|size| size.map(|side| side.min(most))));
-            let rasters = weather.generate(generator, &sizes, &progress.part(made.len(), orders.len()))?;
+            let rasters = match made.iter().rev().take(index).find(|alike| alike.fingerprint == order.fingerprint) {
+                Some(alike) => alike.rasters.clone(),
+                None => weather.generate(generator, &sizes, &progress.part(made.len(), orders.len()))?,
+            };
             made.push(Generated { fingerprint: order.fingerprint, is_coarse: order.is_coarse, rasters });
         }
     }

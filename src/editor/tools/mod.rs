@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use std::time::Instant;
 
 pub use brush::BrushTool;
-pub use frame::{FrameOptions, FrameTool, Pivot, Space, object_under};
+pub use frame::{DecalTool, FrameOptions, FrameTool, Pivot, Space, object_under};
 pub use launcher::Launcher;
 pub use toolbox::Toolbox;
 pub use workbench::{Mode, Remark, Workbench};

@@ -5,9 +5,10 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use anyhow::Result;
+use image::{RgbaImage, imageops};
 
 use super::{Generator, GeneratorKind, Noise, runoff};
-use crate::geometry::{PACKET, Packet, Ray, Sought, Vec2, Vec3, perpendicular, smoothstep};
+use crate::geometry::{Bounds, PACKET, Packet, Ray, Sought, Vec2, Vec3, perpendicular, smoothstep};
 use crate::jobs::Progress;
 use crate::paint::Raster;
 use crate::paint::mesh_maps::{Curvature, Hemisphere, Shell, Site, Sitter, grey, scramble};
@@ -53,14 +54,18 @@ impl<'a> Weather<'a> {
         // In metres, but along the object's own axes, so that the noise stays on it as it moves.
         let turn = to_world.decomposed().rotation.inverse();
         let own = |point: Vec3| turn * (point - to_world.translation);
-        let bounds =
-            crate::geometry::Bounds::of(self.sitter.shell.mesh.positions.iter().map(|&point| own(point))).or_unit();
+        let bounds = Bounds::of(self.sitter.shell.mesh.positions.iter().map(|&point| own(point))).or_unit();
         let size = if generator.size > 0.0 { generator.size } else { bounds.radius() * 0.15 };
-        let noise = Noise::new(generator.pattern, size, generator.seed, bounds.half_size().imax());
+        let noise = Noise::new(generator.pattern, size, generator.seed, bounds.half_size());
         let texel = |site: &Site| {
             let uv = Vec2::from_fn(|axis, _| (site.pixel[axis] as f32 + 0.5) / sizes[site.texture_set][axis] as f32);
             let [signal, ..] = signals[site.texture_set].sample_within(uv);
-            Some([signal, if signal == 0 { 0 } else { (noise.at(own(site.point)) * 255.0 + 0.5) as u8 }, 0, 255])
+            Some([
+                signal,
+                if signal == 0 { 0 } else { (noise.at(own(site.point), turn * site.normal) * 255.0 + 0.5) as u8 },
+                0,
+                255,
+            ])
         };
         let images = self.sitter.shade(sizes, |sites| sites.iter().map(texel).collect(), &progress.part(1, 2))?;
         Ok(images.iter().zip(sizes).map(|(image, &size)| Arc::new(Raster::of_image(image, size))).collect())
@@ -87,7 +92,10 @@ impl<'a> Weather<'a> {
         };
         let images =
             self.sitter.shade(sizes, |sites| sites.iter().map(|site| measure(site).map(grey)).collect(), progress)?;
-        Ok(images.iter().zip(sizes).map(|(image, &size)| Raster::of_image(image, size)).collect())
+        // Neighbours cast other rays, so their mean has no grain.
+        let smoothed =
+            |image: RgbaImage| if kind == GeneratorKind::Cavities { imageops::blur(&image, 1.0) } else { image };
+        Ok(images.into_iter().zip(sizes).map(|(image, &size)| Raster::of_image(&smoothed(image), size)).collect())
     }
 
     /// How squarely the site faces what falls, times the share of that which reaches it.

@@ -63,13 +63,15 @@ impl Oven {
         let (bounds, source) = (sitter.shell.mesh.bounds().or_unit(), self.dense.as_ref().unwrap_or(&sitter.shell));
         let casts_rays = matches!(map, MeshMap::Occlusion | MeshMap::Thickness);
         let reach = self.distance.unwrap_or(Self::usual_distance(map, bounds.radius()));
-        let projector =
-            self.dense.as_ref().map(|dense| Projector::new(sitter, dense, self.distance.filter(|_| !casts_rays)));
-        let projector = projector.transpose()?;
+        let search = self.distance.filter(|_| !casts_rays);
+        let (projector, frames) = rayon::join(
+            || self.dense.as_ref().map(|dense| Projector::new(sitter, dense, search)).transpose(),
+            || (map == MeshMap::Normal).then(|| TangentFrames::of(sitter)),
+        );
+        let projector = projector?;
         let hemisphere =
             casts_rays.then(|| Hemisphere::new(self.surroundings.as_ref().unwrap_or(source), samples, reach));
         let curvature = (map == MeshMap::Curvature).then(|| Curvature::new(source, sitter.edge_width(sizes)));
-        let frames = (map == MeshMap::Normal).then(|| TangentFrames::of(sitter));
         let direction = |way: Vec3| site::color(way.add_scalar(1.0) / 2.0);
         let value = |own: &Site, site: &Site| match map {
             MeshMap::Occlusion => hemisphere.as_ref()?.openness(site).map(grey),

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::{Shell, Site, Sitter};
-use crate::geometry::{Mat3, Mesh, PACKET, Packet, Ray, Sought, Vec3, face_normal, unit, weights_on};
+use crate::geometry::{Mat3, Mesh, PACKET, Packet, Ray, Sought, Vec3, face_normal, unit};
 use crate::paint::Piece;
 
 pub const NOWHERE_NEAR: &str = "they are nowhere near each other; put both in one place, or give a larger `distance`";
@@ -74,10 +74,18 @@ impl<'a> Projector<'a> {
     }
 
     fn site_on(&self, triangle: u32, point: Vec3, from: &Site) -> Option<Site> {
-        let (face, (piece, triangle)) = (self.dense.face(triangle), self.dense.piece_of(triangle));
-        let Piece { mesh, placed } = &self.dense.pieces[piece];
+        let [a, b, c] = self.dense.mesh.corners(self.dense.mesh.triangles[triangle as usize]);
+        let (across, (piece, triangle)) = ((b - a).cross(&(c - a)), self.dense.piece_of(triangle));
+        let (face, Piece { mesh, placed }) = (unit(across)?, &self.dense.pieces[piece]);
+        let [along, beside] =
+            [(point - a).cross(&(c - a)), (b - a).cross(&(point - a))].map(|part| part.dot(&face) / across.dot(&face));
+        // A shell turns a mirrored piece's triangles over.
+        let weights = if placed.mirrors() {
+            Vec3::new(1.0 - along - beside, beside, along)
+        } else {
+            Vec3::new(1.0 - along - beside, along, beside)
+        };
         let vertices = mesh.triangles[triangle as usize];
-        let weights = weights_on(point, mesh.corners(vertices).map(|corner| placed.point(corner)));
         let normals = vertices.map(|vertex| mesh.normals.get(vertex as usize).copied().unwrap_or_default());
         let normal = unit(self.to_normals[piece] * (Mat3::from_columns(&normals) * weights)).unwrap_or(face);
         Some(Site { point, normal, face, piece, triangle, weights, ..*from })

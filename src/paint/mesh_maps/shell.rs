@@ -47,7 +47,7 @@ impl Shell {
         (piece, triangle - self.firsts[piece])
     }
 
-    pub fn face(&self, triangle: u32) -> Vec3 {
+    fn face(&self, triangle: u32) -> Vec3 {
         face_normal(self.mesh.corners(self.mesh.triangles[triangle as usize])).unwrap_or_default()
     }
 

@@ -87,10 +87,10 @@ fn generated(generator: &Generator, noise: &Noise, normal: Vec3) -> f32 {
         GeneratorKind::Noise => 1.0,
         GeneratorKind::Settled => (normal.y + 0.35).clamp(0.0, 1.0),
         GeneratorKind::Runoff => {
-            noise.at(Vec3::new(normal.x * 3.0, normal.y * 0.2, 0.0)).powi(2) * f32::from(normal.y < -0.1)
+            noise.at(Vec3::new(normal.x * 3.0, normal.y * 0.2, 0.0), normal).powi(2) * f32::from(normal.y < -0.1)
         }
     };
-    generator.value(signal, noise.at(normal))
+    generator.value(signal, noise.at(normal, normal))
 }
 
 fn picture(coats: &[Coat]) -> Result<ColorImage> {
@@ -102,7 +102,7 @@ fn picture(coats: &[Coat]) -> Result<ColorImage> {
         .map(|tiling| tiling.size * 0.22)
         .reduce(f32::max)
         .unwrap_or(0.1);
-    let noise = |own: &Generator| Noise::new(own.pattern, 0.3, own.seed, 1);
+    let noise = |own: &Generator| Noise::new(own.pattern, 0.3, own.seed, Vec3::y());
     let noises = Vec::from_iter(coats.iter().map(|(.., generators)| Vec::from_iter(generators.iter().map(noise))));
     let light_at = |normal: Vec3| {
         materials.iter().zip(coats).zip(&noises).fold(

@@ -5,6 +5,7 @@ use egui::{Button, Ui};
 use super::material::{self, Holder};
 use super::{decal, generator, masks, presets};
 use crate::editor::commands::BrushCommand;
+use crate::editor::tools::DecalTool;
 use crate::material::Srgb;
 use crate::paint::{Align, Axis, BUILT_IN_TIPS, Brush, BrushKind, Extent, Role, height};
 use crate::ui::purpose::Purpose;
@@ -34,6 +35,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     if tool.kind != BrushKind::Limit {
         what_is_laid(ui, desk);
+    }
+    if desk.editor.tools.is_in_hand::<DecalTool>(desk.bench) {
+        return;
     }
     let form = |desk: &mut Desk, brush: &mut Brush| match tool.kind {
         BrushKind::Brush | BrushKind::Eraser | BrushKind::Smudge | BrushKind::Blur => settings(ui, desk, brush),

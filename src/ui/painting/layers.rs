@@ -49,6 +49,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         None => _ = ui.add_enabled_ui(false, |ui| blending(ui, &mut LayerSettings::default(), None)),
     });
     let height = (ui.available_height() - FOOT_HEIGHT - 4.0).max(layer_row::HEIGHT);
+    if let Some(share) = desk.bench.project.generators.share_done() {
+        let (room, stroke) = (ui.available_rect_before_wrap(), (2.0, theme::ACCENT));
+        ui.painter().hline(room.left()..=room.left() + room.width() * share.max(0.03), room.top() - 2.0, stroke);
+    }
     egui::Frame::new().fill(theme::WELL).corner_radius(4).inner_margin(2).show(ui, |ui| {
         let area = egui::ScrollArea::vertical().id_salt("layers").auto_shrink(false);
         area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
