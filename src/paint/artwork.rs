@@ -59,7 +59,7 @@ impl Artwork {
         ensure!(!text.contains(['\n', '\r']), "a decal's text is one line");
         let font = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT)?;
         for letter in text.chars() {
-            let (shown, code) = (letter.escape_debug(), u32::from(letter));
+            let (shown, code) = (if letter.is_control() { ' ' } else { letter }, u32::from(letter));
             ensure!(
                 font.glyph_id(letter).0 != 0 && !letter.is_control(),
                 "the font has no letter {shown} (U+{code:04X})"

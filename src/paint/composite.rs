@@ -72,7 +72,7 @@ impl Composite {
 
     /// Whether a job could follow so soon that a draft would be no help.
     pub fn is_nearly(&self, plies: &[Ply]) -> bool {
-        self.restacked_tiles(plies).nth(QUICK_TILES * 3).is_none()
+        self.restacked_tiles(plies).nth((QUICK_TILES * 3).min(self.raster.tiles().len() / 3)).is_none()
     }
 
     fn restacked_tiles<'a>(&'a self, plies: &'a [Ply]) -> impl Iterator<Item = usize> {

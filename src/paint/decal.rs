@@ -25,6 +25,18 @@ impl Decal {
         Ok(Self { artwork, frame: to_model * placed.affine(), aspect: placed.scale.y / placed.scale.x })
     }
 
+    /// From where `placed` has it to here. It keeps any stretch or shear that its object has given it.
+    pub fn moved(&self, to: &Transform, to_world: &Affine) -> Result<Self> {
+        let from = self.placed(to_world);
+        let shear = from.affine().inverse().context("the object is scaled to nothing")? * *to_world * self.frame;
+        let plain = Self::new(self.artwork.clone(), to, to_world)?;
+        Ok(Self {
+            frame: plain.frame * shear,
+            aspect: self.aspect * (plain.aspect * from.scale.x / from.scale.y).abs(),
+            ..plain
+        })
+    }
+
     pub fn placed(&self, to_world: &Affine) -> Transform {
         (*to_world * self.frame).decomposed()
     }

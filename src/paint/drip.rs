@@ -6,8 +6,8 @@ use super::dab::Dab;
 use super::{Brush, Gravity, PaintTarget};
 use crate::geometry::{Affine, Droplet, Vec2, perpendicular, trickle};
 
-/// A longer run is made wider, so that it takes no more dabs than this.
-const MOST_STEPS: f32 = 600.0;
+/// Which is at least 150 of the brush's diameters.
+const MOST_STEPS: usize = 4200;
 
 /// Those of the run, if any, that starts under the dab of this index in its stroke. The first always runs all the way.
 pub(super) fn dabs(
@@ -23,10 +23,10 @@ pub(super) fn dabs(
         return Vec::new();
     }
     let [shorter, thinner] = [0.75, 0.4].map(|most| if index == 0 { 1.0 } else { 1.0 - most * random.f32() });
-    let step = (brush.size * 0.06 * thinner).max((brush.drip + brush.size) / MOST_STEPS);
+    let step = brush.size * 0.06 * thinner;
     let (length, width) = (brush.drip * shorter + brush.size / 2.0 - step * 2.0, step * 4.0);
     let (mut gone, mut last) = (0.0, start.point);
-    let places = trickle(&target.surface, *to_world, start, step, |point| gravity(point)).take(MOST_STEPS as usize * 2);
+    let places = trickle(&target.surface, *to_world, start, step, |point| gravity(point)).take(MOST_STEPS);
     let run = Vec::from_iter(places.take_while(|droplet| {
         gone += (droplet.point - std::mem::replace(&mut last, droplet.point)).norm();
         gone <= length

@@ -63,15 +63,20 @@ pub struct Wearer<'a> {
 impl SmartMaterial {
     pub fn built_in() -> &'static [Self] {
         static ALL: LazyLock<Vec<SmartMaterial>> = LazyLock::new(|| {
-            let file: Result<BTreeMap<String, _>, _> = toml::from_str(include_str!("library/smart.toml"));
+            let file: Result<BTreeMap<String, _>, _> =
+                toml::from_str(include_str!("../../assets/smart-materials.toml"));
             file.expect("a test reads this file").into_values().next().unwrap_or_default()
         });
         &ALL
     }
 
-    /// The last of this name.
+    /// The last of this name, in any letter case if none has it exactly.
     pub fn find<'a>(among: impl IntoIterator<Item = &'a Self> + Clone, name: &str) -> Result<&'a Self> {
-        let found = among.clone().into_iter().filter(|own| checked::is_alike(&own.name, name)).last();
+        let found = among
+            .clone()
+            .into_iter()
+            .filter(|own| checked::is_alike(&own.name, name))
+            .max_by_key(|own| own.name == name);
         found.ok_or_else(|| {
             anyhow!(checked::unknown("smart material", name, among.into_iter().map(|own| own.name.as_str())))
         })
@@ -82,6 +87,11 @@ impl SmartMaterial {
         let mut lost = Vec::new();
         let layers = SmartLayer::all_of(folder.children(), stack, &mut lost);
         ensure!(!layers.is_empty(), "{} is not a folder with a fill in it", folder.name);
+        if folder.opacity < 1.0
+            || folder.sheets.iter().any(|sheet| sheet.blend != Blend::Normal || !sheet.adjustment.is_neutral())
+        {
+            lost.push(format!("the opacity, blend mode and levels of {} itself", folder.name));
+        }
         let generator = generator_of(folder, &mut lost);
         Ok((Self { name: name.into(), radius, generator, layers }, lost))
     }
@@ -117,7 +127,7 @@ impl SmartLayer {
         let one = |layer: &Layer| {
             let (fill, layers) =
                 (layer.fill().filter(|_| layer.decal.is_none()), Self::all_of(layer.children(), stack, lost));
-            if fill.is_none() && layers.is_empty() {
+            if fill.is_none() && layers.is_empty() || !layer.is_visible {
                 lost.push(format!("the layer {}", layer.name));
                 return None;
             }
@@ -137,7 +147,7 @@ impl SmartLayer {
                 layers,
             })
         };
-        layers.iter().filter(|layer| layer.is_visible).filter_map(one).collect()
+        layers.iter().filter_map(one).collect()
     }
 
     fn lay(&self, stack: &mut PaintStack, place: Place, wearer: &Wearer, growth: f32) -> Result<LayerId> {

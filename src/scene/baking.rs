@@ -8,7 +8,7 @@ use image::RgbaImage;
 use super::{CanvasRequest, Layout, Object, ObjectId, Prepared, Scene, canvas, links};
 use crate::geometry::{Affine, Bounds};
 use crate::jobs::Progress;
-use crate::paint::{Content, Layer, MeshMap, Oven, PaintStack, Piece, Place, Raster, Shell, Sitter};
+use crate::paint::{Content, Layer, MeshMap, Oven, PaintStack, Piece, Place, Raster, Role, Shell, Sitter};
 
 /// For an object that has no channel yet.
 const USUAL_RESOLUTION: u32 = 1024;
@@ -91,9 +91,12 @@ impl Bake {
             dense.as_ref().is_none_or(|dense| !dense.mesh.triangles.is_empty()),
             "there is no other surface to bake from"
         );
-        let surroundings = (map == MeshMap::Occlusion && dense.is_none() && scene.is_shown(owner)).then(|| {
+        let surroundings = (map == MeshMap::Occlusion && dense.is_none()).then(|| {
             let reach = distance.unwrap_or(Oven::usual_distance(map, sitter.shell.radius()));
-            let shown = scene.shown().filter(|object| !request.is_alone || object.owner() == id);
+            let shown = scene.objects().iter().map(|object| &**object).filter(|object| match object.owner() == id {
+                true => scene.is_shown(object) || !scene.is_shown(owner),
+                false => scene.is_shown(object) && !request.is_alone,
+            });
             shell_of(&scene, shown, Some(sitter.shell.mesh.bounds().grown(reach)))
         });
         Ok(Self { owner: id, canvas, oven: Oven { map, sitter, dense, surroundings, distance }, samples, sizes, scene })
@@ -108,7 +111,16 @@ impl Bake {
     pub fn rasters_of(&self, images: &[RgbaImage]) -> Vec<Arc<Raster>> {
         let channel = self.scene.get(self.owner).and_then(|owner| owner.paint.channel(self.oven.map.into()));
         let sized = channel.into_iter().flat_map(|channel| images.iter().zip(&channel.sizes));
-        sized.map(|(image, &size)| Arc::new(Raster::of_image(image, size))).collect()
+        sized
+            .map(|(image, &size)| {
+                Arc::new(if self.is_of_nothing() { Raster::new(size) } else { Raster::of_image(image, size) })
+            })
+            .collect()
+    }
+
+    /// Normals from no other mesh are flat, and would only hide the model's own.
+    pub fn is_of_nothing(&self) -> bool {
+        self.oven.map == MeshMap::Normal && self.oven.dense.is_none()
     }
 
     /// In place of the last bake of this map. Returns its layer's name.
@@ -130,8 +142,11 @@ impl Bake {
             if earlier.is_none() {
                 stack.layers.insert(fresh, place)?;
             }
-            // A new canvas comes with an empty layer to paint on.
-            first.filter(|_| is_new).map(|empty| stack.layers.remove(empty)).transpose()?;
+            // A new canvas comes with an empty layer, which only a map that is drawn needs, for touching it up.
+            first
+                .filter(|_| is_new && channel.role == Role::Free)
+                .map(|empty| stack.layers.remove(empty))
+                .transpose()?;
             stack.layers.check_unlocked(id)?;
             stack.layers.get_mut(id)?.sheet_mut(channel.id).context("the channel is gone")?.rasters = rasters;
             Ok(name)

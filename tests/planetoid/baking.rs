@@ -125,6 +125,16 @@ fn normals_from_a_dense_mesh_shade_like_it_with_no_line_at_a_hard_edge() {
 }
 
 #[test]
+fn flipped_faces_of_the_dense_mesh_leave_no_holes() {
+    let [sound, flipped] = [9, 2].map(|face| {
+        let dense = cube(4, |own| own % 3 == face, |point| point.lerp(&(point.normalize() * 1.3), 0.2));
+        let mut app = scene_of(&[("Light", &plain_cube(), ""), ("Dense", &dense, "")]);
+        bake(&mut app, json!({"object": "Light", "from": "Dense", "map": "normal", "resolution": 96}))
+    });
+    assert!(mean_difference(&sound, &flipped) < 0.5 && count(&sound, |pixel| pixel[0] != 128) > 4000);
+}
+
+#[test]
 fn each_map_says_what_it_should_of_a_slab_with_a_degenerate_face() {
     let slab = cube(1, |_| false, |point| point.component_mul(&vector![1.0, 1.0, 0.1])) + "f 1/1 1/2 2/3\n";
     let mut app = scene_of(&[("Slab", &slab, "")]);
@@ -153,7 +163,7 @@ fn a_bake_is_kept_replaced_undone_and_saved_as_a_layer() {
     app.step(json!({"do": "canvas", "object": "Floor", "channel": "occlusion"}));
     let names =
         Vec::from_iter(app.act("layers")["stack"].as_array().unwrap().iter().map(|layer| layer["name"].clone()));
-    assert!(app.export() == second && names == ["Baked occlusion", "Original"], "{names:?}");
+    assert!(app.export() == second && names == ["Layer", "Baked occlusion", "Original"], "{names:?}");
 }
 
 #[test]

@@ -66,6 +66,11 @@ fn text_stays_editable_and_a_letter_that_the_font_lacks_is_named() {
     }
     app.act("undo");
     assert!(app.export() == one);
+    app.step(json!({"do": "set", "object": "Quad", "scale": [-3, 1, 1]}));
+    let as_reported = decal_of(&mut app);
+    app.step(json!({"do": "set_layer", "decal": as_reported}));
+    assert!(crate::material_extensions::mean_difference(&app.export(), &one) < 0.01);
+    app.act("undo");
     app.act("merge_down");
     assert!(app.export() == one && decal_of(&mut app).is_null());
 }

@@ -39,6 +39,9 @@ fn wet_paint_runs_along_the_field_as_far_as_it_is_told() {
     let found =
         [(0.0, 0.0), (0.25, 0.0), (0.4, 0.0), (-0.5, -0.4), (0.0, 0.15)].map(|(x, y)| front(&mut app, x, y) > 200);
     assert_eq!(found, [true, true, false, false, false]);
+    app.step(json!({"do": "brush", "drip": 500}));
+    dab(&mut app, -0.5, 0.6);
+    assert_eq!([0.6, 0.75].map(|y| front(&mut app, 0.9, y)), [255, 0]);
 }
 
 #[test]
@@ -86,7 +89,7 @@ fn a_clone_takes_a_whole_material_round_a_corner() {
     right(&mut app, -0.2, 0.3);
     assert_eq!(app.act("report")["brush"]["material"]["height"], 0.01);
     app.step(json!({"do": "brush", "source": [0, 50, 0]}));
-    assert!(app.refusal(json!({"do": "drag", "rays": [[3, 0, 0, -1, 0, 0]]})).contains("source is on another object"));
+    assert!(app.refusal(json!({"do": "drag", "rays": [[3, 0, 0, -1, 0, 0]]})).contains("source is not on this object"));
 }
 
 #[test]

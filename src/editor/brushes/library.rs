@@ -34,7 +34,12 @@ impl Library {
 
     /// The user's own comes before a built-in one of the same name.
     pub fn find(&self, name: &str) -> Result<&Recipe> {
-        let found = self.plain.iter().rfind(|entry| checked::is_alike(&entry.name, name)).map(|entry| &entry.recipe);
+        let found = self
+            .plain
+            .iter()
+            .filter(|entry| checked::is_alike(&entry.name, name))
+            .max_by_key(|entry| entry.name == name)
+            .map(|entry| &entry.recipe);
         found.ok_or_else(|| {
             anyhow!(checked::unknown("material", name, self.plain.iter().map(|entry| entry.name.as_str())))
         })

@@ -111,6 +111,11 @@ fn in_full(project: &Project, bake: Arc<Bake>, subject: String, path: Option<Pat
             let layer = kept.keep(scene, rasters)?;
             exported.commit().map(|()| layer)
         })?;
+        if kept.is_of_nothing() {
+            exported
+                .warnings
+                .push("with nothing to bake `from`, the normals are flat, and their layer is left clear".into());
+        }
         let mut answer =
             keys(json!({ "layer": layer, "distance": checked::json_number(distance), "paths": exported.paths }));
         answer.extend(parts.outbox.warn(&exported.warnings));

@@ -72,7 +72,7 @@ impl DecalKeys {
         let size = Vec3::new(1.0, artwork.aspect(), 0.0) / artwork.aspect().max(1.0) * usual.scale.x;
         let depth = self.size.map_or(size.max(), |size| size.vector().max()) / 2.0;
         let rotation = if self.position.is_some() { Quat::identity() } else { usual.rotation };
-        self.placing(artwork, Transform { scale: size.xy().push(depth), rotation, ..usual }, to_world)
+        Decal::new(artwork, &self.placing(Transform { scale: size.xy().push(depth), rotation, ..usual })?, to_world)
     }
 
     /// New text keeps the height of its letters, unless it is given a size.
@@ -81,11 +81,13 @@ impl DecalKeys {
         if let Some(artwork) = artwork.as_ref().filter(|new| new.text().is_some() && decal.artwork.text().is_some()) {
             placed.scale.x *= decal.artwork.aspect() / artwork.aspect();
         }
-        self.placing(artwork.unwrap_or_else(|| decal.artwork.clone()), placed, to_world)
+        let moved = decal.moved(&self.placing(placed)?, to_world)?;
+        Ok(Decal { artwork: artwork.unwrap_or_else(|| decal.artwork.clone()), ..moved })
     }
 
-    fn placing(&self, artwork: Arc<Artwork>, before: Transform, to_world: &Affine) -> Result<Decal> {
-        let size = self.size.map_or(before.scale.xy(), Numbers::vector);
+    fn placing(&self, before: Transform) -> Result<Transform> {
+        // On a mirrored object its width is below zero.
+        let size = self.size.map_or(before.scale.xy(), |size| size.vector().zip_map(&before.scale.xy(), f32::copysign));
         let placed = Transform {
             position: self.position.map_or(before.position, Numbers::vector),
             rotation: self.rotation.unwrap_or(before.rotation),
@@ -93,7 +95,7 @@ impl DecalKeys {
         };
         let is_given_sound = self.size.is_none_or(|size| size.vector().min() >= 1e-6) && placed.scale.z >= 1e-6;
         ensure!(is_given_sound, "a decal's `size` and `depth` must be above 0");
-        Decal::new(artwork, &placed, to_world)
+        Ok(placed)
     }
 
     /// An image has its own colours, which the material's would multiply. Text is laid in what the brush holds.
@@ -121,7 +123,7 @@ pub fn describe(decal: &Decal, to_world: &Affine) -> Value {
     let mut described = json!({
         "position": checked::json_numbers(&position),
         "rotation": checked::json_numbers(&rotation.coords),
-        "size": checked::json_numbers(&scale.xy()),
+        "size": checked::json_numbers(&scale.xy().abs()),
         "depth": checked::json_number(scale.z),
     });
     match decal.artwork.image() {

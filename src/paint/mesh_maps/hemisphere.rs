@@ -17,13 +17,6 @@ pub fn scramble([x, y]: [u32; 2]) -> f32 {
     (52.982_918 * (0.067_110_56 * x as f32 + 0.005_837_15 * y as f32).fract()).fract()
 }
 
-impl Site {
-    /// Just off the surface, on the side that `face` points to. `size` is that of what is around it.
-    pub fn lifted(&self, face: Vec3, size: f32) -> Vec3 {
-        self.point + face * (size * 1e-4).max(self.point.amax() * 2e-6)
-    }
-}
-
 impl<'a> Hemisphere<'a> {
     /// `samples` is rounded up to whole packets.
     pub fn new(shell: &'a Shell, samples: u32, reach: f32) -> Self {
@@ -71,7 +64,7 @@ impl<'a> Hemisphere<'a> {
                 .flatten()
                 .zip(0..)
                 .filter(|&((triangle, _), lane)| self.shell.is_left_by(triangle, &probe.ray(lane)));
-            (exits.count() < PACKET * 3 / 4).then_some(())?;
+            (exits.count() < 2).then_some(())?;
         }
         let first = hits.each().filter(|hit| hit.is_none_or(|(_, distance)| distance > self.reach)).count();
         let rest: usize =

@@ -12,7 +12,7 @@ use super::{Shell, Site, Sitter};
 use crate::geometry::{Mat3, Mesh, PACKET, Packet, Ray, Sought, Vec3, face_normal, unit};
 use crate::paint::Piece;
 
-pub const NOWHERE_NEAR: &str = "they are nowhere near each other; put both in one place, or give a larger `distance`";
+pub const NOWHERE_NEAR: &str = "they are nowhere near each other; put both in one place";
 /// The furthest that is searched unasked, in the light mesh's radii.
 const MOST_SEARCHED: f32 = 0.3;
 
@@ -63,17 +63,21 @@ impl<'a> Projector<'a> {
                 let reach = self.distance / way.dot(&site.face).max(0.5);
                 packet.aim(lane, Ray::new(site.point + way * reach, -way), reach * 2.0);
             }
-            let hits = self.dense.tracer().trace(&packet, Sought::NearestFront);
-            let lanes = hits.each().zip(sites).enumerate();
-            found.extend(lanes.map(|(lane, (hit, site))| {
-                hit.and_then(|(triangle, way)| self.site_on(triangle, packet.ray(lane).at(way), site))
+            let trace = |sought: Sought| self.dense.tracer().trace(&packet, sought);
+            let fronts = trace(Sought::NearestFront);
+            // A ray that meets no front may have met a face that is flipped.
+            let backs = fronts.each().take(sites.len()).any(|hit| hit.is_none()).then(|| trace(Sought::Nearest));
+            let hits = fronts.each().zip(backs.as_ref().unwrap_or(&fronts).each()).map(|(front, back)| front.or(back));
+            found.extend(hits.zip(sites).enumerate().map(|(lane, (hit, site))| {
+                hit.and_then(|(triangle, way)| self.site_on(triangle, packet.ray(lane), way, site))
             }));
         }
         self.has_met_any.fetch_or(found.iter().any(Option::is_some), Ordering::Relaxed);
         found
     }
 
-    fn site_on(&self, triangle: u32, point: Vec3, from: &Site) -> Option<Site> {
+    fn site_on(&self, triangle: u32, ray: Ray, way: f32, from: &Site) -> Option<Site> {
+        let point = ray.at(way);
         let [a, b, c] = self.dense.mesh.corners(self.dense.mesh.triangles[triangle as usize]);
         let (across, (piece, triangle)) = ((b - a).cross(&(c - a)), self.dense.piece_of(triangle));
         let (face, Piece { mesh, placed }) = (unit(across)?, &self.dense.pieces[piece]);
@@ -88,7 +92,8 @@ impl<'a> Projector<'a> {
         let vertices = mesh.triangles[triangle as usize];
         let normals = vertices.map(|vertex| mesh.normals.get(vertex as usize).copied().unwrap_or_default());
         let normal = unit(self.to_normals[piece] * (Mat3::from_columns(&normals) * weights)).unwrap_or(face);
-        Some(Site { point, normal, face, piece, triangle, weights, ..*from })
+        let face = face * -face.dot(&ray.direction).signum();
+        Some(Site { point, normal: normal * normal.dot(&face).signum(), face, piece, triangle, weights, ..*from })
     }
 }
 

@@ -30,6 +30,13 @@ pub struct Site {
     pub pixel: [u32; 2],
 }
 
+impl Site {
+    /// Just off the surface, on the side that `face` points to. `size` is that of what is around it.
+    pub fn lifted(&self, face: Vec3, size: f32) -> Vec3 {
+        self.point + face * (size * 1e-4).max(self.point.amax() * 2e-6)
+    }
+}
+
 /// The model that maps are baked for.
 pub struct Sitter {
     texture_sets: Vec<Vec<Piece>>,
@@ -51,8 +58,12 @@ impl Sitter {
             .iter()
             .map(|&triangle| mesh.corners(triangle))
             .map(|[a, b, c]| (b - a).cross(&(c - a)).norm());
+        let sides = mesh.bounds().or_unit().half_size();
+        let middle_side = sides.sum() - sides.max() - sides.min();
         let texels: f32 = sizes.iter().map(|&[width, height]| width as f32 * height as f32).sum();
-        (self.shell.radius() * 0.04).max((areas.filter(|area| area.is_finite()).sum::<f32>() / texels).sqrt() * 2.5)
+        (self.shell.radius() * 0.04)
+            .min(middle_side * 0.3)
+            .max((areas.filter(|area| area.is_finite()).sum::<f32>() / texels).sqrt() * 2.5)
     }
 
     /// An image for each texture set. `shade` is given one tile's sites at a time. Where it gives no value, and between the

@@ -385,7 +385,7 @@ impl BrushTool {
         let bounds = bench.layout().bounds_of_members(bench.scene(), id);
         ensure!(
             source.is_none_or(|source| bounds.grown(bounds.radius() * 0.1).contains(source)),
-            "the clone's source is on another object"
+            "the clone's source is not on this object"
         );
         let field = || Field::new(bench.simulation.world().field().producers().to_vec(), &bench.scene().force_types);
         let gravity =

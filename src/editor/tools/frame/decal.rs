@@ -8,7 +8,7 @@ use crate::editor::tools::grabbed::Grabbed;
 use crate::editor::tools::{Claim, Hint, Mode, Remark, Tool, Workbench};
 use crate::geometry::{Transform, Vec3, looking, signed_angle, tangent, turn_about};
 use crate::input::Pointer;
-use crate::paint::{BrushKind, Decal, LayerId};
+use crate::paint::{BrushKind, LayerId};
 use crate::render::DrawList;
 use crate::scene::{EditKind, ObjectId, Picked, links};
 
@@ -62,7 +62,7 @@ impl InHand {
         bench.project.document.begin();
         let moved = links::edit_paint(&mut bench.project.document.scene, self.owner, |stack| {
             if let Some(decal) = &mut stack.layers.get_mut(self.layer)?.decal {
-                *decal = Decal::new(decal.artwork.clone(), placed, &to_world)?;
+                *decal = decal.moved(placed, &to_world)?;
             }
             Ok(())
         });
