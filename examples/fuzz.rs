@@ -1,6 +1,6 @@
 //! The fuzz targets, which `scripts/fuzz` builds and runs. `FUZZ_TARGET` chooses one.
 //!
-//! Whatever is read without an error is also walked in, saved and opened again, because that is what comes next.
+//! Whatever is read without an error is also posed, exported, walked in, saved and opened again, because that is what comes next.
 
 #![no_main]
 
@@ -21,6 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match TARGET.as_str() {
         "scene" => use_file(&written("input.toml", bytes)),
         "gltf" => use_file(&written("input.gltf", bytes)),
+        kind @ ("fbx" | "stl" | "ply") => use_file(&written(&format!("input.{kind}"), bytes)),
         "obj" => {
             let (model, materials) = bytes.split_at(bytes.iter().position(|byte| *byte == 0).unwrap_or(bytes.len()));
             written("input.mtl", materials.get(1..).unwrap_or_default());
@@ -61,6 +62,8 @@ fn open(path: &Path) -> Option<Session> {
 
 fn use_file(path: &Path) {
     let Some(mut session) = open(path) else { return };
+    session.step(r#"{"do": "animate", "object": "input", "time": 0.3, "play": true}"#);
+    session.step(r#"{"do": "export", "path": "exported.glb"}"#);
     for step in [r#"{"do": "mode", "mode": "walk"}"#, r#"{"do": "wait", "seconds": 0.03}"#, r#"{"do": "report"}"#] {
         session.step(step);
     }

@@ -8,6 +8,7 @@ override is_wire: bool;
 const GRAVITY_GLOW = vec3f(0.08, 0.62, 0.85);
 
 struct Vertex {
+    @builtin(vertex_index) index: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) first_uvs: vec4f,
@@ -27,6 +28,7 @@ struct Instance {
     @location(9) factors: vec4f,
     // Metres in one unit of height.
     @location(11) relief: f32,
+    @location(12) pose: vec2u,
 }
 
 @vertex
@@ -39,9 +41,13 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
     let z = instance.row_z.xyz;
     let volume = dot(x, cross(y, z));
     let handedness = select(1.0, -1.0, volume < 0.0);
-    let normal = vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
-    let along = vertex.tangent.xyz * mat3x3f(x, y, z);
-    out.position = vec4f(vertex.position, 1.0) * mat3x4f(instance.row_x, instance.row_y, instance.row_z);
+    var own = mat3x3f(vertex.position, vertex.normal, vertex.tangent.xyz);
+    if is_posed {
+        own = posed(vertex.index, instance.pose);
+    }
+    let normal = own[1] * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let along = own[2] * mat3x3f(x, y, z);
+    out.position = vec4f(own[0], 1.0) * mat3x4f(instance.row_x, instance.row_y, instance.row_z);
     out.normal = normal * handedness / max(length(normal), 1e-30);
     out.tangent = vec4f(along / max(length(along), 1e-30), vertex.tangent.w * handedness);
     out.to_eye = view.eye.xyz - out.position * view.eye.w;

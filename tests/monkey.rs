@@ -151,7 +151,14 @@ impl Monkey {
             42 if share < 0.5 => {
                 json!({"do": "bake", "map": self.pick(&["occlusion", "normal", "curvature", "id"]), "from": on.then_some(object), "resolution": 32, "samples": 16})
             }
-            42 => json!({"do": "clear_limit"}),
+            42 if share < 0.6 => json!({"do": "clear_limit"}),
+            42 if share < 0.7 => {
+                json!({"do": "import", "path": concat!(env!("CARGO_MANIFEST_DIR"), "/tests/seeds/rigged.gltf")})
+            }
+            42 if share < 0.75 => json!({"do": "units", "object": object, "unit": self.pick(&["m", "cm"]), "up": "z"}),
+            42 => {
+                json!({"do": "animate", "clip": self.pick(&[Some("Lift"), Some("Swell"), None]), "time": share, "play": on})
+            }
             43 => {
                 json!({"do": "brush", "tool": self.pick(&["smudge", "blur", "clone", "limit", "brush"]), "source": on.then_some(point), "drip": share})
             }

@@ -215,3 +215,36 @@ pub fn shooting() -> Result<Value> {
     }
     Ok(minutes.into())
 }
+
+/// Fifty rigged characters, each in another clip: at rest, and then playing. The frames are drawn, but into few pixels.
+pub fn playing_clips() -> Result<Value> {
+    let gpu = Gpu::open(Gpu::new_instance(), None)?;
+    let (texture, mut report) = (gpu.picture("mages", [64, 36], 1, PICTURE_FORMAT)?, json!({}));
+    for is_playing in [false, true] {
+        let mut session = open(&[shared("models/gltf/KayKitMage/Mage.glb")])?;
+        let clips = step(&mut session, json!({"do": "animate", "object": "Mage"}))?["clips"].clone();
+        for index in 0..50 {
+            let copy = || json!({"do": "duplicate", "object": "Mage", "linked": true});
+            let name = if index == 49 { "Mage".into() } else { step(&mut session, copy())?["name"].clone() };
+            step(&mut session, json!({"do": "set", "object": name, "position": [index % 10 * 3, 0, index / 10 * 3]}))?;
+            if is_playing {
+                step(&mut session, json!({"do": "animate", "object": name, "clip": clips[index], "play": true}))?;
+            }
+        }
+        step(&mut session, json!({"do": "select"}))?;
+        step(&mut session, json!({"do": "frame"}))?;
+        let (mut desk, mut renderer) = (Desk::of(session)?, Renderer::new(&gpu, PICTURE_FORMAT));
+        renderer.set_quality(Quality::Low);
+        for frame in 0..200 {
+            desk.frame_with(Input::default(), |editor| {
+                let target =
+                    RenderTarget { texture: &texture, views: &[editor.view()], pixels_per_point: 1.0, billboards: &[] };
+                renderer.draw(&editor.draw_list(), &target);
+            })?;
+            gpu.finish()?;
+            desk.times.retain(|_| frame >= 20);
+        }
+        report[if is_playing { "playing" } else { "at_rest" }] = desk.report();
+    }
+    Ok(report)
+}

@@ -29,11 +29,12 @@ fn main() -> Result<()> {
         ["frames"] => frames::walking_and_painting()?,
         ["drag"] => frames::dragging()?,
         ["trigger"] => frames::shooting()?,
+        ["mages"] => frames::playing_clips()?,
         ["render"] => render::eyes()?,
         ["scaling"] => scaling::all()?,
         ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
         _ => bail!(
-            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, closest, unwrap, frames, drag, trigger, render or scaling"
+            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, closest, unwrap, frames, drag, trigger, mages, render or scaling"
         ),
     };
     println!("{report}");

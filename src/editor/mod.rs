@@ -20,8 +20,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use bindings::Bindings;
 use commands::{
-    BrushCommand, Busy, FileCommand, Outbox, Outcome, Parts, Queue, Readiness, StaleMasks, Tasks, ToolCommand, remarks,
-    workspace,
+    BrushCommand, Busy, FileCommand, ModelCommand, Outbox, Outcome, Parts, Queue, Readiness, StaleMasks, Tasks,
+    ToolCommand, remarks, workspace,
 };
 pub use commands::{Command, Notice, Origin, Request, Severity};
 pub use frame_times::FrameTimes;
@@ -108,6 +108,7 @@ impl Editor {
         self.bench.frame_options = FrameOptions { movers: true, slide: true, ..self.bench.frame_options };
         self.send(FileCommand::Resume {}, Origin::Person(None));
         self.bench.project.recovery.look_for_offer();
+        self.outbox.notices.extend(remarks::on_opening(&self.bench.project));
     }
 
     /// One frame. With `input.seconds` at 0 no time passes, and paint takes as long as it needs.
@@ -126,6 +127,10 @@ impl Editor {
         }
         let Workbench { project, simulation, .. } = &mut self.bench;
         simulation.run(project.scene(), input.seconds, intent, self.tools.hold_objects());
+        // A stroke is laid on the pose in which it began.
+        if !self.tools.get::<BrushTool>().is_in_gesture() {
+            simulation.play_clips(input.seconds);
+        }
         self.bench.refresh();
         self.follow_walker(input.seconds);
 
@@ -260,6 +265,21 @@ impl Editor {
             deadline: (seconds > 0.0).then(|| Instant::now() + length),
             may_begin: !has_commands && !self.bench.project.is_reserved(),
         }
+    }
+
+    /// Reloads the models whose files have changed. Returns whether there were any. Unless it `must`, it looks at them only
+    /// when that is due.
+    pub fn follow_files(&mut self, now: Instant, must: bool) -> bool {
+        // An export may be writing one of them.
+        if self.has_commands() {
+            return false;
+        }
+        let project = &mut self.bench.project;
+        let changed = project.live_link.look(&project.document.scene, now, must);
+        for path in &changed {
+            self.send(ModelCommand::Reload { object: None, changed: Some(path.clone()) }, Origin::Person(None));
+        }
+        !changed.is_empty()
     }
 
     /// Keeps the recovery copy up to date. Returns when it next needs to be called, if the scene stays as it is.

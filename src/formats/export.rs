@@ -1,4 +1,4 @@
-//! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, an engine's set of textures, or a GLB.
+//! Writing the paint out: a PNG, an OpenRaster file, a folder of PNGs, an engine's set of textures, or a model.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -11,7 +11,7 @@ use super::baker::{Baker, PACKED_ROLES};
 use super::engines::{ExportPreset, Texture};
 use super::exported::Exported;
 use super::ora::write_ora;
-use super::{extension_of, files, paths, project};
+use super::{extension_of, files, gltf, obj, paths, project};
 use crate::checked::Names;
 use crate::jobs::Progress;
 use crate::paint::{Channel, MAX_RESOLUTION, Role};
@@ -48,6 +48,15 @@ impl Export {
         let (path, scene) = (&self.path, &*self.chosen(scene));
         match self.extension().as_str() {
             "glb" => exported.put_glb(path, scene, progress)?,
+            "vrm" => {
+                ensure!(
+                    gltf::is_avatar(scene),
+                    "{}: only a model that was opened from a VRM can leave as one",
+                    path.display()
+                );
+                exported.put_glb(path, scene, progress)?;
+            }
+            "obj" => obj::put_obj(&mut exported, path, scene, progress)?,
             super::PROJECT => {
                 project::write(scene, None, path, progress)?;
                 exported.paths.push(path.clone());
@@ -60,7 +69,10 @@ impl Export {
                 }
                 self.glb_in_folder(scene).map(|path| exported.put_glb(&path, scene, progress)).transpose()?;
             }
-            other => bail!("{}: cannot export .{other}; use .png, .ora, .glb, .planetoid or a folder", path.display()),
+            other => bail!(
+                "{}: cannot export .{other}; use .png, .ora, .glb, .vrm, .obj, .planetoid or a folder",
+                path.display()
+            ),
         }
         exported.commit().map(|()| exported)
     }

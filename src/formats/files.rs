@@ -6,11 +6,11 @@ use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::limits;
+use crate::scene::FileStamp;
 
-pub const FBX: &str =
-    "it is an FBX file, which Planetoid cannot read; convert it to glTF, as Blender's File > Export does";
 pub const BLEND: &str = "it is a Blender file, which Planetoid cannot read; in Blender, use File > Export > glTF 2.0";
 pub const NO_FILE: &str = "it is a device or a pipe, not a file";
 
@@ -54,7 +54,7 @@ pub fn read(path: &Path) -> Result<Cow<'static, [u8]>> {
     read_within(path, &limits::FILE_BYTES)
 }
 
-fn read_within(path: &Path, limit: &limits::Limit) -> Result<Cow<'static, [u8]>> {
+pub fn read_within(path: &Path, limit: &limits::Limit) -> Result<Cow<'static, [u8]>> {
     if let Ok(inner) = path.strip_prefix(BUILT_IN) {
         let found = EMBEDDED.iter().find(|(name, _)| Path::new(name) == inner);
         return found.map(|(_, bytes)| Cow::Borrowed(*bytes)).context("there is no such built-in file");
@@ -82,13 +82,11 @@ pub fn open(path: &Path, limit: &limits::Limit) -> Result<(File, u64)> {
 
 /// Files that people often have in the place of a model, whatever their names.
 fn refuse_impostor(bytes: &[u8]) -> Result<()> {
-    let known: [(&[u8], &str); 4] = [
+    let known: [(&[u8], &str); 2] = [
         (
             b"version https://git-lfs",
             "it is a Git LFS pointer, not the file itself; run `git lfs pull`, or download the file",
         ),
-        (b"Kaydara FBX", FBX),
-        (b"; FBX", FBX),
         (b"BLENDER", BLEND),
     ];
     known.into_iter().find(|(start, _)| bytes.starts_with(start)).map_or(Ok(()), |(_, advice)| Err(anyhow!(advice)))
@@ -106,6 +104,23 @@ pub fn read_long_text(path: &Path) -> Result<String> {
 
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read_within(path, &limits::TEXT_BYTES)?).0.into_owned())
+}
+
+/// Text whose names are to match those of another file. Bytes that are not UTF-8 are of some code page that the file does
+/// not name, so each becomes a letter of its own: names that differ stay different, and equal ones stay equal.
+pub fn names_text(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, _, has_other_bytes) = encoding_rs::UTF_8.decode(bytes);
+    if !has_other_bytes {
+        return text;
+    }
+    let chunks = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).utf8_chunks();
+    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from))).collect()
+}
+
+/// `None` if it is not there.
+pub fn stamp_of(path: &Path) -> Option<FileStamp> {
+    let described = path.metadata().ok()?;
+    Some((described.len(), described.modified().ok()?))
 }
 
 /// An error names its line.
@@ -133,22 +148,29 @@ pub fn beside(holder: &Path, name: &str) -> PathBuf {
     beside_target.unwrap_or_else(|| holder.with_file_name(name))
 }
 
-/// Where a file is that a model names. Its letter case may differ, and its folder may be one of another machine.
+/// Where a file is that a model names. Its letter case and the composing of its accents may differ, and its folder may be
+/// one of another machine.
 pub fn find_beside(holder: &Path, name: &str) -> Result<PathBuf> {
     let name = name.replace('\\', "/");
     let name = name.strip_prefix("file://").unwrap_or(&name);
     ensure!(!name.contains("://"), "it is on a network, and Planetoid fetches nothing; put a copy beside the model");
     let folder = Path::new(".").join(holder).with_file_name("");
     let step = |folder: PathBuf, part: &str| {
+        let plain = |name: &str| name.to_lowercase().nfc().collect::<String>();
         let is_alike =
-            |entry: &std::fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase() == part.to_lowercase();
+            |entry: &std::fs::DirEntry| plain(&names_text(entry.file_name().as_encoded_bytes())) == plain(part);
         Some(folder.join(part))
             .filter(|path| path.exists())
             .or_else(|| Some(folder.read_dir().ok()?.flatten().find(is_alike)?.path()))
     };
     // On Windows, two slashes begin the name of another machine.
     let stated = || name.split('/').try_fold(if name.starts_with('/') { "/".into() } else { folder.clone() }, step);
-    let found =
-        (!name.starts_with("//")).then(stated).flatten().or_else(|| step(folder.clone(), name.rsplit('/').next()?));
-    found.context("no such file or directory")
+    let on_drive = || Some(PathBuf::from(name)).filter(|path| path.is_absolute() && path.is_file());
+    let found = (!name.starts_with("//")).then(|| on_drive().or_else(stated)).flatten();
+    // Kits keep their images in a folder of this name, wherever their models say that they were.
+    let by_name = |folder: PathBuf| step(folder, name.rsplit('/').next()?);
+    found
+        .or_else(|| by_name(folder.clone()))
+        .or_else(|| by_name(step(folder.clone(), "textures")?))
+        .context("no such file or directory")
 }

@@ -7,8 +7,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use image::codecs::bmp::BmpDecoder;
 use image::codecs::jpeg::JpegDecoder;
 use image::codecs::png::PngDecoder;
+use image::codecs::tga::TgaDecoder;
+use image::codecs::tiff::TiffDecoder;
 use image::codecs::webp::WebPDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, RgbaImage};
 use rayon::prelude::*;
@@ -29,16 +32,32 @@ enum Format {
     Jpeg,
     WebP,
     Ktx2,
+    Bmp,
+    Tiff,
+    Tga,
+}
+
+/// A TGA has no signature, so it is known by the few values that its header can have.
+fn is_tga(bytes: &[u8]) -> bool {
+    matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]) && matches!(bytes.get(16), Some(8 | 15 | 16 | 24 | 32))
+}
+
+fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+    let by_signature = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    by_signature.or(is_tga(bytes).then_some(ImageFormat::Tga))
 }
 
 impl Format {
     fn of(bytes: &[u8]) -> Result<Self> {
-        Ok(match image::guess_format(bytes) {
-            Ok(ImageFormat::Png) => Self::Png,
-            Ok(ImageFormat::Jpeg) => Self::Jpeg,
-            Ok(ImageFormat::WebP) => Self::WebP,
+        Ok(match format_of(bytes) {
+            Some(ImageFormat::Png) => Self::Png,
+            Some(ImageFormat::Jpeg) => Self::Jpeg,
+            Some(ImageFormat::WebP) => Self::WebP,
+            Some(ImageFormat::Bmp) => Self::Bmp,
+            Some(ImageFormat::Tiff) => Self::Tiff,
+            Some(ImageFormat::Tga) => Self::Tga,
             _ if bytes.starts_with(b"\xabKTX 20\xbb") => Self::Ktx2,
-            _ => bail!("it is not a PNG, JPEG, WebP or KTX2 image"),
+            _ => bail!("it is not a PNG, JPEG, WebP, TGA, BMP, TIFF or KTX2 image"),
         })
     }
 }
@@ -55,6 +74,9 @@ impl<'a> Decoder<'a> {
             Format::Png => Self::Plain(Box::new(PngDecoder::new(Cursor::new(bytes))?)),
             Format::Jpeg => Self::Plain(Box::new(JpegDecoder::new(Cursor::new(bytes))?)),
             Format::WebP => Self::Plain(Box::new(WebPDecoder::new(Cursor::new(bytes))?)),
+            Format::Bmp => Self::Plain(Box::new(BmpDecoder::new(Cursor::new(bytes))?)),
+            Format::Tiff => Self::Plain(Box::new(TiffDecoder::new(Cursor::new(bytes))?)),
+            Format::Tga => Self::Plain(Box::new(TgaDecoder::new(Cursor::new(bytes))?)),
             Format::Ktx2 => Self::Basis(Box::new(basisu::Transcoder::new(bytes).map_err(damaged)?)),
         })
     }
@@ -98,6 +120,7 @@ impl<'a> Encoded<'a> {
     fn within_limit(bytes: &'a [u8]) -> Result<Self> {
         let encoded = Self::new(bytes)?;
         limits::IMAGE_SIDE.check(encoded.size.0.max(encoded.size.1))?;
+        ensure!(encoded.pixel_count() > 0, "it has no pixels");
         Ok(encoded)
     }
 
@@ -171,9 +194,9 @@ pub fn read_image(path: &Path) -> Result<RgbaImage> {
 
 /// With all of its bits. Its size is checked before any memory is taken for its pixels.
 fn decode_deep(file: &[u8]) -> Result<DynamicImage> {
-    let mut reader = image::ImageReader::new(Cursor::new(file)).with_guessed_format()?;
+    let format = format_of(file).context("it is not a PNG, JPEG, WebP, TGA, BMP, TIFF or EXR image")?;
+    let mut reader = image::ImageReader::with_format(Cursor::new(file), format);
     reader.no_limits();
-    ensure!(reader.format().is_some_and(|format| format.reading_enabled()), "it is not a PNG, JPEG, WebP or EXR image");
     let decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     limits::IMAGE_SIDE.check(width.max(height))?;
@@ -216,7 +239,7 @@ pub fn encode_pattern(pattern: &Pattern) -> Result<(Cow<'_, [u8]>, &'static str)
             Cow::Owned(bytes.into_inner())
         }
     };
-    let extension = image::guess_format(&bytes)?.extensions_str()[0];
+    let extension = format_of(&bytes).context("it is no image")?.extensions_str()[0];
     Ok((bytes, extension))
 }
 

@@ -11,7 +11,7 @@ use super::{extension_of, files, images};
 use crate::paint::{ChannelValue, ImageSource, PaintMaterial, Pattern, Recipe, Role, Tiling};
 
 /// In the order in which they are preferred.
-pub const PATTERNS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "exr"];
+pub const PATTERNS: [&str; 9] = ["png", "tif", "tiff", "tga", "bmp", "jpg", "jpeg", "webp", "exr"];
 
 /// Reads its images, and makes those of the library.
 pub fn read_material(Recipe(material): &Recipe) -> Result<PaintMaterial> {
@@ -126,14 +126,13 @@ fn worded_images(folder: &Path) -> Result<Vec<(PathBuf, Vec<String>)>> {
 
 /// Names the images of a folder that a material has not taken, but for copies in another format.
 pub fn unused_maps(folder: &Path, Recipe(material): &Recipe) -> Option<String> {
-    const IMAGES: [&str; 9] = ["png", "jpg", "jpeg", "webp", "exr", "tif", "tiff", "tga", "bmp"];
     let used = Vec::from_iter(material.images().filter_map(|source| match source {
         ImageSource::File(path) => path.file_stem(),
         ImageSource::Pattern(_) => None,
     }));
     let paths = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
     let is_unused = |path: &PathBuf| {
-        IMAGES.contains(&&*extension_of(path)) && path.file_stem().is_some_and(|stem| !used.contains(&stem))
+        PATTERNS.contains(&&*extension_of(path)) && path.file_stem().is_some_and(|stem| !used.contains(&stem))
     };
     let mut names =
         Vec::from_iter(paths.filter(is_unused).filter_map(|path| Some(path.file_name()?.display().to_string())));
@@ -162,7 +161,7 @@ fn recipe_of(folder: &Path, size: f32) -> Result<Recipe> {
             }
         }
     }
-    ensure!(!chosen.is_empty(), "it has no PNG, JPEG, WebP or EXR with a name such as *_Color, *_rough or *_NormalGL");
+    ensure!(!chosen.is_empty(), "it has no image with a name such as *_Color, *_rough or *_NormalGL");
     let value = |(Meaning { role, component, is_inverted, .. }, path, _): (Meaning, &PathBuf, _)| {
         (
             role,

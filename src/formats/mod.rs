@@ -1,23 +1,29 @@
-//! Files in and out: glTF, OBJ, the scene file, the project, PNG and OpenRaster.
+//! Files in and out: glTF, FBX, OBJ, STL, PLY, the scene file, the project, PNG and OpenRaster.
 
 mod baker;
 mod engines;
 mod export;
 mod exported;
+mod far;
+mod fbx;
 mod files;
 mod gltf;
 mod images;
+mod loose_maps;
 mod maps;
 mod material_keys;
 mod obj;
 mod ora;
 mod paths;
+mod ply;
+mod polygons;
 mod project;
 mod replace;
 mod scene_file;
 mod scene_text;
 mod sky;
 mod stage;
+mod stl;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,7 +32,7 @@ use anyhow::{Context, Result, bail};
 pub use engines::{Engine, ExportPreset};
 pub use export::{Export, file_stem_for, stage_maps};
 pub use exported::Exported;
-pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml};
+pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml, stamp_of};
 pub use images::{encode_pattern, read_artwork, read_deep_image, read_image, write_png};
 pub use maps::{PATTERNS, read_material, recipe_of_folder, unused_maps};
 #[cfg(feature = "internals")]
@@ -36,14 +42,14 @@ pub use replace::write;
 pub use sky::{is_sky, read_sky};
 use stage::Stage;
 
-pub use self::gltf::write_glb;
+pub use self::gltf::{is_avatar, write_glb};
 use crate::forces::Force;
 use crate::jobs::Progress;
-use crate::scene::{Lighting, Model, Properties, Scene, Source, StandIn, exposure};
+use crate::scene::{Lighting, Model, Properties, Scene, StandIn, exposure};
 use crate::sky::{BuiltIn, Sky};
 
 /// The extensions of the files that can be opened.
-pub const OPENABLE: [&str; 5] = ["glb", "gltf", "obj", "toml", PROJECT];
+pub const OPENABLE: [&str; 9] = ["glb", "gltf", "vrm", "fbx", "obj", "stl", "ply", "toml", PROJECT];
 pub const PROJECT: &str = "planetoid";
 const MOST_WARNINGS: usize = 100;
 const WOULD_NOT_OPEN: &str = "it would not open again";
@@ -102,6 +108,8 @@ fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
             if !model.physics.has_gravity {
                 properties.forces.push(Force::plain_gravity());
             }
+            let on_map = model.belongings.map_origin.and_then(|origin| opened.scene.place_on_map(origin));
+            properties.set_transform(on_map.unwrap_or_default());
             opened.scene.add(properties, Some(model));
             opened.scene.refit_shapes();
         }
@@ -148,35 +156,39 @@ pub fn read_stand_in(path: &Path) -> Result<StandIn> {
     Ok(read_model(path, &mut Vec::new(), Stage::whole(&Progress::default()))?.stand_in())
 }
 
-/// A model's look as its file has it now.
-pub fn read_again(
-    Source { path, part, .. }: &Source,
-    warnings: &mut Vec<String>,
-    progress: &Progress,
-) -> Result<Model> {
+/// A model as its file has it now.
+pub fn read_again(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<Arc<Model>> {
     // The rest of the bar is for carrying the paint across.
-    read_model(path, warnings, Stage::whole(progress).part(0.0..0.5))?
-        .part(part.unwrap_or(0))
-        .with_context(|| format!("{}: it no longer has this part", path.display()))
+    read_model(path, warnings, Stage::whole(progress).part(0.0..0.5))
+}
+
+/// Whether its format says what a unit is, and which way is up.
+pub fn has_units(path: &Path) -> bool {
+    !matches!(extension_of(path).as_str(), "obj" | "stl" | "ply")
 }
 
 fn read_model(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Arc<Model>> {
-    let mut own = Vec::new();
+    let (mut own, stamp) = (Vec::new(), stamp_of(path));
     let mut read = || match extension_of(path).as_str() {
-        "glb" | "gltf" => gltf::read(path, &mut own, stage),
+        "glb" | "gltf" | "vrm" => gltf::read(path, &mut own, stage),
+        "fbx" => fbx::read(path, &mut own, stage),
         "obj" => obj::read(path, &mut own, stage),
-        "fbx" => bail!(files::FBX),
+        "stl" => stl::read(path, stage),
+        "ply" => ply::read(path, &mut own, stage),
         "blend" => bail!(files::BLEND),
-        _ => bail!("this kind of file cannot be opened; use .glb, .gltf, .obj, a .toml scene or a .planetoid project"),
+        _ => bail!("this kind of file cannot be opened; use one of .{}", OPENABLE.join(", .")),
     };
     let model = read().with_context(|| path.display().to_string())?;
+    own.extend(
+        model.belongings.map_origin.map(|origin| format!("it is in map coordinates, so {origin:?} is made its origin")),
+    );
     for warning in own.into_iter().map(|warning| format!("{}: {warning}", path.display())) {
         if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }
     let source = if files::is_built_in(path) { path.to_owned() } else { std::path::absolute(path)? };
-    Ok(Arc::new(model.read_from(source)))
+    Ok(Arc::new(model.read_from(source, stamp)))
 }
 
 #[cfg(test)]

@@ -57,7 +57,9 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
     }
     for owner in scene.owners() {
         // The model's file may have lost it since, and the scene must still open.
-        if let Some(Err(error)) = owner.properties.variant.as_ref().map(|name| owner.check_variant(name)) {
+        let variant = owner.properties.variant.as_ref().and_then(|name| owner.check_variant(name).err());
+        let clip = owner.properties.animation.as_ref().and_then(|playback| owner.find_clip(&playback.clip).err());
+        for error in variant.into_iter().chain(clip) {
             warnings.push(format!("{}: object \"{}\": {error}", path.display(), owner.name()));
         }
     }
@@ -192,6 +194,13 @@ impl<'a> Reader<'a> {
                     found.ok_or_else(|| self.error(part.span(), &subject, "its `model` has no such `part`"))?,
                 ));
             }
+            // A position may undo a model's map coordinates, which reading the model has done already.
+            let origin = model.as_ref().and_then(|model| {
+                model.belongings.map_origin.filter(|_| model.source.as_ref().is_some_and(|own| own.is_intact))
+            });
+            let undone = origin.map(|origin| properties.transform().point(origin.map(|part| part as f32).into()));
+            properties.position =
+                undone.filter(|own| own.norm() * 10.0 < properties.position.norm()).unwrap_or(properties.position);
             if model.is_some() && properties.shape.is_some() {
                 return Err(self.error(span, &subject, "an object takes `shape` or `model`, not both"));
             }

@@ -60,6 +60,16 @@ impl Bounds {
         self.overlaps(&Self { min: point, max: point })
     }
 
+    /// Whether a ray enters it within `reach`.
+    pub fn meets(&self, ray: &super::Ray, reach: f32) -> bool {
+        let (mut enters, mut leaves) = (0.0_f32, reach);
+        for axis in 0..3 {
+            let [low, high] = [self.min, self.max].map(|side| (side[axis] - ray.origin[axis]) / ray.direction[axis]);
+            (enters, leaves) = (enters.max(low.min(high)), leaves.min(low.max(high)));
+        }
+        enters <= leaves
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }

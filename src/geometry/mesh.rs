@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Affine, Bounds, Surface, Vec2, Vec3};
+use super::{Affine, Binding, Bounds, Posing, Surface, Vec2, Vec3};
 
 /// How many of a model's own UV sets are kept.
 pub const UV_SETS: usize = 3;
@@ -30,14 +30,24 @@ pub struct Mesh {
     /// A wire has one of these two in place of triangles.
     pub lines: Vec<[u32; 2]>,
     pub points: Vec<u32>,
+    /// If joints or morph targets move it.
+    pub binding: Option<Box<Binding>>,
     pub(super) bounds: OnceLock<Bounds>,
     pub(super) surface: OnceLock<Option<Surface>>,
     pub(super) wireframe: OnceLock<Arc<Mesh>>,
 }
 
+pub(super) fn picked<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
+    sources.iter().filter_map(|&source| values.get(source as usize).copied()).collect()
+}
+
 impl Mesh {
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
         Self { positions, triangles, ..Self::default() }
+    }
+
+    pub fn of_points(positions: Vec<Vec3>) -> Self {
+        Self { points: (0..positions.len() as u32).collect(), ..Self::new(positions, Vec::new()) }
     }
 
     /// The positions and triangles of several placed meshes as one, in order, with mirrored ones facing outwards.
@@ -78,7 +88,7 @@ impl Mesh {
     pub fn wireframe(&self) -> &Arc<Self> {
         self.wireframe.get_or_init(|| {
             let lines = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-            Arc::new(Self { lines, ..Self::new(self.positions.clone(), Vec::new()) })
+            Arc::new(Self { lines, binding: self.binding.clone(), ..Self::new(self.positions.clone(), Vec::new()) })
         })
     }
 
@@ -88,21 +98,38 @@ impl Mesh {
 
     pub fn byte_size(&self) -> usize {
         let uvs: usize = self.uvs.iter().chain([&self.paint_uvs]).map(|set| size_of_val(set.as_slice())).sum();
-        uvs + 24 * self.positions.len() + 16 * (self.colors.len() + self.tangents.len()) + size_of_val(self.indices().1)
+        let others = 24 * self.positions.len() + 16 * (self.colors.len() + self.tangents.len());
+        uvs + others + size_of_val(self.indices().1) + self.binding.as_deref().map_or(0, Binding::byte_size)
+    }
+
+    /// Its binding, if this moves it.
+    pub fn bound_to(&self, posing: &Posing) -> Option<&Binding> {
+        self.binding.as_deref().filter(|binding| binding.suits(posing))
+    }
+
+    /// Its triangles, fixed in a pose. `None` if that does not move it.
+    pub fn posed(&self, posing: &Posing) -> Option<Self> {
+        let vertices = self.bound_to(posing)?.posed(posing);
+        let Self { uvs, paint_uvs, colors, triangles, .. } = self;
+        let (uvs, paint_uvs, colors, triangles) = (uvs.clone(), paint_uvs.clone(), colors.clone(), triangles.clone());
+        Some(Self { uvs, paint_uvs, colors, triangles, ..vertices })
+    }
+
+    /// In a pose, or without one at rest.
+    pub fn bounds_in(&self, posing: Option<&Posing>) -> Bounds {
+        posing.and_then(|posing| Some(self.bound_to(posing)?.bounds(posing))).unwrap_or_else(|| self.bounds())
     }
 
     /// A mesh whose vertex `i` is a copy of this one's vertex `sources[i]`.
     pub fn reindexed(&self, sources: &[u32], triangles: Vec<[u32; 3]>) -> Self {
-        fn pick<T: Copy>(values: &[T], sources: &[u32]) -> Vec<T> {
-            sources.iter().filter_map(|&source| values.get(source as usize).copied()).collect()
-        }
         Self {
-            normals: pick(&self.normals, sources),
-            tangents: pick(&self.tangents, sources),
-            uvs: self.uvs.each_ref().map(|set| pick(set, sources)),
-            paint_uvs: pick(&self.paint_uvs, sources),
-            colors: pick(&self.colors, sources),
-            ..Self::new(pick(&self.positions, sources), triangles)
+            normals: picked(&self.normals, sources),
+            tangents: picked(&self.tangents, sources),
+            uvs: self.uvs.each_ref().map(|set| picked(set, sources)),
+            paint_uvs: picked(&self.paint_uvs, sources),
+            colors: picked(&self.colors, sources),
+            binding: self.binding.as_ref().map(|binding| Box::new(binding.reindexed(sources))),
+            ..Self::new(picked(&self.positions, sources), triangles)
         }
     }
 

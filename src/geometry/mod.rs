@@ -1,7 +1,9 @@
 //! Meshes, shapes, rays, closest points, UV analysis and unwrapping.
 
 mod adjacency;
+mod binding;
 mod bounds;
+mod fit;
 mod math;
 mod mesh;
 pub mod outline;
@@ -17,7 +19,9 @@ pub mod uv;
 pub mod volume;
 
 pub use adjacency::{Adjacency, Fold};
+pub use binding::{Binding, Influence, MorphTarget, Posing, Weighing, at_rest};
 pub use bounds::Bounds;
+pub use fit::fit;
 pub use math::*;
 pub use mesh::{Mesh, Topology, UV_SETS};
 pub use outline::circle;

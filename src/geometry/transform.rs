@@ -2,7 +2,9 @@
 
 use std::ops::Mul;
 
-use super::{Mat3, Mat4, Quat, Ray, Vec3};
+use nalgebra::Rotation3;
+
+use super::{Mat3, Mat4, Quat, Ray, Vec3, flatten, is_finite, unit};
 
 /// A position and a rotation. An unrotated pose looks along -Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -115,12 +117,14 @@ impl Transform {
     }
 
     pub fn affine(&self) -> Affine {
-        Placement::default().child(self).affine()
+        let turn = self.rotation.to_rotation_matrix().into_inner();
+        Affine { linear: turn * Mat3::from_diagonal(&self.scale), translation: self.position }
     }
 }
 
 /// Any linear map and a translation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Affine {
     pub linear: Mat3,
     pub translation: Vec3,
@@ -156,6 +160,27 @@ impl Affine {
         });
         let rotation = Quat::try_new(*Quat::from_basis_unchecked(&basis), 1e-9).unwrap_or_default();
         Transform { position: self.translation, rotation, scale }
+    }
+
+    /// As a transform, and the [shear](Placement::sheared_child) that that leaves over. `None` if it is flat.
+    pub fn with_shear(&self) -> Option<(Transform, Vec3)> {
+        let [x, y, z] = [0, 1, 2].map(|axis| self.linear.column(axis).into_owned());
+        let right = unit(if self.mirrors() { -x } else { x })?;
+        let up = unit(flatten(y, right))?;
+        let rotation = Quat::from_basis_unchecked(&[right, up, right.cross(&up)]);
+        let scale = Vec3::new(x.dot(&right), y.dot(&up), z.dot(&right.cross(&up)));
+        let shear = Vec3::new(y.dot(&right) / scale.y, z.dot(&right) / scale.z, z.dot(&up) / scale.z);
+        is_finite(&shear).then_some((Transform { position: self.translation, rotation, scale }, shear))
+    }
+
+    /// An outer transform and a rotation within it, which together keep any shear.
+    pub fn as_two(&self) -> (Transform, Quat) {
+        let Some(inner) = self.linear.try_svd(false, true, f32::EPSILON, 100).and_then(|svd| svd.v_t) else {
+            return (self.decomposed(), Quat::identity());
+        };
+        let inner = inner * inner.determinant().signum();
+        let rotation = Quat::new_normalize(*Quat::from_rotation_matrix(&Rotation3::from_matrix_unchecked(inner)));
+        ((*self * inner.transpose().into()).decomposed(), rotation)
     }
 
     pub fn point(&self, local: Vec3) -> Vec3 {
@@ -228,6 +253,16 @@ impl Placement {
             pose: Pose::new(self.point(local.position), self.pose.rotation * local.rotation),
             stretch: inherited * Mat3::from_diagonal(&local.scale),
         }
+    }
+
+    /// The shear comes between the scale and the rotation: X goes along with Y and with Z, and Y with Z.
+    pub fn sheared_child(&self, local: &Transform, shear: Vec3) -> Self {
+        if shear == Vec3::zeros() {
+            return self.child(local);
+        }
+        let unscaled = self.child(&Transform { scale: Vec3::repeat(1.0), ..*local });
+        let slant = Mat3::new(1.0, shear.x, shear.y, 0.0, 1.0, shear.z, 0.0, 0.0, 1.0);
+        Self { stretch: unscaled.stretch * slant * Mat3::from_diagonal(&local.scale), ..unscaled }
     }
 
     /// Whether it is scaled alike along every axis.

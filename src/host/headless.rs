@@ -1,7 +1,7 @@
 //! The editor with no window. Time passes only when a step asks for it, and only a picture needs an adapter.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
@@ -41,6 +41,7 @@ impl Headless {
 
     pub fn run_until_answered(&mut self) {
         self.serve();
+        let lets_time_pass = self.editor.bench.simulation.clock.is_scripted();
         while self.editor.outbox.answers.is_empty() {
             let seconds =
                 if self.editor.bench.simulation.is_scripted() && !self.editor.is_splashing() { STEP } else { 0.0 };
@@ -50,11 +51,25 @@ impl Headless {
                 std::thread::sleep(Duration::from_micros(500));
             }
         }
+        if lets_time_pass {
+            self.follow_files();
+        }
+    }
+
+    /// Waits for the files that have changed to come to rest, and for their models to be read again.
+    fn follow_files(&mut self) {
+        self.editor.follow_files(Instant::now(), true);
+        while self.editor.bench.project.live_link.is_settling() || self.editor.has_commands() {
+            std::thread::sleep(Duration::from_millis(5));
+            self.editor.update(&Input::default());
+            self.editor.follow_files(Instant::now(), true);
+            self.serve();
+        }
     }
 
     fn serve(&mut self) {
         for notice in self.editor.outbox.notices.drain(..) {
-            if notice.severity != Severity::Info || notice.offer.is_some() {
+            if notice.severity != Severity::Info || !notice.offers.is_empty() {
                 eprintln!("warning: {}", notice.text);
             }
         }

@@ -35,6 +35,8 @@ pub struct Factors {
 #[derive(Clone)]
 pub struct Material {
     pub name: String,
+    /// Its place among its glTF file's materials.
+    pub number: Option<usize>,
     pub factors: Factors,
     /// Linear RGB, which may exceed 1.
     pub emissive: [f32; 3],
@@ -94,6 +96,7 @@ impl Default for Material {
     fn default() -> Self {
         Self {
             name: "material".into(),
+            number: None,
             factors: Factors { base_color: [1.0; 4], metallic: 0.0, roughness: 0.75, alpha: Alpha::Opaque },
             emissive: [0.0; 3],
             normal_scale: 1.0,

@@ -9,7 +9,7 @@ use super::normals::MapAxes;
 use super::raster::TILE_TEXELS;
 use super::surface_map::Facet;
 use super::{Atlas, Piece, Raster, Role, height};
-use crate::geometry::{Mesh, Surface, Vec2, Vec3};
+use crate::geometry::{self, Affine, Mesh, Surface, Vec2, Vec3};
 use crate::jobs::Progress;
 
 /// New surface that is further from the old than this share of the model's radius stays bare.
@@ -82,6 +82,7 @@ pub fn transfer(
 
 /// A model's painted surface, which answers where in its images any point near it lies.
 pub struct Projection {
+    mesh: Mesh,
     surface: Option<Surface>,
     /// For each triangle, its texture set and its UVs.
     triangles: Vec<(usize, [Vec2; 3])>,
@@ -101,10 +102,38 @@ impl Projection {
                 (texture_set, triangle.map(|vertex| mesh.paint_uvs.get(vertex as usize).copied().unwrap_or_default()))
             })
         });
-        Self {
-            surface: Surface::new(&Mesh::merged(pieces().map(|(_, piece)| (&*piece.mesh, piece.placed)))),
-            triangles: triangles.collect(),
+        let mesh = Mesh::merged(pieces().map(|(_, piece)| (&*piece.mesh, piece.placed)));
+        Self { surface: Surface::new(&mesh), mesh, triangles: triangles.collect() }
+    }
+
+    /// From a newer version's space into this one's.
+    pub fn fit(&self, newer: &Mesh) -> Affine {
+        self.surface.as_ref().map(|surface| geometry::fit(newer, &self.mesh, surface)).unwrap_or_default()
+    }
+
+    /// Of a sample of the painted texels on one texture set, the area of those that `newer` would not get, and of all.
+    /// `newer` is in this one's space.
+    pub fn lost_area(&self, rasters: &[&Raster], atlas: &Atlas, newer: Option<&Surface>) -> [f32; 2] {
+        const STRIDE: usize = 61;
+        let Some(surface) = &self.surface else { return [0.0; 2] };
+        let (radius, map, mut areas) = (surface.bounds().radius(), atlas.map(), [0.0; 2]);
+        let is_carried = |point: Vec3| {
+            let back =
+                newer.and_then(|newer| surface.closest(newer.closest(point, radius * REACH)?.point, radius * REACH));
+            back.is_some_and(|back| (back.point - point).norm() <= radius * REACH / 4.0)
+        };
+        for tile in 0..map.tile_count() {
+            let painted: Vec<_> = rasters.iter().filter_map(|raster| raster.tiles().get(tile)?.as_ref()).collect();
+            let samples = if painted.is_empty() { Vec::new() } else { map.samples(tile) };
+            for sample in samples.iter().step_by(STRIDE) {
+                if painted.iter().any(|texels| texels[usize::from(sample.texel)][3] > 0) {
+                    let facet = &map.facets[sample.facet as usize];
+                    areas[0] += if is_carried(facet.position(sample.weights)) { 0.0 } else { facet.texel_size.powi(2) };
+                    areas[1] += facet.texel_size.powi(2);
+                }
+            }
         }
+        areas
     }
 
     /// Each layer, given as its raster for each texture set, as one raster on `to`.

@@ -5,7 +5,7 @@ use super::layouts::Layouts;
 use super::output::Output;
 use super::pipeline_key::{PipelineKey, Shader};
 use super::pipelines::Pipelines;
-use super::stream::VertexStream;
+use super::stream::Stream;
 use super::{Gpu, maps};
 use crate::geometry::Vec3;
 use crate::material::Sampler;
@@ -28,7 +28,7 @@ pub struct Billboards {
     sampler: wgpu::Sampler,
     /// By texture, so that a new view of the same picture needs no new bind group.
     bound: Cache<wgpu::Texture, wgpu::BindGroup>,
-    corners: VertexStream,
+    corners: Stream,
     /// This frame's, in the order of their corners.
     pictures: Vec<wgpu::BindGroup>,
 }
@@ -39,7 +39,7 @@ impl Billboards {
             sampler: maps::sampler(gpu, "billboard", Sampler::CLAMPED, maps::ANISOTROPY),
             // A bind group keeps its picture alive, and is quick to make again.
             bound: Cache::new(0),
-            corners: VertexStream::new(gpu, "billboard corners"),
+            corners: Stream::new(gpu, "billboard corners", wgpu::BufferUsages::VERTEX),
             pictures: Vec::new(),
         }
     }

@@ -79,10 +79,10 @@ impl Compiler {
     }
 
     fn layout(&self, label: &str, key: &PipelineKey) -> wgpu::PipelineLayout {
-        let Layouts { frame, bare_frame, material, paint, picture, layered, survey } = &self.layouts;
+        let Layouts { frame, bare_frame, material, paint, skinning, picture, layered, survey } = &self.layouts;
         let frame = if matches!(key.output.attachments, Attachments::Scene { .. }) { frame } else { bare_frame };
         let bind_group_layouts: &[_] = match key.shader {
-            Shader::Mesh => &[Some(frame), Some(material), Some(paint)],
+            Shader::Mesh => &[Some(frame), Some(material), Some(paint), Some(skinning)],
             Shader::Panel | Shader::Screen => &[Some(frame), Some(picture)],
             Shader::Overlay => &[Some(frame)],
             Shader::Occlusion => &[Some(frame), Some(survey)],

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::geometry::{Affine, Bounds, Mesh, Vec3, perpendicular, unit};
+use crate::geometry::{Affine, Bounds, Mesh, Posing, Vec3, perpendicular, unit};
 use crate::material::{Factors, Material};
 use crate::paint::{Padding, Raster};
 
@@ -46,6 +46,8 @@ pub struct Blob {
 pub struct MeshDraw {
     pub mesh: Arc<Mesh>,
     pub placed: Affine,
+    /// Without one, the mesh is at rest.
+    pub posing: Option<Arc<Posing>>,
     pub material: Arc<Material>,
     pub factors: Factors,
     /// For each role that drives the material.
@@ -58,7 +60,12 @@ pub struct MeshDraw {
 
 impl MeshDraw {
     pub(super) fn bounds(&self) -> Bounds {
-        self.mesh.bounds().transformed(&self.placed)
+        self.mesh.bounds_in(self.posing.as_deref()).transformed(&self.placed)
+    }
+
+    /// Its posing, if that moves it.
+    pub(super) fn pose(&self) -> Option<&Arc<Posing>> {
+        self.posing.as_ref().filter(|posing| self.mesh.bound_to(posing).is_some())
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
 
-use super::{Gpu, MeshDraw};
+use super::{Gpu, MeshDraw, skinning};
 use crate::geometry::{Mesh, Vec2, Vec3};
 use crate::material::Alpha;
 use crate::paint::Role;
@@ -27,10 +27,12 @@ pub struct Instance {
     base_color: [f32; 4],
     factors: [f32; 4],
     relief: f32,
+    pose: [u32; 2],
 }
 
 impl Instance {
-    pub fn of(draw: &MeshDraw) -> Self {
+    /// `pose` is where its joints and its weights are among the frame's poses.
+    pub fn of(draw: &MeshDraw, pose: [u32; 2]) -> Self {
         let (matrix, factors) = (draw.placed.matrix(), &draw.factors);
         let cutoff = if let Alpha::Mask(cutoff) = factors.alpha { cutoff } else { 0.5 };
         let mut flags = 0_u8;
@@ -44,6 +46,7 @@ impl Instance {
             base_color: factors.base_color,
             factors: [factors.metallic, factors.roughness, cutoff, flags.into()],
             relief: draw.paint[Role::Height as usize].as_ref().map_or(0.0, |height| height.metres_per_unit),
+            pose,
         }
     }
 }
@@ -57,7 +60,7 @@ pub const BUFFERS: &[Option<VertexBufferLayout>] = &[
     Some(VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 11 => Float32],
+        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 11 => Float32, 12 => Uint32x2],
     }),
 ];
 
@@ -65,6 +68,7 @@ pub const BUFFERS: &[Option<VertexBufferLayout>] = &[
 pub struct Geometry {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
+    pub binding: Option<wgpu::Buffer>,
 }
 
 impl Geometry {
@@ -91,7 +95,7 @@ impl Geometry {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.vertices.size() + self.indices.size()
+        self.vertices.size() + self.indices.size() + self.binding.as_ref().map_or(0, wgpu::Buffer::size)
     }
 
     fn new(gpu: &Gpu, mesh: &Mesh, indices: &[u32]) -> Self {
@@ -107,6 +111,7 @@ impl Geometry {
         Self {
             vertices: gpu.buffer("mesh vertices", BufferUsages::VERTEX, &vertices),
             indices: gpu.buffer("mesh indices", BufferUsages::INDEX, indices),
+            binding: mesh.binding.as_ref().and_then(|binding| skinning::binding_buffer(gpu, binding)),
         }
     }
 }

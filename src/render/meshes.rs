@@ -9,7 +9,8 @@ use super::layouts::Layouts;
 use super::materials::Materials;
 use super::paint::Paint;
 use super::pipelines::Pipelines;
-use super::stream::VertexStream;
+use super::skinning::{PoseRows, Poses};
+use super::stream::Stream;
 use super::variant::{Drawing, Variant};
 use super::{Gpu, MeshDraw};
 use crate::geometry::{Bounds, Mesh, Vec3};
@@ -20,6 +21,8 @@ pub struct Item {
     geometry: Arc<[Geometry]>,
     material: wgpu::BindGroup,
     paint: wgpu::BindGroup,
+    /// For each piece of its geometry, if it is posed.
+    skinning: Vec<wgpu::BindGroup>,
     instance: u32,
     pub bounds: Bounds,
     pub casts_shadow: bool,
@@ -40,13 +43,16 @@ impl Item {
 pub struct Batch {
     items: Vec<Item>,
     instances: wgpu::Buffer,
+    /// What the meshes at rest have for their skinning.
+    at_rest: wgpu::BindGroup,
 }
 
 pub struct Meshes {
     geometry: Cache<Identity<Mesh>, Arc<[Geometry]>>,
     materials: Materials,
     pub paint: Paint,
-    instances: VertexStream,
+    poses: Poses,
+    instances: Stream,
 }
 
 impl Meshes {
@@ -55,7 +61,8 @@ impl Meshes {
             geometry: Cache::new(IDLE_BYTES),
             materials: Materials::new(gpu),
             paint: Paint::new(gpu),
-            instances: VertexStream::new(gpu, "instances"),
+            poses: Poses::new(gpu),
+            instances: Stream::new(gpu, "instances", wgpu::BufferUsages::VERTEX),
         }
     }
 
@@ -82,9 +89,13 @@ impl Meshes {
                 continue;
             }
             has_uploaded |= is_new;
+            let geometry = self.geometry.get(identity, || Geometry::pieces(gpu, &draw.mesh).into()).clone();
+            let mut variant = Variant::of(draw);
+            variant.is_posed &= geometry.iter().all(|piece| piece.binding.is_some());
             items.push(Item {
-                variant: Variant::of(draw),
-                geometry: self.geometry.get(identity, || Geometry::pieces(gpu, &draw.mesh).into()).clone(),
+                variant,
+                geometry,
+                skinning: Vec::new(),
                 material: self.materials.bind(gpu, &layouts.material, &draw.material),
                 paint: self.paint.bind(gpu, &layouts.paint, draw),
                 instance,
@@ -102,16 +113,33 @@ impl Meshes {
                 item.geometry.clone(),
             )
         });
-        let instances: Vec<Instance> = items.iter().map(|item| Instance::of(&draws[item.instance as usize])).collect();
+        let mut rows = PoseRows::default();
+        let instance = |item: &Item| {
+            let draw = &draws[item.instance as usize];
+            let posed = draw.pose().zip(draw.mesh.binding.as_ref());
+            Instance::of(
+                draw,
+                posed.map(|(posing, binding)| rows.add(posing, binding.targets.len())).unwrap_or_default(),
+            )
+        };
+        let instances: Vec<Instance> = items.iter().map(instance).collect();
+        self.poses.write(gpu, &rows);
         for (item, place) in items.iter_mut().zip(0..) {
             item.instance = place;
+            let pieces = item.geometry.iter().filter(|_| item.variant.is_posed);
+            item.skinning =
+                pieces.map(|piece| self.poses.bind(gpu, &layouts.skinning, piece.binding.as_ref())).collect();
         }
         self.instances.write(gpu, &instances);
 
         self.geometry.end_frame(Identity::is_alive, |pieces| pieces.iter().map(Geometry::bytes).sum());
         self.materials.end_frame();
         self.paint.end_frame();
-        Batch { items, instances: self.instances.buffer().clone() }
+        Batch {
+            items,
+            instances: self.instances.buffer().clone(),
+            at_rest: self.poses.bind(gpu, &layouts.skinning, None),
+        }
     }
 }
 
@@ -139,6 +167,7 @@ impl Batch {
             if variant.replace(item.variant) != Some(item.variant) {
                 has_pipeline = pipelines.set(pass, &item.variant.pipeline_key(drawing));
                 pass.set_vertex_buffer(1, self.instances.slice(..));
+                pass.set_bind_group(3, &self.at_rest, &[]);
             }
             if !has_pipeline {
                 continue;
@@ -146,7 +175,10 @@ impl Batch {
             calls += item.geometry.len();
             pass.set_bind_group(1, &item.material, &[]);
             pass.set_bind_group(2, &item.paint, &[]);
-            for Geometry { vertices, indices } in item.geometry.iter() {
+            for (piece, Geometry { vertices, indices, .. }) in item.geometry.iter().enumerate() {
+                if let Some(skinning) = item.skinning.get(piece) {
+                    pass.set_bind_group(3, skinning, &[]);
+                }
                 pass.set_vertex_buffer(0, vertices.slice(..));
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
                 pass.draw_indexed(0..(indices.size() / 4) as u32, 0, item.instance..item.instance + run.len() as u32);

@@ -38,6 +38,7 @@ mod renderer;
 mod scene_passes;
 mod scratch;
 mod shadows;
+mod skinning;
 mod sky;
 mod stream;
 mod survey;

@@ -6,7 +6,7 @@ use super::draw_list::{Corner, Segment};
 use super::output::Output;
 use super::pipeline_key::{PipelineKey, Shader};
 use super::pipelines::Pipelines;
-use super::stream::VertexStream;
+use super::stream::Stream;
 use super::{Gpu, Overlay};
 
 /// In hundredths.
@@ -25,13 +25,16 @@ const CORNERS: &[Option<VertexBufferLayout>] = &[Some(VertexBufferLayout {
 })];
 
 pub struct OverlayBuffers {
-    segments: VertexStream,
-    corners: VertexStream,
+    segments: Stream,
+    corners: Stream,
 }
 
 impl OverlayBuffers {
     pub fn new(gpu: &Gpu, segments_label: &'static str, corners_label: &'static str) -> Self {
-        Self { segments: VertexStream::new(gpu, segments_label), corners: VertexStream::new(gpu, corners_label) }
+        Self {
+            segments: Stream::new(gpu, segments_label, wgpu::BufferUsages::VERTEX),
+            corners: Stream::new(gpu, corners_label, wgpu::BufferUsages::VERTEX),
+        }
     }
 
     pub fn write(&mut self, gpu: &Gpu, overlay: &Overlay) {

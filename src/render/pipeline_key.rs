@@ -20,7 +20,7 @@ impl Shader {
     pub fn source(self, is_stereo: bool) -> String {
         let views = if is_stereo { wgsl!("multiview") } else { wgsl!("one_view") };
         let own = match self {
-            Self::Mesh => wgsl!("sky", "brdf", "shadows", "surface", "lighting", "cursor", "mesh"),
+            Self::Mesh => wgsl!("sky", "brdf", "shadows", "surface", "lighting", "cursor", "skinning", "mesh"),
             Self::Screen => wgsl!("sky", "screen"),
             Self::Overlay => wgsl!("overlay"),
             Self::Panel => wgsl!("panel"),
@@ -75,9 +75,11 @@ impl PipelineKey {
 
     /// How unlike a mesh would look if this drew it in the place of `wanted`. `None` if it cannot.
     pub fn distance_from(&self, wanted: &Self) -> Option<usize> {
+        let is_posed = |key: &Self| key.constants.contains(&("is_posed", 100));
         let kind = |key: &Self| (key.shader, key.output, key.primitive.topology);
         let switches = self.constants.iter().zip(&wanted.constants).filter(|(own, other)| own != other).count();
         let state = usize::from(self.primitive != wanted.primitive) + usize::from(self.blends != wanted.blends);
-        (self.shader == Shader::Mesh && kind(self) == kind(wanted)).then_some(switches + 4 * state)
+        let can_draw = kind(self) == kind(wanted) && (is_posed(wanted) || !is_posed(self));
+        (self.shader == Shader::Mesh && can_draw).then_some(switches + 4 * state)
     }
 }

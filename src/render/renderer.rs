@@ -31,6 +31,7 @@ pub struct RenderTarget<'a> {
 /// Of meshes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DrawCalls {
+    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "only the benchmarks read it"))]
     pub shadows: usize,
     pub survey: usize,
     pub views: usize,

@@ -70,6 +70,7 @@ fn draw_of(mesh: &Arc<Mesh>, material: &Arc<Material>, x: f32) -> MeshDraw {
         factors: material.factors,
         paint: Default::default(),
         glow: None,
+        posing: None,
         casts_shadow: true,
         takes_cursor: false,
     }

@@ -200,6 +200,10 @@ fn digest_of(draw: &MeshDraw) -> u64 {
     Arc::as_ptr(&draw.material).hash(digest);
     draw.factors.base_color[3].to_bits().hash(digest);
     bytemuck::bytes_of(&draw.placed.matrix()).hash(digest);
+    if let Some(posing) = draw.pose() {
+        bytemuck::cast_slice::<_, u8>(&posing.joints).hash(digest);
+        bytemuck::cast_slice::<_, u8>(&posing.weights).hash(digest);
+    }
     // Paint that takes the place of the base colour can cut holes.
     let cutting = draw.paint[0].as_ref().filter(|paint| paint.covers);
     cutting.is_some().hash(digest);

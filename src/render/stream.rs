@@ -1,4 +1,6 @@
-//! Vertex buffers whose contents are new in each frame.
+//! Buffers whose contents are new in each frame.
+
+use wgpu::BufferUsages;
 
 use super::Gpu;
 
@@ -7,15 +9,15 @@ const LEAST_BYTES: u64 = 4 << 10;
 const SMALL_BYTES: u64 = 4 << 20;
 
 /// One buffer that lasts from frame to frame. It is replaced only when it is outgrown, or is large and mostly empty.
-pub struct VertexStream {
+pub struct Stream {
     label: &'static str,
     buffer: wgpu::Buffer,
     count: u32,
 }
 
-impl VertexStream {
-    pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        Self { label, buffer: allocate(gpu, label, LEAST_BYTES), count: 0 }
+impl Stream {
+    pub fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
+        Self { label, buffer: gpu.empty_buffer(label, usage | BufferUsages::COPY_DST, LEAST_BYTES), count: 0 }
     }
 
     /// Once a frame at most, because every write lands before any of the frame's passes.
@@ -25,7 +27,7 @@ impl VertexStream {
         let is_wasteful = self.buffer.size() > SMALL_BYTES.max(needed * 8);
         if needed > self.buffer.size() || is_wasteful {
             let roomy = needed.next_power_of_two().min(gpu.device.limits().max_buffer_size);
-            self.buffer = allocate(gpu, self.label, roomy.max(needed).max(LEAST_BYTES));
+            self.buffer = gpu.empty_buffer(self.label, self.buffer.usage(), roomy.max(needed).max(LEAST_BYTES));
         }
         if !bytes.is_empty() {
             gpu.queue.write_buffer(&self.buffer, 0, bytes);
@@ -41,8 +43,4 @@ impl VertexStream {
     pub fn buffer(&self) -> &wgpu::Buffer {
         &self.buffer
     }
-}
-
-fn allocate(gpu: &Gpu, label: &'static str, bytes: u64) -> wgpu::Buffer {
-    gpu.empty_buffer(label, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST, bytes)
 }

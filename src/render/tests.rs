@@ -53,6 +53,7 @@ fn each_eye_gets_its_own_view() {
         factors,
         paint: Default::default(),
         glow: None,
+        posing: None,
         casts_shadow: true,
         takes_cursor: false,
     };
@@ -89,6 +90,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
         factors: material.factors,
         paint: Default::default(),
         glow: None,
+        posing: None,
         casts_shadow: false,
         takes_cursor: false,
     };
@@ -129,6 +131,7 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
         material,
         paint: Default::default(),
         glow: None,
+        posing: None,
         casts_shadow: true,
         takes_cursor: false,
     };
@@ -155,6 +158,7 @@ fn solid(shape: Shape, translation: Vec3, material: Material) -> MeshDraw {
         material: Arc::new(material),
         paint: Default::default(),
         glow: None,
+        posing: None,
         casts_shadow: false,
         takes_cursor: false,
     }

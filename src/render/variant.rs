@@ -31,6 +31,7 @@ pub struct Variant {
     has_anisotropy: bool,
     pub emits: bool,
     pub double_sided: bool,
+    pub is_posed: bool,
     mirrored: bool,
     topology: Topology,
 }
@@ -87,6 +88,7 @@ impl Variant {
             has_anisotropy: extensions.anisotropy > 0.0,
             emits: !material.unlit && (material.emissive != [0.0; 3] || draw.paint[Role::Emissive as usize].is_some()),
             double_sided: material.double_sided,
+            is_posed: draw.pose().is_some(),
             mirrored: draw.placed.mirrors(),
             topology: draw.mesh.indices().0,
         }
@@ -112,6 +114,7 @@ impl Variant {
         let switches = [
             ("is_cut_out", self.is_cut_out),
             ("is_blended", self.is_blended),
+            ("is_posed", self.is_posed),
             ("is_wire", self.topology != Topology::Triangles),
             ("is_unlit", self.is_unlit && !is_shadow),
             ("has_base_map", self.has_base_map && reads_color),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Object, ObjectId, Scene, Slot};
+use super::{Object, ObjectId, Scene, Slot, Stance};
 use crate::geometry::uv::{self, Patch, Verdict};
 use crate::geometry::{Mesh, Vec3, unwrap};
 use crate::jobs::Progress;
@@ -111,9 +111,10 @@ pub fn pieces_with_uvs(scene: &Scene, owner: &Object, slot: usize) -> Vec<Piece>
 }
 
 /// A texture set of its size for each material. Hidden nodes are spared, and so are those that fail `takes_paint`.
+/// The pieces are in the pose that the brush sees, and keep their UVs, so the paint stays with the surface.
 pub fn texture_sets(
     scene: &Scene,
-    owner: &Object,
+    (owner, stance): (&Object, Option<&Stance>),
     sizes: &[[u32; 2]],
     takes_paint: impl Fn(ObjectId) -> bool,
 ) -> Vec<TextureSet> {
@@ -129,7 +130,9 @@ pub fn texture_sets(
         let (node, ..) = of_node[0];
         let is_paintable = scene.is_shown(node) && takes_paint(node.id);
         for &(_, part, placed) in of_node {
-            sets[part.slot].pieces.push(Piece { mesh: part.mesh.clone(), placed });
+            let posed = stance.and_then(|stance| stance.surface(node.id, &part.mesh));
+            let (mesh, placed) = posed.unwrap_or_else(|| (part.mesh.clone(), placed));
+            sets[part.slot].pieces.push(Piece { mesh, placed });
             sets[part.slot].nodes.push(is_paintable.then_some(index));
         }
     }

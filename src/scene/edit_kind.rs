@@ -23,6 +23,8 @@ pub enum EditKind {
     Attach,
     #[strum(to_string = "Make a planet")]
     MakePlanet,
+    Animate,
+    Units,
     Player,
     Environment,
     Sun,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{BodyKind, Layout, Object, ObjectId, Scene};
 use crate::checked;
-use crate::geometry::{Mat3, Placement, Pose, Transform, Vec3, is_finite};
+use crate::geometry::{Placement, Pose, Transform, Vec3, is_finite};
 
 /// The transform under `above` that gives this pose and this scale in the world, as far as one without shear can.
 fn local_under(above: &Placement, pose: Pose, scale: Vec3) -> Transform {
@@ -20,17 +20,27 @@ pub fn kept_scale(above: &Placement, pose: Pose, in_world: Vec3, local: Vec3) ->
     if above.is_even() { local } else { local_under(above, pose, in_world).scale }
 }
 
-/// It stays where it was set in the world.
-pub fn attach(scene: &mut Scene, id: ObjectId, parent: Option<ObjectId>) -> Result<()> {
-    let own = Layout::set_placement(scene, id);
-    let above = parent.map(|parent| Layout::set_placement(scene, parent)).unwrap_or_default();
-    put_under(scene, id, parent, local_under(&above, own.pose, own.scale()))
+/// The transform and the shear under `above` that put every point of an object where `own` has it.
+fn exactly_under(above: &Placement, own: &Placement) -> (Transform, Vec3) {
+    let plain = local_under(above, own.pose, own.scale());
+    let is_off = (above.child(&plain).stretch - own.stretch).amax() > own.stretch.amax() * 1e-5;
+    let sheared = above.affine().inverse().filter(|_| is_off).and_then(|inverse| (inverse * own.affine()).with_shear());
+    let (local, shear) = sheared.unwrap_or((plain, Vec3::zeros()));
+    (local, shear.map(|part| if part.abs() < 1e-5 { 0.0 } else { part }))
 }
 
-fn put_under(scene: &mut Scene, id: ObjectId, parent: Option<ObjectId>, local: Transform) -> Result<()> {
-    ensure!(is_finite(&local.scale), "an object that is scaled to nothing cannot be a parent");
+/// It stays where it was set in the world.
+pub fn attach(scene: &mut Scene, id: ObjectId, parent: Option<ObjectId>) -> Result<()> {
+    let above = parent.map(|parent| Layout::set_placement(scene, parent)).unwrap_or_default();
+    put_under(scene, id, parent, exactly_under(&above, &Layout::set_placement(scene, id)))
+}
+
+fn put_under(scene: &mut Scene, id: ObjectId, parent: Option<ObjectId>, local: (Transform, Vec3)) -> Result<()> {
+    ensure!(is_finite(&local.0.scale), "an object that is scaled to nothing cannot be a parent");
     scene.set_parent(id, parent)?;
-    scene.edit(id).context("the object is gone")?.properties.set_transform(local);
+    let properties = &mut scene.edit(id).context("the object is gone")?.properties;
+    properties.set_transform(local.0);
+    properties.shear = local.1;
     Ok(())
 }
 
@@ -46,10 +56,12 @@ impl Holder {
     pub fn take(&self, scene: &mut Scene, prop: ObjectId, own: &Placement) -> Result<()> {
         let local = local_under(&self.seen, own.pose, own.scale());
         let stretch = self.seen.child(&local).stretch;
-        if (stretch - Mat3::from_diagonal(&own.scale())).amax() <= own.scale().amax() * 0.02 {
-            put_under(scene, prop, Some(self.id), local)
+        if self.seen.is_even() {
+            put_under(scene, prop, Some(self.id), exactly_under(&self.seen, own))
+        } else if (stretch - own.stretch).amax() <= own.scale().amax() * 0.02 {
+            put_under(scene, prop, Some(self.id), (local, Vec3::zeros()))
         } else {
-            put_under(scene, prop, None, local_under(&Placement::default(), own.pose, own.scale()))
+            put_under(scene, prop, None, exactly_under(&Placement::default(), own))
         }
     }
 }
@@ -80,15 +92,12 @@ pub struct Clipping {
     definitions: Scene,
     objects: Vec<Arc<Object>>,
     /// Each with where it was in the world.
-    roots: Vec<(ObjectId, Transform)>,
+    roots: Vec<(ObjectId, Placement)>,
 }
 
 impl Clipping {
     pub fn of(scene: &Scene, roots: &[ObjectId]) -> Self {
-        let placed = |&id: &ObjectId| {
-            let placement = Layout::set_placement(scene, id);
-            (id, Transform { scale: placement.scale(), ..Transform::even(placement.pose, 1.0) })
-        };
+        let placed = |&id: &ObjectId| (id, Layout::set_placement(scene, id));
         let mut scene = scene.clone();
         roots.iter().for_each(|&root| free_number(&mut scene, root));
         let is_taken = |object: &&Arc<Object>| scene.lineage(object.id).any(|above| roots.contains(&above.id));
@@ -127,8 +136,7 @@ impl Clipping {
             }
             if let Some((_, in_world)) = self.roots.iter().find(|(id, _)| *id == original.id) {
                 if original.parent.is_some_and(|parent| scene.get(parent).is_none()) {
-                    scene.set_parent(copy, None)?;
-                    scene.edit(copy).context("the object is gone")?.properties.set_transform(*in_world);
+                    put_under(scene, copy, None, exactly_under(&Placement::default(), in_world))?;
                 }
                 roots.push(copy);
             }

@@ -1,12 +1,17 @@
 //! Where every object of a scene is in the world, and what can be asked once that is known.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::{Object, ObjectId, Part, Scene};
-use crate::geometry::{Bounds, Placement, Pose, Ray, Vec3, unit};
+use super::{Object, ObjectId, Part, Scene, Stance, Stances};
+use crate::geometry::{Bounds, Mesh, Placement, Pose, Posing, Ray, Vec3, unit};
 
 #[derive(Clone, Default)]
-pub struct Layout(HashMap<ObjectId, Placement>);
+pub struct Layout {
+    placements: foldhash::HashMap<ObjectId, Placement>,
+    stances: Stances,
+    /// For the nodes whose meshes those bend.
+    posings: foldhash::HashMap<ObjectId, Arc<Posing>>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Picked {
@@ -20,28 +25,72 @@ pub struct Picked {
 }
 
 impl Layout {
-    /// `simulated` lays the poses of moving bodies over those that the user set. Their children go with them.
+    /// With every rigged model at rest. `simulated` lays the poses of moving bodies over those that the user set. Their
+    /// children go with them.
     pub fn of(scene: &Scene, simulated: impl Fn(ObjectId) -> Option<Pose>) -> Self {
-        let mut layout = Self(HashMap::with_capacity(scene.objects().len()));
-        let mut unplaced = Vec::new();
+        Self::posed(scene, simulated, Stances::default())
+    }
+
+    /// As a scene is seen before any time has passed.
+    pub fn at_start(scene: &Scene) -> Self {
+        Self::posed(scene, |_| None, super::stances(scene, &Stances::default(), |_| 0.0))
+    }
+
+    pub fn posed(scene: &Scene, simulated: impl Fn(ObjectId) -> Option<Pose>, stances: Stances) -> Self {
+        let (mut layout, mut unplaced) = (Self::default(), Vec::new());
+        layout.placements.reserve(scene.objects().len());
         for object in scene.objects() {
-            unplaced.extend(scene.lineage(object.id).take_while(|above| !layout.0.contains_key(&above.id)));
+            unplaced.extend(scene.lineage(object.id).take_while(|above| !layout.placements.contains_key(&above.id)));
             while let Some(object) = unplaced.pop() {
-                let set = layout.parent_of(object).child(&object.properties.transform());
-                layout.0.insert(object.id, Placement { pose: simulated(object.id).unwrap_or(set.pose), ..set });
+                if layout.placements.contains_key(&object.id) {
+                    continue;
+                }
+                let set = object.properties.placed_under(&layout.parent_of(object));
+                layout
+                    .placements
+                    .insert(object.id, Placement { pose: simulated(object.id).unwrap_or(set.pose), ..set });
+                for (node, local, posing) in stances.get(&object.id).into_iter().flat_map(|stance| stance.nodes()) {
+                    layout.placements.insert(node.id, layout.parent_of(node).child(local));
+                    layout.posings.extend(posing.map(|posing| (node.id, posing.clone())));
+                }
             }
         }
-        layout
+        Self { stances, ..layout }
     }
 
     /// Of one object, as the user set it.
     pub fn set_placement(scene: &Scene, id: ObjectId) -> Placement {
         let lineage: Vec<&Object> = scene.lineage(id).collect();
-        lineage.iter().rfold(Placement::default(), |parent, object| parent.child(&object.properties.transform()))
+        lineage.iter().rfold(Placement::default(), |parent, object| object.properties.placed_under(&parent))
     }
 
     pub fn placement(&self, id: ObjectId) -> Placement {
-        self.0.get(&id).copied().unwrap_or_default()
+        self.placements.get(&id).copied().unwrap_or_default()
+    }
+
+    pub fn stances(&self) -> &Stances {
+        &self.stances
+    }
+
+    pub fn stance(&self, owner: ObjectId) -> Option<&Arc<Stance>> {
+        self.stances.get(&owner)
+    }
+
+    pub fn posing(&self, node: ObjectId) -> Option<&Arc<Posing>> {
+        self.posings.get(&node)
+    }
+
+    /// A part's mesh as it is seen, in its node's space. The first call in each pose works out every vertex.
+    pub fn mesh(&self, object: &Object, part: &Part) -> Arc<Mesh> {
+        let stance = self.stance(object.owner()).filter(|_| part.mesh.binding.is_some());
+        stance
+            .and_then(|stance| stance.surface(object.id, &part.mesh))
+            .map_or_else(|| part.mesh.clone(), |(mesh, _)| mesh)
+    }
+
+    /// Around one of an object's meshes, in that object's space.
+    pub fn own_bounds(&self, object: &Object, mesh: &Mesh) -> Bounds {
+        mesh.bounds_in(mesh.binding.as_ref().and_then(|_| self.posing(object.id)).map(|posing| &**posing))
     }
 
     pub fn parent_of(&self, object: &Object) -> Placement {
@@ -52,7 +101,7 @@ impl Layout {
     pub fn bounds<'a>(&self, objects: impl IntoIterator<Item = &'a Object>) -> Bounds {
         let of_object = |object: &'a Object| {
             let placed = self.placement(object.id).affine();
-            object.meshes().map(move |mesh| mesh.bounds().transformed(&placed))
+            object.meshes().map(move |mesh| self.own_bounds(object, mesh).transformed(&placed))
         };
         objects.into_iter().flat_map(of_object).fold(Bounds::EMPTY, Bounds::union)
     }
@@ -71,8 +120,12 @@ impl Layout {
             for (index, part) in object.parts.iter().enumerate() {
                 let has_back = scene.material_of(object, part).double_sided;
                 let reach = nearest.map_or(f32::MAX, |nearest| nearest.distance);
-                if let Some(hit) = part.mesh.surface().and_then(|surface| surface.cast_ray(&local, reach, |_| has_back))
+                if part.mesh.binding.is_some() && !self.own_bounds(object, &part.mesh).grown(1e-4).meets(&local, reach)
                 {
+                    continue;
+                }
+                let mesh = self.mesh(object, part);
+                if let Some(hit) = mesh.surface().and_then(|surface| surface.cast_ray(&local, reach, |_| has_back)) {
                     let normal = unit(placed.normal_matrix() * hit.normal).unwrap_or(-ray.direction);
                     let normal = normal * -normal.dot(&ray.direction).signum();
                     nearest = Some(Picked {
@@ -92,8 +145,8 @@ impl Layout {
     pub fn nearest_object(&self, scene: &Scene, point: Vec3, reach: f32) -> Option<ObjectId> {
         let gap = |object: &Object, part: &Part| {
             let placed = self.placement(object.id).affine();
-            part.mesh.bounds().transformed(&placed).grown(reach).contains(point).then_some(())?;
-            let nearest = part.mesh.surface()?.closest(placed.inverse()?.point(point), f32::MAX)?;
+            self.own_bounds(object, &part.mesh).transformed(&placed).grown(reach).contains(point).then_some(())?;
+            let nearest = self.mesh(object, part).surface()?.closest(placed.inverse()?.point(point), f32::MAX)?;
             Some(((placed.point(nearest.point) - point).norm(), object.id))
         };
         let gaps = scene.shown().flat_map(|object| object.parts.iter().filter_map(move |part| gap(object, part)));
@@ -111,8 +164,8 @@ impl Layout {
     ) -> Option<Picked> {
         let on_part = |object: &Object, part: &Part| {
             let placed = self.placement(object.id).affine();
-            part.mesh.bounds().transformed(&placed).grown(reach).contains(point).then_some(())?;
-            let nearest = part.mesh.surface()?.nearest(placed.inverse()?.point(point), f32::MAX)?;
+            self.own_bounds(object, &part.mesh).transformed(&placed).grown(reach).contains(point).then_some(())?;
+            let nearest = self.mesh(object, part).surface()?.nearest(placed.inverse()?.point(point), f32::MAX)?;
             let (on, normal) = (placed.point(nearest.point), unit(placed.normal_matrix() * nearest.outward)?);
             let distance = (on - point).norm();
             (distance <= reach || solid && nearest.distance < 0.0).then_some(Picked {

@@ -5,7 +5,9 @@
 //! what changed by comparing identities, so nothing has to remember a dirty flag.
 
 pub mod baking;
+mod belongings;
 pub mod canvas;
+mod clip;
 mod edit_kind;
 pub mod exposure;
 pub mod hierarchy;
@@ -21,29 +23,35 @@ mod objects;
 mod perch;
 pub mod player;
 pub mod reload;
+mod rig;
 pub mod size;
+mod stance;
 mod udim;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
+pub use belongings::{Belongings, Carried, NodeIdentity};
 pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
+pub use clip::{Clip, Interpolation, Property, Track};
 pub use edit_kind::EditKind;
 pub use history::{Document, UndoGroup};
 pub use layout::{Layout, Picked};
 pub use light::{Light, LightKind};
 pub use lighting::{Background, Environment, Lighting, SkyName, SunSettings};
-pub use model::{Attachment, Model, Node, Physics, Source, StandIn};
+pub use model::{Attachment, FileStamp, Model, Node, Physics, Source, StandIn};
 pub use object::{BodyKind, ColliderKind, Object, ObjectId, Part, Properties, SideOn, Slot};
 use objects::Objects;
 pub use perch::Perch;
 pub use player::{Player, Shot};
+pub use rig::{Deformer, Playback, Rig, Skin};
+pub use stance::{Stance, Stances, stances};
 
 use crate::checked;
 use crate::checked::Names;
 use crate::forces::{Force, ForceKind, ForceTypes};
-use crate::geometry::{Affine, Bounds, Placement, Vec3};
+use crate::geometry::{Affine, Bounds, Placement, Transform, Vec3};
 use crate::material::{Factors, Material};
 
 #[derive(Clone, Default)]
@@ -115,7 +123,9 @@ impl Scene {
     pub fn edit(&mut self, id: ObjectId) -> Option<&mut Object> {
         let index = self.index_of(id)?;
         if let Some(model) = self.objects[index].model {
-            self.edit(model)?.source.iter_mut().for_each(|source| source.is_intact = false);
+            let owner = self.edit(model)?;
+            owner.source.iter_mut().for_each(|source| source.is_intact = false);
+            owner.has_edited_nodes = true;
         }
         Some(Arc::make_mut(&mut self.objects[index]))
     }
@@ -183,6 +193,7 @@ impl Scene {
                 roughness: own.roughness,
                 metallic: own.metallic,
                 variant: own.variant.clone(),
+                shear: own.shear,
                 ..Properties::named(&own.name)
             };
             properties.set_transform(own.transform());
@@ -297,6 +308,16 @@ impl Scene {
             && self.player == other.player
             && self.force_types == other.force_types
             && self.objects.iter().zip(other.objects()).all(same)
+    }
+
+    /// Where a model with this map origin belongs, beside one that the scene has from the same map.
+    pub fn place_on_map(&self, origin: [f64; 3]) -> Option<Transform> {
+        const SAME_MAP: f32 = 5000.0;
+        self.owners().filter(|owner| owner.parent.is_none()).find_map(|owner| {
+            let (other, placed) = (owner.belongings.map_origin?, owner.properties.transform());
+            let apart = Vec3::from_fn(|axis, _| (origin[axis] - other[axis]) as f32);
+            (apart.norm() < SAME_MAP).then(|| Transform { position: placed.point(apart), ..placed })
+        })
     }
 
     /// Counts every instance.

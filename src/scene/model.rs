@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use super::{Light, Lighting, Object, ObjectId, Part, Player, Properties, Scene, Slot};
+use super::{Belongings, Light, Lighting, NodeIdentity, Object, ObjectId, Part, Player, Properties, Scene, Slot};
 use crate::checked::Names;
 use crate::forces::{Force, ForceType};
 use crate::geometry::{Mesh, Placement, Transform, Volume};
@@ -16,14 +17,16 @@ pub struct Model {
     pub nodes: Vec<Node>,
     pub materials: Vec<Arc<Material>>,
     pub source: Option<Source>,
-    /// Its file has a skin, morph targets or animation, of which it is only the default pose.
-    pub is_rigged: bool,
+    pub belongings: Belongings,
+    /// Its nodes are not all as its rig has them at rest.
+    pub has_edited_nodes: bool,
     pub physics: Physics,
 }
 
 #[derive(Clone, Default)]
 pub struct Node {
     pub name: String,
+    pub identity: Option<NodeIdentity>,
     pub parent: Option<usize>,
     pub transform: Transform,
     pub is_hidden: bool,
@@ -41,7 +44,12 @@ pub struct Source {
     pub part: Option<usize>,
     /// Its nodes are still as they are in the file.
     pub is_intact: bool,
+    /// Of the file, just before it was read.
+    pub stamp: Option<FileStamp>,
 }
+
+/// What tells one version of a file from the next: its length, and when it was written.
+pub type FileStamp = (u64, SystemTime);
 
 /// What a file brings besides its look.
 #[derive(Clone, Default)]
@@ -74,6 +82,13 @@ pub struct StandIn {
     pub source: Option<PathBuf>,
 }
 
+impl Physics {
+    /// Whether it adds nothing to a model's meshes.
+    pub fn is_only_look(&self) -> bool {
+        self.forces.is_empty() && self.collider_shapes.is_empty() && self.attachments.is_empty()
+    }
+}
+
 impl Node {
     pub fn has_meshes(&self) -> bool {
         !self.parts.is_empty() || !self.wires.is_empty()
@@ -96,11 +111,10 @@ impl Model {
     }
 
     /// Says where it and its attachments came from.
-    pub fn read_from(mut self, path: PathBuf) -> Self {
-        let source = |part: Option<usize>| Some(Source { path: path.clone(), part, is_intact: true });
-        let Physics { forces, collider_shapes, attachments, .. } = &mut self.physics;
-        self.source = source((forces.len() + collider_shapes.len() + attachments.len() > 0).then_some(0));
-        for (attachment, part) in attachments.iter_mut().zip(1..) {
+    pub fn read_from(mut self, path: PathBuf, stamp: Option<FileStamp>) -> Self {
+        let source = |part: Option<usize>| Some(Source { path: path.clone(), part, is_intact: true, stamp });
+        self.source = source((!self.physics.is_only_look()).then_some(0));
+        for (attachment, part) in self.physics.attachments.iter_mut().zip(1..) {
             attachment.model.iter_mut().for_each(|model| Arc::make_mut(model).source = source(Some(part)));
         }
         self
@@ -131,9 +145,10 @@ pub(super) fn insert(
     if let Some(model) = model.filter(|model| !model.materials.is_empty()) {
         owner.slots = model.materials.iter().cloned().map(Slot::new).collect();
     }
-    model.inspect(|model| {
-        (owner.source, owner.is_model, owner.is_rigged) = (model.source.clone(), true, model.is_rigged)
-    });
+    if let Some(model) = model {
+        (owner.is_model, owner.has_edited_nodes) = (true, model.has_edited_nodes);
+        (owner.source, owner.belongings) = (model.source.clone(), model.belongings.clone());
+    }
     scene.objects.push(Arc::new(owner));
     // The place in `objects` of each part's owner, which its nodes follow.
     let mut parts = vec![scene.objects.len() - 1];
@@ -150,6 +165,7 @@ pub(super) fn insert(
         scene.objects.push(Arc::new(Object {
             parent,
             model: Some(id),
+            identity: node.identity.clone(),
             parts: node.parts.clone(),
             wires: node.wires.clone(),
             slots: Vec::new(),

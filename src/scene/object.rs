@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use super::{Light, PaintUvs, Source};
+use super::{Belongings, Clip, Light, NodeIdentity, PaintUvs, Playback, Source};
 use crate::checked::{self, Numbers, Patchable};
 use crate::forces::{Force, ForceKind, LayerIndex};
-use crate::geometry::{Bounds, Mesh, Quat, Shape, Transform, Vec3, Volume};
+use crate::geometry::{Bounds, Mesh, Placement, Quat, Shape, Transform, Vec3, Volume};
 use crate::material::{Alpha, Factors, Material, Srgb};
 use crate::paint::{PaintStack, Role, Underlay};
 
@@ -98,6 +98,9 @@ pub struct Properties {
     pub rotation: Quat,
     #[serde(with = "checked::vector")]
     pub scale: Vec3,
+    /// X along Y, X along Z and Y along Z. It gets one by leaving a parent that stretched it while it was turned.
+    #[serde(with = "checked::vector")]
+    pub shear: Vec3,
     pub visible: bool,
     /// The pointer passes through it, and it takes no paint.
     pub locked: bool,
@@ -112,6 +115,8 @@ pub struct Properties {
     pub metallic: Option<f32>,
     /// Which of its model's material variants it wears.
     pub variant: Option<String>,
+    /// Without one, its model is in its rest pose.
+    pub animation: Option<Playback>,
     pub body: BodyKind,
     pub collider: ColliderKind,
     /// If there are any, these collide in place of what is drawn.
@@ -154,6 +159,7 @@ impl Default for Properties {
             position: Vec3::zeros(),
             rotation: Quat::identity(),
             scale: Vec3::repeat(1.0),
+            shear: Vec3::zeros(),
             visible: true,
             locked: false,
             color: Srgb::WHITE,
@@ -161,6 +167,7 @@ impl Default for Properties {
             roughness: None,
             metallic: None,
             variant: None,
+            animation: None,
             body: BodyKind::Fixed,
             collider: ColliderKind::Auto,
             collider_shapes: Vec::new(),
@@ -196,6 +203,10 @@ impl Properties {
 
     pub fn transform(&self) -> Transform {
         Transform { position: self.position, rotation: self.rotation, scale: self.scale }
+    }
+
+    pub fn placed_under(&self, parent: &Placement) -> Placement {
+        parent.sheared_child(&self.transform(), self.shear)
     }
 
     pub fn set_transform(&mut self, transform: Transform) {
@@ -284,8 +295,11 @@ pub struct Object {
     /// The smart material that its scene file gave it, with its paint as that left it.
     pub smart: Option<(String, Arc<PaintStack>)>,
     pub source: Option<Source>,
-    /// Its file has a rig or animation.
-    pub is_rigged: bool,
+    pub belongings: Belongings,
+    /// The user has changed one of its nodes, and so perhaps moved a joint.
+    pub has_edited_nodes: bool,
+    /// Only in a node.
+    pub identity: Option<NodeIdentity>,
     /// The same in all objects that share their mesh and paint. It names none of them.
     pub link: Option<ObjectId>,
     /// The shape and proportions that `parts` was made for.
@@ -307,7 +321,9 @@ impl Object {
             paint: Arc::default(),
             smart: None,
             source: None,
-            is_rigged: false,
+            belongings: Belongings::default(),
+            has_edited_nodes: false,
+            identity: None,
             link: None,
             fitted: None,
         }
@@ -396,6 +412,15 @@ impl Object {
         ensure!(!names.is_empty(), "{} has no material variants", self.name());
         ensure!(names.contains(&name), checked::unknown("variant", name, names));
         Ok(())
+    }
+
+    pub fn clips(&self) -> &[Clip] {
+        self.belongings.rig.as_ref().map_or(&[], |rig| &rig.clips)
+    }
+
+    pub fn find_clip(&self, name: &str) -> Result<&Clip> {
+        let rig = self.belongings.rig.as_ref().filter(|rig| !rig.clips.is_empty());
+        rig.with_context(|| format!("{} has no animation clips", self.name()))?.find_clip(name)
     }
 
     pub fn underlay(&self, role: Role, slot: usize) -> Underlay {

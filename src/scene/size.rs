@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Object, Scene};
+use super::{Belongings, Carried, Object, Rig, Scene};
 use crate::paint::Tile;
 
 /// What objects share counts once, as a project stores it once.
@@ -65,6 +65,13 @@ impl Tally {
         is_new
     }
 
+    /// For a value that is slow to measure.
+    fn store_with<T>(&mut self, value: &Arc<T>, bytes: impl Fn(&T) -> usize) {
+        if self.store(value, 0) {
+            self.size.bytes += bytes(value) as u64;
+        }
+    }
+
     fn describe(&mut self, bytes: usize) {
         self.size.description_bytes += bytes as u64;
         self.size.bytes += bytes as u64;
@@ -82,6 +89,9 @@ impl Tally {
             self.describe(text_bytes::ENTRY_NAME);
             self.store(mesh, mesh.byte_size());
         }
+        let Belongings { rig, carried, .. } = &object.belongings;
+        rig.iter().for_each(|rig| self.store_with(rig, Rig::byte_size));
+        carried.iter().for_each(|carried| self.store_with(carried, Carried::byte_size));
         for slot in &object.slots {
             for material in slot.material.with_variants() {
                 self.describe(text_bytes::MATERIAL + material.name.len());

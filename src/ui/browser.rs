@@ -88,7 +88,7 @@ impl Browser {
         let is_listed = |path: &Path| match self.purpose.writes() {
             Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
             None if matches!(self.purpose, Purpose::Tip | Purpose::Decal(_) | Purpose::ImageLayer { .. }) => {
-                ["png", "jpg", "jpeg", "webp"].contains(&formats::extension_of(path).as_str())
+                formats::PATTERNS.iter().any(|known| *known != "exr" && *known == formats::extension_of(path))
             }
             None if matches!(self.purpose, Purpose::MaterialImage { .. } | Purpose::MapFolder(_)) => {
                 formats::PATTERNS.contains(&formats::extension_of(path).as_str())

@@ -4,7 +4,9 @@ use egui::Ui;
 
 use super::purpose::Purpose;
 use super::{Desk, form, gizmo, object_menu};
-use crate::editor::commands::{AppCommand, FileCommand, LayerCommand, SceneCommand, SimulationCommand, ViewCommand};
+use crate::editor::commands::{
+    AppCommand, FileCommand, LayerCommand, ModelCommand, SceneCommand, SimulationCommand, ViewCommand,
+};
 use crate::editor::view::ViewOptions;
 use crate::editor::{Command, Mode};
 use crate::formats::EXAMPLES;
@@ -26,7 +28,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     if item(ui, "Save", "Ctrl+S", true) {
         desk.save(None);
     }
-    let onto = desk.bench.eye().ray();
+    let (onto, is_avatar) = (desk.bench.eye().ray(), crate::formats::is_avatar(desk.bench.scene()));
     let mut browse = |ui: &mut Ui, words: &str, shortcut: &str, purpose: Purpose| {
         if item(ui, words, shortcut, true) {
             desk.browse(purpose);
@@ -40,6 +42,10 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     ui.separator();
     browse(ui, "Export textures for an engine…", "", Purpose::ExportTextures);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);
+    if is_avatar {
+        browse(ui, "Export VRM…", "", Purpose::ExportVrm);
+    }
+    browse(ui, "Export OBJ…", "", Purpose::ExportObj);
     browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
@@ -114,7 +120,7 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
             .project
             .selected_owner()
             .and_then(|owner| owner.source.as_ref())
-            .map(|_| FileCommand::Reload { object: None }),
+            .map(|_| ModelCommand::RELOAD_SELECTION),
     );
     offer(ui, desk, "Make unique", "", is_linked.then_some(SceneCommand::MakeUnique { object: None }));
     ui.separator();

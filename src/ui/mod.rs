@@ -4,6 +4,7 @@
 //! arrange them.
 
 mod add_menu;
+mod animation;
 mod bars;
 mod browser;
 mod color;

@@ -46,7 +46,7 @@ fn cards(ui: &mut Ui, desk: &mut Desk) {
     let mut notices = std::mem::take(&mut desk.panels.notices.0);
     notices.retain_mut(|(notice, since)| {
         let left = *since.get_or_insert(now) - now
-            + if notice.severity == Severity::Info && notice.offer.is_none() { 6.0 } else { 15.0 };
+            + if notice.severity == Severity::Info && notice.offers.is_empty() { 6.0 } else { 15.0 };
         ui.ctx().request_repaint_after(Duration::from_secs_f64(left.max(0.0)));
         (left > 0.0 || is_pressed) && card(ui, |ui| line(ui, desk, notice))
     });
@@ -76,11 +76,11 @@ fn card<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 /// Returns whether the notice stays.
 fn line(ui: &mut Ui, desk: &mut Desk, notice: &Notice) -> bool {
     let mut stays = !form::icon_button(ui, Icon::X, "Dismiss", true);
-    if let Some((words, command)) = &notice.offer
-        && ui.button(*words).clicked()
-    {
-        desk.send(command.clone());
-        stays = false;
+    for (words, command) in notice.offers.iter().rev() {
+        if ui.button(*words).clicked() {
+            desk.send(command.clone());
+            stays = false;
+        }
     }
     words(ui, notice);
     stays

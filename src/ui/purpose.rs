@@ -51,6 +51,8 @@ pub enum Purpose {
     ExportPng,
     ExportOra,
     ExportGlb,
+    ExportVrm,
+    ExportObj,
     ExportSelection,
     ExportFolder,
 }
@@ -74,6 +76,8 @@ impl Purpose {
             Self::ExportPng => "Export this channel as PNG",
             Self::ExportOra => "Export this channel with its layers",
             Self::ExportGlb => "Export the scene as GLB",
+            Self::ExportVrm => "Export the avatar as VRM",
+            Self::ExportObj => "Export the scene as OBJ, with its MTL and maps",
             Self::ExportSelection => "Export the selection as GLB",
             Self::ExportFolder => "Export all paint into a folder",
         }
@@ -96,6 +100,8 @@ impl Purpose {
             Self::SaveScene => Some("toml"),
             Self::ExportPng | Self::Bake(_) => Some("png"),
             Self::ExportGlb | Self::ExportSelection => Some("glb"),
+            Self::ExportVrm => Some("vrm"),
+            Self::ExportObj => Some("obj"),
             Self::ExportFolder | Self::ExportTextures => Some(""),
         }
     }
@@ -129,7 +135,9 @@ impl Purpose {
             Self::ImageLayer { material } => {
                 LayerCommand::AddLayer(NewLayer { image: Some(path), material, ..NewLayer::default() }).into()
             }
-            Self::ExportPng | Self::ExportOra | Self::ExportGlb => export(path, false, false),
+            Self::ExportPng | Self::ExportOra | Self::ExportGlb | Self::ExportVrm | Self::ExportObj => {
+                export(path, false, false)
+            }
             Self::MaterialImage { holder, material, role } => {
                 holder.command(material::with_image(&material, role, path))
             }

@@ -170,8 +170,8 @@ fn on_the_wrist_a_file_is_opened_and_exported_with_no_keyboard() {
 #[test]
 fn a_notices_offer_sends_its_command() {
     let mut bench = window();
-    let offer = Some(("Show it", Command::parse(r#"{"do": "view", "field": true}"#).unwrap()));
-    bench.state_mut().0.notify(Notice { offer, ..Notice::new(Severity::Info, "There is a field") });
+    let show = Command::parse(r#"{"do": "view", "field": true}"#).unwrap();
+    bench.state_mut().0.notify(Notice::new(Severity::Info, "There is a field").offering("Show it", show));
     bench.run_steps(3);
     click(&mut bench, "Show it");
     assert!(editor(&bench).bench.viewpoint.options.field && bench.query_by_label("There is a field").is_none());

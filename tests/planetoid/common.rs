@@ -231,6 +231,15 @@ pub fn sample(name: &str) -> Option<PathBuf> {
     None
 }
 
+/// One of the small files in `../shared/cases`, in the same way.
+pub fn case(name: &str) -> Option<PathBuf> {
+    sample(&format!("../cases/{name}"))
+}
+
+pub fn seed(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/seeds").join(name)
+}
+
 /// Past the harness, which hides what a passing test prints.
 pub fn say(words: &str) {
     use std::io::Write;

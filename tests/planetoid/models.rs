@@ -8,27 +8,27 @@ use crate::pictures::{gltf_quad, render, unlit};
 
 /// Each sample's path and its count of triangles.
 fn manifest() -> Vec<(PathBuf, u64)> {
-    let text = sample("MANIFEST.tsv").map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
+    let read = |name| sample(name).map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
     let row = |line: &str| {
         (sample(line.split('\t').next().unwrap()).unwrap(), line.split('\t').nth(1).unwrap().parse().unwrap())
     };
-    text.lines().skip(1).map(row).collect()
+    ["MANIFEST.tsv", "MORE.tsv"].map(read).iter().flat_map(|text| text.lines().skip(1)).map(row).collect()
 }
 
-fn json_of(glb: &Path) -> Value {
+pub fn json_of(glb: &Path) -> Value {
     let bytes = std::fs::read(glb).unwrap();
     serde_json::from_slice(&bytes[20..][..bytemuck::pod_read_unaligned::<u32>(&bytes[12..16]) as usize]).unwrap()
 }
 
 /// The textured quad, with its JSON changed.
-fn changed_quad(folder: &Folder, change: impl FnOnce(&mut Value)) -> PathBuf {
+pub fn changed_quad(folder: &Folder, change: impl FnOnce(&mut Value)) -> PathBuf {
     let path = gltf_quad(folder, unlit(), &image::RgbaImage::from_pixel(64, 64, [255; 4].into()));
     let mut document: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     change(&mut document);
     folder.write("quad.gltf", document.to_string())
 }
 
-fn refusal(path: &Path) -> String {
+pub fn refusal(path: &Path) -> String {
     let ran = planetoid(&[&"inspect", &path], false);
     assert!(ran.status == 1 && ran.errors.contains(&*path.file_name().unwrap().to_string_lossy()), "{}", ran.errors);
     ran.errors
@@ -184,20 +184,13 @@ fn without_its_extras_an_export_still_pulls_as_it_did_at_full_strength() {
 }
 
 #[test]
-fn the_selection_is_exported_alone_and_a_rig_is_said_to_be_left_out() {
+fn the_selection_is_exported_alone() {
     let mut app = App::of(&format!("{FLOOR}{CUBE}parent = 'Floor'\nposition = [0, 3, 0]\n"));
     let path = app.folder().path("cube.glb");
     app.select("Cube");
     app.step(json!({"do": "export", "path": path, "selection": true}));
     assert_eq!(inspect(&path)["bounds"], json!({"min": [-1.0, 1.5, -1.0], "max": [1.0, 3.5, 1.0]}));
     assert!(json_of(&path)["extensions"]["OMI_physics_gravity"].is_null());
-    let Some(fox) = sample("gltf/Fox/glTF-Binary/Fox.glb") else { return };
-    assert!(
-        App::open(&[fox]).step(json!({"do": "export", "path": path}))["warnings"][0]
-            .as_str()
-            .unwrap()
-            .contains("rig and animation")
-    );
 }
 
 #[test]
@@ -218,7 +211,7 @@ fn morph_weights_and_a_skin_give_the_default_pose() {
         (attributes["JOINTS_0"], attributes["WEIGHTS_0"]) = (2.into(), 3.into());
     });
     assert_eq!(inspect(&skinned)["bounds"]["max"], json!([1.0, 8.0, 0.0]));
-    assert!(inspect(&skinned)["warnings"].to_string().contains("animation is not played"));
+    assert!(inspect(&skinned)["warnings"].to_string().contains("weights do not sum to one"));
 }
 
 #[test]

@@ -5,7 +5,8 @@
 use super::actions::{self, Action, Binding, Dialog, Situation, change_view, send};
 use crate::checked::Change;
 use crate::editor::commands::{
-    AppCommand, BrushCommand, FileCommand, LayerCommand, SceneCommand, SimulationCommand, ToolCommand, ViewCommand,
+    AppCommand, BrushCommand, FileCommand, LayerCommand, ModelCommand, SceneCommand, SimulationCommand, ToolCommand,
+    ViewCommand,
 };
 use crate::editor::tools::{FrameOptions, Mode};
 use crate::editor::view::Side;
@@ -97,7 +98,7 @@ const EVERYWHERE: &[Control] = &[
     keys("Save as", &[ctrl('S', |_| Some(Action::Open(Dialog::SaveAs))).shifted()]),
     keys(
         "Add a model, reload it",
-        &[ctrl('I', |_| Some(Action::Open(Dialog::Import))), ctrl('R', |_| send(FileCommand::Reload { object: None }))],
+        &[ctrl('I', |_| Some(Action::Open(Dialog::Import))), ctrl('R', |_| send(ModelCommand::RELOAD_SELECTION))],
     ),
     keys("Export PNG", &[ctrl('E', |_| Some(Action::Open(Dialog::ExportPng)))]),
     keys("Export again", &[ctrl('E', |_| send(FileCommand::ExportAgain {})).shifted()]),

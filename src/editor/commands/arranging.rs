@@ -34,7 +34,11 @@ pub fn import(bench: &mut Workbench, mut other: Scene, onto: Option<Ray>) -> Res
         [id] if other.get(id).is_some_and(is_unplaced_model) => Some(id),
         _ => None,
     };
-    let ground = lone.zip(Footing::on_ray(bench, &onto.unwrap_or(bench.eye().ray())));
+    let on_map = lone.and_then(|id| Some((id, bench.scene().place_on_map(other.get(id)?.belongings.map_origin?)?)));
+    if let Some((id, placed)) = on_map {
+        other.edit(id).context("the object is gone")?.properties.set_transform(placed);
+    }
+    let ground = lone.filter(|_| on_map.is_none()).zip(Footing::on_ray(bench, &onto.unwrap_or(bench.eye().ray())));
     if let Some((id, ground)) = &ground {
         let placed = ground.place(other.own_bounds(*id).or_unit());
         other.edit(*id).context("the object is gone")?.properties.set_transform(placed);

@@ -1,4 +1,4 @@
-//! Commands that open, save, export and reload, and those that go through the history.
+//! Commands that open, save and export, and those that go through the history.
 
 use std::path::{Path, PathBuf};
 
@@ -8,9 +8,9 @@ use serde_json::json;
 use strum::VariantNames;
 
 use super::tasks::CommandJob;
-use super::{Command, Origin, Outcome, Parts, Request, Severity, arranging, workspace};
+use super::{Command, Origin, Outcome, Parts, Request, Severity, arranging, remarks, workspace};
 use crate::checked::{self, keys};
-use crate::editor::project::{Project, Selection, jobs};
+use crate::editor::project::{Project, jobs};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::tour::{Goal, Tour};
 use crate::formats::{self, EXAMPLES, Engine, Export, ExportPreset, Exported, Opened, example_path};
@@ -36,9 +36,6 @@ pub enum FileCommand {
         /// A lone model stands on what this ray meets, and is attached to that.
         #[serde(default, deserialize_with = "super::rays::optional")]
         onto: Option<Ray>,
-    },
-    Reload {
-        object: Option<String>,
     },
     Save {
         #[serde(default, deserialize_with = "checked::optional_path")]
@@ -105,9 +102,14 @@ impl FileCommand {
             }
             Self::Import { path, .. } if formats::is_sky(&path) => Ok(Outcome::Then(Command::open(path))),
             Self::Import { path, onto } => Ok(read(project, &path, move |parts, scene, _| {
-                arranging::import(parts.bench, scene, onto).map(|()| None)
+                arranging::import(parts.bench, scene, onto)?;
+                let model = parts.bench.project.selected_owner().filter(|_| origin != Origin::Script);
+                parts
+                    .outbox
+                    .notices
+                    .extend(model.into_iter().flat_map(|model| remarks::on_units(parts.bench.scene(), model)));
+                Ok(None)
             })),
-            Self::Reload { object } => reload(project, object.as_deref()),
             Self::Save { path, then } => save(bench, path, then),
             Self::Recover {} => recover(project, origin),
             Self::DeclineRecovery { discard } => {
@@ -177,6 +179,9 @@ fn read(
 fn open(project: &Project, path: PathBuf, origin: Origin) -> Outcome {
     read(project, &path.clone(), move |parts, scene, stored| {
         arrive_from(parts, scene, path)?;
+        if origin != Origin::Script {
+            parts.outbox.notices.extend(remarks::on_opening(&parts.bench.project));
+        }
         Ok(offer_workspace(parts.bench, stored, origin))
     })
 }
@@ -228,21 +233,6 @@ fn start_over(bench: &mut Workbench, tools: &mut Toolbox, tour: &mut Tour) {
     *tour = Tour::default();
 }
 
-fn reload(project: &Project, name: Option<&str>) -> Result<Outcome> {
-    let scene = project.scene().clone();
-    let chosen = project.named_or_selected(name)?.active().and_then(|id| scene.get(scene.get(id)?.owner()));
-    let chosen = chosen.context("the object is gone")?;
-    let source = chosen.source.clone().with_context(|| format!("{} did not come from a model file", chosen.name()))?;
-    let id = chosen.id;
-    let finish = |parts: &mut Parts, (Opened { scene, warnings, .. }, id)| {
-        parts.bench.project.replace_scene(EditKind::Reload, scene)?;
-        parts.bench.project.selection = Selection::of(id);
-        Ok(Outcome::Done(parts.outbox.warn(&warnings)))
-    };
-    let job = CommandJob::spawn("Reloading", move |progress| jobs::reload(scene, id, &source, progress), finish);
-    Ok(job.reserving(project).into())
-}
-
 fn save(bench: &Workbench, path: Option<PathBuf>, then: Option<Box<Command>>) -> Result<Outcome> {
     let (project, left_off) = (&bench.project, workspace::for_saving(bench));
     let path = path.or(project.file().map(Path::to_owned));
@@ -264,8 +254,9 @@ fn save(bench: &Workbench, path: Option<PathBuf>, then: Option<Box<Command>>) ->
 
 fn export(project: &mut Project, export: Export) -> Outcome {
     project.last_export = Some(export.clone());
-    let scene = project.scene().clone();
-    let finish = |parts: &mut Parts, Exported { paths, warnings, ranges, .. }| {
+    let (scene, replaced) = (project.scene().clone(), export.replaced_sources(project.scene()));
+    let finish = move |parts: &mut Parts, Exported { paths, warnings, ranges, .. }| {
+        replaced.iter().for_each(|source| parts.bench.project.live_link.accept(source));
         parts.tour.reach(Goal::Export);
         match paths.as_slice() {
             [] => {}

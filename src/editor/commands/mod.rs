@@ -17,6 +17,7 @@ mod layer_report;
 mod light;
 mod mask;
 mod materials;
+mod model;
 mod new_layer;
 mod outbox;
 mod placing;
@@ -45,6 +46,7 @@ pub use layer::{LayerChange, LayerCommand, Way};
 pub use light::LightCommand;
 pub use mask::{MaskChange, MaskStart};
 pub use materials::{MapFolder, MaterialChoice, MaterialCommand};
+pub use model::{Animate, ModelCommand, Unit, UpAxis};
 pub use new_layer::NewLayer;
 pub use outbox::{Notice, Origin, Outbox, Request, Severity};
 pub use placing::Toward;
@@ -86,6 +88,7 @@ macro_rules! command_groups {
 
 command_groups! {
     Scene(SceneCommand),
+    Model(ModelCommand),
     Force(ForceCommand),
     Light(LightCommand),
     Layer(LayerCommand),
@@ -163,6 +166,7 @@ impl Command {
         let group = origin.undo_group();
         match self {
             Self::Scene(command) => command.run(parts.bench, group),
+            Self::Model(command) => command.run(parts, group),
             Self::Force(command) => command.run(parts.bench, group),
             Self::Light(command) => command.run(&mut parts.bench.project, group),
             Self::Layer(command) => command.run(parts.bench, group),
@@ -199,6 +203,7 @@ impl Command {
             Self::Brush(command) => matches!(command, BrushCommand::Brush { .. }),
             Self::View(command) => matches!(command, ViewCommand::View(_)),
             Self::Scene(_)
+            | Self::Model(_)
             | Self::Force(_)
             | Self::Light(_)
             | Self::Layer(_)

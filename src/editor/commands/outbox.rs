@@ -36,21 +36,22 @@ pub enum Severity {
 pub struct Notice {
     pub severity: Severity,
     pub text: String,
-    /// A button's words, and what it does.
-    pub offer: Option<(&'static str, Command)>,
+    /// Each button's words, and what it does.
+    pub offers: Vec<(&'static str, Command)>,
 }
 
 impl Notice {
     pub fn new(severity: Severity, text: impl Into<String>) -> Self {
-        Self { severity, text: text.into(), offer: None }
+        Self { severity, text: text.into(), offers: Vec::new() }
     }
 
     pub fn error(error: &Error) -> Self {
         Self::new(Severity::Error, format!("{error:#}"))
     }
 
-    pub fn offering(self, words: &'static str, command: impl Into<Command>) -> Self {
-        Self { offer: Some((words, command.into())), ..self }
+    pub fn offering(mut self, words: &'static str, command: impl Into<Command>) -> Self {
+        self.offers.push((words, command.into()));
+        self
     }
 }
 

@@ -1,6 +1,8 @@
-//! What the brush has found, in words and with the command that would mend it.
+//! What the brush and the readers have found, in words and with the command that would mend it.
 
-use super::{Command, LayerCommand, Notice, Severity};
+use super::{Command, LayerCommand, ModelCommand, Notice, Severity, Unit, UpAxis};
+use crate::editor::project::Project;
+use crate::formats;
 use crate::geometry::uv::Verdict;
 use crate::scene::canvas::UvFinding;
 use crate::scene::{Object, ObjectId, Scene, UvChoice};
@@ -8,6 +10,36 @@ use crate::scene::{Object, ObjectId, Scene, UvChoice};
 pub fn not_selected(name: &str) -> Notice {
     Notice::new(Severity::Info, format!("Only the selection takes paint, and {name} is not selected"))
         .offering("Select it", Command::select(name))
+}
+
+/// For a model that was opened alone.
+pub fn on_opening(project: &Project) -> Vec<Notice> {
+    let first = project.scene().owners().next().filter(|_| project.file().is_none());
+    first.map(|model| on_units(project.scene(), model)).unwrap_or_default()
+}
+
+/// If a model that has just been read is far too large, or seems to lie on its back.
+pub fn on_units(scene: &Scene, model: &Object) -> Vec<Notice> {
+    let (bounds, name) = (scene.own_bounds(model.id), model.name());
+    let Some(source) = model.source.as_ref().filter(|_| !bounds.is_empty()) else { return Vec::new() };
+    let (size, has_units, mut notices) = (bounds.half_size() * 2.0, formats::has_units(&source.path), Vec::new());
+    let set = |unit, up| ModelCommand::Units { object: Some(name.into()), unit, up };
+    let is_scan = model.belongings.map_origin.is_some();
+    if !is_scan && size.max() > if has_units { 150.0 } else { 20.0 } {
+        let notice =
+            Notice::new(Severity::Info, format!("{name} is {:.0} m across. Is it in other units?", size.max()));
+        let others = Unit::ALL.into_iter().skip(1);
+        notices.push(others.fold(notice, |notice, (unit, words)| notice.offering(words, set(Some(unit), None))));
+    }
+    // A model stands on the plane through its origin, and ground is thin along the way up.
+    let stands_on = |axis: usize| bounds.min[axis].abs() < size.max() * 0.01 && size[axis] > 0.0;
+    let is_for_printing = formats::extension_of(&source.path) == "stl";
+    let seems_z_up = if is_scan { size.z < size.y / 2.0 } else { (stands_on(2) || is_for_printing) && !stands_on(1) };
+    if seems_z_up && !has_units {
+        let notice = Notice::new(Severity::Info, format!("{name} may be lying on its back"));
+        notices.push(notice.offering("Z is up", set(None, Some(UpAxis::Z))));
+    }
+    notices
 }
 
 pub fn unusable_triangles(count: usize) -> Notice {

@@ -231,6 +231,7 @@ fn add(bench: &mut Workbench, NewObject { onto, parent, change }: NewObject) -> 
     let is_placed = patch.position.is_some() || parent != Parent::Unchanged;
     let mut properties = plain.with_patch(patch);
     ensure!(properties.variant.is_none(), "only a model has material variants");
+    ensure!(properties.animation.is_none(), "only a model has animation clips");
     ensure!(!is_placed || onto.is_none(), "`onto` takes the place of `position` and `parent`");
     let holder = onto.and_then(|sight| placing::stand_on_ray(bench, &mut properties, &sight));
     let to_show = (!is_placed && onto.is_none()).then(|| placing::place_in_view(bench, &mut properties));
@@ -267,6 +268,9 @@ fn set(
     if let Some(Some(variant)) = patch.variant.as_ref().filter(|_| object.model.is_none()) {
         object.check_variant(variant)?;
     }
+    if let Some(Some(playback)) = patch.animation.as_ref().filter(|_| object.model.is_none()) {
+        object.find_clip(&playback.clip)?;
+    }
     let properties = object.properties.with_patch(patch);
     if object.model.is_some() {
         let keys = change.keys().into_iter().flat_map(Keys::keys).map(String::as_str);
@@ -281,7 +285,11 @@ fn set(
     with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
         bench.project.edit(EditKind::Change, group, |scene| {
             scene.stand_ins.extend(stand_ins);
-            scene.edit(id).context("the object is gone")?.properties = properties;
+            let object = scene.edit(id).context("the object is gone")?;
+            if let Some(identity) = object.identity.as_mut().filter(|_| properties.name != object.properties.name) {
+                identity.name.clone_from(&properties.name);
+            }
+            object.properties = properties;
             effects.follow_up(scene, id, &parent).map(|()| Keys::new())
         })
     })

@@ -31,7 +31,8 @@ pub fn as_edited(bench: &Workbench, brushed: Option<PaintScope>) -> DrawList {
         meshes.extend(own.map(|draw| MeshDraw { takes_cursor, ..draw }));
         if options.wireframe && (selected.is_none() || project.selection.covers(scene, object.id)) {
             let placed = stage.layout.placement(object.id).affine();
-            meshes.extend(object.parts.iter().map(|part| wireframe(&part.mesh, placed)));
+            let posed = |draw| MeshDraw { posing: stage.layout.posing(object.id).cloned(), ..draw };
+            meshes.extend(object.parts.iter().map(|part| posed(wireframe(&part.mesh, placed))));
         }
     }
     stage.lit_list(meshes, bench.viewpoint.upright(&bench.simulation))
@@ -62,7 +63,8 @@ impl<'a> Stage<'a> {
             }
             None => self.lit(owner, part, placed),
         });
-        surfaces.chain(object.wires.iter().map(move |wire| unlit(wire, placed)))
+        let draws = surfaces.chain(object.wires.iter().map(move |wire| unlit(wire, placed)));
+        draws.map(move |draw| MeshDraw { posing: self.layout.posing(object.id).cloned(), ..draw })
     }
 
     fn lit(self, owner: &Object, part: &Part, placed: Affine) -> MeshDraw {
@@ -84,6 +86,7 @@ impl<'a> Stage<'a> {
         MeshDraw {
             mesh: part.mesh.clone(),
             placed,
+            posing: None,
             material: owner.material(part.slot).clone(),
             factors,
             paint,
@@ -105,6 +108,7 @@ fn unlit(mesh: &Arc<Mesh>, placed: Affine) -> MeshDraw {
     MeshDraw {
         mesh: mesh.clone(),
         placed,
+        posing: None,
         material: UNLIT.clone(),
         factors: UNLIT.factors,
         paint: Default::default(),

@@ -22,6 +22,7 @@ impl Prop<'_> {
         self.meshes.push(MeshDraw {
             mesh: mesh.clone(),
             placed: Transform::even(self.pose, self.scale).affine() * local.affine(),
+            posing: None,
             material: MATERIAL.clone(),
             factors: Factors {
                 base_color: color.linear(self.opacity),

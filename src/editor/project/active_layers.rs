@@ -22,6 +22,12 @@ impl ActiveLayers {
         self.picked_on = None;
     }
 
+    /// For a model that has taken the place of another.
+    pub fn hand_over(&mut self, old: ObjectId, new: ObjectId) {
+        self.channels.extend(self.channels.get(&old).cloned().map(|name| (new, name)));
+        self.picked_on = self.picked_on.map(|id| if id == old { new } else { id });
+    }
+
     /// Objects that have this channel active go back to their base colour.
     pub fn leave_channel(&mut self, name: &str) {
         self.channels.retain(|_, chosen| chosen != name);

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::formats::{self, Opened};
 use crate::jobs::Progress;
-use crate::scene::{ObjectId, Scene, Source, StandIn};
+use crate::scene::reload::Reloaded;
+use crate::scene::{ObjectId, Scene, StandIn};
 use crate::scene::{exposure, reload};
 
 /// By the names that forces and colliders give them.
@@ -20,13 +21,23 @@ pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
     Ok(opened)
 }
 
-/// The scene with one model as its file has it now, and that model's id there.
-pub fn reload(mut scene: Scene, model: ObjectId, source: &Source, progress: &Progress) -> Result<(Opened, ObjectId)> {
+/// The scene with these models as their one file has them now, and what became of each.
+pub fn reload(
+    mut scene: Scene,
+    models: &[ObjectId],
+    path: &Path,
+    progress: &Progress,
+) -> Result<(Opened, Vec<Reloaded>)> {
     let mut warnings = Vec::new();
-    let newer = formats::read_again(source, &mut warnings, progress)?;
-    let id = exposure::following(&mut scene, |scene| reload::reload(scene, model, &newer, progress))?;
+    let whole = formats::read_again(path, &mut warnings, progress)?;
+    let reload = |&id: &ObjectId| {
+        let part = scene.get(id).and_then(|model| model.source.as_ref()?.part).unwrap_or(0);
+        let newer = whole.part(part).with_context(|| format!("{}: it no longer has this part", path.display()))?;
+        exposure::following(&mut scene, |scene| reload::reload(scene, id, &newer, progress))
+    };
+    let reloaded = models.iter().map(reload).collect::<Result<_>>()?;
     formats::prepare_picking(&scene);
-    Ok((Opened { scene, warnings, workspace: None }, id))
+    Ok((Opened { scene, warnings, workspace: None }, reloaded))
 }
 
 pub fn read_stand_ins(names: Vec<String>) -> Result<StandIns> {

@@ -5,6 +5,7 @@ mod composites;
 mod generators;
 pub mod jobs;
 mod live_composite;
+mod live_link;
 mod recovery;
 mod selection;
 
@@ -16,6 +17,7 @@ pub use active_layers::ActiveLayers;
 use anyhow::{Context, Result, ensure};
 pub use composites::{Composites, Subject};
 pub use generators::Generators;
+pub use live_link::LiveLink;
 pub use recovery::Recovery;
 use recovery::Unsaved;
 pub use selection::{PaintScope, Selection};
@@ -29,6 +31,7 @@ pub struct Project {
     pub selection: Selection,
     pub active: ActiveLayers,
     pub recovery: Recovery,
+    pub live_link: LiveLink,
     pub composites: Composites,
     pub generators: Generators,
     /// The open transaction only shows what a job is about to do.
@@ -66,6 +69,7 @@ impl Project {
             selection: Selection::default(),
             active: ActiveLayers::default(),
             recovery: Recovery::default(),
+            live_link: LiveLink::default(),
             composites: Composites::default(),
             generators: Generators::default(),
             is_previewing: false,

@@ -5,6 +5,7 @@ mod gait;
 mod hands;
 mod paintballs;
 mod pawn;
+mod playheads;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,6 +17,7 @@ use hands::Hands;
 use paintballs::Scenery;
 pub use paintballs::{Paintballs, Splash, Trajectory};
 use pawn::Pawn;
+use playheads::Playheads;
 
 use crate::forces::ForceMode;
 use crate::geometry::{Pose, Ray, Vec3};
@@ -30,6 +32,7 @@ pub struct Simulation {
     world: World,
     layout: Layout,
     pawn: Pawn,
+    playheads: Playheads,
     pub clock: Clock,
     pub hands: Hands,
     pub paintballs: Paintballs,
@@ -44,6 +47,7 @@ impl Simulation {
             pawn: Pawn::new(&world, player),
             world,
             layout: Layout::default(),
+            playheads: Playheads::default(),
             clock: Clock::default(),
             hands: Hands::default(),
             paintballs: Paintballs::default(),
@@ -62,7 +66,12 @@ impl Simulation {
 
     /// Where everything is at the end of the last step.
     pub fn stepped_layout(&self, scene: &Scene) -> Layout {
-        Layout::of(scene, |id| self.world.simulated(id, 1.0))
+        self.layout_at(scene, 1.0)
+    }
+
+    /// This far through the last step.
+    fn layout_at(&self, scene: &Scene, share: f32) -> Layout {
+        Layout::posed(scene, |id| self.world.simulated(id, share), self.layout.stances().clone())
     }
 
     pub fn walker(&self) -> &Walker {
@@ -106,6 +115,7 @@ impl Simulation {
         self.is_running()
             || self.paintballs.need_time(self.clock.steps())
             || self.paintballs.has_splashes()
+            || self.playheads.is_playing()
             || !self.world.is_ready()
     }
 
@@ -127,6 +137,7 @@ impl Simulation {
     /// Puts the bodies back where the user set them.
     pub fn reset(&mut self, scene: &Scene) {
         self.world.reset(scene);
+        self.playheads = Playheads::default();
     }
 
     /// The same, and the walker too.
@@ -140,7 +151,13 @@ impl Simulation {
         if self.world.follow(scene) {
             self.pawn.note_edit(scene);
         }
-        self.layout = Layout::of(scene, |id| self.world.simulated(id, self.clock.share()));
+        let stances = self.playheads.stances(scene, self.layout.stances());
+        self.layout = Layout::posed(scene, |id| self.world.simulated(id, self.clock.share()), stances);
+    }
+
+    /// Clips play whether or not the bodies move.
+    pub fn play_clips(&mut self, seconds: f32) {
+        self.playheads.advance(seconds);
     }
 
     /// `images` gives an object's channel, for the forces that keep to one.
@@ -238,7 +255,7 @@ impl Simulation {
             return;
         }
         let start_of_step = if bodies_moved { 0.0 } else { 1.0 };
-        let before = Layout::of(scene, |id| self.world.simulated(id, start_of_step));
+        let before = self.layout_at(scene, start_of_step);
         let after = self.stepped_layout(scene);
         self.paintballs.step(self.world.field(), &Scenery::new(scene, [&before, &after]));
     }

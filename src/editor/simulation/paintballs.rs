@@ -24,6 +24,7 @@ const MOST_SPLASHES: usize = 256;
 /// What a ball can hit, as it was at the start of a step and is at its end.
 pub struct Scenery<'a> {
     scene: &'a Scene,
+    layout: &'a Layout,
     /// Each with all the space that it passes through, and the way into its own space before and after.
     objects: Vec<(&'a Object, Bounds, [Affine; 2])>,
 }
@@ -48,7 +49,7 @@ impl Landing {
 
 impl<'a> Scenery<'a> {
     /// What is see-through and has no body, such as the haze that shows a zone, is left out.
-    pub fn new(scene: &'a Scene, layouts: [&Layout; 2]) -> Self {
+    pub fn new(scene: &'a Scene, layouts: [&'a Layout; 2]) -> Self {
         let is_haze = |owner: &Object| owner.properties.body == BodyKind::None && owner.properties.opacity < 1.0;
         let entry = |object: &'a Object| {
             let [before, after] = layouts.map(|layout| layout.placement(object.id).affine().inverse());
@@ -56,7 +57,7 @@ impl<'a> Scenery<'a> {
             Some((object, swept.grown(1e-3), [before?, after?]))
                 .filter(|_| !scene.get(object.owner()).is_some_and(is_haze))
         };
-        Self { scene, objects: scene.shown().filter_map(entry).collect() }
+        Self { scene, layout: layouts[1], objects: scene.shown().filter_map(entry).collect() }
     }
 
     fn first_between(&self, from: Vec3, to: Vec3) -> Option<Landing> {
@@ -67,7 +68,7 @@ impl<'a> Scenery<'a> {
             object.parts.iter().filter_map(move |part| {
                 let has_back = self.scene.material_of(object, part).double_sided;
                 // A little further than the step, so that rounding leaves no gap before the next.
-                let hit = part.mesh.surface()?.cast_ray(&ray, 1.01, |_| has_back)?;
+                let hit = self.layout.mesh(object, part).surface()?.cast_ray(&ray, 1.01, |_| has_back)?;
                 let normal = hit.normal * -hit.normal.dot(&ray.direction).signum();
                 Some(Landing { object: object.id, point: ray.at(hit.distance), normal, share: hit.distance })
             })

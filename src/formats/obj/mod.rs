@@ -2,6 +2,7 @@
 
 mod materials;
 mod parse;
+mod write;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,26 +12,28 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Result, ensure};
 use parse::{Corner, Parsed, Run, parse};
 use rayon::prelude::*;
+pub use write::put_obj;
 
 use super::files;
+use super::polygons::{CREASE_DEGREES, cut, linear_color, named_node};
 use super::stage::Stage;
 use crate::geometry::shading;
-use crate::geometry::{Mesh, Vec2, Vec3, unit};
-use crate::material::{MapKind, decode_srgb};
-use crate::scene::{Model, Node, Part};
-
-/// Where a file has neither normals nor smoothing groups, edges that bend by more than this stay sharp.
-const CREASE_DEGREES: f32 = 55.0;
+use crate::geometry::{Mesh, Vec2, unit};
+use crate::material::MapKind;
+use crate::scene::{Model, Part};
 
 pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
-    let mut parsed = parse(&encoding_rs::UTF_8.decode(&files::read(path)?).0, stage.part(0.0..0.5))?;
+    let mut parsed = parse(&files::names_text(&files::read(path)?), stage.part(0.0..0.5))?;
     let runs = gathered(std::mem::take(&mut parsed.runs));
     ensure!(!runs.is_empty(), "it has no faces");
     warnings.extend(parsed.has_lines.then(|| "points and lines are not shown".into()));
+    warnings
+        .extend(parsed.has_bad_normals.then(|| "some of its normals are not numbers, and are worked out again".into()));
     let mut library = materials::Library::new(warnings);
     parsed.libraries.iter().for_each(|names| library.load(path, names));
     library.read_images(runs.iter().filter_map(|run| run.material.as_deref()), stage.part(0.5..0.7))?;
     let (mut model, mut slots, mut nodes) = (Model::default(), HashMap::new(), HashMap::new());
+    model.belongings.map_origin = parsed.map_origin;
     for run in &runs {
         slots.entry(&run.material).or_insert_with(|| {
             model.materials.push(Arc::new(library.material(run.material.as_deref())));
@@ -46,9 +49,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
     };
     for (run, part) in runs.iter().zip(runs.par_iter().map(part).collect::<Result<Vec<_>>>()?) {
         let node = *nodes.entry(&run.group).or_insert_with(|| {
-            model
-                .nodes
-                .push(Node { name: if run.group.is_empty() { "Mesh" } else { &run.group }.into(), ..Node::default() });
+            model.nodes.push(named_node(model.nodes.len(), if run.group.is_empty() { "Mesh" } else { &run.group }));
             model.nodes.len() - 1
         });
         model.nodes[node].parts.push(part);
@@ -103,8 +104,7 @@ fn mesh(parsed: &Parsed, run: &Run) -> Mesh {
             .collect();
     }
     if !parsed.colors.is_empty() {
-        let linear = |color: &Vec3| color.map(|stored| decode_srgb((stored * 255.0).round() as u8)).push(1.0).into();
-        mesh.colors = each(0).flatten().map(|index| parsed.colors.get(index).map_or([1.0; 4], linear)).collect();
+        mesh.colors = each(0).flatten().map(|index| parsed.colors.get(index).map_or([1.0; 4], linear_color)).collect();
     }
     mesh.normals = each(2).map(|index| unit(parsed.normals[index?])).collect::<Option<_>>().unwrap_or_default();
     if !mesh.normals.is_empty() {
@@ -115,28 +115,4 @@ fn mesh(parsed: &Parsed, run: &Run) -> Mesh {
         Some(0) => (0, 0.0),
         Some(group) => (group, std::f32::consts::PI),
     })
-}
-
-/// A fan would cover the notches of a concave face.
-fn cut(positions: &[Vec3], face: &[u32], triangles: &mut Vec<[u32; 3]>) {
-    let corner = |at: usize| positions[face[at % face.len()] as usize];
-    let is_concave = || {
-        let normal: Vec3 =
-            (1..face.len()).map(|at| (corner(at) - corner(0)).cross(&(corner(at + 1) - corner(0)))).sum();
-        (0..face.len())
-            .any(|at| (corner(at + 1) - corner(at)).cross(&(corner(at + 2) - corner(at + 1))).dot(&normal) < 0.0)
-    };
-    let (mut flat, mut cut) = (Vec::new(), Vec::<u32>::new());
-    if face.len() > 3 && is_concave() {
-        let corners: Vec<[f32; 3]> = (0..face.len()).map(|at| corner(at).into()).collect();
-        if earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
-            earcut::Earcut::new().earcut(flat, &[], &mut cut);
-        }
-    }
-    // A twisted face can cross itself once it is flattened, and would be left with a hole.
-    if cut.len() == 3 * (face.len() - 2) {
-        triangles.extend(cut.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|at| face[at as usize])));
-    } else {
-        triangles.extend(face.array_windows().skip(1).map(|&[b, c]| [face[0], b, c]));
-    }
 }

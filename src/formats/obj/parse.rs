@@ -1,15 +1,17 @@
 //! The statements of an OBJ file, as programs really write them.
 //!
-//! tobj, which reads the MTL, has no smoothing groups, drops the line after a byte-order mark, and gives too few UVs
-//! when only some faces have them. Working round that took a parser anyway.
+//! The crates for this have no smoothing groups, drop the line after a byte-order mark, or give too few UVs when only some
+//! faces have them. Working round that took a parser anyway.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::checked::LARGEST;
+use crate::formats::far;
 use crate::formats::stage::Stage;
-use crate::geometry::{Vec2, Vec3};
+use crate::geometry::{Vec2, Vec3, is_finite};
 use crate::limits;
 
 /// Indices of a position, a UV and a normal, from 1. 0 is none.
@@ -40,11 +42,14 @@ pub struct Parsed {
     pub runs: Vec<Run>,
     pub libraries: Vec<String>,
     pub has_lines: bool,
+    pub has_bad_normals: bool,
+    pub map_origin: Option<[f64; 3]>,
 }
 
 #[derive(Default)]
 struct Parser {
     parsed: Parsed,
+    positions: Vec<[f64; 3]>,
     run: Run,
     smoothing: Option<u32>,
     triangles: usize,
@@ -68,7 +73,8 @@ pub fn parse(text: &str, stage: Stage) -> Result<Parsed> {
         parser.statement(&line).with_context(|| format!("line {number}"))?;
     }
     parser.end_run();
-    Ok(parser.parsed)
+    let (positions, map_origin) = far::bring_points_near(&parser.positions)?;
+    Ok(Parsed { positions, map_origin, ..parser.parsed })
 }
 
 /// Counts a text that is long enough to be past a limit, before any memory is spent on it.
@@ -88,13 +94,30 @@ fn check_size(text: &str) -> Result<()> {
 }
 
 /// As many numbers as there are at the start, and how many that is.
-fn numbers<const N: usize>(words: &str, least: usize, kind: &str) -> Result<([f32; N], usize)> {
-    let (mut values, mut count) = ([0.0; N], 0);
+fn numbers<const N: usize, T: FromStr + Default + Copy>(
+    words: &str,
+    least: usize,
+    kind: &str,
+) -> Result<([T; N], usize)> {
+    let (mut values, mut count) = ([T::default(); N], 0);
     for (slot, value) in values.iter_mut().zip(words.split_ascii_whitespace().map_while(|word| word.parse().ok())) {
         (*slot, count) = (value, count + 1);
     }
     ensure!(count >= least, "`{kind}` needs {least} numbers");
     Ok((values, count))
+}
+
+/// A name may hold a `#`, as in `Material #25`. So after one, a comment needs a space on both sides of its `#`.
+pub fn name_in(rest: &str) -> &str {
+    rest.split(" # ").next().unwrap_or_default().trim()
+}
+
+/// The same, but any `#` that comes after a file's extension begins a comment.
+pub fn file_in(rest: &str) -> &str {
+    let name = name_in(rest);
+    let has_extension =
+        |file: &&str| file.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
+    name.match_indices(" #").map(|(at, _)| name[..at].trim_end()).find(has_extension).unwrap_or(name)
 }
 
 impl Parser {
@@ -105,27 +128,36 @@ impl Parser {
 
     fn statement(&mut self, line: &str) -> Result<()> {
         let (kind, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        // A name may hold a `#`, so there a comment needs a space before it.
-        let (name, words) = (
-            || rest.split(" #").next().unwrap_or_default().trim().to_owned(),
-            rest.split(['#']).next().unwrap_or_default(),
-        );
+        let (name, words) = (|| name_in(rest).to_owned(), rest.split(['#']).next().unwrap_or_default());
         match kind {
             "v" => {
-                let ([x, y, z, red, green, blue], count) = numbers(words, 3, kind)?;
+                let ([x, y, z, red, green, blue], count) = numbers::<6, f64>(words, 3, kind)?;
                 ensure!(
-                    [x, y, z].iter().all(|part| part.abs() <= LARGEST),
+                    [x, y, z].iter().all(|part| part.abs() <= f64::from(LARGEST)),
                     "a vertex is not at a finite position within {LARGEST:e}"
                 );
                 if count == 6 {
-                    self.parsed.colors.resize(self.parsed.positions.len(), Vec3::repeat(1.0));
-                    self.parsed.colors.push(Vec3::new(red, green, blue));
+                    self.parsed.colors.resize(self.positions.len(), Vec3::repeat(1.0));
+                    self.parsed.colors.push(nalgebra::Vector3::new(red, green, blue).cast());
                 }
-                self.parsed.positions.push(Vec3::new(x, y, z));
-                limits::VERTICES.check(self.parsed.positions.len())?;
+                self.positions.push([x, y, z]);
+                limits::VERTICES.check(self.positions.len())?;
             }
-            "vt" => self.parsed.uvs.push(numbers(words, 1, kind)?.0.into()),
-            "vn" => self.parsed.normals.push(numbers(words, 3, kind)?.0.into()),
+            "vt" => self.parsed.uvs.push(numbers::<2, f32>(words, 1, kind)?.0.into()),
+            "vn" => {
+                // Old C libraries print what is not a number in several ways, such as `-1.#IND00`.
+                let read = numbers::<3, f32>(words, 3, kind).ok().map(|(parts, _)| Vec3::from(parts)).filter(is_finite);
+                self.parsed.has_bad_normals |= read.is_none();
+                self.parsed.normals.push(read.unwrap_or_default());
+            }
+            // ZBrush's polypaint: a mask and a colour in eight hex digits, for each vertex in turn.
+            "#MRGB" => {
+                let color =
+                    |digits: &[u8; 8]| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok().map(u32::to_be_bytes);
+                let colors =
+                    rest.trim().as_bytes().as_chunks().0.iter().map(|digits| color(digits).unwrap_or([255; 4]));
+                self.parsed.colors.extend(colors.map(|[_, parts @ ..]| Vec3::from(parts.map(f32::from)) / 255.0));
+            }
             "f" => self.face(words)?,
             "s" => self.smoothing = Some(words.trim().parse().unwrap_or(u32::from(words.trim() == "on"))),
             "g" | "o" | "usemtl" => {
@@ -133,7 +165,7 @@ impl Parser {
                 limits::NODES.check(self.parsed.runs.len())?;
                 if kind == "usemtl" { self.run.material = Some(name()) } else { self.run.group = name() }
             }
-            "mtllib" => self.parsed.libraries.push(name()),
+            "mtllib" => self.parsed.libraries.push(file_in(rest).into()),
             "l" | "p" => self.parsed.has_lines = true,
             _ => {}
         }
@@ -142,7 +174,7 @@ impl Parser {
 
     fn face(&mut self, words: &str) -> Result<()> {
         let (counts, before) =
-            ([self.parsed.positions.len(), self.parsed.uvs.len(), self.parsed.normals.len()], self.run.corners.len());
+            ([self.positions.len(), self.parsed.uvs.len(), self.parsed.normals.len()], self.run.corners.len());
         for word in words.split_ascii_whitespace() {
             let mut corner = [0; 3];
             // Some exporters write indices of UVs or normals that they then leave out altogether.

@@ -8,20 +8,23 @@ use anyhow::{Context, Result, ensure};
 use super::assemble_paint;
 use super::paint_records::RasterRecord;
 use super::records::*;
+use super::sources::is_remote;
 use crate::formats::material_keys::{FACTORS, map_name};
-use crate::formats::scene_file;
+use crate::formats::{files, scene_file};
 use crate::geometry::{Mesh, UV_SETS};
 use crate::limits;
 use crate::material::{Extensions, Image, Map, MapKind, Material};
 use crate::paint::{Pattern, Raster};
 use crate::scene::links;
-use crate::scene::{Model, Node, Part, Scene, SkyName, Source};
+use crate::scene::{Belongings, Carried, Model, Node, NodeIdentity, Part, Rig, Scene, SkyName, Source};
 use crate::sky::{Sky, SkyImage};
 
 /// What a description refers to by name.
 pub trait Entries {
     fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>>;
     fn image(&mut self, name: &str) -> Result<Arc<Image>>;
+    fn rig(&mut self, name: &str) -> Result<Arc<Rig>>;
+    fn carried(&mut self, name: &str) -> Result<Arc<Carried>>;
     fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>>;
     fn pattern(&mut self, name: &str, source: &str) -> Result<Arc<Pattern>>;
     fn raster(&mut self, record: RasterRecord, size: [u32; 2]) -> Result<Arc<Raster>>;
@@ -67,7 +70,7 @@ fn model(record: &ModelRecord, entries: &mut dyn Entries) -> Result<Model> {
         record.materials.iter().map(|record| material(record, entries).map(Arc::new)).collect::<Result<_>>()?;
     limits::NODES.check(record.nodes.len())?;
     let (mut nodes, mut depths) = (Vec::new(), Vec::new());
-    for NodeRecord { keys, parent, parts, wires } in &record.nodes {
+    for NodeRecord { keys, parent, parts, wires, identity } in &record.nodes {
         ensure!(parent.is_none_or(|parent| parent < nodes.len()), "the node {} comes before its parent", keys.name);
         let depth = parent.map_or(1, |parent| depths[parent] + 1);
         limits::NESTING.check(depth)?;
@@ -76,11 +79,25 @@ fn model(record: &ModelRecord, entries: &mut dyn Entries) -> Result<Model> {
         let part = |(mesh, slot): &(String, usize)| Ok(Part { mesh: entries.mesh(mesh)?, slot: *slot });
         let parts = parts.iter().map(part).collect::<Result<_>>()?;
         let wires = wires.iter().map(|wire| entries.mesh(wire)).collect::<Result<_>>()?;
-        nodes.push(Node { parent: *parent, parts, wires, ..Node::try_from(keys)? });
+        let identity = identity.clone().map(|(number, name)| NodeIdentity { number, name });
+        nodes.push(Node { parent: *parent, parts, wires, identity, ..Node::try_from(keys)? });
     }
-    let source =
-        record.source.as_ref().map(|(path, part)| Source { path: entries.source(path), part: *part, is_intact: false });
-    Ok(Model { nodes, materials, source, is_rigged: record.rigged, ..Model::default() })
+    let source = record.source.as_ref().map(|(path, part)| {
+        let path = entries.source(path);
+        Source {
+            stamp: (!is_remote(&path)).then(|| files::stamp_of(&path)).flatten(),
+            path,
+            part: *part,
+            is_intact: false,
+        }
+    });
+    let belongings = Belongings {
+        rig: record.rig.as_ref().map(|name| entries.rig(name)).transpose()?,
+        lacks_rig: record.rigged,
+        carried: record.carried.as_ref().map(|name| entries.carried(name)).transpose()?,
+        map_origin: record.map_origin,
+    };
+    Ok(Model { nodes, materials, source, belongings, has_edited_nodes: record.edited, ..Model::default() })
 }
 
 fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Material> {
@@ -108,6 +125,7 @@ fn material(record: &MaterialRecord, entries: &mut dyn Entries) -> Result<Materi
     };
     Ok(Material {
         name: record.name.clone(),
+        number: record.number,
         factors: record.factors.into(),
         emissive: record.emissive,
         normal_scale: record.normal_scale,

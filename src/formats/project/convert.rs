@@ -26,6 +26,8 @@ macro_rules! pair_variants {
     };
 }
 
+pub(super) use pair_variants;
+
 pair_variants!(WrapRecord = Wrap { Repeat = Repeat, Mirror = Mirror, Clamp = Clamp });
 pair_variants!(PaintUvsRecord = PaintUvs { Own = Own, New = New });
 pair_variants!(LightKindRecord = LightKind { Point = Point, Spot = Spot, Directional = Directional });

@@ -1,17 +1,21 @@
 //! A mesh as an entry of a project: its arrays, each after its length in bytes.
+//!
+//! One with a binding goes on with its stored positions, normals and tangents, its sets of influences, an empty array,
+//! and three arrays for each morph target.
 
 use std::io::{Read, Take, Write};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, cast_slice};
 
-use crate::geometry::{Mesh, is_finite};
+use crate::geometry::{Binding, Mesh, MorphTarget, is_finite};
+use crate::limits;
 
 /// So much is read or written between two reports of progress.
 const CHUNK_BYTES: usize = 4 << 20;
 
-fn arrays(mesh: &Mesh) -> [&[u8]; 11] {
-    [
+fn arrays(mesh: &Mesh) -> Vec<&[u8]> {
+    let mut arrays = vec![
         cast_slice(&mesh.positions),
         cast_slice(&mesh.normals),
         cast_slice(&mesh.uvs[0]),
@@ -23,7 +27,13 @@ fn arrays(mesh: &Mesh) -> [&[u8]; 11] {
         cast_slice(&mesh.tangents),
         cast_slice(&mesh.lines),
         cast_slice(&mesh.points),
-    ]
+    ];
+    if let Some(binding) = &mesh.binding {
+        arrays.extend([cast_slice(&binding.positions), cast_slice(&binding.normals), cast_slice(&binding.tangents)]);
+        arrays.extend(binding.influences.iter().map(|set| cast_slice(set)).chain([[].as_slice()]));
+        arrays.extend(binding.targets.iter().flat_map(MorphTarget::arrays).map(|moves| cast_slice(moves)));
+    }
+    arrays
 }
 
 pub fn size(mesh: &Mesh) -> u64 {
@@ -54,6 +64,7 @@ pub fn read(name: &str, entry: impl Read, size: u64, advance: impl FnMut(usize) 
     mesh.tangents = arrays.optional()?;
     mesh.lines = arrays.optional()?;
     mesh.points = arrays.optional()?;
+    mesh.binding = arrays.binding()?;
     // The archive compares its checksum only at the entry's end.
     let mut rest = arrays.rest.into_inner().take(size);
     std::io::copy(&mut rest, &mut std::io::sink()).with_context(|| damaged(name))?;
@@ -90,6 +101,22 @@ impl<R: Read, F: FnMut(usize) -> Result<()>> Arrays<'_, R, F> {
         Ok(items)
     }
 
+    fn binding(&mut self) -> Result<Option<Box<Binding>>> {
+        if self.rest.limit() == 0 {
+            return Ok(None);
+        }
+        let mut binding = Box::<Binding>::default();
+        (binding.positions, binding.normals, binding.tangents) = (self.required()?, self.required()?, self.required()?);
+        while let Some(set) = Some(self.required()?).filter(|set| !set.is_empty()) {
+            binding.influences.push(set);
+        }
+        while self.rest.limit() > 0 {
+            binding.targets.push(MorphTarget::new([self.required()?, self.required()?, self.required()?]));
+            limits::MORPHED_VERTICES.check(binding.targets.len() * binding.positions.len().max(16))?;
+        }
+        Ok(Some(binding))
+    }
+
     /// Empty if the entry has ended.
     fn optional<T: Pod>(&mut self) -> Result<Vec<T>> {
         if self.rest.limit() == 0 { Ok(Vec::new()) } else { self.required() }
@@ -107,4 +134,13 @@ pub fn is_sound(mesh: &Mesh) -> bool {
         && attribute_lengths.all(|length| length == 0 || length == vertices)
         && indices.iter().all(|&vertex| (vertex as usize) < vertices)
         && mesh.positions.iter().all(is_finite)
+        && mesh.binding.as_ref().is_none_or(|binding| is_binding_sound(binding, vertices))
+}
+
+fn is_binding_sound(binding: &Binding, vertices: usize) -> bool {
+    let moves = || binding.targets.iter().flat_map(MorphTarget::arrays);
+    let mut optional = moves().map(Vec::len).chain([binding.normals.len(), binding.tangents.len()]);
+    binding.influences.iter().map(Vec::len).chain([binding.positions.len()]).all(|length| length == vertices)
+        && optional.all(|length| length == 0 || length == vertices)
+        && moves().flatten().chain(&binding.positions).all(is_finite)
 }

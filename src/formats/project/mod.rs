@@ -8,6 +8,7 @@
 
 mod assemble;
 mod assemble_paint;
+mod belongings_entry;
 mod convert;
 mod describe_paint;
 mod mend;

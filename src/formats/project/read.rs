@@ -13,14 +13,14 @@ use super::mend::Mended;
 use super::paint_records::RasterRecord;
 use super::records::{Contents, MaterialRecord, SkyRecord};
 use super::sources::Whereabouts;
-use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, mesh_entry, unpacked_strip_bytes};
+use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, belongings_entry, mesh_entry, unpacked_strip_bytes};
 use crate::formats::stage::Stage;
 use crate::formats::{files, images, paths, sky};
 use crate::geometry::Mesh;
 use crate::limits;
 use crate::material::Image;
 use crate::paint::{Pattern, Raster, Tile};
-use crate::scene::Scene;
+use crate::scene::{Carried, Rig, Scene};
 use crate::sky::SkyImage;
 
 struct Reader<'a> {
@@ -29,6 +29,8 @@ struct Reader<'a> {
     meshes: HashMap<String, Arc<Mesh>>,
     images: HashMap<String, Arc<Image>>,
     patterns: HashMap<String, Arc<Pattern>>,
+    rigs: HashMap<String, Arc<Rig>>,
+    carried: HashMap<String, Arc<Carried>>,
     /// Duplicates share their paint until it changes.
     rasters: HashMap<(RasterRecord, [u32; 2]), Arc<Raster>>,
     sources: HashMap<String, PathBuf>,
@@ -77,6 +79,8 @@ impl<'a> Reader<'a> {
             meshes: HashMap::new(),
             images: HashMap::new(),
             patterns: HashMap::new(),
+            rigs: HashMap::new(),
+            carried: HashMap::new(),
             rasters: HashMap::new(),
             sources: HashMap::new(),
             meter: Meter { stage, done: 0, total },
@@ -137,8 +141,13 @@ impl<'a> Reader<'a> {
     }
 
     fn description(&mut self, name: &str) -> Result<Vec<u8>> {
+        limits::CONTENTS_BYTES.check(self.size_of(name)?).with_context(|| name.to_owned())?;
+        self.whole(name)
+    }
+
+    /// An entry's bytes, counted against the limit and on the bar.
+    fn whole(&mut self, name: &str) -> Result<Vec<u8>> {
         let size = self.size_of(name)?;
-        limits::CONTENTS_BYTES.check(size).with_context(|| name.to_owned())?;
         self.count_unpacked(size)?;
         self.meter.next(size).reach(0.0)?;
         self.bytes_of(name)
@@ -177,21 +186,32 @@ impl Entries for Reader<'_> {
         self.images.get(name).cloned().with_context(|| format!("it is damaged: {name}"))
     }
 
+    fn rig(&mut self, name: &str) -> Result<Arc<Rig>> {
+        if !self.rigs.contains_key(name) {
+            let rig = belongings_entry::rig(&self.whole(name)?).with_context(|| format!("it is damaged: {name}"))?;
+            self.rigs.insert(name.into(), Arc::new(rig));
+        }
+        Ok(self.rigs[name].clone())
+    }
+
+    fn carried(&mut self, name: &str) -> Result<Arc<Carried>> {
+        if !self.carried.contains_key(name) {
+            let carried =
+                belongings_entry::carried(&self.whole(name)?).with_context(|| format!("it is damaged: {name}"))?;
+            self.carried.insert(name.into(), Arc::new(carried));
+        }
+        Ok(self.carried[name].clone())
+    }
+
     fn sky(&mut self, SkyRecord { image, source }: &SkyRecord) -> Result<Arc<SkyImage>> {
-        let size = self.size_of(image)?;
-        self.count_unpacked(size)?;
-        self.meter.next(size).reach(0.0)?;
-        sky::decode(self.bytes_of(image)?, self.source(source)).with_context(|| image.clone())
+        sky::decode(self.whole(image)?, self.source(source)).with_context(|| image.clone())
     }
 
     fn pattern(&mut self, name: &str, source: &str) -> Result<Arc<Pattern>> {
         if let Some(shared) = self.patterns.get(name) {
             return Ok(shared.clone());
         }
-        let size = self.size_of(name)?;
-        self.count_unpacked(size)?;
-        self.meter.next(size).reach(0.0)?;
-        let pattern = images::decode_pattern(source.into(), self.bytes_of(name)?).with_context(|| name.to_owned())?;
+        let pattern = images::decode_pattern(source.into(), self.whole(name)?).with_context(|| name.to_owned())?;
         limits::PIXELS
             .check(self.patterns.values().map(|own| own.pixel_count()).sum::<u64>() + pattern.pixel_count())?;
         Ok(self.patterns.entry(name.into()).or_insert(Arc::new(pattern)).clone())

@@ -63,8 +63,18 @@ pub struct ModelRecord {
     /// The file that Reload Model reads, and which part of it this is.
     #[serde(default)]
     pub source: Option<(String, Option<usize>)>,
+    /// Its file has a rig, and the project has not.
     #[serde(default)]
     pub rigged: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rig: Option<String>,
+    /// Its joints may not be where they were when its meshes were put at rest.
+    #[serde(default, skip_serializing_if = "is::<false>")]
+    pub edited: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carried: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map_origin: Option<[f64; 3]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +87,9 @@ pub struct NodeRecord {
     pub parts: Vec<(String, usize)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub wires: Vec<String>,
+    /// Its number and its name in its file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<(usize, String)>,
 }
 
 /// Version 1 writes a node's numbers with all the digits of an `f64`, as they come out of a JSON value.
@@ -174,6 +187,8 @@ pub enum LightKindRecord {
 #[serde(deny_unknown_fields)]
 pub struct MaterialRecord {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<usize>,
     pub factors: FactorsRecord,
     pub emissive: [f32; 3],
     pub normal_scale: f32,

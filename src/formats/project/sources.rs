@@ -22,9 +22,7 @@ impl Whereabouts {
     pub fn find(&self, stored: &str) -> PathBuf {
         let stored_path = PathBuf::from(stored);
         let has_stayed = self.saved_in.as_ref().is_some_and(|saved_in| Path::new(saved_in) == self.folder);
-        // Merely opening a project must not call on another machine, which two slashes name on Windows.
-        let is_remote = stored.starts_with(r"\\") || stored.starts_with("//");
-        if files::is_built_in(&stored_path) || has_stayed && (is_remote || stored_path.is_file()) {
+        if files::is_built_in(&stored_path) || has_stayed && (is_remote(&stored_path) || stored_path.is_file()) {
             return stored_path;
         }
         let names = names_in(stored);
@@ -45,6 +43,11 @@ impl Whereabouts {
         let within = |base: &Path| starts.clone().find_map(|start| file_at(base, &names[start..]));
         self.folder.ancestors().take(1 + LEVELS_UP).find_map(within)
     }
+}
+
+/// Merely opening a project must not call on another machine, which two slashes name on Windows.
+pub fn is_remote(path: &Path) -> bool {
+    matches!(path.as_os_str().as_encoded_bytes(), [b'\\', b'\\', ..] | [b'/', b'/', ..])
 }
 
 fn file_at(base: &Path, names: &[&str]) -> Option<PathBuf> {

@@ -15,7 +15,7 @@ use super::assemble::{Entries, assemble};
 use super::output::Output;
 use super::paint_records::RasterRecord;
 use super::records::*;
-use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, describe_paint, mesh_entry, unpacked_strip_bytes};
+use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, belongings_entry, describe_paint, mesh_entry, unpacked_strip_bytes};
 use crate::formats::images::{encode_pattern, encode_png};
 use crate::formats::material_keys::{FACTORS, Factor, map_name};
 use crate::formats::scene_text::scene_text;
@@ -27,7 +27,7 @@ use crate::material::{Image, Map, MapKind, Material};
 use crate::paint::{Pattern, Raster, TILE};
 use crate::scene::links;
 use crate::scene::size;
-use crate::scene::{Object, Scene};
+use crate::scene::{Belongings, Carried, Object, Rig, Scene};
 use crate::sky::SkyImage;
 
 pub(super) struct Writer<'a> {
@@ -50,6 +50,8 @@ struct Written {
     patterns: HashMap<String, Arc<Pattern>>,
     rasters: HashMap<String, Arc<Raster>>,
     skies: HashMap<String, Arc<SkyImage>>,
+    rigs: HashMap<String, Arc<Rig>>,
+    carried: HashMap<String, Arc<Carried>>,
 }
 
 /// Replaces the file only with a project that opens.
@@ -190,6 +192,15 @@ impl<'a> Writer<'a> {
         Ok(name)
     }
 
+    /// An entry that `encode` makes whole.
+    fn encoded<T>(&mut self, value: &Arc<T>, folder: &str, encode: fn(&T) -> Result<Vec<u8>>) -> Result<String> {
+        if let Some(name) = self.known_name(value) {
+            return Ok(name);
+        }
+        let name = self.new_name(value, folder, "bin");
+        self.put(&name, &encode(value)?).map(|()| name)
+    }
+
     fn sky(&mut self, sky: &Arc<SkyImage>) -> Result<SkyRecord> {
         let image = self.new_name(sky, "skies", &extension_of(&sky.source));
         self.put(&image, &sky.file)?;
@@ -237,11 +248,22 @@ impl<'a> Writer<'a> {
             let wires = node.wires.iter().map(|wire| self.mesh(wire, node.name())).collect::<Result<_>>()?;
             let parent = node.parent.and_then(|parent| places.get(&parent).copied());
             places.insert(node.id, nodes.len());
-            nodes.push(NodeRecord { keys: (&node.properties).into(), parent, parts, wires });
+            let identity = node.identity.clone().map(|identity| (identity.number, identity.name));
+            nodes.push(NodeRecord { keys: (&node.properties).into(), parent, parts, wires, identity });
         }
+        let Belongings { rig, lacks_rig, carried, map_origin } = &owner.belongings;
+        let rig_name = rig.as_ref().map(|rig| self.encoded(rig, "rigs", belongings_entry::of_rig)).transpose()?;
+        let carried_name =
+            carried.as_ref().map(|own| self.encoded(own, "carried", belongings_entry::of_carried)).transpose()?;
+        self.written.rigs.extend(rig_name.clone().zip(rig.clone()));
+        self.written.carried.extend(carried_name.clone().zip(carried.clone()));
         Ok(ModelRecord {
             nodes,
-            rigged: owner.is_rigged,
+            rigged: *lacks_rig,
+            rig: rig_name,
+            edited: owner.has_edited_nodes,
+            carried: carried_name,
+            map_origin: *map_origin,
             source: owner.source.as_ref().and_then(|source| Some((source.path.to_str()?.into(), source.part))),
             materials: owner.slots.iter().map(|slot| self.material(&slot.material)).collect::<Result<_>>()?,
         })
@@ -259,6 +281,7 @@ impl<'a> Writer<'a> {
         let factor = |factor: &Factor| Some((factor.name.into(), factor.get(material.extensions)?));
         Ok(MaterialRecord {
             name: material.name.clone(),
+            number: material.number,
             factors: material.factors.into(),
             emissive: material.emissive,
             normal_scale: material.normal_scale,
@@ -299,6 +322,14 @@ impl Entries for Written {
 
     fn image(&mut self, name: &str) -> Result<Arc<Image>> {
         find(&self.images, name)
+    }
+
+    fn rig(&mut self, name: &str) -> Result<Arc<Rig>> {
+        find(&self.rigs, name)
+    }
+
+    fn carried(&mut self, name: &str) -> Result<Arc<Carried>> {
+        find(&self.carried, name)
     }
 
     fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::bar::with_bar;
@@ -15,7 +15,7 @@ use crate::formats::{self, Export, Opened};
 use crate::geometry::{Bounds, Vec3};
 use crate::jobs::Progress;
 use crate::render::{DrawList, Gpu, PICTURE_FORMAT, RenderTarget, Renderer};
-use crate::scene::{Layout, Lighting, Scene, SkyName, exposure};
+use crate::scene::{Layout, Lighting, Playback, Scene, SkyName, exposure};
 use crate::sky::Sky;
 
 #[derive(clap::Subcommand)]
@@ -50,8 +50,14 @@ pub enum Subcommand {
         /// Each stop doubles the light. Without it, the scene's own, or one that suits its light
         #[arg(long, value_name = "STOPS", value_parser = stops, allow_hyphen_values = true)]
         exposure: Option<f32>,
+        /// Pose every model that has a clip of this name
+        #[arg(long, value_name = "NAME")]
+        clip: Option<String>,
+        /// How far into that clip
+        #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "clip")]
+        time: Option<f32>,
     },
-    /// Write a .glb, a .png, an .ora, a .planetoid or a folder of PNGs
+    /// Write a .glb, a .vrm, an .obj, a .png, an .ora, a .planetoid or a folder of PNGs
     Export {
         /// A model, a scene or a project
         file: PathBuf,
@@ -83,6 +89,14 @@ fn stops(text: &str) -> Result<f32, String> {
     stops.ok_or_else(|| format!("write it as a number from -{MOST_STOPS} to {MOST_STOPS}"))
 }
 
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=LARGEST).contains(seconds))
+        .ok_or("write it as seconds, such as 0.5")
+}
+
 /// Warnings go to standard error as well.
 fn open(file: PathBuf) -> Result<Opened> {
     with_bar("Opening", |progress| formats::open(&[file], progress)).inspect(|opened| warn(&opened.warnings))
@@ -104,8 +118,11 @@ impl Subcommand {
         let lines = match self {
             Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
-            Self::Render { file, output, size, eye, target, environment, exposure } => {
-                let mut scene = open_to_show(file)?;
+            Self::Render { file, output, size, eye, target, environment, exposure, clip, time } => {
+                let mut scene = open_to_show(file.clone())?;
+                if let Some(clip) = clip {
+                    pose(&mut scene, clip, time.unwrap_or(0.0)).with_context(|| file.display().to_string())?;
+                }
                 relight(&mut scene, environment, exposure)?;
                 return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
             }
@@ -129,8 +146,15 @@ fn inspect(Opened { scene, warnings, .. }: &Opened, as_json: bool) -> Vec<String
     let bounds = Some(scene.exact_bounds()).filter(|bounds| !bounds.is_empty()).unwrap_or(Bounds::of([Vec3::zeros()]));
     let (objects, triangles, min, max) =
         (scene.objects().len(), scene.triangle_count(), json_numbers(&bounds.min), json_numbers(&bounds.max));
+    let mut seen = std::collections::HashSet::new();
+    let clips: Vec<&str> = scene
+        .owners()
+        .flat_map(|owner| owner.clips())
+        .map(|clip| clip.name.as_str())
+        .filter(|name| seen.insert(*name))
+        .collect();
     if as_json {
-        return vec![json!({ "objects": objects, "triangles": triangles, "bounds": { "min": min, "max": max }, "warnings": warnings }).to_string()];
+        return vec![json!({ "objects": objects, "triangles": triangles, "bounds": { "min": min, "max": max }, "animations": clips, "warnings": warnings }).to_string()];
     }
     let size = bounds.half_size() * 2.0;
     vec![
@@ -138,8 +162,22 @@ fn inspect(Opened { scene, warnings, .. }: &Opened, as_json: bool) -> Vec<String
         format!("triangles  {triangles}"),
         format!("size       {:.3} by {:.3} by {:.3} m", size.x, size.y, size.z),
         format!("bounds     {min} to {max}"),
+        format!("animations {}", clips.len()),
         format!("warnings   {}", warnings.len()),
     ]
+}
+
+fn pose(scene: &mut Scene, clip: String, time: f32) -> Result<()> {
+    let rigged = || scene.owners().filter(|owner| !owner.clips().is_empty());
+    let having: Vec<_> = rigged().filter(|owner| owner.find_clip(&clip).is_ok()).map(|owner| owner.id).collect();
+    if having.is_empty() {
+        rigged().next().context("it has no animation clips")?.find_clip(&clip)?;
+    }
+    for id in having {
+        scene.edit(id).context("the object is gone")?.properties.animation =
+            Some(Playback { clip: clip.clone(), time, play: false });
+    }
+    Ok(())
 }
 
 fn relight(scene: &mut Scene, sky: Option<SkyName>, stops: Option<f32>) -> Result<()> {
@@ -161,7 +199,7 @@ fn render(
     target: Option<Vec3>,
     progress: &Progress,
 ) -> Result<()> {
-    let (layout, aspect) = (Layout::of(scene, |_| None), size[0] as f32 / size[1] as f32);
+    let (layout, aspect) = (Layout::at_start(scene), size[0] as f32 / size[1] as f32);
     let (bounds, mut camera) = (layout.bounds(scene.shown()).or_unit(), FreeCamera::default());
     match eye.map(|eye| (eye, target.unwrap_or(bounds.centre()))) {
         Some((eye, target)) => {

@@ -186,6 +186,11 @@ impl Desktop {
         <[u32; 2]>::from(self.window.inner_size()).map(|side| side.clamp(1, largest))
     }
 
+    /// While a command is under way, frames come anyway.
+    pub fn next_look_at_files(&self) -> Option<Instant> {
+        self.editor.bench.project.live_link.next_due().filter(|_| !self.editor.has_commands())
+    }
+
     /// A panic in it saves a recovery copy before it goes on. wgpu may panic in the frame that loses its device.
     pub fn frame_if_due(&mut self) -> Result<()> {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.frame())).unwrap_or_else(|panic| {
@@ -203,7 +208,8 @@ impl Desktop {
         let start = Instant::now();
         let has_pad_moved = self.gamepad.poll(&mut self.editor);
         self.panels.uses_gamepad |= has_pad_moved;
-        if !has_pad_moved && self.due.is_none_or(|due| due > start) {
+        let has_reloaded = self.editor.follow_files(start, false);
+        if !has_pad_moved && !has_reloaded && self.due.is_none_or(|due| due > start) {
             return Ok(());
         }
         self.due = None;

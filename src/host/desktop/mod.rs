@@ -129,7 +129,13 @@ impl ApplicationHandler for App {
         let result = desktop.frame_if_due();
         let poll = desktop.has_gamepad().then(|| Instant::now() + GAMEPAD_POLL);
         events.set_control_flow(
-            desktop.due.into_iter().chain(poll).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+            desktop
+                .due
+                .into_iter()
+                .chain(poll)
+                .chain(desktop.next_look_at_files())
+                .min()
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
         );
         self.stop_on(events, result);
     }

@@ -9,12 +9,12 @@ use egui::Ui;
 pub use world::walker;
 
 use super::theme::Icon;
-use super::{Desk, color, form, object_menu};
-use crate::editor::commands::{FileCommand, SceneCommand};
+use super::{Desk, animation, color, form, object_menu};
+use crate::editor::commands::{ModelCommand, SceneCommand, Unit, UpAxis};
 use crate::forces::LayerIndex;
-use crate::geometry::{Shape, degrees_of, rotation_of};
+use crate::geometry::{Shape, Vec3, degrees_of, rotation_of};
 use crate::scene::links;
-use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties};
+use crate::scene::{BodyKind, ColliderKind, Light, LightKind, Object, Properties, Source};
 
 const LENGTHS: std::ops::RangeInclusive<f32> = 0.001..=1e5;
 
@@ -31,17 +31,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
         if object.model.is_some() {
             ui.weak("Material, body and forces belong to the whole model. Click it once more to select it.");
-            return;
+            return animation::section(ui, desk, true);
         }
         actions(ui, desk, object, properties);
-        if let Some(source) = &object.source
-            && ui
-                .button("Reload model")
-                .on_hover_text(format!("Read {} again, keeping the paint (Ctrl+R)", source.path.display()))
-                .clicked()
-        {
-            desk.send(FileCommand::Reload { object: None });
-        }
         let twins = links::twins(desk.bench.scene(), object).count();
         if twins > 0 {
             ui.horizontal(|ui| {
@@ -50,6 +42,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     desk.send(SceneCommand::MakeUnique { object: None });
                 }
             });
+        }
+        animation::section(ui, desk, true);
+        if let Some(source) = &object.source {
+            form::section(ui, "Model file", false, |ui| file(ui, desk, object, source));
         }
         form::section(ui, "Dragging", false, |ui| frame::show(ui, desk));
         if let Some(own) = &mut properties.shape {
@@ -95,6 +91,31 @@ fn transform(ui: &mut Ui, properties: &mut Properties, is_scale_free: &mut bool)
     // A negative factor is a mirroring, which is of one axis.
     if let Some(factor) = factor.filter(|factor| !*is_scale_free && factor.is_finite() && *factor > 0.0) {
         properties.scale = before * factor;
+    }
+    if properties.shear != Vec3::zeros() {
+        form::vector(ui, "Shear", &mut properties.shear, "×");
+    }
+}
+
+fn file(ui: &mut Ui, desk: &mut Desk, model: &Object, source: &Source) {
+    form::row(ui, "Units", |ui, _| {
+        for (unit, words) in Unit::ALL {
+            if ui.selectable_label(model.properties.scale == unit.scale(), words).clicked() {
+                desk.send(ModelCommand::Units { object: None, unit: Some(unit), up: None });
+            }
+        }
+    });
+    form::row(ui, "Up", |ui, _| {
+        for (up, words) in [(UpAxis::Y, "Y"), (UpAxis::Z, "Z")] {
+            if ui.selectable_label(model.properties.rotation.angle_to(&up.rotation()) < 1e-3, words).clicked() {
+                desk.send(ModelCommand::Units { object: None, unit: None, up: Some(up) });
+            }
+        }
+    });
+    let meaning =
+        format!("Read {} again, keeping the paint (Ctrl+R). A change to the file does so too", source.path.display());
+    if form::row(ui, "", |ui, _| ui.button("Reload model").on_hover_text(meaning).clicked()) {
+        desk.send(ModelCommand::RELOAD_SELECTION);
     }
 }
 

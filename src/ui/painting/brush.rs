@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     {
         desk.send(BrushCommand::ClearLimit {});
     }
+    crate::ui::animation::section(ui, desk, false);
     if tool.kind != BrushKind::Limit {
         what_is_laid(ui, desk);
     }

@@ -59,8 +59,8 @@ impl Cursor {
     fn smooth_normal(&self, bench: &Workbench) -> Option<Vec3> {
         let Picked { object, point, normal, triangle, .. } = self.picked;
         let (part, triangle) = triangle?;
-        let (mesh, placed) =
-            (&bench.scene().get(object)?.parts.get(part)?.mesh, bench.layout().placement(object).affine());
+        let (object, layout) = (bench.scene().get(object)?, bench.layout());
+        let (mesh, placed) = (&layout.mesh(object, object.parts.get(part)?), layout.placement(object.id).affine());
         let corners = mesh.corners(*mesh.triangles.get(triangle as usize)?).map(|corner| placed.point(corner));
         let smooth_towards = |face: Vec3| {
             let normals = shading::corner_normals(mesh, triangle, &placed.normal_matrix(), face);

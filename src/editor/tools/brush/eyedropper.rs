@@ -62,7 +62,10 @@ impl<'a> Spot<'a> {
         let part = &object.parts[part];
         let placement = bench.layout().placement(object.id);
         let vertices = part.mesh.triangles[triangle as usize];
-        let weights = weights_on(picked.point, part.mesh.corners(vertices).map(|corner| placement.point(corner)));
+        let weights = weights_on(
+            picked.point,
+            bench.layout().mesh(object, part).corners(vertices).map(|corner| placement.point(corner)),
+        );
         let weighted_uv = |corner: usize| Some(part.mesh.paint_uvs.get(vertices[corner] as usize)? * weights[corner]);
         let (owner, uv) = (scene.get(object.owner())?, (0..3).filter_map(weighted_uv).sum());
         Some(Self { bench, owner, texture_set: part.slot, uv, on_mesh: Some((part, triangle, weights)) })

@@ -16,7 +16,7 @@ use crate::paint::{
     Atlas, BaseLayer, BrushKind, Channel, Coat, Curve, Gravity, Ink, LayerId, PaintStack, PaintTarget, Picture,
     Pigment, Region, Retouch, Role, Stroke, TextureSet,
 };
-use crate::scene::{CanvasRequest, Object, Prepared, Scene, UndoGroup, canvas, links};
+use crate::scene::{CanvasRequest, Object, Prepared, Scene, Stance, UndoGroup, canvas, links};
 
 #[derive(Clone, Copy)]
 pub enum InputSample {
@@ -108,6 +108,7 @@ pub struct Brief {
     pub request: CanvasRequest,
     pub paint: Paint,
     pub start: Placement,
+    pub stance: Option<Arc<Stance>>,
     /// In the UV view, the material that it shows.
     pub texture_set: Option<usize>,
     /// For a paintball's mark, what makes one undo step of it and its fellows.
@@ -140,8 +141,14 @@ impl Brief {
     /// For each pass.
     fn texture_sets(&self, scene: &Scene, plan: &Plan) -> Vec<Vec<TextureSet>> {
         let takes_paint = |id| scene.get(id).is_some_and(|node| self.scope.contains(scene, node));
-        let of_pass =
-            |pass: &Pass| Some(canvas::texture_sets(scene, scene.get(self.scope.owner)?, &pass.sizes, takes_paint));
+        let of_pass = |pass: &Pass| {
+            Some(canvas::texture_sets(
+                scene,
+                (scene.get(self.scope.owner)?, self.stance.as_deref()),
+                &pass.sizes,
+                takes_paint,
+            ))
+        };
         plan.passes.iter().filter_map(of_pass).collect()
     }
 

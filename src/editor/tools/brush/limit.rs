@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::cursor;
 use crate::editor::tools::{ACCENT, Workbench};
-use crate::geometry::Ray;
+use crate::geometry::{Ray, Vec3};
 use crate::input::Pointer;
 use crate::paint::{Extent, Piece};
 use crate::render::Overlay;
-use crate::scene::Picked;
+use crate::scene::{ObjectId, Picked};
 
 /// Takes in or leaves out what is under the pointer. `is_adding` is settled by the first that a press meets, and returned.
 pub fn choose(bench: &mut Workbench, picked: Picked, pointer: &Pointer, is_adding: Option<bool>) -> Option<bool> {
@@ -35,11 +35,9 @@ pub fn choose(bench: &mut Workbench, picked: Picked, pointer: &Pointer, is_addin
 pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
     if let Some((owner, region)) = bench.brushes.limit.as_ref().filter(|(owner, _)| bench.scene().get(*owner).is_some())
     {
-        let placement = bench.layout().placement(*owner);
-        region
-            .outline
-            .iter()
-            .for_each(|ends| overlay.line(ends.map(|end| placement.point(end)), ACCENT.linear(1.0), 2.0));
+        let (placement, posed) = (bench.layout().placement(*owner), posed_vertices(bench, *owner));
+        let seen = |end: Vec3| placement.point(*posed.get(&key_of(end)).unwrap_or(&end));
+        region.outline.iter().for_each(|ends| overlay.line(ends.map(seen), ACCENT.linear(1.0), 2.0));
     }
     if let Some(source) = bench.brushes.clone_source() {
         let (eye, size) = (bench.eye(), bench.gaze().handle_size(source) * 2.0);
@@ -48,4 +46,21 @@ pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
             .into_iter()
             .for_each(|way| cursor::outline(overlay, &[near - way * size, near + way * size]));
     }
+}
+
+fn key_of(point: Vec3) -> [u32; 3] {
+    point.map(|along| (along + 0.0).to_bits()).into()
+}
+
+/// Where each vertex of a model is in its pose, by where it is at rest. Empty if it is at rest.
+fn posed_vertices(bench: &Workbench, owner: ObjectId) -> foldhash::HashMap<[u32; 3], Vec3> {
+    let mut places = foldhash::HashMap::default();
+    let Some(stance) = bench.layout().stance(owner) else { return places };
+    for (node, part, at_rest) in bench.scene().parts_within(owner) {
+        if let Some((posed, placed)) = stance.surface(node.id, &part.mesh) {
+            let pairs = part.mesh.positions.iter().zip(&posed.positions);
+            places.extend(pairs.map(|(from, to)| (key_of(at_rest.point(*from)), placed.point(*to))));
+        }
+    }
+    places
 }

@@ -380,6 +380,7 @@ impl BrushTool {
         let id = scope.owner;
         let destination = paint.destination;
         let start = bench.layout().placement(id);
+        let stance = bench.layout().stance(id).cloned();
         let region = bench.brushes.limit.clone().filter(|(owner, _)| *owner == id).map(|(_, region)| region);
         let source = bench.brushes.source.filter(|_| paint.ink.kind == BrushKind::Clone);
         let bounds = bench.layout().bounds_of_members(bench.scene(), id);
@@ -401,6 +402,7 @@ impl BrushTool {
             request: project.canvas_request(channel),
             paint,
             start,
+            stance,
             texture_set,
             burst: None,
             region,

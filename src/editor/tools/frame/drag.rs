@@ -87,7 +87,7 @@ impl Drag {
         let Some((prop, foot)) = bench.project.selected().zip(self.foot).filter(|_| self.slides(bench)) else {
             return Ok(());
         };
-        let (id, own) = (prop.id, bench.layout().parent_of(prop).child(&prop.properties.transform()));
+        let (id, own) = (prop.id, prop.properties.placed_under(&bench.layout().parent_of(prop)));
         let holder_at = |point: Vec3| {
             let is_other = |object: &Object| !bench.scene().is_within(object.id, id);
             bench.holder_of(bench.layout().touch(bench.scene(), point, 0.05, false, is_other)?.object)

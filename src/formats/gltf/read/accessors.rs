@@ -1,6 +1,6 @@
 //! Typed arrays out of buffers, with every offset checked.
 
-use ::gltf::json::accessor::ComponentType;
+use ::gltf::json::accessor::{ComponentType, Type};
 use ::gltf::json::buffer::View;
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{Accessor, Index};
@@ -34,6 +34,15 @@ pub fn floats<const N: usize>(asset: &Asset, index: Index<Accessor>) -> Result<V
             ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => unsigned(bytes) as f32,
         };
         if is_normalized { normalized(value, kind) } else { value }
+    })
+}
+
+/// The components of a scalar or a vector, however many that has, one element after another.
+pub fn numbers(asset: &Asset, index: Index<Accessor>) -> Result<Vec<f32>> {
+    Ok(match item(&asset.root.accessors, index, "accessor")?.type_ {
+        Checked::Valid(Type::Vec3) => floats::<3>(asset, index)?.into_flattened(),
+        Checked::Valid(Type::Vec4) => floats::<4>(asset, index)?.into_flattened(),
+        _ => floats::<1>(asset, index)?.into_flattened(),
     })
 }
 

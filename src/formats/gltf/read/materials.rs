@@ -62,7 +62,7 @@ pub fn materials(
         }
     }
     let read: BTreeMap<usize, Arc<Material>> =
-        indices.into_iter().map(|index| (index, Arc::new(material(asset, json(index), &images)))).collect();
+        indices.into_iter().map(|index| (index, Arc::new(material(asset, index, &images)))).collect();
     let of_slot = |slot: usize| {
         let Choices { usual, variants } = asset.slots.choices(slot);
         let mut material = usual.map_or_else(Arc::default, |index| read[&index].clone());
@@ -85,7 +85,7 @@ fn texture<'a>(asset: &'a Asset, info: &Value) -> Option<(&'a json::Texture, usi
     ))
 }
 
-fn image_file<'a>(asset: &'a Asset, index: usize) -> Result<Cow<'a, [u8]>> {
+pub fn image_file<'a>(asset: &'a Asset, index: usize) -> Result<Cow<'a, [u8]>> {
     let image = asset.root.images.get(index).context("it has no image in a format that can be read")?;
     match (&image.uri, image.buffer_view) {
         (Some(uri), _) => fetch(asset.path, uri),
@@ -98,11 +98,13 @@ fn image_name(asset: &Asset, index: usize) -> String {
     image.uri.as_deref().and_then(file_name).map_or_else(|| format!("image {index}"), Cow::into_owned)
 }
 
-fn material(asset: &Asset, json: &Value, images: &Images) -> Material {
+fn material(asset: &Asset, index: usize, images: &Images) -> Material {
+    let json = &asset.json["materials"][index];
     let (pbr, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
     let glow = number(&extensions["KHR_materials_emissive_strength"]["emissiveStrength"], 1.0);
     let mut material = Material {
         name: json["name"].as_str().unwrap_or("material").into(),
+        number: Some(index),
         factors: Factors {
             base_color: numbers(&pbr["baseColorFactor"], 1.0),
             metallic: number(&pbr["metallicFactor"], 1.0),

@@ -10,11 +10,11 @@ use super::accessors;
 use super::draco;
 use super::draco::Draco;
 use super::materials::uses_tangents;
-use super::pose::Posing;
+use super::skins::Binder;
 use super::{Asset, index_in, item, list, numbers};
-use crate::checked::LARGEST;
+use crate::formats::polygons::check_positions;
 use crate::geometry::shading;
-use crate::geometry::{Mesh, UV_SETS, Vec3, unit};
+use crate::geometry::{Mesh, UV_SETS, Vec3, at_rest, unit};
 
 /// A mesh, and the number of its slot among the file's.
 pub type Surface = (Mesh, usize);
@@ -71,10 +71,10 @@ pub fn primitives<'a>(
 }
 
 /// Those of a mesh's primitives that are not empty.
-pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, posing: &Posing) -> Result<Vec<Surface>> {
+pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, binder: Option<&Binder>) -> Result<Vec<Surface>> {
     let surface = |(primitive, described): (&Primitive, &Value)| {
         primitive.material.map(|index| item(&asset.root.materials, index, "material")).transpose()?;
-        Ok(mesh(asset, primitive, described, posing)?.map(|mesh| (mesh, asset.slots.number_of(described))))
+        Ok(mesh(asset, primitive, described, binder)?.map(|mesh| (mesh, asset.slots.number_of(described))))
     };
     primitives(asset, index)?
         .map(surface)
@@ -83,7 +83,7 @@ pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, posing: &Posing) -> Res
         .with_context(|| format!("mesh {}", index.value()))
 }
 
-fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, posing: &Posing) -> Result<Option<Mesh>> {
+fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, binder: Option<&Binder>) -> Result<Option<Mesh>> {
     let Checked::Valid(mode) = primitive.mode else { bail!("a primitive has a mode that glTF does not define") };
     let mut attributes = Attributes { asset, json, draco: draco::draco(asset, json)?, count: None };
     let positions: Vec<Vec3> = attributes.read::<3, _>("POSITION")?;
@@ -110,24 +110,26 @@ fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, posing: &Posing) -> 
     if !mesh.normals.is_empty() && materials.map(|index| &asset.json["materials"][index]).any(uses_tangents) {
         mesh.tangents = attributes.read::<4, _>("TANGENT")?;
     }
-    posing.apply(&mut mesh, &attributes)?;
-    ensure!(
-        mesh.positions.iter().flatten().all(|part| part.abs() <= LARGEST),
-        "a vertex is not at a finite position within {LARGEST:e}"
-    );
+    check_positions(&mesh)?;
+    mesh.binding = binder.map(|binder| binder.binding(&attributes, count)).transpose()?.flatten();
+    let finished = |mesh: Mesh| {
+        let Some(binder) = binder else { return Ok(Some(mesh)) };
+        let mesh = at_rest(mesh, &binder.rest);
+        check_positions(&mesh).map(|()| Some(mesh))
+    };
     if mesh.is_wire() {
         // A wire has no material, so it takes the colour into its vertices.
         let tint: [f32; 4] = numbers(&material["pbrMetallicRoughness"]["baseColorFactor"], 1.0);
         mesh.colors.resize(count, [1.0; 4]);
         mesh.colors.iter_mut().for_each(|color| *color = std::array::from_fn(|part| color[part] * tint[part]));
-        return Ok(Some(mesh));
+        return finished(mesh);
     }
     mesh.normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::y()));
     // The specification asks for flat shading where there are no normals.
     let mesh = if mesh.normals.is_empty() { shading::with_normals(&mesh, 0.0) } else { mesh };
     let uv_set = Some(super::materials::uv_set_of(bumps))
         .filter(|set| *set < UV_SETS && bumps.is_object() && mesh.tangents.is_empty());
-    Ok(Some(uv_set.into_iter().fold(mesh, shading::with_tangents)))
+    finished(uv_set.into_iter().fold(mesh, shading::with_tangents))
 }
 
 /// Strips, fans and loops become plain lists.

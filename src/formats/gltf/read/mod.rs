@@ -4,6 +4,8 @@
 //! reader misreads quantised data, so indices are checked and accessors are read here.
 
 mod accessors;
+mod carried;
+mod clips;
 mod compression;
 mod draco;
 mod glossy;
@@ -13,7 +15,7 @@ mod meshes;
 mod nodes;
 mod objects;
 mod physics;
-mod pose;
+mod skins;
 mod variants;
 
 use std::borrow::Cow;
@@ -26,35 +28,10 @@ use base64::Engine;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::formats::files;
+use crate::formats::gltf::extensions;
 use crate::formats::stage::Stage;
-use crate::formats::{files, material_keys};
 use crate::scene::Model;
-
-/// Besides [`material_keys::EXTENSIONS`]: those that are read, and those that say nothing about the look.
-const UNDERSTOOD: [&str; 22] = [
-    "KHR_draco_mesh_compression",
-    "EXT_meshopt_compression",
-    "KHR_meshopt_compression",
-    "KHR_mesh_quantization",
-    "KHR_texture_basisu",
-    "EXT_texture_webp",
-    "KHR_texture_transform",
-    "EXT_mesh_gpu_instancing",
-    "KHR_lights_punctual",
-    "KHR_materials_unlit",
-    "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_node_visibility",
-    "OMI_physics_shape",
-    "OMI_physics_body",
-    "OMI_physics_gravity",
-    "OMI_spawn_point",
-    "GODOT_single_root",
-    "KHR_xmp",
-    "KHR_xmp_json_ld",
-    "KHR_animation_pointer",
-    "MSFT_lod",
-];
 
 /// A parsed file with its buffers.
 struct Asset<'a> {
@@ -106,7 +83,10 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
     {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
+    // Nor does it know of channels without a node, so animations are read from the JSON itself.
+    let animations = json.as_object_mut().and_then(|keys| keys.remove("animations"));
     let root = Root::deserialize(&json).context("it is not valid glTF")?;
+    json["animations"] = animations.unwrap_or_default();
     let buffer = |(buffer, described): (&json::Buffer, &Value)| match &buffer.uri {
         _ if compression::meshopt(described)["fallback"] == true => Ok(Cow::default()),
         Some(uri) => {
@@ -122,7 +102,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
 }
 
 fn check_extensions(json: &Value, warnings: &mut Vec<String>) -> Result<()> {
-    let is_unknown = |name: &&str| !UNDERSTOOD.contains(name) && !material_keys::EXTENSIONS.contains(name);
+    let is_unknown = |name: &&str| extensions::is_missed_in_view(name);
     let unknown = |key: &str| list(&json[key]).iter().filter_map(Value::as_str).filter(is_unknown);
     for name in unknown("extensionsRequired") {
         let only_changes_the_look = ["_materials_", "_texture_", "_lights_"].iter().any(|part| name.contains(part));
@@ -142,6 +122,10 @@ type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
 /// Chunks of other kinds are skipped, as the specification asks.
 fn split(bytes: &[u8]) -> Result<Chunks<'_>> {
     ensure!(!bytes.is_empty(), "the file is empty");
+    ensure!(
+        !bytes.starts_with(b"Kaydara FBX") && !bytes.starts_with(b"; FBX"),
+        "it is an FBX file; give it a name that ends in .fbx"
+    );
     if !bytes.starts_with(b"glTF") {
         return Ok((bytes.into(), None));
     }

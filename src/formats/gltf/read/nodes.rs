@@ -15,15 +15,17 @@ use super::materials;
 use super::meshes;
 use super::objects;
 use super::physics;
-use super::pose;
+use super::skins::{self, Rigging};
 use super::{Asset, index_in, item, list, number, numbers};
+use super::{carried, clips};
 use crate::checked::LARGEST;
+use crate::formats::far;
 use crate::formats::gltf::{EXTRAS, GENERATOR};
 use crate::formats::stage::Stage;
 use crate::geometry::{Affine, Mat4, Placement, Quat, Transform};
 use crate::limits;
 use crate::material::{Srgb, encode_srgb};
-use crate::scene::{Light, LightKind, Model, Node, Part};
+use crate::scene::{Belongings, Light, LightKind, Model, Node, NodeIdentity, Part, Rig};
 
 /// One node of the file, in the order of a walk down the tree.
 pub struct Visit<'a> {
@@ -33,7 +35,7 @@ pub struct Visit<'a> {
     pub parent: Option<usize>,
     pub transform: Transform,
     pub world: Placement,
-    mesh: Option<Index<json::Mesh>>,
+    pub mesh: Option<Index<json::Mesh>>,
     instances: Vec<Transform>,
 }
 
@@ -41,7 +43,11 @@ pub struct Visit<'a> {
 pub fn model(asset: &Asset, warnings: &mut Vec<String>, stage: Stage) -> Result<Model> {
     let visits = walk(asset)?;
     let share_of_meshes = if asset.root.images.is_empty() { 1.0 } else { 0.5 };
-    let parts = parts(asset, &visits, stage.part(0.0..share_of_meshes))?;
+    let rigging = Rigging::of(asset, &visits, warnings)?;
+    let parts = parts(asset, &visits, &rigging, stage.part(0.0..share_of_meshes))?;
+    warnings.extend(rigging.warnings());
+    let (numbers, mut lost) = (visits.iter().map(|visit| visit.index).collect(), Vec::new());
+    let rig = Rig { clips: clips::clips(asset, &rigging.rig, &numbers, warnings, &mut lost)?, ..rigging.rig };
     let mut nodes: Vec<Node> = visits.iter().zip(parts).map(|(visit, parts)| node(asset, visit, parts)).collect();
     for (own, visit) in visits.iter().enumerate().filter(|(_, visit)| !visit.instances.is_empty()) {
         let instance = Node {
@@ -53,14 +59,9 @@ pub fn model(asset: &Asset, warnings: &mut Vec<String>, stage: Stage) -> Result<
         };
         nodes.extend(visit.instances.iter().map(|&transform| Node { transform, ..instance.clone() }));
     }
-    let mut primitives = asset.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let is_rigged = asset.root.skins.len() + asset.root.animations.len() > 0
-        || primitives.any(|primitive| primitive.targets.is_some());
-    let notes = [
-        (is_rigged, "it is shown in its default pose; animation is not played"),
-        (asset.root.scenes.len() > 1, "it has several scenes, and only the default one is opened"),
-    ];
-    warnings.extend(notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.into()));
+    if asset.root.scenes.len() > 1 {
+        warnings.push("it has several scenes, and only the default one is opened".into());
+    }
     let used_slots = nodes.iter().flat_map(|node| &node.parts).map(|part| part.slot).collect();
     let materials = materials::materials(asset, used_slots, warnings, stage.part(share_of_meshes..1.0))?;
     let mut objects = super::objects::Objects::new(nodes);
@@ -69,7 +70,30 @@ pub fn model(asset: &Asset, warnings: &mut Vec<String>, stage: Stage) -> Result<
     } else {
         physics::add_physics(asset, &visits, &mut objects, warnings)?
     }
-    Ok(objects.into_model(&materials, is_rigged))
+    let animated: HashSet<usize> = rig.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node).collect();
+    for &body in objects.own.keys() {
+        let Visit { index, json, .. } = visits[body];
+        let has_remainder = carried::remainder(json, &["camera"]).as_object().is_some_and(|keys| !keys.is_empty());
+        if has_remainder || animated.contains(&index) {
+            lost.push(format!("all that {} had besides its mesh and its physics", objects.nodes[body].name));
+        }
+    }
+    // Clips, skins and physics have places of their own, which would stay behind.
+    let may_move = rig.is_empty() && objects.own.is_empty() && objects.physics.is_only_look();
+    let map_origin = match is_own(asset) {
+        true => serde_json::from_value(asset.json["extras"][EXTRAS]["map_origin"].clone()).ok(),
+        false if may_move => {
+            far::bring_nodes_near(&mut objects.nodes, |node| exact_translation(visits.get(node)?.json))
+        }
+        false => None,
+    };
+    let (rig, carried) = (Some(Arc::new(rig)), Some(Arc::new(carried::carried(asset, lost))));
+    Ok(objects.into_model(&materials, Belongings { rig, carried, map_origin, lacks_rig: false }))
+}
+
+fn exact_translation(node: &Value) -> Option<[f64; 3]> {
+    let numbers = node.get("matrix").map_or(Some(list(&node["translation"])), |matrix| list(matrix).get(12..15))?;
+    numbers.iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
 /// Whether Planetoid wrote it, so that its `extras` are not stale.
@@ -121,32 +145,29 @@ fn top_nodes(asset: &Asset) -> Result<Vec<Index<json::Node>>> {
 }
 
 /// For each visit. Nodes share a mesh unless they pose it in their own way.
-fn parts(asset: &Asset, visits: &[Visit], stage: Stage) -> Result<Vec<Vec<Part>>> {
+fn parts(asset: &Asset, visits: &[Visit], rigging: &Rigging, stage: Stage) -> Result<Vec<Vec<Part>>> {
     let key = |visit: &Visit| {
-        Some((
-            visit.mesh?.value(),
-            ["skin", "weights"].iter().any(|key| !visit.json[key].is_null()).then_some(visit.index),
-        ))
+        let has_skin = rigging.rig.deformers.get(&visit.index).is_some_and(|deformer| deformer.skin.is_some());
+        Some((visit.mesh?.value(), (has_skin || visit.json["weights"].is_array()).then_some(visit.index)))
     };
-    let (mut wanted, mut seen, mut vertices, mut triangles) = (Vec::new(), HashSet::new(), 0, 0);
+    let (mut wanted, mut seen, mut vertices, mut triangles, mut morphed) = (Vec::new(), HashSet::new(), 0, 0, 0);
     for (visit, mesh) in visits.iter().filter_map(|visit| Some((visit, visit.mesh?))) {
         let size = meshes::stated_size(asset, mesh)?;
         triangles += size[1] * visit.instances.len().max(1) as u64;
         if seen.insert(key(visit)) {
             wanted.push((visit, mesh));
             vertices += size[0];
+            morphed += size[0] * skins::target_count(&asset.json["meshes"][mesh.value()]) as u64;
         }
-        limits::TRIANGLES.check(triangles).and(limits::VERTICES.check(vertices))?;
+        limits::TRIANGLES
+            .check(triangles)
+            .and(limits::VERTICES.check(vertices))
+            .and(limits::MORPHED_VERTICES.check(morphed))?;
     }
-    let worlds: HashMap<usize, Affine> = visits.iter().map(|visit| (visit.index, visit.world.affine())).collect();
     let done = AtomicUsize::new(0);
     let read = |&(visit, mesh): &(&Visit, Index<json::Mesh>)| {
         stage.reach(done.fetch_add(1, Ordering::Relaxed) as f32 / wanted.len() as f32)?;
-        let surfaces = meshes::surfaces(
-            asset,
-            mesh,
-            &pose::posing(asset, visit.index, |node| worlds.get(&node).copied().unwrap_or_default())?,
-        )?;
+        let surfaces = meshes::surfaces(asset, mesh, rigging.binder(visit.index).as_ref())?;
         let part = |(mesh, slot): meshes::Surface| Part { mesh: Arc::new(mesh), slot };
         Ok((key(visit), surfaces.into_iter().map(part).collect::<Vec<_>>()))
     };
@@ -165,6 +186,10 @@ fn node(asset: &Asset, visit: &Visit, parts: Vec<Part>) -> Node {
     let (wires, parts): (Vec<Part>, _) = parts.into_iter().partition(|part| part.mesh.is_wire());
     Node {
         name: name.unwrap_or("Node").into(),
+        identity: Some(NodeIdentity {
+            number: visit.index,
+            name: visit.json["name"].as_str().unwrap_or_default().into(),
+        }),
         parent: visit.parent,
         transform: visit.transform,
         is_hidden: extensions["KHR_node_visibility"]["visible"] == false

@@ -1,6 +1,6 @@
 //! Sharing a file's nodes out among objects: the model itself, and an attachment for each node with physics of its own.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -16,7 +16,9 @@ use crate::formats::gltf::EXTRAS;
 use crate::geometry::{Affine, Mesh};
 use crate::limits;
 use crate::material::Material;
-use crate::scene::{Attachment, Environment, Lighting, Model, Node, Physics, Player, Properties, SkyName, StandIn};
+use crate::scene::{
+    Attachment, Belongings, Environment, Lighting, Model, Node, Physics, Player, Properties, SkyName, StandIn,
+};
 
 pub struct Objects {
     /// Each after its parent.
@@ -41,7 +43,7 @@ impl Objects {
     }
 
     /// `materials` are by the slots that the parts have so far.
-    pub fn into_model(mut self, materials: &BTreeMap<usize, Arc<Material>>, is_rigged: bool) -> Model {
+    pub fn into_model(mut self, materials: &BTreeMap<usize, Arc<Material>>, belongings: Belongings) -> Model {
         // Each part with the slots that it uses, and for each of the file's nodes, where it went.
         let mut parts = vec![(Model::default(), HashMap::new())];
         let mut places: Vec<(usize, Option<usize>)> = Vec::new();
@@ -79,7 +81,13 @@ impl Objects {
                 model.nodes.push(Node { parent, ..node });
             }
         }
-        let mut models = parts.into_iter().map(|(model, _)| Model { is_rigged, ..model });
+        let mut models = parts.into_iter().map(|(model, _)| {
+            let numbers: HashSet<usize> =
+                model.nodes.iter().filter_map(|node| Some(node.identity.as_ref()?.number)).collect();
+            let rig = belongings.rig.as_ref().map(|rig| rig.of_nodes(|node| numbers.contains(&node)));
+            let rig = rig.filter(|rig| !rig.is_empty()).map(Arc::new);
+            Model { belongings: Belongings { rig, ..belongings.clone() }, ..model }
+        });
         let whole = models.next().unwrap_or_default();
         for (attachment, model) in
             self.physics.attachments.iter_mut().zip(models).filter(|(_, model)| !model.nodes.is_empty())
@@ -96,7 +104,7 @@ pub fn plain_mesh(asset: &Asset, index: &Value) -> Result<Mesh> {
     let index = index_in(index).context("a shape names no mesh")?;
     let [vertices, triangles] = meshes::stated_size(asset, index)?;
     limits::VERTICES.check(vertices).and(limits::TRIANGLES.check(triangles))?;
-    let surfaces = meshes::surfaces(asset, index, &Default::default())?;
+    let surfaces = meshes::surfaces(asset, index, None)?;
     Ok(Mesh::merged(surfaces.iter().filter(|(mesh, _)| !mesh.is_wire()).map(|(mesh, _)| (mesh, Affine::default()))))
 }
 

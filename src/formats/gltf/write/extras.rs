@@ -7,15 +7,27 @@ use super::meshes;
 use crate::checked;
 use crate::forces::{Force, ForceTypes};
 use crate::formats::scene_text::environment_keys;
-use crate::geometry::Volume;
-use crate::scene::{ColliderKind, Object, Player, Properties, SkyName, SunSettings};
+use crate::geometry::{Transform, Vec3, Volume};
+use crate::scene::{ColliderKind, Object, Player, Properties, Scene, SkyName, SunSettings};
 use crate::sky::BuiltIn;
 
-/// `None` for a lone model that is as it was opened, which should come back as one plain model.
-pub fn own_keys(writer: &Writer, owner: &Object) -> Option<Value> {
+/// Whether an owner's own node would say nothing.
+pub fn is_bare(scene: &Scene, owner: &Object) -> bool {
+    let own = &owner.properties;
+    let is_unmoved = own.transform() == Transform::default() && own.shear == Vec3::zeros();
+    own_keys(scene, owner).is_none() && is_unmoved && own.visible && !own.start
+}
+
+/// `None` for a node, and for a lone model that is as it was opened, which should come back as one plain model. Neither
+/// gets a collider or gravity.
+pub fn own_keys(scene: &Scene, owner: &Object) -> Option<Value> {
+    if owner.model.is_some() {
+        return None;
+    }
     let (plain, mut kept) = (Properties::default(), owner.properties.clone());
     (kept.name, kept.visible, kept.start) = (String::new(), true, false);
     kept.set_transform(plain.transform());
+    kept.shear = plain.shear;
     if owner.is_model || owner.is_painted() {
         // These are in its materials now.
         (kept.color, kept.opacity, kept.roughness, kept.metallic) = (plain.color, plain.opacity, None, None);
@@ -30,9 +42,9 @@ pub fn own_keys(writer: &Writer, owner: &Object) -> Option<Value> {
             kept.collider_shapes.push(Volume { shape: Some(shape), ..Volume::default() });
         }
     }
-    let is_plain =
-        [Vec::new(), vec![Force::plain_gravity()]].map(|forces| Properties { forces, ..plain.clone() }).contains(&kept);
-    let is_lone = owner.is_model && writer.scene.owners().nth(1).is_none();
+    let like_it = |forces| Properties { forces, animation: kept.animation.clone(), ..plain.clone() };
+    let is_plain = [Vec::new(), vec![Force::plain_gravity()]].map(like_it).contains(&kept);
+    let is_lone = owner.is_model && scene.owners().nth(1).is_none();
     (!is_plain || !is_lone).then(|| checked::difference(&plain, &kept).into())
 }
 
@@ -46,6 +58,13 @@ pub fn scene_extras(writer: &mut Writer) -> Value {
         scene.force_types.all().iter().filter(|own| !ForceTypes::default().all().contains(own)).collect();
     let player = checked::difference(&Player::default(), &scene.player);
     let mut extras = json!({ "player": player, "force_types": types, "stand_ins": stand_ins });
+    if let Some((owner, origin)) = scene.owners().find_map(|owner| Some((owner, owner.belongings.map_origin?))) {
+        extras["map_origin"] = json!(origin);
+        writer.warn_once(format!(
+            "{}: it is written near the origin; add {origin:?} for its map coordinates",
+            owner.name()
+        ));
+    }
     // An image of a sky would outweigh most models, and no other program would use it.
     if let Some(image) = scene.lighting.sky.image() {
         writer.warnings.push(format!("the sky {} is left out, and the studio takes its place", image.source.display()));

@@ -85,7 +85,6 @@ pub fn force(writer: &mut Writer, owner: &Object, force: &Force) -> Option<usize
         if force.world_axes { force.direction } else { placement.pose.rotation * force.direction }.normalize();
     let strength = if force.invert { -force.strength } else { force.strength };
     if is_world {
-        writer.used.insert("OMI_physics_gravity");
         writer.extensions["OMI_physics_gravity"] = json!({ "gravity": strength, "direction": in_world.as_slice() });
         return None;
     }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::Writer;
 use super::meshes;
 use super::overlay::Overlay;
 use super::painted::{MeshNeeds, painted_material};
+use super::{Writer, carried};
 use crate::checked::{json_number, json_numbers};
 use crate::formats::baker::Baker;
 use crate::formats::images;
@@ -40,13 +40,18 @@ pub fn slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Written
             let mut needs = MeshNeeds::default();
             let mut skin = painted_material(&baker, Some(color), &mut needs);
             skin.name += " paint";
+            skin.number = None;
             let name = owner.name();
             writer.warn_once(format!(
                 "{name}: its paint is a thin skin over its tiling textures, so that they stay sharp"
             ));
             skin.factors.alpha = Alpha::Blend;
-            let skin =
-                WrittenSlot { material: write_material(writer, &skin)?, mappings: Vec::new(), needs, overlay: None };
+            let skin = WrittenSlot {
+                material: write_material(writer, owner, &skin)?,
+                mappings: Vec::new(),
+                needs,
+                overlay: None,
+            };
             let bare = baked_slot(writer, &Object::without_paint(owner), index)?;
             WrittenSlot { overlay: Some(Arc::new((overlay, skin))), ..bare }
         }
@@ -68,8 +73,11 @@ fn baked_slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Writt
         }
         let mut wearer = owner.clone();
         wearer.properties.variant = variant.map(Into::into);
-        let material =
-            write_material(writer, &painted_material(&Baker::new(writer.scene, &wearer, index), None, &mut needs))?;
+        let material = write_material(
+            writer,
+            owner,
+            &painted_material(&Baker::new(writer.scene, &wearer, index), None, &mut needs),
+        )?;
         written.insert(source, material);
         Ok(material)
     };
@@ -89,7 +97,7 @@ fn variant(writer: &mut Writer, name: &str) -> usize {
     writer.variants[name]
 }
 
-fn write_material(writer: &mut Writer, material: &Material) -> Result<usize> {
+fn write_material(writer: &mut Writer, owner: &Object, material: &Material) -> Result<usize> {
     let Factors { base_color, metallic, roughness, alpha } = material.factors;
     let share = |value: f32| value.clamp(0.0, 1.0);
     let glow = material.emissive.into_iter().fold(1.0, f32::max);
@@ -105,20 +113,17 @@ fn write_material(writer: &mut Writer, material: &Material) -> Result<usize> {
         Alpha::Blend => json["alphaMode"] = "BLEND".into(),
     }
     if glow > 1.0 {
-        writer.extend(&mut json, "KHR_materials_emissive_strength", json!({ "emissiveStrength": glow }));
+        json["extensions"]["KHR_materials_emissive_strength"] = json!({ "emissiveStrength": glow });
     }
     if material.unlit {
-        writer.extend(&mut json, "KHR_materials_unlit", json!({}));
+        json["extensions"]["KHR_materials_unlit"] = json!({});
     }
     for (kind, map) in MapKind::all().into_iter().filter_map(|kind| Some((kind, material.map(kind)?))) {
-        let mut info = write_map(writer, map)?;
+        let mut info = write_map(writer, map, original_image(owner, material, kind))?;
         match kind {
             MapKind::Normal => info["scale"] = material.normal_scale.into(),
             MapKind::Occlusion => info["strength"] = share(material.occlusion_strength).into(),
             _ => {}
-        }
-        if let ["extensions", extension, _] = map_path(kind) {
-            writer.used.insert(extension);
         }
         *map_path(kind).iter().fold(&mut json, |value, key| &mut value[key]) = info;
     }
@@ -128,15 +133,26 @@ fn write_material(writer: &mut Writer, material: &Material) -> Result<usize> {
         extensions.clearcoat_normal_scale = 1.0;
     }
     for (factor, values) in FACTORS.iter().filter_map(|factor| Some((factor, factor.get(extensions)?))) {
-        writer.used.insert(factor.extension);
         let place =
             factor.name.split('.').fold(&mut json["extensions"][factor.extension], |value, key| &mut value[key]);
         *place = if let [only] = values[..] { json_number(only) } else { json_numbers(&values) };
     }
-    Ok(writer.push("materials", json))
+    material.number.inspect(|&number| carried::restore_material(writer, owner, number, &mut json));
+    Ok(carried::seat(writer, owner, "materials", material.number, json))
 }
 
-fn write_map(writer: &mut Writer, map: &Map) -> Result<Value> {
+/// The image that a material had for a map in its file. The painted one takes its name.
+fn original_image<'a>(owner: &'a Object, material: &Material, kind: MapKind) -> &'a Value {
+    let file = carried::json_of(owner);
+    let info =
+        map_path(kind).iter().fold(&file["materials"][material.number.unwrap_or(usize::MAX)], |value, key| &value[key]);
+    let texture = &file["textures"][carried::index_of(&info["index"])];
+    let mut sources =
+        std::iter::once(texture).chain(texture["extensions"].as_object().into_iter().flat_map(|all| all.values()));
+    &file["images"][sources.find_map(|holder| holder.get("source")).map_or(usize::MAX, carried::index_of)]
+}
+
+fn write_map(writer: &mut Writer, map: &Map, original: &Value) -> Result<Value> {
     let [across, down] = map.sampler.wrap.map(|wrap| match wrap {
         Wrap::Repeat => 10497,
         Wrap::Mirror => 33648,
@@ -145,23 +161,27 @@ fn write_map(writer: &mut Writer, map: &Map) -> Result<Value> {
     let magnify = if map.sampler.nearest { 9728 } else { 9729 };
     let sampler =
         writer.push("samplers", json!({ "wrapS": across, "wrapT": down, "magFilter": magnify, "minFilter": 9987 }));
-    let texture = json!({ "source": image(writer, &map.image)?, "sampler": sampler });
+    let texture = json!({ "source": image(writer, &map.image, original)?, "sampler": sampler });
     let mut info = json!({ "index": writer.push("textures", texture), "texCoord": map.uv_set });
     if map.offset.norm() != 0.0 || !map.uv_matrix().is_identity(0.0) {
         let transform =
             json!({ "offset": map.offset.as_slice(), "rotation": map.rotation, "scale": map.scale.as_slice() });
-        writer.extend(&mut info, "KHR_texture_transform", transform);
+        info["extensions"]["KHR_texture_transform"] = transform;
     }
     Ok(info)
 }
 
-fn image(writer: &mut Writer, image: &Arc<Image>) -> Result<usize> {
-    if let Some((_, known)) = writer.images.get(&Arc::as_ptr(image)) {
-        return Ok(*known);
+fn image(writer: &mut Writer, image: &Arc<Image>, original: &Value) -> Result<usize> {
+    let known = writer.images.get(&Arc::as_ptr(image)).map(|(_, known)| *known);
+    if let Some(known) = known.or_else(|| carried::seated_image(writer, image.file.as_ref()?)) {
+        return Ok(known);
     }
     let bytes = image.file.clone().map_or_else(|| images::encode_png(&image.pixels), Ok)?;
-    let json =
+    let mut json =
         json!({ "bufferView": meshes::view(writer, &bytes), "mimeType": image::guess_format(&bytes)?.to_mime_type() });
+    for key in ["name", "extras"] {
+        original.get(key).inspect(|&value| json[key] = value.clone());
+    }
     let index = writer.push("images", json);
     writer.images.insert(Arc::as_ptr(image), (image.clone(), index));
     Ok(index)

@@ -1,5 +1,6 @@
 //! A scene as one GLB, with its paint baked into its materials' maps.
 
+mod carried;
 mod extras;
 mod gravity;
 mod materials;
@@ -7,18 +8,20 @@ mod meshes;
 mod overlay;
 mod painted;
 mod physics;
+mod rigs;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use carried::is_avatar;
 use materials::WrittenSlot;
 use serde_json::{Value, json};
 
 use super::{EXTRAS, GENERATOR};
-use crate::geometry::{Mesh, Transform};
+use crate::geometry::{Mesh, Placement, Transform, Vec3};
 use crate::jobs::Progress;
-use crate::material::Image;
+use crate::material::{Image, MapKind};
 use crate::scene::{Layout, Light, LightKind, Object, ObjectId, Scene};
 
 struct Writer<'a> {
@@ -29,23 +32,29 @@ struct Writer<'a> {
     warnings: &'a mut Vec<String>,
     /// The top-level arrays, by their keys.
     lists: Value,
-    /// The top-level extensions, and the names of all.
+    /// The top-level extensions.
     extensions: Value,
-    used: BTreeSet<&'static str>,
+    nodes: HashMap<ObjectId, usize>,
+    rigs: rigs::Rigs,
+    seats: carried::Seats<'a>,
+    /// The host's materials' maps that paint has replaced, each with its old texture and its new.
+    repainted: Vec<(usize, MapKind, [Value; 2])>,
     binary: Vec<u8>,
     /// Each image and mesh is kept alive, so that no other takes its address.
     images: HashMap<*const Image, (Arc<Image>, usize)>,
-    geometry: HashMap<*const Mesh, (Arc<Mesh>, Value)>,
+    /// This and `primitives` go by whether a mesh is written with its rig, too.
+    geometry: HashMap<(*const Mesh, bool), (Arc<Mesh>, Value)>,
     materials: HashMap<(ObjectId, usize), WrittenSlot>,
     /// The index of each variant, by its name.
     variants: HashMap<String, usize>,
-    primitives: HashMap<(*const Mesh, usize), Value>,
+    primitives: HashMap<(*const Mesh, bool, usize), Value>,
     meshes: HashMap<String, usize>,
 }
 
 /// Everything, where the user set it. What is hidden is there only for Planetoid.
 pub fn write_glb(scene: &Scene, warnings: &mut Vec<String>, progress: &Progress) -> Result<Vec<u8>> {
-    let (used, binary, images, geometry, materials, variants, primitives, meshes) = Default::default();
+    let (nodes, rigs, seats, repainted) = Default::default();
+    let (binary, images, geometry, materials, variants, primitives, meshes) = Default::default();
     let ranks = scene.owners().flat_map(|owner| &owner.properties.forces).map(|force| force.rank()).collect();
     let (layout, lists, extensions) = (Layout::of(scene, |_| None), json!({}), json!({}));
     let mut writer = Writer {
@@ -55,7 +64,10 @@ pub fn write_glb(scene: &Scene, warnings: &mut Vec<String>, progress: &Progress)
         warnings,
         lists,
         extensions,
-        used,
+        nodes,
+        rigs,
+        seats,
+        repainted,
         binary,
         images,
         geometry,
@@ -64,27 +76,48 @@ pub fn write_glb(scene: &Scene, warnings: &mut Vec<String>, progress: &Progress)
         primitives,
         meshes,
     };
+    carried::reserve_seats(&mut writer);
+    // A lone model that is as it was opened keeps its own tree, with nothing above it.
+    let is_unneeded = |owner: &&Arc<Object>| extras::is_bare(scene, owner) && !rigs::needs_root(scene, owner);
+    let left_out = scene.owners().next().filter(is_unneeded).map(|owner| owner.id);
+    let objects = || scene.objects().iter().filter(|object| Some(object.id) != left_out);
     let mut children: HashMap<Option<ObjectId>, Vec<usize>> = HashMap::new();
-    for object in scene.objects() {
-        children.entry(object.parent).or_default().push(writer.push("nodes", Value::Null));
+    for object in objects() {
+        let (owner, number) = (writer.owner_of(object), object.identity.as_ref().map(|identity| identity.number));
+        let index = carried::seat(&mut writer, owner, "nodes", number, Value::Null);
+        writer.nodes.insert(object.id, index);
+        let outermost = writer.shear_node(object, index).unwrap_or(index);
+        children.entry(object.parent.filter(|parent| Some(*parent) != left_out)).or_default().push(outermost);
     }
-    for (index, object) in scene.objects().iter().enumerate() {
-        progress.reach(index as f32 / scene.objects().len() as f32)?;
-        writer.lists["nodes"][index] = writer.node(object, children.remove(&Some(object.id)).unwrap_or_default())?;
+    for (done, object) in objects().enumerate() {
+        progress.reach(done as f32 / scene.objects().len() as f32)?;
+        let node = writer.node(object, children.remove(&Some(object.id)).unwrap_or_default())?;
+        writer.lists["nodes"][writer.nodes[&object.id]] = node;
     }
+    scene.owners().for_each(|owner| rigs::clips(&mut writer, owner));
     let mut top = children.remove(&None).unwrap_or_default();
     if let Some(position) = scene.player.position {
         let start = Transform { position: position.vector(), ..Transform::default() };
         top.push(writer.helper("Start", start, [("OMI_spawn_point", json!({}))], Vec::new()));
     }
-    writer.push("scenes", if top.is_empty() { json!({}) } else { json!({ "nodes": top }) });
-    writer.finish()
+    writer.finish(if top.is_empty() { json!({}) } else { json!({ "nodes": top }) })
+}
+
+/// A node cannot be sheared, but a turned node under a stretched one is. Returns those two.
+fn split_shear(object: &Object) -> Option<[Transform; 2]> {
+    let sheared =
+        (object.properties.shear != Vec3::zeros()).then(|| object.properties.placed_under(&Placement::default()))?;
+    let (outer, rotation) = sheared.affine().as_two();
+    Some([outer, Transform { rotation, ..Transform::default() }])
 }
 
 fn bare_node(name: &str, at: Transform, children: Vec<usize>) -> Value {
     let mut node = json!({ "name": name, "translation": at.position.as_slice(), "rotation": at.rotation.coords.as_slice(), "scale": at.scale.as_slice() });
     if !children.is_empty() {
         node["children"] = children.into();
+    }
+    if let Some(keys) = node.as_object_mut().filter(|_| name.is_empty()) {
+        keys.shift_remove("name");
     }
     node
 }
@@ -97,7 +130,16 @@ fn append(list: &mut Value, item: Value) -> usize {
     index
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    fn owner_of(&self, object: &'a Object) -> &'a Object {
+        self.scene.get(object.owner()).unwrap_or(object)
+    }
+
+    fn shear_node(&mut self, object: &Object, inner: usize) -> Option<usize> {
+        let [outer, _] = split_shear(object)?;
+        Some(self.push("nodes", bare_node(&format!("{} stretch", object.name()), outer, vec![inner])))
+    }
+
     fn warn_once(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
@@ -109,13 +151,7 @@ impl Writer<'_> {
     }
 
     fn push_in(&mut self, extension: &'static str, list: &str, item: Value) -> usize {
-        self.used.insert(extension);
         append(&mut self.extensions[extension][list], item)
-    }
-
-    fn extend(&mut self, holder: &mut Value, extension: &'static str, content: Value) {
-        self.used.insert(extension);
-        holder["extensions"][extension] = content;
     }
 
     /// Warns of each of these keys that is in use. Returns whether any is.
@@ -139,54 +175,63 @@ impl Writer<'_> {
         children: Vec<usize>,
     ) -> usize {
         let mut node = bare_node(name, at, children);
-        extensions.into_iter().for_each(|(extension, content)| self.extend(&mut node, extension, content));
+        extensions.into_iter().for_each(|(extension, content)| node["extensions"][extension] = content);
         node["extras"][EXTRAS]["helper"] = true.into();
         self.push("nodes", node)
     }
 
-    fn node(&mut self, object: &Object, mut children: Vec<usize>) -> Result<Value> {
-        let (properties, is_shown) = (&object.properties, self.scene.is_shown(object));
-        let mut node = bare_node(object.name(), properties.transform(), Vec::new());
+    fn node(&mut self, object: &'a Object, mut children: Vec<usize>) -> Result<Value> {
+        let (properties, is_shown, owner) = (&object.properties, self.scene.is_shown(object), self.owner_of(object));
+        let (name, number) =
+            object.identity.as_ref().map_or((object.name(), usize::MAX), |own| (&own.name, own.number));
+        let mut node =
+            bare_node(name, split_shear(object).map_or(properties.transform(), |[_, inner]| inner), Vec::new());
         if object.meshes().next().is_some() {
-            *(if is_shown { &mut node["mesh"] } else { &mut node["extras"][EXTRAS]["hidden_mesh"] }) =
-                meshes::mesh(self, object)?.into();
+            let deforming = rigs::deforming(self, object);
+            let (holder, prefix) = if is_shown { (&mut node, "") } else { (&mut node["extras"][EXTRAS], "hidden_") };
+            holder[format!("{prefix}mesh")] = meshes::mesh(self, object, deforming)?.into();
+            if let Some(skin) = deforming.and_then(|deforming| deforming.skin) {
+                holder[format!("{prefix}skin")] = skin.into();
+            }
         }
         if !properties.visible {
             node["extras"][EXTRAS]["hidden"] = true.into();
         }
         if let Some(light) = properties.light.filter(|_| is_shown) {
-            let index = self.push_in("KHR_lights_punctual", "lights", punctual(&light));
-            self.extend(&mut node, "KHR_lights_punctual", json!({ "light": index }));
+            let mut light = punctual(&light);
+            carried::restore(self, owner, &mut light, |carried| &carried["nodes"][number]["light"]);
+            carried::json_of(owner)["nodes"][number]["light"].get("name").inspect(|&name| light["name"] = name.clone());
+            let index = self.push_in("KHR_lights_punctual", "lights", light);
+            node["extensions"]["KHR_lights_punctual"] = json!({ "light": index });
         }
         if properties.start {
-            self.extend(&mut node, "OMI_spawn_point", json!({}));
+            node["extensions"]["OMI_spawn_point"] = json!({});
         }
-        if object.model.is_none() {
-            extras::own_keys(self, object).into_iter().for_each(|keys| node["extras"][EXTRAS]["keys"] = keys);
+        if let Some(keys) = extras::own_keys(self.scene, object) {
+            node["extras"][EXTRAS]["keys"] = keys;
             children.extend(physics::body(self, object, &mut node));
             children.extend(properties.forces.iter().filter_map(|force| gravity::force(self, object, force)));
             self.note_lost(object, [("side_on", properties.side_on.is_some())]);
         }
-        if object.is_rigged {
-            self.warnings
-                .push(format!("{}: its rig and animation are left out, and it keeps its default pose", object.name()));
-        }
+        carried::restore_node(self, owner, number, &mut node);
         if !children.is_empty() {
             node["children"] = children.into();
         }
         Ok(node)
     }
 
-    fn finish(mut self) -> Result<Vec<u8>> {
-        let (extras, mut root) = (extras::scene_extras(&mut self), self.lists);
-        (root["asset"], root["scene"], root["extras"]) =
-            (json!({ "version": "2.0", "generator": GENERATOR }), 0.into(), json!({ EXTRAS: extras }));
-        if !self.used.is_empty() {
-            root["extensionsUsed"] = json!(self.used);
-        }
+    fn finish(mut self, mut scene: Value) -> Result<Vec<u8>> {
+        let extras = json!({ EXTRAS: extras::scene_extras(&mut self) });
+        let mut root = json!({ "asset": { "version": "2.0", "generator": GENERATOR }, "scene": 0, "extras": extras });
         if self.extensions != json!({}) {
-            root["extensions"] = self.extensions;
+            root["extensions"] = self.extensions.take();
         }
+        carried::finish(&mut self, &mut root, &mut scene);
+        self.push("scenes", scene);
+        for (key, list) in self.lists.as_object_mut().into_iter().flatten() {
+            root[key] = list.take();
+        }
+        carried::declare_extensions(&mut self, &mut root);
         anyhow::ensure!(
             self.binary.len() < (u32::MAX - (1 << 28)) as usize,
             "it is more than the 4 GB that a GLB can hold"

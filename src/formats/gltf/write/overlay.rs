@@ -37,6 +37,7 @@ impl Overlay {
         let painted = || Role::DRIVING.into_iter().filter_map(|role| baker.painted(role));
         let can_lie_over = slot.paint_uvs == Some(PaintUvs::New)
             && slot.material.variants.is_empty()
+            && baker.pieces().iter().all(|piece| piece.mesh.binding.is_none())
             && baker.owner.properties.finish(slot.material.factors).alpha == Alpha::Opaque
             && painted().all(|channel| Ply::lie_on_base(&baker.plies(channel)));
         if !can_lie_over || !painted().any(|channel| would_blur(baker, channel.role, channel.sizes[baker.slot])) {

@@ -86,7 +86,7 @@ pub fn body(writer: &mut Writer, owner: &Object, node: &mut Value) -> Vec<usize>
         _ if colliders.is_empty() => return Vec::new(),
         _ => json!({ "type": "static" }),
     };
-    writer.extend(node, "OMI_physics_body", json!({ "motion": motion }));
+    node["extensions"]["OMI_physics_body"] = json!({ "motion": motion });
     let lost = [
         ("travel", properties.travel != plain.travel),
         ("layer", properties.layer != plain.layer),
