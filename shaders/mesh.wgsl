@@ -8,7 +8,6 @@ override is_wire: bool;
 const GRAVITY_GLOW = vec3f(0.08, 0.62, 0.85);
 
 struct Vertex {
-    @builtin(vertex_index) index: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) first_uvs: vec4f,
@@ -43,7 +42,7 @@ fn vertex(invocation: Invocation, vertex: Vertex, instance: Instance) -> Fragmen
     let handedness = select(1.0, -1.0, volume < 0.0);
     var own = mat3x3f(vertex.position, vertex.normal, vertex.tangent.xyz);
     if is_posed {
-        own = posed(vertex.index, instance.pose);
+        own = posed(invocation.vertex, instance.pose);
     }
     let normal = own[1] * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
     let along = own[2] * mat3x3f(x, y, z);

@@ -170,7 +170,7 @@ fn a_scan_in_map_coordinates_keeps_its_millimetres_and_is_walked_on() {
     app.mode("walk");
     let (before, after) = (app.wait(0.5), app.walk([0.0, 1.0], 0.2));
     assert!(
-        after.is_grounded && (after.feet - before.feet).normalize().dot(&before.forward) > 0.99,
+        after.is_grounded && (after.feet - before.feet).xz().normalize().dot(&before.forward.xz()) > 0.999,
         "{before:?} {after:?}"
     );
 }

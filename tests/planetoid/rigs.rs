@@ -103,12 +103,12 @@ fn a_project_and_a_glb_keep_the_rig_after_an_unwrap() {
 fn a_clip_plays_over_and_over_and_stops_where_it_is() {
     let mut app = App::open(&[seed("rigged.gltf")]);
     app.step(json!({"do": "animate", "object": "rigged", "clip": "Lift", "time": 0.5, "play": true}));
-    app.wait(0.75);
-    assert_near(app.object("Arm").position, [0.0, 0.75, 0.0], 0.01);
+    app.wait(0.8);
+    assert_near(app.object("Arm").position, [0.0, 0.9, 0.0], 0.01);
     let paused = app.step(json!({"do": "animate", "object": "rigged", "play": false}));
-    assert!((paused["time"].as_f64().unwrap() - 0.25).abs() < 0.003 && paused["duration"] == 1.0, "{paused}");
+    assert!((paused["time"].as_f64().unwrap() - 0.3).abs() < 0.003 && paused["duration"] == 1.0, "{paused}");
     app.wait(0.5);
-    assert_near(app.object("Arm").position, [0.0, 0.75, 0.0], 0.01);
+    assert_near(app.object("Arm").position, [0.0, 0.9, 0.0], 0.01);
     assert!(app.refusal(json!({"do": "animate", "object": "rigged", "clip": "Lifd"})).contains("did you mean `Lift`"));
     assert!(
         App::of(CUBE)

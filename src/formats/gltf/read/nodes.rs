@@ -71,8 +71,7 @@ pub fn model(asset: &Asset, warnings: &mut Vec<String>, stage: Stage) -> Result<
         physics::add_physics(asset, &visits, &mut objects, warnings)?
     }
     let animated: HashSet<usize> = rig.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node).collect();
-    for &body in objects.own.keys() {
-        let Visit { index, json, .. } = visits[body];
+    for (body, &Visit { index, json, .. }) in visits.iter().enumerate().filter(|(at, _)| objects.own.contains_key(at)) {
         let has_remainder = carried::remainder(json, &["camera"]).as_object().is_some_and(|keys| !keys.is_empty());
         if has_remainder || animated.contains(&index) {
             lost.push(format!("all that {} had besides its mesh and its physics", objects.nodes[body].name));

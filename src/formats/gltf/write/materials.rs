@@ -67,7 +67,8 @@ fn baked_slot(writer: &mut Writer, owner: &Object, index: usize) -> Result<Writt
     let (mut needs, mut written) = (MeshNeeds::default(), HashMap::new());
     // Variants that share a material share what is written of it.
     let mut write = |writer: &mut Writer, variant: Option<&str>| {
-        let source = Arc::as_ptr(own.in_variant(variant));
+        let worn = own.in_variant(variant);
+        let source = worn.number.ok_or(Arc::as_ptr(worn));
         if let Some(&known) = written.get(&source) {
             return anyhow::Ok(known);
         }
