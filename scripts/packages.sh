@@ -1,7 +1,7 @@
 # Sourced by the other scripts: installs the Debian or Ubuntu packages that are missing, and finds cargo.
 # shellcheck shell=bash
 
-BUILD_PACKAGES=(build-essential pkg-config libudev-dev)
+BUILD_PACKAGES=(build-essential pkg-config libudev-dev libasound2-dev)
 RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libopenxr-loader1)
 
 as_root() {

@@ -19,6 +19,7 @@ mod render;
 mod scene;
 mod session;
 mod sky;
+mod sound;
 mod ui;
 
 pub use host::cli::run;

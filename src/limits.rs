@@ -9,6 +9,7 @@ pub struct Limit {
 
 pub const FILE_BYTES: Limit = Limit { most: 4 << 30, what: "bytes in a file" };
 pub const TEXT_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a scene file, a preset or a material file" };
+pub const SOUND_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a sound's file" };
 pub const UNPACKED_BYTES: Limit = Limit { most: 8 << 30, what: "bytes once unpacked" };
 /// All that may be unpacked, with room for the archive's own headers.
 pub const PROJECT_BYTES: Limit = Limit { most: 9 << 30, what: "bytes in a project" };

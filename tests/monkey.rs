@@ -78,7 +78,21 @@ impl Monkey {
             "delete_channel",
             "report",
         ];
-        match self.random.u8(..45) {
+        match self.random.u8(..49) {
+            45 => {
+                json!({"do": "set", "object": object, "role": self.pick(&["pickup", "hazard", "checkpoint", "goal"])})
+            }
+            46 => {
+                let action = match self.pick(&["flip", "show", "hide", "teleport"]) {
+                    "teleport" => json!({"do": "teleport", "to": other}),
+                    name => json!({"do": name, "object": other}),
+                };
+                let occasion = self.pick(&["enter", "leave", "use", "paintball"]);
+                json!({"do": "set", "object": object, "trigger": [{"on": occasion, "once": on, "actions": [action]}]})
+            }
+            47 => json!({"do": "scatter", "object": object, "on": other, "count": 3, "solid": share < 0.2}),
+            48 if share < 0.3 => json!({"do": "scatter_brush", "object": on.then_some(object), "radius": 0.5}),
+            48 => json!({"do": self.pick(&["use", "unscatter"])}),
             0..3 => json!({"do": "mode", "mode": self.pick(&["edit", "walk", "paint", "paint"])}),
             3..5 => json!({"do": "select", "object": object, "toggle": share < 0.2}),
             5..11 => json!({"do": self.pick(&plain)}),

@@ -75,7 +75,7 @@ impl Desk {
         editor.outbox.answers.drain(..).try_for_each(|answer| answer.map(drop))
     }
 
-    fn report(mut self) -> Value {
+    fn report(&mut self) -> Value {
         self.editor().bench.project.recovery.discard();
         let [own, wall] = [0, 1].map(|clock| {
             let times: Vec<f64> = self.times.iter().map(|frame| frame[clock]).collect();
@@ -245,6 +245,41 @@ pub fn playing_clips() -> Result<Value> {
             desk.times.retain(|_| frame >= 20);
         }
         report[if is_playing { "playing" } else { "at_rest" }] = desk.report();
+    }
+    Ok(report)
+}
+
+/// Ten thousand trees on a planet, and then a walk among them. The frames are drawn, but into few pixels.
+pub fn scattering() -> Result<Value> {
+    let gpu = Gpu::open(Gpu::new_instance(), None)?;
+    let (texture, mut session) = (gpu.picture("trees", [64, 36], 1, PICTURE_FORMAT)?, open(&[])?);
+    step(&mut session, json!({"do": "new"}))?;
+    let planet = json!({"kind": "sphere", "radius": 100});
+    step(&mut session, json!({"do": "add", "name": "Planet", "shape": planet, "position": [0, 0, 0], "force": [{}]}))?;
+    step(&mut session, json!({"do": "import", "path": shared("models/gltf/KenneyCity/grass-trees.glb")}))?;
+    let tree = step(&mut session, json!({"do": "report"}))?["selected"][0].take();
+    let start = Instant::now();
+    let planted = step(
+        &mut session,
+        json!({"do": "scatter", "object": tree, "on": "Planet", "count": 10_000, "scale": [0.7, 1.3]}),
+    )?;
+    let mut report =
+        json!({"planted": planted["names"].as_array().map(Vec::len), "seconds": start.elapsed().as_secs_f64()});
+    report["meshes_drawn"] = editor_of(&mut session).draw_list().meshes.len().into();
+    let (mut desk, mut renderer) = (Desk::of(session)?, Renderer::new(&gpu, PICTURE_FORMAT));
+    renderer.set_quality(Quality::Low);
+    for mode in ["edit", "walk"] {
+        step(&mut desk.session, json!({"do": "mode", "mode": mode}))?;
+        for frame in 0..30 {
+            desk.frame_with(Input { movement: Vec3::z(), ..Input::default() }, |editor| {
+                let target =
+                    RenderTarget { texture: &texture, views: &[editor.view()], pixels_per_point: 1.0, billboards: &[] };
+                renderer.draw(&editor.draw_list(), &target);
+            })?;
+            gpu.finish()?;
+            desk.times.retain(|_| frame >= 5);
+        }
+        report[mode] = desk.report();
     }
     Ok(report)
 }

@@ -29,12 +29,13 @@ fn main() -> Result<()> {
         ["frames"] => frames::walking_and_painting()?,
         ["drag"] => frames::dragging()?,
         ["trigger"] => frames::shooting()?,
+        ["trees"] => frames::scattering()?,
         ["mages"] => frames::playing_clips()?,
         ["render"] => render::eyes()?,
         ["scaling"] => scaling::all()?,
         ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
         _ => bail!(
-            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, closest, unwrap, frames, drag, trigger, mages, render or scaling"
+            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, closest, unwrap, frames, drag, trigger, mages, trees, render or scaling"
         ),
     };
     println!("{report}");

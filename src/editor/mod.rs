@@ -17,7 +17,7 @@ pub mod view;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use bindings::Bindings;
 use commands::{
     BrushCommand, Busy, FileCommand, ModelCommand, Outbox, Outcome, Parts, Queue, Readiness, StaleMasks, Tasks,
@@ -27,17 +27,19 @@ pub use commands::{Command, Notice, Origin, Request, Severity};
 pub use frame_times::FrameTimes;
 use preferences::Preferences;
 pub use tools::Mode;
-use tools::{BrushTool, FrameOptions, Remark, Tool, Toolbox, WorkSlice, Workbench};
+use tools::{BrushTool, FrameOptions, Game, Remark, Tool, Toolbox, WorkSlice, Workbench};
 use tour::{Goal, Tour};
 
 use crate::checked::Change;
 use crate::formats::Opened;
 use crate::input::Input;
 use crate::paint::{Align, Brush};
+use crate::physics::STEP;
 use crate::profile::Profile;
 use crate::profile::{materials, presets, smart_materials};
 use crate::render::{DrawList, View};
 use crate::scene::{Object, Scene};
+use crate::sound::Soundscape;
 
 pub struct Editor {
     pub bench: Workbench,
@@ -100,8 +102,18 @@ impl Editor {
         self.preferences.keep_in(profile);
     }
 
+    /// From now on it is only played.
+    pub fn begin_game(&mut self, title: String) {
+        self.bench.game = Some(Game { title, is_paused: false, as_opened: self.scene().clone() });
+        self.send(ToolCommand::Mode { mode: Mode::Walk }, Origin::Person(None));
+    }
+
     /// Gives it what a person starts with, and a script does not.
     pub fn greet_person(&mut self) {
+        if self.bench.game.is_some() {
+            self.bench.viewpoint.options.third_person = true;
+            return;
+        }
         let follow_surface = Change::<Brush>::of(|brush| brush.align = Some(Some(Align::Surface)));
         self.send(BrushCommand::change(follow_surface), Origin::Person(None));
         self.bench.brushes.hold(Some(self.bench.brushes.last_material().clone()));
@@ -125,14 +137,19 @@ impl Editor {
         if self.bench.simulation.is_on_foot() {
             self.bench.settle_walker();
         }
-        let Workbench { project, simulation, .. } = &mut self.bench;
-        simulation.run(project.scene(), input.seconds, intent, self.tools.hold_objects());
+        let Workbench { project, simulation, game, .. } = &mut self.bench;
+        let is_paused = game.as_ref().is_some_and(|game| game.is_paused) && !simulation.clock.is_scripted();
+        let (seconds, steps) = (if is_paused { 0.0 } else { input.seconds }, simulation.clock.steps());
+        if !is_paused {
+            simulation.run(project.scene(), seconds, intent, self.tools.hold_objects());
+        }
         // A stroke is laid on the pose in which it began.
         if !self.tools.get::<BrushTool>().is_in_gesture() {
-            simulation.play_clips(input.seconds);
+            simulation.play_clips(seconds);
         }
         self.bench.refresh();
         self.follow_walker(input.seconds);
+        self.record(self.bench.simulation.clock.steps() - steps);
 
         self.bindings.point(input, &mut self.bench, &mut self.tools);
         let slice = self.work_slice(input.seconds);
@@ -150,6 +167,12 @@ impl Editor {
     /// Carries a command out as soon as it can be. The result comes through the outbox.
     pub fn send(&mut self, command: impl Into<Command>, origin: Origin) {
         let command = command.into();
+        if self.bench.game.is_some() && !command.is_for_players() {
+            // A person has only pressed a key that means nothing here.
+            let refusal =
+                (origin == Origin::Script).then(|| anyhow!("a game has no editor, and this step is the editor's"));
+            return refusal.into_iter().for_each(|refusal| self.outbox.conclude(origin, Err(refusal)));
+        }
         if matches!(command, Command::Tool(ToolCommand::Mode { .. })) {
             self.tools.let_go_of_objects(&mut self.bench);
         }
@@ -222,6 +245,7 @@ impl Editor {
         for remark in std::mem::take(&mut self.bench.remarks) {
             self.hear(remark);
         }
+        self.outbox.warn(&std::mem::take(&mut self.bench.simulation.level.warnings));
         self.bench.refresh();
         self.bench.project.document.limit_to(self.preferences.undo_budget_bytes());
         if !self.tools.is_in_gesture() && self.tour.follow(&self.bench) {
@@ -235,6 +259,8 @@ impl Editor {
     fn hear(&mut self, remark: Remark) {
         let name = |id| self.bench.scene().get(id).map(Object::name);
         match remark {
+            Remark::Prepared(..) | Remark::UnusableTriangles(_) | Remark::NotSelected(_)
+                if self.bench.game.is_some() => {}
             Remark::Prepared(id, findings) => {
                 self.outbox.notices.extend(remarks::on_uvs(self.bench.scene(), id, &findings))
             }
@@ -271,7 +297,7 @@ impl Editor {
     /// when that is due.
     pub fn follow_files(&mut self, now: Instant, must: bool) -> bool {
         // An export may be writing one of them.
-        if self.has_commands() {
+        if self.has_commands() || self.bench.game.is_some() {
             return false;
         }
         let project = &mut self.bench.project;
@@ -308,6 +334,17 @@ impl Editor {
         extract::draw_list(&self.bench, &self.tools, &self.tour)
     }
 
+    pub fn soundscape(&self) -> Soundscape {
+        extract::soundscape(&self.bench, self.preferences.settings.volume)
+    }
+
+    fn record(&self, steps: u64) {
+        if let Some(Ok(mut recorder)) = self.bench.recording.as_ref().filter(|_| steps > 0).map(std::sync::Mutex::lock)
+        {
+            recorder.record(&self.soundscape(), steps as f64 / f64::from(STEP.recip().round()));
+        }
+    }
+
     pub fn busy(&self) -> Option<Busy> {
         let generating = || {
             Some(("Generating masks", self.bench.project.generators.share_done().filter(|_| !self.queue.is_empty())?))
@@ -328,7 +365,8 @@ impl Editor {
 
     /// Whether the next frame may differ even without input.
     pub fn is_restless(&self) -> bool {
-        self.bench.simulation.is_restless()
+        self.bench.simulation.is_restless() && self.bench.game.as_ref().is_none_or(|game| !game.is_paused)
+            || self.bench.simulation.clock.is_scripted()
             || self.tools.get::<BrushTool>().is_in_gesture()
             || self.has_commands()
             || self.bench.project.composites.is_behind()

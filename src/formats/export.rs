@@ -11,7 +11,7 @@ use super::baker::{Baker, PACKED_ROLES};
 use super::engines::{ExportPreset, Texture};
 use super::exported::Exported;
 use super::ora::write_ora;
-use super::{extension_of, files, gltf, obj, paths, project};
+use super::{extension_of, files, game, gltf, obj, paths, project};
 use crate::checked::Names;
 use crate::jobs::Progress;
 use crate::paint::{Channel, MAX_RESOLUTION, Role};
@@ -29,6 +29,8 @@ pub struct Export {
     pub only: Vec<ObjectId>,
     /// With one, the path is a folder.
     pub preset: Option<ExportPreset>,
+    /// The path is a folder for the level and a program that plays it.
+    pub is_game: bool,
 }
 
 /// One material's textures, each with its file.
@@ -36,6 +38,9 @@ type TextureFiles<'a> = (Baker<'a>, Vec<(Texture, PathBuf)>);
 
 impl Export {
     pub fn write(&self, scene: &Scene, progress: &Progress) -> Result<Exported> {
+        if self.is_game {
+            return game::write_game(scene, &self.path, progress);
+        }
         let warn = |source: &PathBuf| {
             format!(
                 "{} is a model that this scene reads, and the export has replaced it: \
@@ -90,7 +95,10 @@ impl Export {
             "" => self.glb_in_folder(&self.chosen(scene)),
             _ => Some(self.path.clone()),
         };
-        let real_target = target.and_then(|target| paths::real(&target).ok()).filter(|target| target.is_file());
+        let real_target = target
+            .filter(|_| !self.is_game)
+            .and_then(|target| paths::real(&target).ok())
+            .filter(|target| target.is_file());
         let Some(real_target) = real_target else { return Vec::new() };
         let is_target = |source: &&Path| paths::real(source).is_ok_and(|source| source == real_target);
         // Several paths may lead to the one file, which is named once.

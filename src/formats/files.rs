@@ -27,6 +27,7 @@ const EMBEDDED: &[(&str, &[u8])] = &embedded![
     "side-on.toml",
     "orbits.toml",
     "room.toml",
+    "expedition.planetoid",
     "../assets/home.glb",
     "../assets/statue.glb",
     "../assets/crate.glb",
@@ -34,8 +35,9 @@ const EMBEDDED: &[(&str, &[u8])] = &embedded![
 ];
 
 /// The name and the title of each built-in scene.
-pub const EXAMPLES: [(&str, &str); 5] = [
+pub const EXAMPLES: [(&str, &str); 6] = [
     ("welcome", "Welcome"),
+    ("expedition", "Expedition: a level to play"),
     ("gallery", "Gallery of forces"),
     ("side-on", "Side-on course"),
     ("orbits", "Orbits"),
@@ -43,7 +45,9 @@ pub const EXAMPLES: [(&str, &str); 5] = [
 ];
 
 pub fn example_path(name: &str) -> PathBuf {
-    Path::new(BUILT_IN).join(format!("{name}.toml"))
+    let found =
+        EMBEDDED.iter().map(|(path, _)| *path).find(|path| path.split_once('.').is_some_and(|(stem, _)| stem == name));
+    Path::new(BUILT_IN).join(found.unwrap_or(name))
 }
 
 pub fn is_built_in(path: &Path) -> bool {

@@ -7,6 +7,7 @@ mod exported;
 mod far;
 mod fbx;
 mod files;
+mod game;
 mod gltf;
 mod images;
 mod loose_maps;
@@ -22,6 +23,7 @@ mod replace;
 mod scene_file;
 mod scene_text;
 mod sky;
+mod sounds;
 mod stage;
 mod stl;
 
@@ -33,6 +35,7 @@ pub use engines::{Engine, ExportPreset};
 pub use export::{Export, file_stem_for, stage_maps};
 pub use exported::Exported;
 pub use files::{EXAMPLES, example_path, plain, read_long_text, read_toml, stamp_of};
+pub use game::level_of_program;
 pub use images::{encode_pattern, read_artwork, read_deep_image, read_image, write_png};
 pub use maps::{PATTERNS, read_material, recipe_of_folder, unused_maps};
 #[cfg(feature = "internals")]
@@ -40,12 +43,13 @@ pub use obj::parse_obj;
 use rayon::prelude::*;
 pub use replace::write;
 pub use sky::{is_sky, read_sky};
+pub use sounds::{SOUNDS, read_sound, write_sound};
 use stage::Stage;
 
 pub use self::gltf::{is_avatar, write_glb};
 use crate::forces::Force;
 use crate::jobs::Progress;
-use crate::scene::{Lighting, Model, Properties, Scene, StandIn, exposure};
+use crate::scene::{Avatar, BodyKind, Lighting, Model, Properties, Scene, StandIn, exposure};
 use crate::sky::{BuiltIn, Sky};
 
 /// The extensions of the files that can be opened.
@@ -154,6 +158,24 @@ pub fn prepare_picking(scene: &Scene) {
 /// A model's triangles alone, for a force to pull towards.
 pub fn read_stand_in(path: &Path) -> Result<StandIn> {
     Ok(read_model(path, &mut Vec::new(), Stage::whole(&Progress::default()))?.stand_in())
+}
+
+pub fn read_avatar(path: &Path, warnings: &mut Vec<String>, progress: &Progress) -> Result<(Properties, Arc<Model>)> {
+    as_avatar(&*read_model(path, warnings, Stage::whole(progress))?, path)
+}
+
+/// A model to be the player's figure: hidden, without a body, and named after its file.
+fn as_avatar(model: &Model, path: &Path) -> Result<(Properties, Arc<Model>)> {
+    let model = model.part(0).context("it has no model")?;
+    anyhow::ensure!(model.nodes.iter().any(|node| !node.parts.is_empty()), "{}: it has no surface", path.display());
+    let turned = model.belongings.carried.as_ref().is_some_and(|own| own.json["extensions"]["VRM"].is_object());
+    let properties = Properties {
+        visible: false,
+        body: BodyKind::None,
+        avatar: Some(Avatar { turned, ..Avatar::default() }),
+        ..Properties::named(&file_stem_for(&path.file_stem().unwrap_or_default().to_string_lossy()))
+    };
+    Ok((properties, Arc::new(model)))
 }
 
 /// A model as its file has it now.

@@ -29,7 +29,15 @@ type Value<'a> = Spanned<DeValue<'a>>;
 /// Finds a model by its `model` key. It is also told which share of all the loading that model is.
 type Load<'a> = dyn FnMut(&str, Range<f32>) -> Result<Arc<Model>> + 'a;
 
+/// A project keeps an action whose object has been deleted, so that work can always be saved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    File,
+    Project,
+}
+
 struct Reader<'a> {
+    origin: Origin,
     path: &'a Path,
     text: &'a str,
     models: HashMap<String, Arc<Model>>,
@@ -45,12 +53,14 @@ struct Links {
     linked_to: Option<Spanned<String>>,
     smart: Option<Spanned<String>>,
     forces: Vec<Range<usize>>,
+    trigger: Range<usize>,
 }
 
 pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Scene> {
     let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
     let mut load = |name: &str, shares| read_model(&files::beside(path, name), warnings, stage.part(shares));
-    let mut scene = parse(path, &text, &mut load)?;
+    let mut scene = parse(path, &text, &mut load, Origin::File)?;
+    super::sounds::read_named(&mut scene, path, warnings)?;
     if let SkyName::File(name) = &scene.lighting.environment.sky {
         let image = read_sky(&files::beside(path, name)).with_context(|| format!("{}: its sky", path.display()))?;
         scene.lighting.set_sky(Sky::Image(image));
@@ -86,8 +96,8 @@ fn dress(scene: &mut Scene, id: ObjectId) -> Result<()> {
 }
 
 /// The scene's shapes have no meshes yet, and a sky's file is not read.
-pub fn parse(path: &Path, text: &str, load: &mut Load) -> Result<Scene> {
-    Reader { path, text, models: HashMap::new(), model_count: 0, load }.scene()
+pub fn parse(path: &Path, text: &str, load: &mut Load, origin: Origin) -> Result<Scene> {
+    Reader { origin, path, text, models: HashMap::new(), model_count: 0, load }.scene()
 }
 
 impl<'a> Reader<'a> {
@@ -133,7 +143,9 @@ impl<'a> Reader<'a> {
             return Err(self.error(key.span(), "", checked::unknown("key", key.get_ref(), keys)));
         }
         let mut scene = Scene::default();
-        if let Some(player) = player {
+        let mut avatar = None;
+        if let Some(mut player) = player {
+            avatar = self.take::<String>(&mut player, "avatar", "player: ")?;
             scene.player = self.parse(player, "player: ")?;
         }
         scene.camera = camera.map(|camera| self.parse(camera, "camera: ")).transpose()?;
@@ -143,6 +155,12 @@ impl<'a> Reader<'a> {
         );
         self.define_types(&mut scene, self.tables(force_types, "force_type")?)?;
         self.add_objects(&mut scene, self.tables(objects, "object")?)?;
+        if let Some(name) = avatar {
+            let model = self.model(name.get_ref(), name.span(), "player: ")?;
+            let (properties, model) = super::as_avatar(&model, Path::new(name.get_ref()))
+                .map_err(|error| self.error(name.span(), "player: ", error))?;
+            scene.add(properties, Some(model));
+        }
         Ok(scene)
     }
 
@@ -182,6 +200,7 @@ impl<'a> Reader<'a> {
                     checked::unknown("key", key.get_ref(), known.iter().map(String::as_str)),
                 ));
             }
+            let trigger = span_of(&table, "trigger");
             let mut properties: Properties = self.parse(table, &subject)?;
             properties.check().map_err(|error| self.error(span.clone(), &subject, error))?;
             if !names.insert(properties.name.clone()) {
@@ -223,6 +242,7 @@ impl<'a> Reader<'a> {
                 linked_to: linked_to?,
                 smart: smart?,
                 forces: forces.iter().map(Spanned::span).collect(),
+                trigger,
             });
             objects.push((properties, model));
         }
@@ -238,7 +258,17 @@ impl<'a> Reader<'a> {
             Some(&id) => Ok(id),
             None => scene.find(name).map(|object| object.id),
         };
-        for (id, Links { subject, parent, linked_to, smart, forces }) in ids.into_iter().zip(all_links) {
+        for (id, Links { subject, parent, linked_to, smart, forces, trigger }) in ids.into_iter().zip(all_links) {
+            for action in scene
+                .get(id)
+                .filter(|_| self.origin == Origin::File)
+                .into_iter()
+                .flat_map(|own| own.properties.actions())
+            {
+                action
+                    .check_in(scene)
+                    .map_err(|error| self.error(trigger.clone(), &subject, error.context("trigger")))?;
+            }
             if let Some((name, object)) = smart.zip(scene.edit(id)) {
                 SmartMaterial::find(SmartMaterial::built_in(), name.get_ref())
                     .map_err(|error| self.error(name.span(), &subject, error))?;

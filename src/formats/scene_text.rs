@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{WOULD_NOT_OPEN, files, paths, scene_file};
+use super::{WOULD_NOT_OPEN, files, paths, scene_file, sounds};
 use crate::checked::{self, Keys};
 use crate::forces::{Force, ForceType, ForceTypes};
 use crate::limits;
@@ -17,12 +17,13 @@ use crate::scene::{
 
 const ADVICE: &str = "which a .toml scene cannot hold; save a .planetoid project";
 
-/// The two functions give the `model` and `part` keys of an object, and the `model` key that names a stand-in.
+/// The functions give the `model` and `part` keys of an object, the `model` key that names a stand-in, and a sound's `path`.
 pub fn scene_text(
     scene: &Scene,
     sky: SkyName,
     mut model_of: impl FnMut(&Object) -> Result<(String, Option<usize>)>,
     stand_in: impl Fn(&str) -> Result<String>,
+    mut sound: impl FnMut(&str) -> Result<String>,
 ) -> Result<String> {
     let mut text = String::from("version = 1\n");
     table(&mut text, "[player]", checked::difference(&Player::default(), &scene.player))?;
@@ -49,6 +50,9 @@ pub fn scene_text(
         let mut properties = owner.properties.clone();
         for name in properties.stand_ins() {
             *name = stand_in(name)?;
+        }
+        for path in properties.sound_paths() {
+            *path = sound(path)?;
         }
         let forces = std::mem::take(&mut properties.forces);
         keys.extend(checked::difference(&Properties::default(), &properties));
@@ -103,7 +107,13 @@ pub fn scene_file_text(scene: &Scene, path: &Path) -> Result<String> {
         Some(image) => SkyName::File(relative(&image.source, &folder)?),
         None => scene.lighting.environment.sky.clone(),
     };
-    let text = scene_text(scene, sky, model_of, stand_in_of)?;
+    let sound_of = |name: &str| {
+        let file =
+            scene.sounds.get(name).and_then(|sample| sample.file.as_ref()).map_or(Path::new(name), |(path, _)| path);
+        sounds::check_within(&folder, file).map_err(|error| anyhow::anyhow!("{error}, {ADVICE}"))?;
+        Ok(paths::way_from(&folder, &paths::real(file)?).to_string_lossy().replace('\\', "/"))
+    };
+    let text = scene_text(scene, sky, model_of, stand_in_of, sound_of)?;
     limits::TEXT_BYTES.check(text.len()).and_then(|()| try_reading(scene, path)).context(WOULD_NOT_OPEN)?;
     Ok(text)
 }
@@ -119,9 +129,21 @@ fn try_reading(scene: &Scene, path: &Path) -> Result<()> {
         outlines.insert(name.clone(), Arc::new(Model { nodes, materials, ..Model::default() }));
         Ok((name, None))
     };
-    let text = scene_text(scene, scene.lighting.environment.sky.clone(), model_of, |_| Ok("stand-in".into()))?;
+    let text = scene_text(
+        scene,
+        scene.lighting.environment.sky.clone(),
+        model_of,
+        |_| Ok("stand-in".into()),
+        |path| Ok(path.into()),
+    )?;
     let name = Path::new(path.file_name().unwrap_or_default());
-    scene_file::parse(name, &text, &mut |name, _| Ok(outlines.get(name).cloned().unwrap_or_default())).map(drop)
+    scene_file::parse(
+        name,
+        &text,
+        &mut |name, _| Ok(outlines.get(name).cloned().unwrap_or_default()),
+        scene_file::Origin::File,
+    )
+    .map(drop)
 }
 
 fn relative(file: &Path, folder: &Path) -> Result<String> {

@@ -23,6 +23,9 @@ pub fn fit(new: &Mesh, old: &Mesh, surface: &Surface) -> Affine {
     if let Some(exact) = by_corners(new, old) {
         return exact;
     }
+    if has_stayed(new, old) {
+        return Affine::default();
+    }
     let better = |(best, least): (Affine, f32), guess: Affine| {
         Some((guess, gap(&guess))).filter(|(_, own)| *own < least * 0.3 - 1e-4).unwrap_or((best, least))
     };
@@ -50,6 +53,13 @@ fn by_corners(new: &Mesh, old: &Mesh) -> Option<Affine> {
         from.iter().zip(&to).all(|(a, b)| (moved.point(*a) - b).norm() <= old.bounds().radius() * 1e-3)
     };
     [Affine::default(), found].into_iter().find(fits)
+}
+
+/// Whether half of the smaller mesh's vertices are just where the other has one, as when a piece is added or taken away.
+fn has_stayed(new: &Mesh, old: &Mesh) -> bool {
+    let places = |mesh: &Mesh| foldhash::HashSet::from_iter(mesh.positions.iter().map(|own| own.map(f32::to_bits)));
+    let (new, old) = (places(new), places(old));
+    new.intersection(&old).count() * 2 > new.len().min(old.len())
 }
 
 /// The likeliest first.

@@ -3,6 +3,7 @@
 mod adjacency;
 mod binding;
 mod bounds;
+mod copies;
 mod fit;
 mod math;
 mod mesh;
@@ -21,6 +22,7 @@ pub mod volume;
 pub use adjacency::{Adjacency, Fold};
 pub use binding::{Binding, Influence, MorphTarget, Posing, Weighing, at_rest};
 pub use bounds::Bounds;
+pub use copies::Copies;
 pub use fit::fit;
 pub use math::*;
 pub use mesh::{Mesh, Topology, UV_SETS};

@@ -211,6 +211,12 @@ impl Affine {
         Mat3::from_columns(&[y.cross(&z), z.cross(&x), x.cross(&y)]) * if self.mirrors() { -1.0 } else { 1.0 }
     }
 
+    /// As shaders take it.
+    pub fn rows(&self) -> [[f32; 4]; 3] {
+        [0, 1, 2]
+            .map(|row| [self.linear[(row, 0)], self.linear[(row, 1)], self.linear[(row, 2)], self.translation[row]])
+    }
+
     pub fn matrix(&self) -> Mat4 {
         self.linear.to_homogeneous().append_translation(&self.translation)
     }
@@ -263,6 +269,12 @@ impl Placement {
         let unscaled = self.child(&Transform { scale: Vec3::repeat(1.0), ..*local });
         let slant = Mat3::new(1.0, shear.x, shear.y, 0.0, 1.0, shear.z, 0.0, 0.0, 1.0);
         Self { stretch: unscaled.stretch * slant * Mat3::from_diagonal(&local.scale), ..unscaled }
+    }
+
+    /// Of what lies at `inner` in its space.
+    pub fn carrying(&self, inner: &Self) -> Self {
+        let unscaled = self.child(&Transform::even(inner.pose, 1.0));
+        Self { stretch: unscaled.stretch * inner.stretch, ..unscaled }
     }
 
     /// Whether it is scaled alike along every axis.

@@ -44,7 +44,7 @@ impl Bodies {
     /// Returns the objects whose rapier bodies were removed, and their colliders with them.
     pub fn follow(&mut self, scene: &Scene, set: &Layout) -> Vec<ObjectId> {
         let mut earlier: BTreeMap<ObjectId, Mover> = self.movers.drain(..).map(|mover| (mover.id, mover)).collect();
-        let mut objects: Vec<&Arc<Object>> = scene.owners().filter(|owner| moves(owner)).collect();
+        let mut objects: Vec<&Arc<Object>> = scene.notable_owners().filter(|owner| moves(owner)).collect();
         objects.sort_by_cached_key(|object| scene.lineage(object.id).count());
         let mut stale = Vec::new();
         for object in objects {
@@ -147,6 +147,10 @@ impl Bodies {
                 body.activation_mut().normalized_linear_threshold = speed;
             }
         }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ObjectId> {
+        self.indices.keys().copied()
     }
 
     pub fn mover(&self, id: ObjectId) -> Option<&Mover> {

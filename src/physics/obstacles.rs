@@ -51,7 +51,7 @@ impl Obstacles {
         bodies: &mut Bodies,
     ) {
         let mut earlier = std::mem::take(&mut self.0);
-        for owner in scene.owners().filter(|owner| owner.properties.body != BodyKind::None) {
+        for owner in scene.notable_owners().filter(|owner| owner.properties.body != BodyKind::None) {
             let solid = solids.get(owner.id, SolidKey::of_collider(scene, owner, set.placement(owner.id).stretch));
             let mount = mounts[&owner.id];
             let body = mount.carrier.and_then(|id| bodies.mover(id)).map(|mover| mover.handle);

@@ -35,7 +35,7 @@ fn placed(
     mut solid_of: impl FnMut(ObjectId, SolidKey) -> Option<Arc<Solid>>,
 ) -> Field {
     let mut producers = Vec::new();
-    for owner in scene.owners() {
+    for owner in scene.notable_owners() {
         let placement = set.placement(owner.id);
         for force in &owner.properties.forces {
             let Ok(force_type) = scene.force_types.index_of(&force.type_name) else { continue };

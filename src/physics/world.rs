@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::bodies::Bodies;
 use super::mover::Mount;
 use super::obstacles::Obstacles;
+use super::sensors::{Sensors, Touch};
 use super::solids::Solids;
 use super::surroundings::Surroundings;
 use super::{Hold, STEP, SideOnArea, producers, spawn};
@@ -23,6 +24,7 @@ pub struct World {
     solids: Solids,
     bodies: Bodies,
     obstacles: Obstacles,
+    sensors: Sensors,
     field: Field,
     /// Where each object sits on the body that moves it.
     mounts: HashMap<ObjectId, Mount>,
@@ -38,6 +40,7 @@ impl Default for World {
             solids: Solids::default(),
             bodies: Bodies::default(),
             obstacles: Obstacles::default(),
+            sensors: Sensors::default(),
             field: Field::default(),
             mounts: HashMap::new(),
             areas: Vec::new(),
@@ -58,16 +61,17 @@ impl World {
         }
         let set = Layout::of(scene, |_| None);
         let mount_of = |owner: &Object| Mount::on_first_moving(&set, owner, scene.lineage(owner.id));
-        self.mounts = scene.owners().map(|owner| (owner.id, mount_of(owner))).collect();
+        self.mounts = scene.notable_owners().map(|owner| (owner.id, mount_of(owner))).collect();
         self.solids.begin();
         let removed = self.bodies.follow(scene, &set);
         self.obstacles.forget_those_on(&removed);
         self.obstacles.follow(scene, &set, &self.mounts, &mut self.solids, &mut self.bodies);
         self.field = producers::field_of(scene, &set, &self.mounts, &mut self.solids, &self.bodies);
+        self.sensors = Sensors::of(scene, &set, &self.mounts, &mut self.solids);
         self.solids.end();
         let area = |owner: &Arc<Object>| Some((owner.id, owner.properties.side_on?, set.placement(owner.id).scale()));
-        self.areas = scene.owners().filter_map(area).collect();
-        self.bounds = set.bounds(scene.objects().iter().map(|object| &**object));
+        self.areas = scene.notable_owners().filter_map(area).collect();
+        self.bounds = set.bounds(scene.notable().map(|object| &**object));
         self.followed = Some(scene.clone());
         true
     }
@@ -159,6 +163,19 @@ impl World {
 
     pub fn launch(&mut self, id: ObjectId, velocity: Vec3, spin: Vec3) {
         self.bodies.launch(id, velocity, spin);
+    }
+
+    /// The sensors that came within `reach` of a walker whose feet went from one pose to the other.
+    pub fn touches(&self, way: [Pose; 2], player: &Player, reach: f32) -> Vec<Touch> {
+        self.sensors.touches(&self.bodies, way, player, reach)
+    }
+
+    /// The place and the velocity of each dynamic body that is awake, and in no hand.
+    pub fn loose_bodies(&self) -> impl Iterator<Item = (ObjectId, Vec3, Vec3)> {
+        self.bodies.ids().filter_map(|id| {
+            let mover = self.bodies.dynamic(id).filter(|_| !self.is_asleep(id) && !self.bodies.is_held(Some(id)))?;
+            Some((id, mover.pose.position, self.velocity(id)?))
+        })
     }
 
     pub fn side_on_areas(&self) -> impl Iterator<Item = SideOnArea> {

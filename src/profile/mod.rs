@@ -42,7 +42,7 @@ pub enum Turning {
 }
 
 #[macro_rules_derive(Patchable!)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub left_handed: bool,
@@ -51,6 +51,8 @@ pub struct Settings {
     /// The mebibytes that earlier steps may keep alive.
     pub undo_budget: u32,
     pub quality: Quality,
+    #[serde(deserialize_with = "crate::checked::share")]
+    pub volume: f32,
 }
 
 impl Default for Settings {
@@ -61,6 +63,7 @@ impl Default for Settings {
             turning: Turning::default(),
             undo_budget: 512,
             quality: Quality::default(),
+            volume: 0.8,
         }
     }
 }
@@ -160,6 +163,7 @@ mod tests {
     fn settings_are_there_at_the_next_start() {
         let folder = tempfile::tempdir().unwrap();
         let settings = Settings {
+            volume: 0.5,
             left_handed: true,
             comfort: Comfort::Outside,
             turning: Turning::Smooth,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::geometry::{Affine, Bounds, Mesh, Posing, Vec3, perpendicular, unit};
+use crate::geometry::{Affine, Bounds, Copies, Mesh, Posing, Vec3, perpendicular, unit};
 use crate::material::{Factors, Material};
 use crate::paint::{Padding, Raster};
 
@@ -48,6 +48,8 @@ pub struct MeshDraw {
     pub placed: Affine,
     /// Without one, the mesh is at rest.
     pub posing: Option<Arc<Posing>>,
+    /// It is drawn once for each of these, with `placed` before that and the affine after.
+    pub copies: Option<(Arc<Copies>, Affine)>,
     pub material: Arc<Material>,
     pub factors: Factors,
     /// For each role that drives the material.
@@ -60,7 +62,14 @@ pub struct MeshDraw {
 
 impl MeshDraw {
     pub(super) fn bounds(&self) -> Bounds {
-        self.mesh.bounds_in(self.posing.as_deref()).transformed(&self.placed)
+        match &self.copies {
+            Some((copies, to_world)) => copies.bounds.transformed(to_world),
+            None => self.mesh.bounds_in(self.posing.as_deref()).transformed(&self.placed),
+        }
+    }
+
+    pub(super) fn is_mirrored(&self) -> bool {
+        self.placed.mirrors() != self.copies.as_ref().is_some_and(|(_, to_world)| to_world.mirrors())
     }
 
     /// Its posing, if that moves it.

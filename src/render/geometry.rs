@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BufferUsages, VertexBufferLayout, VertexStepMode};
 
 use super::{Gpu, MeshDraw, skinning};
-use crate::geometry::{Mesh, Vec2, Vec3};
+use crate::geometry::{Affine, Mesh, Vec2, Vec3};
 use crate::material::Alpha;
 use crate::paint::Role;
 
@@ -33,7 +33,7 @@ pub struct Instance {
 impl Instance {
     /// `pose` is where its joints and its weights are among the frame's poses.
     pub fn of(draw: &MeshDraw, pose: [u32; 2]) -> Self {
-        let (matrix, factors) = (draw.placed.matrix(), &draw.factors);
+        let factors = &draw.factors;
         let cutoff = if let Alpha::Mask(cutoff) = factors.alpha { cutoff } else { 0.5 };
         let mut flags = 0_u8;
         for (bit, paint) in draw.paint.iter().enumerate() {
@@ -42,12 +42,16 @@ impl Instance {
             }
         }
         Self {
-            rows: [0, 1, 2].map(|row| matrix.row(row).transpose().into()),
+            rows: draw.placed.rows(),
             base_color: factors.base_color,
             factors: [factors.metallic, factors.roughness, cutoff, flags.into()],
             relief: draw.paint[Role::Height as usize].as_ref().map_or(0.0, |height| height.metres_per_unit),
             pose,
         }
+    }
+
+    pub fn at(self, placed: Affine) -> Self {
+        Self { rows: placed.rows(), ..self }
     }
 }
 

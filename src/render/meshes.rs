@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::cache::{Cache, IDLE_BYTES, Identity};
+use super::crowds::Crowds;
 use super::geometry::{Geometry, Instance};
 use super::layouts::Layouts;
 use super::materials::Materials;
@@ -24,6 +25,8 @@ pub struct Item {
     /// For each piece of its geometry, if it is posed.
     skinning: Vec<wgpu::BindGroup>,
     instance: u32,
+    /// So many instances of its own, in the place of that one.
+    copies: Option<(wgpu::Buffer, u32)>,
     pub bounds: Bounds,
     pub casts_shadow: bool,
 }
@@ -32,6 +35,8 @@ impl Item {
     /// Whether the next one is another instance of the same thing.
     fn is_repeated_by(&self, next: &Self) -> bool {
         next.instance == self.instance + 1
+            && self.copies.is_none()
+            && next.copies.is_none()
             && next.variant == self.variant
             && next.geometry == self.geometry
             && next.material == self.material
@@ -52,6 +57,7 @@ pub struct Meshes {
     materials: Materials,
     pub paint: Paint,
     poses: Poses,
+    crowds: Crowds,
     instances: Stream,
 }
 
@@ -62,6 +68,7 @@ impl Meshes {
             materials: Materials::new(gpu),
             paint: Paint::new(gpu),
             poses: Poses::new(gpu),
+            crowds: Crowds::new(),
             instances: Stream::new(gpu, "instances", wgpu::BufferUsages::VERTEX),
         }
     }
@@ -99,6 +106,7 @@ impl Meshes {
                 material: self.materials.bind(gpu, &layouts.material, &draw.material),
                 paint: self.paint.bind(gpu, &layouts.paint, draw),
                 instance,
+                copies: self.crowds.instances(gpu, draw),
                 bounds: draw.bounds(),
                 casts_shadow: draw.casts_shadow,
             });
@@ -135,6 +143,7 @@ impl Meshes {
         self.geometry.end_frame(Identity::is_alive, |pieces| pieces.iter().map(Geometry::bytes).sum());
         self.materials.end_frame();
         self.paint.end_frame();
+        self.crowds.end_frame();
         Batch {
             items,
             instances: self.instances.buffer().clone(),
@@ -175,13 +184,19 @@ impl Batch {
             calls += item.geometry.len();
             pass.set_bind_group(1, &item.material, &[]);
             pass.set_bind_group(2, &item.paint, &[]);
+            let mut instances = item.instance..item.instance + run.len() as u32;
+            if let Some((buffer, count)) = &item.copies {
+                pass.set_vertex_buffer(1, buffer.slice(..));
+                // The next one has to put the frame's own buffer back.
+                (instances, variant) = (0..*count, None);
+            }
             for (piece, Geometry { vertices, indices, .. }) in item.geometry.iter().enumerate() {
                 if let Some(skinning) = item.skinning.get(piece) {
                     pass.set_bind_group(3, skinning, &[]);
                 }
                 pass.set_vertex_buffer(0, vertices.slice(..));
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, item.instance..item.instance + run.len() as u32);
+                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, instances.clone());
             }
         }
         calls

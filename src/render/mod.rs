@@ -14,6 +14,7 @@ mod cache;
 mod canvas;
 mod compiler;
 mod copier;
+mod crowds;
 mod cursor;
 mod draw_list;
 mod errand;

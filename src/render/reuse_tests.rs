@@ -71,6 +71,7 @@ fn draw_of(mesh: &Arc<Mesh>, material: &Arc<Material>, x: f32) -> MeshDraw {
         paint: Default::default(),
         glow: None,
         posing: None,
+        copies: None,
         casts_shadow: true,
         takes_cursor: false,
     }

@@ -200,6 +200,9 @@ fn digest_of(draw: &MeshDraw) -> u64 {
     Arc::as_ptr(&draw.material).hash(digest);
     draw.factors.base_color[3].to_bits().hash(digest);
     bytemuck::bytes_of(&draw.placed.matrix()).hash(digest);
+    if let Some((copies, to_world)) = &draw.copies {
+        (Arc::as_ptr(copies), bytemuck::bytes_of(to_world)).hash(digest);
+    }
     if let Some(posing) = draw.pose() {
         bytemuck::cast_slice::<_, u8>(&posing.joints).hash(digest);
         bytemuck::cast_slice::<_, u8>(&posing.weights).hash(digest);

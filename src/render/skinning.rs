@@ -7,7 +7,7 @@ use wgpu::BufferUsages;
 use super::Gpu;
 use super::cache::Cache;
 use super::stream::Stream;
-use crate::geometry::{Binding, Posing, Vec3};
+use crate::geometry::{Affine, Binding, Posing, Vec3};
 
 /// Three rows for each vertex, and after them all the rows that those point to. `None` if the device cannot hold that.
 pub fn binding_buffer(gpu: &Gpu, binding: &Binding) -> Option<wgpu::Buffer> {
@@ -60,11 +60,7 @@ impl PoseRows {
     pub fn add(&mut self, posing: &Arc<Posing>, targets: usize) -> [u32; 2] {
         *self.starts.entry(Arc::as_ptr(posing)).or_insert_with(|| {
             let joints = self.rows.len() as u32;
-            for joint in &posing.joints {
-                self.rows.extend([0, 1, 2].map(|row| {
-                    [joint.linear[(row, 0)], joint.linear[(row, 1)], joint.linear[(row, 2)], joint.translation[row]]
-                }));
-            }
+            self.rows.extend(posing.joints.iter().flat_map(Affine::rows));
             let weights = self.rows.len() as u32;
             let count = targets.max(posing.weights.len());
             self.rows.extend((0..count).map(|target| [posing.weights.get(target).copied().unwrap_or_default(); 4]));

@@ -54,6 +54,7 @@ fn each_eye_gets_its_own_view() {
         paint: Default::default(),
         glow: None,
         posing: None,
+        copies: None,
         casts_shadow: true,
         takes_cursor: false,
     };
@@ -91,6 +92,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
         paint: Default::default(),
         glow: None,
         posing: None,
+        copies: None,
         casts_shadow: false,
         takes_cursor: false,
     };
@@ -132,6 +134,7 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
         paint: Default::default(),
         glow: None,
         posing: None,
+        copies: None,
         casts_shadow: true,
         takes_cursor: false,
     };
@@ -159,6 +162,7 @@ fn solid(shape: Shape, translation: Vec3, material: Material) -> MeshDraw {
         paint: Default::default(),
         glow: None,
         posing: None,
+        copies: None,
         casts_shadow: false,
         takes_cursor: false,
     }

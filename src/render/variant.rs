@@ -89,7 +89,7 @@ impl Variant {
             emits: !material.unlit && (material.emissive != [0.0; 3] || draw.paint[Role::Emissive as usize].is_some()),
             double_sided: material.double_sided,
             is_posed: draw.pose().is_some(),
-            mirrored: draw.placed.mirrors(),
+            mirrored: draw.is_mirrored(),
             topology: draw.mesh.indices().0,
         }
     }

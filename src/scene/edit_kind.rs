@@ -25,6 +25,9 @@ pub enum EditKind {
     MakePlanet,
     Animate,
     Units,
+    Scatter,
+    #[strum(to_string = "Erase scattered")]
+    Unscatter,
     Player,
     Environment,
     Sun,

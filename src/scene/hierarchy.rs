@@ -21,7 +21,7 @@ pub fn kept_scale(above: &Placement, pose: Pose, in_world: Vec3, local: Vec3) ->
 }
 
 /// The transform and the shear under `above` that put every point of an object where `own` has it.
-fn exactly_under(above: &Placement, own: &Placement) -> (Transform, Vec3) {
+pub(super) fn exactly_under(above: &Placement, own: &Placement) -> (Transform, Vec3) {
     let plain = local_under(above, own.pose, own.scale());
     let is_off = (above.child(&plain).stretch - own.stretch).amax() > own.stretch.amax() * 1e-5;
     let sheared = above.affine().inverse().filter(|_| is_off).and_then(|inverse| (inverse * own.affine()).with_shear());
@@ -81,6 +81,7 @@ pub fn free_number(scene: &mut Scene, owner: ObjectId) {
     let is_parent = scene.owners().any(|other| other.parent == Some(node.id));
     if let Some(index) = scene.index_of(node.id).filter(|_| node.name() == format!("{stem} 2") && !is_parent) {
         let name = scene.names().claim(&format!("{stem} mesh"));
+        super::level::follow_renaming(scene, &format!("{stem} 2"), &name);
         Arc::make_mut(&mut scene.objects[index]).properties.name = name;
     }
 }
@@ -110,7 +111,8 @@ impl Clipping {
 
     /// What the scene already has under the same name stays as it is.
     fn bring_definitions(&self, scene: &mut Scene) -> Result<()> {
-        let Scene { force_types, stand_ins, .. } = &self.definitions;
+        let Scene { force_types, stand_ins, sounds, .. } = &self.definitions;
+        scene.sounds.extend(sounds.clone());
         for force in self.objects.iter().flat_map(|object| &object.properties.forces) {
             if let (Err(_), Ok(index)) =
                 (scene.force_types.index_of(&force.type_name), force_types.index_of(&force.type_name))

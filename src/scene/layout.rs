@@ -2,11 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{Object, ObjectId, Part, Scene, Stance, Stances};
-use crate::geometry::{Bounds, Mesh, Placement, Pose, Posing, Ray, Vec3, unit};
+use super::{Crowd, Object, ObjectId, Part, Scene, Scenery, Stance, Stances};
+use crate::geometry::{Affine, Bounds, Copies, Mesh, Placement, Pose, Posing, Ray, Vec3, unit};
+
+/// Objects that play has shown or hidden, whatever the scene says of them.
+pub type Presence = foldhash::HashMap<ObjectId, bool>;
 
 #[derive(Clone, Default)]
 pub struct Layout {
+    pub presence: Arc<Presence>,
+    scenery: Arc<Scenery>,
+    /// Of all that is in no crowd.
     placements: foldhash::HashMap<ObjectId, Placement>,
     stances: Stances,
     /// For the nodes whose meshes those bend.
@@ -37,9 +43,9 @@ impl Layout {
     }
 
     pub fn posed(scene: &Scene, simulated: impl Fn(ObjectId) -> Option<Pose>, stances: Stances) -> Self {
-        let (mut layout, mut unplaced) = (Self::default(), Vec::new());
-        layout.placements.reserve(scene.objects().len());
-        for object in scene.objects() {
+        let (mut layout, mut unplaced) = (Self { scenery: scene.scenery().clone(), ..Self::default() }, Vec::new());
+        layout.placements.reserve(layout.scenery.notable.len());
+        for object in scene.notable() {
             unplaced.extend(scene.lineage(object.id).take_while(|above| !layout.placements.contains_key(&above.id)));
             while let Some(object) = unplaced.pop() {
                 if layout.placements.contains_key(&object.id) {
@@ -65,7 +71,61 @@ impl Layout {
     }
 
     pub fn placement(&self, id: ObjectId) -> Placement {
-        self.placements.get(&id).copied().unwrap_or_default()
+        let in_crowd = || {
+            let (holder, local) = self.scenery.local(id)?;
+            Some(holder.map(|holder| self.placement(holder)).unwrap_or_default().carrying(&local))
+        };
+        self.placements.get(&id).copied().or_else(in_crowd).unwrap_or_default()
+    }
+
+    /// As [`Scene::is_shown`], but for what play has changed.
+    pub fn shows(&self, scene: &Scene, object: &Object) -> bool {
+        let is_present = |own: &Object| self.presence.get(&own.id).copied().unwrap_or(own.properties.visible);
+        scene.lineage(object.id).take_while(|above| above.owner() == object.owner()).all(is_present)
+    }
+
+    /// The objects that draw something, but for those in crowds.
+    pub fn shown<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = &'a Object> {
+        scene
+            .notable()
+            .map(|object| &**object)
+            .filter(move |object| object.meshes().next().is_some() && self.shows(scene, object))
+    }
+
+    /// Those that are shown, each with the way from its copies' space into the world.
+    pub fn crowds(&self) -> impl Iterator<Item = (&Crowd, Affine)> {
+        let shown = self.scenery.crowds.iter().filter(|crowd| self.presence.get(&crowd.sample) != Some(&false));
+        shown.map(|crowd| (crowd, crowd.holder.map(|holder| self.placement(holder)).unwrap_or_default().affine()))
+    }
+
+    /// All that is shown, with those of each crowd that `choose` picks. That is given the way from the world to the copies.
+    fn shown_among<'a>(
+        &self,
+        scene: &'a Scene,
+        choose: impl Fn(&Copies, Affine) -> Vec<usize>,
+    ) -> impl Iterator<Item = &'a Object> {
+        let chosen = self.crowds().flat_map(move |(crowd, to_world)| {
+            to_world
+                .inverse()
+                .map(|inverse| choose(&crowd.copies, inverse))
+                .into_iter()
+                .flatten()
+                .map(|index| crowd.members[index])
+        });
+        let members = chosen.flat_map(|id| scene.members(id)).map(|member| &**member);
+        self.shown(scene).chain(members.filter(|member| scene.is_shown(member)))
+    }
+
+    fn shown_around<'a>(&self, scene: &'a Scene, point: Vec3, reach: f32) -> impl Iterator<Item = &'a Object> {
+        self.shown_among(scene, move |copies, to_own| {
+            copies.around(to_own.point(point), reach * to_own.linear.norm()).collect()
+        })
+    }
+
+    /// Around all that is shown.
+    pub fn whole_bounds(&self, scene: &Scene) -> Bounds {
+        let crowds = self.crowds().map(|(crowd, to_world)| crowd.copies.bounds.transformed(&to_world));
+        crowds.fold(self.bounds(self.shown(scene)), Bounds::union)
     }
 
     pub fn stances(&self) -> &Stances {
@@ -114,7 +174,8 @@ impl Layout {
     /// The nearest drawn surface on a ray, among the objects that pass `filter`.
     pub fn pick(&self, scene: &Scene, ray: &Ray, filter: impl Fn(&Object) -> bool) -> Option<Picked> {
         let mut nearest: Option<Picked> = None;
-        for object in scene.shown().filter(|object| filter(object)) {
+        let near_ray = self.shown_among(scene, |copies, to_own| copies.along(to_own.ray(ray)).collect());
+        for object in near_ray.filter(|object| filter(object)) {
             let placed = self.placement(object.id).affine();
             let Some(local) = placed.inverse().map(|inverse| inverse.ray(ray)) else { continue };
             for (index, part) in object.parts.iter().enumerate() {
@@ -149,7 +210,7 @@ impl Layout {
             let nearest = self.mesh(object, part).surface()?.closest(placed.inverse()?.point(point), f32::MAX)?;
             Some(((placed.point(nearest.point) - point).norm(), object.id))
         };
-        let gaps = scene.shown().flat_map(|object| object.parts.iter().filter_map(move |part| gap(object, part)));
+        let gaps = self.shown(scene).flat_map(|object| object.parts.iter().filter_map(move |part| gap(object, part)));
         gaps.filter(|(gap, _)| *gap <= reach).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
     }
 
@@ -176,7 +237,7 @@ impl Layout {
                 triangle: None,
             })
         };
-        let touched = scene.shown().filter(|object| filter(object));
+        let touched = self.shown_around(scene, point, reach).filter(|object| filter(object));
         let touched = touched.flat_map(|object| object.parts.iter().filter_map(move |part| on_part(object, part)));
         touched.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }

@@ -64,7 +64,10 @@ fn check_object(scene: &Scene, change: &Change) -> Result<()> {
     let own = &now.properties;
     // A model can bring a great many nodes, and most have no numbers but those of their transform.
     let is_plain_node = now.model.is_some() && own.light.is_none() && own.transform().is_sane();
-    if !is_plain_node && was.is_none_or(|was| was.properties != *own) {
+    // So can a scattering, whose copies have the keys of an original that has been checked.
+    let is_new_copy =
+        was.is_none() && own.scattered && own.transform().is_sane() && crate::geometry::is_finite(&own.shear);
+    if !is_plain_node && !is_new_copy && was.is_none_or(|was| was.properties != *own) {
         check_keys(own)?;
         own.check()?;
         own.forces.iter().try_for_each(|force| scene.check_force(now.id, force))?;
@@ -72,7 +75,7 @@ fn check_object(scene: &Scene, change: &Change) -> Result<()> {
     if was.is_none() && now.is_model {
         limits::NODES.check(scene.members(now.id).len() - 1)?;
     }
-    if change.has_new_paint() {
+    if change.has_new_paint() && !is_new_copy {
         now.paint.layers.check_limits()?;
     }
     Ok(())

@@ -13,6 +13,7 @@ pub mod exposure;
 pub mod hierarchy;
 mod history;
 mod layout;
+pub mod level;
 mod light;
 mod lighting;
 pub mod limits;
@@ -24,6 +25,8 @@ mod perch;
 pub mod player;
 pub mod reload;
 mod rig;
+pub mod scatter;
+mod scenery;
 pub mod size;
 mod stance;
 mod udim;
@@ -37,7 +40,8 @@ pub use canvas::{CanvasRequest, PaintUvs, Prepared, UvChoice};
 pub use clip::{Clip, Interpolation, Property, Track};
 pub use edit_kind::EditKind;
 pub use history::{Document, UndoGroup};
-pub use layout::{Layout, Picked};
+pub use layout::{Layout, Picked, Presence};
+pub use level::{Action, Avatar, ForceAction, LevelRole, Occasion, Sound, Trigger};
 pub use light::{Light, LightKind};
 pub use lighting::{Background, Environment, Lighting, SkyName, SunSettings};
 pub use model::{Attachment, FileStamp, Model, Node, Physics, Source, StandIn};
@@ -46,6 +50,7 @@ use objects::Objects;
 pub use perch::Perch;
 pub use player::{Player, Shot};
 pub use rig::{Deformer, Playback, Rig, Skin};
+pub use scenery::{Crowd, Scenery};
 pub use stance::{Stance, Stances, stances};
 
 use crate::checked;
@@ -53,6 +58,7 @@ use crate::checked::Names;
 use crate::forces::{Force, ForceKind, ForceTypes};
 use crate::geometry::{Affine, Bounds, Placement, Transform, Vec3};
 use crate::material::{Factors, Material};
+use crate::sound::Sample;
 
 #[derive(Clone, Default)]
 pub struct Scene {
@@ -65,6 +71,8 @@ pub struct Scene {
     pub force_types: Arc<ForceTypes>,
     /// The meshes that forces name in their `model` key.
     pub stand_ins: BTreeMap<String, StandIn>,
+    /// By a sound's `path`. One that could not be read is not here.
+    pub sounds: BTreeMap<String, Arc<Sample>>,
 }
 
 impl Scene {
@@ -75,6 +83,24 @@ impl Scene {
     /// The objects that are not nodes of a model. Only these have bodies, forces and paint.
     pub fn owners(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.objects.iter().filter(|object| object.model.is_none())
+    }
+
+    pub fn scenery(&self) -> &Arc<Scenery> {
+        self.objects.scenery()
+    }
+
+    /// All objects but those in the [scenery](Scenery)'s crowds.
+    pub fn notable(&self) -> impl DoubleEndedIterator<Item = &Arc<Object>> {
+        self.scenery().notable.iter().map(|&place| &self.objects[place])
+    }
+
+    pub fn notable_owners(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.notable().filter(|object| object.model.is_none())
+    }
+
+    /// `None` if its file could not be read.
+    pub fn sample_of(&self, sound: &Sound) -> Option<Arc<Sample>> {
+        sound.name.map(|name| name.sample()).or_else(|| self.sounds.get(sound.path.as_ref()?).cloned())
     }
 
     fn index_of(&self, id: ObjectId) -> Option<usize> {
@@ -151,7 +177,12 @@ impl Scene {
 
     /// Adds copies of these objects of another scene, or of this one. Returns the copies' ids, in order.
     pub fn add_copies(&mut self, originals: &[Arc<Object>]) -> Vec<ObjectId> {
-        let mut names = self.names();
+        self.add_named_copies(originals, &mut self.names())
+    }
+
+    /// Copies' actions act on the copies of what they named.
+    fn add_named_copies(&mut self, originals: &[Arc<Object>], names: &mut Names) -> Vec<ObjectId> {
+        let (first, mut renamed) = (self.objects.len(), HashMap::new());
         let ids: BTreeMap<ObjectId, ObjectId> = originals.iter().map(|object| (object.id, ObjectId::fresh())).collect();
         let mut links = BTreeMap::new();
         let copied = |id: ObjectId| ids.get(&id).copied().unwrap_or(id);
@@ -163,7 +194,13 @@ impl Scene {
             let stem =
                 checked::without_number(original.name()).filter(|stem| names.has(stem) && names.has(original.name()));
             copy.properties.name = names.claim(stem.unwrap_or(original.name()));
+            renamed.insert(original.name(), copy.properties.name.clone());
             self.objects.push(Arc::new(copy));
+        }
+        for copy in self.objects[first..].iter_mut().filter(|copy| !copy.properties.trigger.is_empty()) {
+            for target in Arc::make_mut(copy).properties.targets() {
+                *target = renamed.get(target.as_str()).unwrap_or(target).clone();
+            }
         }
         originals.iter().map(|original| copied(original.id)).collect()
     }
@@ -175,6 +212,7 @@ impl Scene {
             Arc::make_mut(&mut self.force_types).define(defined.clone())?;
         }
         self.stand_ins.extend(other.stand_ins.clone());
+        self.sounds.extend(other.sounds.clone());
         Ok(self.add_copies(other.objects()))
     }
 
@@ -244,6 +282,15 @@ impl Scene {
         }
     }
 
+    /// Many at once, each with all below it. They must be owners.
+    pub fn remove_owners(&mut self, owners: &HashSet<ObjectId>) {
+        let is_doomed = |object: &&Arc<Object>| self.lineage(object.id).any(|above| owners.contains(&above.id));
+        let doomed: HashSet<ObjectId> = self.objects.iter().filter(is_doomed).map(|object| object.id).collect();
+        if !doomed.is_empty() {
+            self.objects.retain(|object| !doomed.contains(&object.id));
+        }
+    }
+
     pub fn set_parent(&mut self, id: ObjectId, parent: Option<ObjectId>) -> Result<()> {
         ensure!(
             parent.is_none_or(|parent| !self.is_within(parent, id)),
@@ -307,7 +354,7 @@ impl Scene {
         self.objects.len() == other.objects.len()
             && self.player == other.player
             && self.force_types == other.force_types
-            && self.objects.iter().zip(other.objects()).all(same)
+            && (self.objects.is_clone_of(&other.objects) || self.objects.iter().zip(other.objects()).all(same))
     }
 
     /// Where a model with this map origin belongs, beside one that the scene has from the same map.

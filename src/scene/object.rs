@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use macro_rules_attribute::macro_rules_derive;
 use serde::{Deserialize, Serialize};
 
-use super::{Belongings, Clip, Light, NodeIdentity, PaintUvs, Playback, Source};
+use super::{
+    Action, Avatar, Belongings, Clip, LevelRole, Light, NodeIdentity, PaintUvs, Playback, Sound, Source, Trigger,
+};
 use crate::checked::{self, Numbers, Patchable};
 use crate::forces::{Force, ForceKind, LayerIndex};
 use crate::geometry::{Bounds, Mesh, Placement, Quat, Shape, Transform, Vec3, Volume};
@@ -147,6 +149,14 @@ pub struct Properties {
     pub light: Option<Light>,
     /// The walker starts here, facing along -Z, unless the scene names a position.
     pub start: bool,
+    pub role: Option<LevelRole>,
+    /// How many pickups a goal waits for. Without it, all.
+    pub needs: Option<u32>,
+    pub trigger: Vec<Trigger>,
+    pub sound: Option<Sound>,
+    pub avatar: Option<Avatar>,
+    /// It was planted as one of many, and the scatter brush can erase it.
+    pub scattered: bool,
     #[serde(rename = "force")]
     pub forces: Vec<Force>,
 }
@@ -184,6 +194,12 @@ impl Default for Properties {
             side_on: None,
             light: None,
             start: false,
+            role: None,
+            needs: None,
+            trigger: Vec::new(),
+            sound: None,
+            avatar: None,
+            scattered: false,
             forces: Vec::new(),
         }
     }
@@ -220,7 +236,34 @@ impl Properties {
             volumes.all(|volume| volume.shape.is_some() != volume.model.is_some()),
             "a volume takes either `shape` or `model`"
         );
-        Ok(())
+        self.sound.iter().try_for_each(Sound::check)?;
+        self.actions().try_for_each(Action::check).context("trigger")
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.trigger.iter().flat_map(|trigger| &trigger.actions)
+    }
+
+    /// The names of the objects that its actions act on.
+    pub fn targets(&mut self) -> impl Iterator<Item = &mut String> {
+        self.trigger.iter_mut().flat_map(|trigger| &mut trigger.actions).filter_map(Action::target_mut)
+    }
+
+    /// Of its own sound, and of its actions'.
+    pub fn sound_paths(&mut self) -> impl Iterator<Item = &mut String> {
+        let actions = self.trigger.iter_mut().flat_map(|trigger| &mut trigger.actions);
+        let played = actions.filter_map(|action| if let Action::Sound(sound) = action { Some(sound) } else { None });
+        self.sound.iter_mut().chain(played).filter_map(|sound| sound.path.as_mut())
+    }
+
+    /// Whether the walker's touch, or its use, does something.
+    pub fn is_sensor(&self) -> bool {
+        self.role.is_some() || !self.trigger.is_empty()
+    }
+
+    /// A trigger that is a faint haze shows where it is to the designer, and not to the player.
+    pub fn is_only_for_editing(&self) -> bool {
+        !self.trigger.is_empty() && self.role.is_none() && self.body == BodyKind::None && self.opacity <= 0.25
     }
 
     /// The names of the meshes that its forces and colliders use.
@@ -371,7 +414,9 @@ impl Object {
         };
         properties.light.is_some()
             || properties.start
-            || properties.shape.is_none() && !self.is_model && properties.forces.iter().any(is_local)
+            || properties.shape.is_none()
+                && !self.is_model
+                && (properties.forces.iter().any(is_local) || properties.is_sensor() || properties.sound.is_some())
     }
 
     pub(super) fn fit(&mut self, wanted: Option<(Shape, Vec3)>) {

@@ -49,6 +49,9 @@ pub fn stored_size(scene: &Scene) -> StoredSize {
     for stand_in in scene.stand_ins.values() {
         tally.store(&stand_in.mesh, stand_in.mesh.byte_size());
     }
+    for sample in scene.sounds.values() {
+        tally.store(sample, sample.file.as_ref().map_or(0, |(_, bytes)| bytes.len()));
+    }
     if let Some(sky) = scene.lighting.sky.image() {
         tally.store(sky, sky.file.len());
     }
@@ -107,6 +110,9 @@ impl Tally {
     }
 
     fn paint(&mut self, owner: &Object) {
+        if owner.link.is_some() && !self.store(&owner.paint, 0) {
+            return;
+        }
         for pattern in owner.paint.patterns() {
             self.describe(text_bytes::MAP + pattern.name.len());
             if self.store(pattern, pattern.file.as_ref().map_or(pattern.byte_size(), Vec::len)) {

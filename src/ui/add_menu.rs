@@ -9,20 +9,32 @@ use crate::editor::commands::SceneCommand;
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Ray, Shape, Vec3, turn_about};
 use crate::material::Srgb;
-use crate::scene::{BodyKind, Light, LightKind, Properties, SideOn};
+use crate::scene::{
+    Action, BodyKind, ColliderKind, LevelRole, Light, LightKind, Occasion, Properties, SideOn, Sound, Trigger,
+};
+use crate::sound::BuiltIn;
 
 /// What is chosen goes onto what the ray meets.
 pub fn show(ui: &mut Ui, desk: &mut Desk, onto: Ray) {
-    for group in [shapes(), forces_and_bodies(), lights_and_start()] {
-        for (icon, properties) in group {
-            if ui.button(worded(icon, &properties.name)).clicked() {
-                desk.send(SceneCommand::add(properties, onto));
+    ui.set_width(300.0);
+    ui.columns_const(|columns: &mut [Ui; 2]| {
+        let groups = [[shapes(), forces_and_bodies()], [things_to_do(), lights_and_start()]];
+        for (ui, groups) in columns.iter_mut().zip(groups) {
+            for group in groups {
+                for (icon, properties) in group {
+                    if ui.button(worded(icon, &properties.name)).clicked() {
+                        desk.send(SceneCommand::add(properties, onto));
+                    }
+                }
+                ui.separator();
             }
         }
-        ui.separator();
-    }
+    });
     if ui.button(worded(Icon::FolderOpen, "Model…")).clicked() {
         desk.browse(Purpose::Import { onto });
+    }
+    if ui.button(worded(Icon::LibraryBig, "A shelf of models…")).clicked() {
+        desk.browse(Purpose::Shelf);
     }
 }
 
@@ -57,6 +69,33 @@ fn forces_and_bodies() -> Vec<(Icon, Properties)> {
         (Icon::Magnet, alone("Point force", Force { kind: ForceKind::Point, preview: true, ..Force::default() })),
         (Icon::ArrowDown, alone("Global gravity", Force { kind: ForceKind::Global, ..Force::default() })),
         (Icon::GalleryHorizontal, Properties { side_on: Some(SideOn::default()), ..Properties::named("Side-on area") }),
+    ]
+}
+
+fn things_to_do() -> Vec<(Icon, Properties)> {
+    let with_role = |role, own: Properties| Properties { role: Some(role), body: BodyKind::None, ..own };
+    let ring = |name: &str, radius: f32, tube: f32, color: u32| Properties {
+        rotation: turn_about(Vec3::x(), std::f32::consts::FRAC_PI_2),
+        collider: ColliderKind::Hull,
+        metallic: Some(0.8),
+        roughness: Some(0.3),
+        ..solid(name, Shape::Torus { radius, tube }, color)
+    };
+    let trigger = |on, action| vec![Trigger { on, once: false, actions: vec![action] }];
+    let switch = solid("Switch", Shape::Box { size: [0.4, 1.1, 0.4] }, 0xff8ad8);
+    let haze =
+        Properties { body: BodyKind::None, opacity: 0.2, ..solid("Trigger", Shape::Box { size: [2.0; 3] }, 0xff8ad8) };
+    vec![
+        (Icon::Gem, with_role(LevelRole::Pickup, ring("Pickup", 0.28, 0.09, 0xffc94d))),
+        (Icon::Flame, with_role(LevelRole::Hazard, solid("Hazard", Shape::Box { size: [1.5, 0.2, 1.5] }, 0xff3b2e))),
+        (Icon::Flag, with_role(LevelRole::Checkpoint, ring("Checkpoint", 1.2, 0.07, 0xdfe8ff))),
+        (Icon::Trophy, with_role(LevelRole::Goal, ring("Goal", 1.5, 0.18, 0xffc94d))),
+        (
+            Icon::ToggleRight,
+            Properties { trigger: trigger(Occasion::Use, Action::Sound(Sound::built_in(BuiltIn::Switch))), ..switch },
+        ),
+        (Icon::Zap, Properties { trigger: trigger(Occasion::Enter, Action::Say { text: "Hello".into() }), ..haze }),
+        (Icon::Volume2, Properties { sound: Some(Sound::built_in(BuiltIn::Hum)), ..Properties::named("Sound") }),
     ]
 }
 

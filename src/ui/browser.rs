@@ -93,6 +93,9 @@ impl Browser {
             None if matches!(self.purpose, Purpose::MaterialImage { .. } | Purpose::MapFolder(_)) => {
                 formats::PATTERNS.contains(&formats::extension_of(path).as_str())
             }
+            None if matches!(self.purpose, Purpose::Sound { .. }) => {
+                formats::SOUNDS.contains(&formats::extension_of(path).as_str())
+            }
             None if self.purpose == Purpose::Sky => formats::is_sky(path),
             None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
         };
@@ -212,7 +215,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     if has_textures {
         texture_export::show(ui, &mut desk.panels.browser.preset, &path, &desk.bench.project);
     }
-    let takes_this_folder = matches!(browser.purpose, Purpose::MapFolder(_));
+    let takes_this_folder = browser.purpose.takes_folder();
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let verb = match browser.purpose.writes() {

@@ -28,7 +28,7 @@ impl<'a> Desk<'a> {
     /// The user is asked first about a command that would lose something.
     pub fn send(&mut self, command: impl Into<Command>) {
         let command = command.into();
-        match Question::about(&command, &self.bench.project) {
+        match Question::about(&command, &self.bench.project).filter(|_| self.bench.game.is_none()) {
             Some(question) => self.panels.held_back = Some((question, command)),
             None => self.send_unasked(command),
         }

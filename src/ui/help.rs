@@ -4,6 +4,7 @@ use egui::Ui;
 
 use crate::editor::Mode;
 use crate::editor::bindings::keys::CONTROLS;
+use crate::editor::tools::Workbench;
 
 pub fn show(ui: &mut Ui) {
     ui.heading("Controls");
@@ -24,7 +25,7 @@ fn buttons(hand: usize, mode: Mode) -> &'static [(&'static str, &'static str)] {
     match (hand, mode) {
         (0, Mode::Edit) => &[("Trigger", "Select, drag"), ("Grip", "Carry; drag the world"), ("Stick", "Turn")],
         (0, Mode::Walk) => &[
-            ("Trigger", "Shoot"),
+            ("Trigger", "Use; shoot"),
             ("Grip", "Carry, throw"),
             ("Stick", "Turn; teleport"),
             ("Lower button", "Jump; hold to fly"),
@@ -47,9 +48,38 @@ fn buttons(hand: usize, mode: Mode) -> &'static [(&'static str, &'static str)] {
     }
 }
 
-pub fn show_controller(ui: &mut Ui, hand: usize, mode: Mode) {
-    let rows = buttons(hand, mode).iter().map(|(button, meaning)| (button.to_string(), *meaning));
+pub fn show_controller(ui: &mut Ui, hand: usize, bench: &Workbench) {
+    let in_game: &[_] = &[
+        ("Trigger", "Hide or show the panel"),
+        ("Grip", "Carry, throw"),
+        ("Stick", "Walk; click to run"),
+        ("Upper button", "Pause"),
+    ];
+    let rows = if hand == 1 && bench.game.is_some() { in_game } else { buttons(hand, bench.mode()) }
+        .iter()
+        .map(|(button, meaning)| (button.to_string(), *meaning));
     sheet(ui, ["Tool hand", "Panel hand"][hand], rows);
+}
+
+/// What a player needs, on the device that they hold.
+pub fn show_for_game(ui: &mut Ui, uses_gamepad: bool) {
+    const PAD: [(&str, &str); 8] = [
+        ("Sticks", "Walk, look"),
+        ("South", "Jump; hold to fly"),
+        ("West", "Run"),
+        ("Right bumper", "Use, pick up; throw"),
+        ("Left bumper", "Paintballs"),
+        ("North", "Third person"),
+        ("East", "Reverse gravity, side-on"),
+        ("Start", "Pause"),
+    ];
+    if uses_gamepad {
+        return sheet(ui, "Gamepad", PAD.iter().map(|(button, meaning)| (button.to_string(), *meaning)));
+    }
+    let walking = CONTROLS.iter().filter(|(title, _)| *title == "Walk").flat_map(|(_, controls)| *controls);
+    let rows =
+        walking.filter(|control| control.meaning != "Play from here").map(|control| (control.keys(), control.meaning));
+    sheet(ui, "Keyboard and mouse", rows.chain([("Esc".into(), "Pause")]));
 }
 
 fn sheet(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (String, &'static str)>) {

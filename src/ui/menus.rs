@@ -41,6 +41,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
     browse(ui, "Add a model…", "Ctrl+I", Purpose::Import { onto });
     ui.separator();
     browse(ui, "Export textures for an engine…", "", Purpose::ExportTextures);
+    browse(ui, "Export as a game…", "", Purpose::ExportGame);
     browse(ui, "Export GLB…", "", Purpose::ExportGlb);
     if is_avatar {
         browse(ui, "Export VRM…", "", Purpose::ExportVrm);
@@ -165,10 +166,8 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
     {
         desk.send(ViewCommand::orthographic(is_orthographic));
     }
+    third_person(ui, desk);
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
-        if desk.bench.viewpoint.rig().is_none() {
-            ui.checkbox(&mut options.third_person, form::with_shortcut(ui, "Third person", "V"));
-        }
         ui.checkbox(&mut options.wireframe, form::with_shortcut(ui, "Wireframe", "Z"));
         ui.checkbox(&mut options.previews, "Previews of all forces");
         ui.checkbox(&mut options.jumps, form::with_shortcut(ui, "Jumps from the pointer", "J"));
@@ -183,6 +182,22 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
         }
     };
     desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
+}
+
+pub fn third_person(ui: &mut Ui, desk: &mut Desk) {
+    let form = |desk: &mut Desk, options: &mut ViewOptions| {
+        if desk.bench.viewpoint.rig().is_none() {
+            ui.checkbox(&mut options.third_person, form::with_shortcut(ui, "Third person", "V"));
+        }
+    };
+    desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
+}
+
+pub fn volume(ui: &mut Ui, desk: &mut Desk) {
+    let form = |_: &mut Desk, settings: &mut Settings| {
+        ui.allocate_ui(egui::vec2(270.0, 22.0), |ui| form::share(ui, "Volume", &mut settings.volume));
+    };
+    desk.change(&desk.editor.preferences.settings, form, AppCommand::Settings);
 }
 
 pub fn headset(ui: &mut Ui, desk: &mut Desk) {

@@ -11,7 +11,9 @@ mod color;
 mod desk;
 mod form;
 mod frame_times;
+mod game;
 mod gizmo;
+mod heads_up;
 mod help;
 mod inspector;
 mod keypad;
@@ -25,6 +27,7 @@ pub mod placards;
 mod purpose;
 mod quantity;
 mod questions;
+mod shelf;
 mod shortcuts;
 mod texture_export;
 mod theme;
@@ -60,6 +63,9 @@ pub struct Panels {
     /// A smart material that was let go of over the scene, and for how many more frames it looks for an object.
     dropped: Option<(String, u8)>,
     tab: wrist::Tab,
+    page: game::Page,
+    shelf: shelf::Shelf,
+    covering: inspector::Covering,
     lens: painting::uv_view::Lens,
     /// In a headset, the panels stay where they are in the room.
     pub is_pinned: bool,
@@ -91,7 +97,7 @@ impl Panels {
     }
 
     pub fn show_in_window(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
-        self.show(ui, editor, window::show);
+        self.show(ui, editor, if editor.bench.game.is_some() { game::in_window } else { window::show });
         let is_split = editor.bench.mode() == Mode::Paint && editor.bench.viewpoint.options.uv;
         editor.bench.viewpoint.headroom = self
             .area
@@ -102,7 +108,7 @@ impl Panels {
     pub fn show_on_wrist(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
         self.is_on_wrist = true;
         form::hide_shortcuts(ui);
-        self.show(ui, editor, wrist::show);
+        self.show(ui, editor, if editor.bench.game.is_some() { game::on_wrist } else { wrist::show });
     }
 
     fn show(&mut self, ui: &mut egui::Ui, editor: &mut Editor, arrange: fn(&mut egui::Ui, &mut Desk)) {

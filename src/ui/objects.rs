@@ -57,7 +57,11 @@ fn visible_rows<'a>(ui: &Ui, desk: &Desk<'a>) -> Vec<Row<'a>> {
         return found.map(|object| Row { object, depth: 0, is_open: None }).collect();
     }
     let mut children: HashMap<Option<ObjectId>, Vec<&Object>> = HashMap::new();
-    scene.objects().iter().rev().for_each(|object| children.entry(object.parent).or_default().push(object));
+    // Scattered copies would bury the rest, and a search still finds them.
+    let is_listed = |object: &&std::sync::Arc<Object>| {
+        !object.properties.scattered || desk.bench.project.selection.contains(object.id)
+    };
+    scene.notable().rev().filter(is_listed).for_each(|object| children.entry(object.parent).or_default().push(object));
     let below =
         |id: Option<ObjectId>, depth: u16| children.get(&id).into_iter().flatten().map(move |object| (*object, depth));
     let (mut rows, mut pending) = (Vec::new(), Vec::from_iter(below(None, 0)));

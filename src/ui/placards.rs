@@ -2,8 +2,10 @@
 
 use egui::{Align2, Area, Frame, Id, Ui, Vec2, pos2, vec2};
 
+pub use super::heads_up::said_by_level;
 use super::{help, notices, theme};
-use crate::editor::{Mode, Notice};
+use crate::editor::Notice;
+use crate::editor::tools::Workbench;
 
 /// In points.
 pub const SIZE: Vec2 = vec2(340.0, 150.0);
@@ -12,8 +14,8 @@ pub fn message(ui: &mut Ui, notice: &Notice) {
     card(ui, |ui| notices::words(ui, notice));
 }
 
-pub fn controller(ui: &mut Ui, hand: usize, mode: Mode) {
-    card(ui, |ui| help::show_controller(ui, hand, mode));
+pub fn controller(ui: &mut Ui, hand: usize, bench: &Workbench) {
+    card(ui, |ui| help::show_controller(ui, hand, bench));
 }
 
 /// It stands on the middle of the bottom edge.

@@ -9,14 +9,15 @@ use super::texture_export;
 use crate::checked::Change;
 use crate::editor::Command;
 use crate::editor::commands::{
-    BakeCommand, BakeKeys, BrushCommand, DecalKeys, FileCommand, ForceChange, ForceCommand, LayerCommand, MapFolder,
-    MaterialChoice, NewLayer,
+    BakeCommand, BakeKeys, BrushCommand, DecalKeys, DressingCommand, FileCommand, ForceChange, ForceCommand,
+    LayerCommand, MapFolder, MaterialChoice, NewLayer, SceneCommand,
 };
 use crate::editor::project::Project;
 use crate::forces::Force;
 use crate::formats::{self, ExportPreset};
 use crate::geometry::Ray;
 use crate::paint::{Brush, LayerId, PaintMaterial, Role};
+use crate::scene::Action;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Purpose {
@@ -33,6 +34,13 @@ pub enum Purpose {
         object: String,
         index: usize,
     },
+    Avatar,
+    /// For an object itself, or for an action of one of its triggers.
+    Sound {
+        object: String,
+        action: Option<[usize; 2]>,
+    },
+    Shelf,
     Sky,
     Tip,
     ImageLayer {
@@ -55,6 +63,7 @@ pub enum Purpose {
     ExportObj,
     ExportSelection,
     ExportFolder,
+    ExportGame,
 }
 
 impl Purpose {
@@ -65,6 +74,10 @@ impl Purpose {
             Self::SaveScene => "Save the scene as TOML",
             Self::Import { .. } => "Add a model to the scene",
             Self::StandIn { .. } => "Choose a mesh to stand in",
+            Self::Avatar => "Choose a model for the player's figure",
+            Self::Sound { .. } => "Choose a WAV, Ogg or MP3",
+            Self::Shelf => "Go into a folder of models",
+            Self::ExportGame => "Export a folder that plays the level",
             Self::Sky => "Choose an image for the sky",
             Self::Tip => "Choose an image for the brush's tip",
             Self::ImageLayer { .. } => "Add an image as a layer",
@@ -89,6 +102,9 @@ impl Purpose {
             Self::Open
             | Self::Import { .. }
             | Self::StandIn { .. }
+            | Self::Avatar
+            | Self::Sound { .. }
+            | Self::Shelf
             | Self::Sky
             | Self::Tip
             | Self::MaterialImage { .. }
@@ -102,8 +118,13 @@ impl Purpose {
             Self::ExportGlb | Self::ExportSelection => Some("glb"),
             Self::ExportVrm => Some("vrm"),
             Self::ExportObj => Some("obj"),
-            Self::ExportFolder | Self::ExportTextures => Some(""),
+            Self::ExportFolder | Self::ExportTextures | Self::ExportGame => Some(""),
         }
+    }
+
+    /// Whether the folder that is open can be the answer.
+    pub fn takes_folder(&self) -> bool {
+        matches!(self, Self::MapFolder(_) | Self::Shelf)
     }
 
     /// Of the name that is suggested.
@@ -111,6 +132,7 @@ impl Purpose {
         match self {
             Self::Save { .. } | Self::SaveScene => "scene",
             Self::ExportTextures => "textures",
+            Self::ExportGame => "game",
             Self::Bake(keys) => keys.map.into(),
             _ => "painted",
         }
@@ -131,6 +153,23 @@ impl Purpose {
                 });
                 ForceCommand::Force(ForceChange { object, index, change }).into()
             }
+            Self::Avatar => SceneCommand::avatar(Some(name)).into(),
+            Self::Sound { object, action } => {
+                let before = project.scene().find(&object).map(|own| own.properties.clone()).unwrap_or_default();
+                let mut after = before.clone();
+                let sound = match action.map(|[trigger, index]| after.trigger.get_mut(trigger)?.actions.get_mut(index))
+                {
+                    Some(Some(Action::Sound(sound))) => sound,
+                    _ => after.sound.get_or_insert_default(),
+                };
+                (sound.name, sound.path) = (None, Some(name));
+                SceneCommand::set(&object, Change::between(&before, after)).into()
+            }
+            Self::Shelf => {
+                DressingCommand::Shelf { path: Some(path.parent().filter(|_| path.is_file()).unwrap_or(&path).into()) }
+                    .into()
+            }
+            Self::ExportGame => FileCommand::export_game(path).into(),
             Self::Tip => BrushCommand::change(Change::<Brush>::of(|brush| brush.tip = Some(Some(name)))).into(),
             Self::ImageLayer { material } => {
                 LayerCommand::AddLayer(NewLayer { image: Some(path), material, ..NewLayer::default() }).into()

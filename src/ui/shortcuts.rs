@@ -29,6 +29,10 @@ pub fn read(ui: &Ui, desk: &mut Desk) {
         });
     }
     desk.send_any(skies.into_iter().next().map(Command::open));
+    read_keys(ui, desk);
+}
+
+pub fn read_keys(ui: &Ui, desk: &mut Desk) {
     let is_flying = ui.input(|input| input.pointer.secondary_down());
     if is_flying || ui.ctx().text_edit_focused() || desk.panels.is_modal() {
         return;
@@ -39,8 +43,8 @@ pub fn read(ui: &Ui, desk: &mut Desk) {
         match keys::action(chord, repeat, Situation { is_over_image, ..Situation::new(desk.bench, &desk.editor.tools) })
         {
             Some(Action::Send(command)) => desk.send(command),
-            Some(Action::Open(dialog)) => open(desk, dialog),
-            None => {}
+            Some(Action::Open(dialog)) if desk.bench.game.is_none() => open(desk, dialog),
+            Some(Action::Open(_)) | None => {}
         }
     }
 }

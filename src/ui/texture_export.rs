@@ -27,7 +27,15 @@ pub fn command(
     project: &Project,
 ) -> FileCommand {
     let selection = project.selected().is_some();
-    FileCommand::Export { path: folder, pack: false, selection, preset: Some(engine), resolution, height: with_height }
+    FileCommand::Export {
+        game: false,
+        path: folder,
+        pack: false,
+        selection,
+        preset: Some(engine),
+        resolution,
+        height: with_height,
+    }
 }
 
 pub fn show(ui: &mut Ui, preset: &mut ExportPreset, folder: &Path, project: &Project) {

@@ -1,16 +1,15 @@
 //! The panels as they lie around the scene in a window.
 
-use egui::{Align, Align2, Color32, Id, Layout, Panel, Rect, Stroke, Ui, UiBuilder, vec2};
+use egui::{Align, Align2, Id, Layout, Panel, Rect, Ui, UiBuilder, vec2};
 
 use super::theme::{self, Icon, worded};
 use super::{
-    Desk, bars, browser, gizmo, help, inspector, menus, notices, object_menu, objects, painting, questions, shortcuts,
-    tour,
+    Desk, bars, browser, gizmo, heads_up, help, inspector, menus, notices, object_menu, objects, painting, questions,
+    shelf, shortcuts, tour,
 };
 use crate::editor::Mode;
 use crate::editor::commands::AppCommand;
-use crate::editor::extract::{FUEL_BLUE, field_reading};
-use crate::editor::tools::{Hint, Launcher, hands};
+use crate::editor::tools::Hint;
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     shortcuts::read(ui, desk);
@@ -30,6 +29,13 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     if mode != Mode::Walk || desk.panels.shows_walker {
         Panel::right("right").frame(frame).exact_size(300.0).resizable(false).show(ui, |ui| tool_panel(ui, desk));
     }
+    if mode == Mode::Edit && !desk.bench.shelf.is_empty() {
+        Panel::bottom("shelf")
+            .frame(frame)
+            .exact_size(shelf::HEIGHT + 16.0)
+            .resizable(false)
+            .show(ui, |ui| shelf::show(ui, desk));
+    }
     if mode == Mode::Paint && desk.bench.viewpoint.options.uv {
         Panel::bottom("uv")
             .frame(frame)
@@ -43,7 +49,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     }
     let free = ui.available_rect_before_wrap();
     desk.panels.area = Some(free);
-    heads_up(ui, desk, free);
+    heads_up::show(ui, desk, free);
     if mode == Mode::Edit {
         object_menu::in_view(ui, desk, free);
     }
@@ -133,6 +139,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
                 menus::view(ui, desk);
                 ui.separator();
                 ui.menu_button("Quality", |ui| menus::quality(ui, desk));
+                ui.menu_button("Sound", |ui| menus::volume(ui, desk));
                 ui.menu_button("Headset", |ui| menus::headset(ui, desk));
             });
             ui.menu_button("Help", |ui| {
@@ -174,51 +181,6 @@ fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
             ui.add(egui::Label::new(egui::RichText::new(keys).weak()).truncate());
         });
     });
-}
-
-/// The crosshair, the fuel bar and the field's reading, which lie over the scene and take no input.
-fn heads_up(ui: &Ui, desk: &Desk, free: Rect) {
-    let (painter, middle) = (ui.painter_at(free), ui.ctx().content_rect().center());
-    if let Some(reading) = field_reading(desk.bench, &desk.editor.tools) {
-        let place = ui.ctx().pointer_hover_pos().filter(|_| desk.bench.mode() != Mode::Walk).unwrap_or(middle)
-            + vec2(18.0, 18.0);
-        let words = painter.layout_no_wrap(reading, egui::TextStyle::Body.resolve(ui.style()), theme::TEXT);
-        painter.rect_filled(Rect::from_min_size(place, words.size()).expand(4.0), 4.0, theme::RAISED);
-        painter.galley(place, words, theme::TEXT);
-    }
-    let Some(walker) = desk.bench.simulation.on_foot() else { return };
-    if desk.bench.mode() == Mode::Walk && walker.area().is_none() && desk.bench.viewpoint.rig().is_none() {
-        for way in [vec2(1.0, 0.0), vec2(-1.0, 0.0), vec2(0.0, 1.0), vec2(0.0, -1.0)] {
-            painter.line_segment(
-                [middle + way * 2.5, middle + way * 8.5],
-                Stroke::new(3.5, Color32::from_black_alpha(110)),
-            );
-            painter.line_segment([middle + way * 3.0, middle + way * 8.0], Stroke::new(1.5, Color32::WHITE));
-        }
-    }
-    let are_hands_free = hands::held(desk.bench).is_none() && !desk.editor.tools.get::<Launcher>().is_on;
-    if let Some(object) = hands::within_reach(desk.bench).filter(|_| are_hands_free) {
-        let words = painter.layout_no_wrap(
-            format!("Pick up {}", object.name()),
-            egui::TextStyle::Body.resolve(ui.style()),
-            theme::TEXT,
-        );
-        let place = Rect::from_center_size(middle + vec2(0.0, 32.0), words.size());
-        painter.rect_filled(place.expand(4.0), 4.0, theme::WELL.gamma_multiply(0.85));
-        painter.galley(place.min, words, theme::TEXT);
-    }
-    if walker.settings().jetpack {
-        let bar = Rect::from_center_size(egui::pos2(middle.x, free.bottom() - 22.0), vec2(220.0, 10.0));
-        painter.rect_filled(bar.expand(6.0).with_min_x(bar.left() - 44.0), 11.0, theme::WELL.gamma_multiply(0.85));
-        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * walker.fuel()), 5.0, theme::color(FUEL_BLUE));
-        painter.text(
-            bar.left_center() - vec2(8.0, 0.0),
-            Align2::RIGHT_CENTER,
-            "Fuel",
-            egui::TextStyle::Body.resolve(ui.style()),
-            theme::TEXT,
-        );
-    }
 }
 
 fn dialogs(ui: &Ui, desk: &mut Desk) {

@@ -46,6 +46,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 ui.allocate_ui(vec2(ui.available_width(), PAGE_HEIGHT), |ui| page(ui, desk));
                 ui.separator();
             } else {
+                super::heads_up::tally(desk.bench).map(|tally| ui.heading(tally));
                 notices::show(ui, desk);
             }
             ui.horizontal(|ui| tabs(ui, desk));
@@ -116,7 +117,12 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
         Tab::Tool | Tab::Walker => window::tool_panel(ui, desk),
         Tab::Uv if desk.bench.viewpoint.options.uv => painting::uv_view::show(ui, desk),
         Tab::Layers | Tab::Uv => painting::layers::show(ui, desk),
-        Tab::Objects => objects::show(ui, desk),
+        Tab::Objects => {
+            if desk.bench.mode() == Mode::Edit && !desk.bench.shelf.is_empty() {
+                ui.allocate_ui(vec2(ui.available_width(), super::shelf::HEIGHT), |ui| super::shelf::show(ui, desk));
+            }
+            objects::show(ui, desk)
+        }
         Tab::Files => list(ui, &mut |ui| menus::file(ui, desk)),
         Tab::View => list(ui, &mut |ui| {
             ui.horizontal(|ui| {
@@ -128,11 +134,12 @@ fn page(ui: &mut Ui, desk: &mut Desk) {
             menus::headset(ui, desk);
             ui.separator();
             menus::quality(ui, desk);
+            menus::volume(ui, desk);
             ui.separator();
             menus::undo_budget(ui, desk);
             ui.separator();
             super::tour::offer(ui, desk);
-            (0..2).for_each(|hand| super::help::show_controller(ui, hand, desk.bench.mode()));
+            (0..2).for_each(|hand| super::help::show_controller(ui, hand, desk.bench));
         }),
     }
 }

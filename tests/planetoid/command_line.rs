@@ -38,7 +38,7 @@ fn inspect_and_export_need_no_adapter_and_agree() {
     let scene = folder.scene(&format!("{CUBE}position = [1, 0, 0]\n"));
     assert_eq!(
         inspect(&scene),
-        json!({"objects": 1, "triangles": 12, "bounds": {"min": [0.0, -1.0, -1.0], "max": [2.0, 1.0, 1.0]}, "warnings": []})
+        json!({"objects": 1, "triangles": 12, "bounds": {"min": [0.0, -1.0, -1.0], "max": [2.0, 1.0, 1.0]}, "animations": [], "warnings": []})
     );
     assert_eq!(planetoid(&[&"export", &scene, &"-o", &folder.path("out.glb")], false).status, 0);
     let again = inspect(&folder.path("out.glb"));

@@ -1,7 +1,7 @@
 //! What a key or a button can stand for, and the actions that more than one table has.
 
 use crate::checked::Change;
-use crate::editor::commands::{BrushCommand, Command, SimulationCommand, ToolCommand, ViewCommand};
+use crate::editor::commands::{AppCommand, BrushCommand, Command, SimulationCommand, ToolCommand, ViewCommand};
 use crate::editor::tools::{Launcher, Mode, Toolbox, Workbench};
 use crate::editor::view::ViewOptions;
 
@@ -77,4 +77,8 @@ pub(super) fn toggle_eraser(now: Situation) -> Option<Action> {
 pub(super) fn reverse_gravity(now: Situation) -> Option<Action> {
     now.bench.simulation.on_foot()?.area()?;
     send(SimulationCommand::ReverseGravity {})
+}
+
+pub(super) fn toggle_pause(now: Situation) -> Option<Action> {
+    send(AppCommand::Pause { on: !now.bench.game.as_ref()?.is_paused })
 }

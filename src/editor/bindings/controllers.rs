@@ -41,7 +41,7 @@ const BUTTONS: [(usize, Button, Binding); 4] = [
         },
     ),
     (OTHER_HAND, |hand| hand.lower, |_| send(FileCommand::Undo {})),
-    (OTHER_HAND, |hand| hand.upper, |_| send(FileCommand::Redo {})),
+    (OTHER_HAND, |hand| hand.upper, |now| actions::toggle_pause(now).or_else(|| send(FileCommand::Redo {}))),
 ];
 
 #[derive(Default)]
@@ -69,7 +69,11 @@ impl Controllers {
         if self.preparing.as_ref().is_some_and(|job| !job.is_finished()) {
             return;
         }
-        let meshes = scene.shown().flat_map(|object| &object.parts).map(|part| &part.mesh);
+        let meshes = scene
+            .notable()
+            .filter(|object| scene.is_shown(object))
+            .flat_map(|object| &object.parts)
+            .map(|part| &part.mesh);
         let unprepared: Vec<_> =
             meshes.filter(|mesh| mesh.surface().is_some_and(|surface| !surface.has_sides())).cloned().collect();
         self.preparing = (!unprepared.is_empty()).then(|| {

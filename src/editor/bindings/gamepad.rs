@@ -12,7 +12,8 @@ const BUTTONS: [(PadButton, Binding); 6] = [
     (PadButton::North, actions::toggle_third_person),
     (PadButton::Select, |_| send(SimulationCommand::Restart {})),
     (PadButton::Start, |now| {
-        send(ToolCommand::Mode { mode: if now.bench.mode() == Mode::Walk { Mode::Edit } else { Mode::Walk } })
+        let mode = if now.bench.mode() == Mode::Walk { Mode::Edit } else { Mode::Walk };
+        actions::toggle_pause(now).or_else(|| send(ToolCommand::Mode { mode }))
     }),
 ];
 

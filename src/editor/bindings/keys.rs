@@ -8,7 +8,7 @@ use crate::editor::commands::{
     AppCommand, BrushCommand, FileCommand, LayerCommand, ModelCommand, SceneCommand, SimulationCommand, ToolCommand,
     ViewCommand,
 };
-use crate::editor::tools::{FrameOptions, Mode};
+use crate::editor::tools::{FrameOptions, Mode, hands};
 use crate::editor::view::Side;
 use crate::input::{Chord, Key};
 use crate::paint::{Axis, Brush, BrushKind};
@@ -113,7 +113,7 @@ const EVERYWHERE: &[Control] = &[
         "Play or pause",
         &[plain('P', |now| send(SimulationCommand::Simulate { on: !now.bench.simulation.is_playing }))],
     ),
-    keys("Cancel", &[key(Key::Escape, |_| send(AppCommand::Cancel {}))]),
+    keys("Cancel", &[key(Key::Escape, |now| actions::toggle_pause(now).or_else(|| send(AppCommand::Cancel {})))]),
     keys("This sheet", &[key(Key::Function(1), |_| Some(Action::Open(Dialog::Help)))]),
     keys("Quit", &[ctrl('Q', |_| send(AppCommand::Quit {}))]),
 ];
@@ -199,9 +199,9 @@ const PAINT: &[Control] = &[
 const WALK: &[Control] = &[
     gesture("Walk, run", "WASD, Shift"),
     gesture("Jump; hold to fly", "Space"),
-    gesture("Pick up; throw", "Click"),
+    gesture("Use, pick up; throw", "Click"),
     gesture("Turn what you hold", "Right drag"),
-    keys("Put it down", &[plain('E', |now| now.in_mode(Mode::Walk, ToolCommand::PutDown {}))]),
+    keys("Use; put it down", &[plain('E', use_or_put_down)]),
     keys("Paintballs", &[plain('Q', |now| actions::toggle_launcher(now).filter(|_| now.bench.mode() != Mode::Edit))]),
     keys("Third person", &[plain('V', actions::toggle_third_person)]),
     keys("Reverse gravity, side-on", &[plain('G', actions::reverse_gravity)]),
@@ -227,6 +227,13 @@ fn lock(now: Situation, axis: Axis) -> Option<Action> {
     let lock = Some(axis).filter(|axis| now.bench.frame_options.lock != Some(*axis));
     let change = Change::<FrameOptions>::of(|options| options.lock = Some(lock));
     now.in_mode(Mode::Edit, ToolCommand::FrameOptions(change)).filter(|_| now.tools.hold_objects())
+}
+
+fn use_or_put_down(now: Situation) -> Option<Action> {
+    match hands::usable(now.bench, &now.bench.gaze()) {
+        Some(_) => send(ToolCommand::Use { object: None }),
+        None => now.in_mode(Mode::Walk, ToolCommand::PutDown {}),
+    }
 }
 
 fn play_from_here(now: Situation) -> Option<Action> {

@@ -26,6 +26,10 @@ pub enum AppCommand {
         #[serde(default)]
         building: bool,
     },
+    /// Of a game.
+    Pause {
+        on: bool,
+    },
     /// Of gestures and jobs.
     Cancel {},
     Report {},
@@ -61,6 +65,7 @@ impl AppCommand {
             Self::Tour { action: TourAction::Start, building } => return Ok(file::open_tour(&bench.project, building)),
             Self::Tour { action: TourAction::Next, .. } => tour.reach(tour.goal().context("there is no tour")?),
             Self::Tour { action: TourAction::End, .. } => **tour = Tour::default(),
+            Self::Pause { on } => bench.game.as_mut().context("only `planetoid play` has a pause menu")?.is_paused = on,
             Self::Cancel {} => {
                 tools.cancel(bench);
                 tasks.cancel_jobs(outbox);

@@ -60,6 +60,8 @@ pub enum FileCommand {
         resolution: Option<u32>,
         #[serde(default)]
         height: bool,
+        #[serde(default)]
+        game: bool,
     },
     ExportAgain {},
     Undo {},
@@ -69,7 +71,11 @@ pub enum FileCommand {
 impl FileCommand {
     /// In the format that the path's extension chooses.
     pub fn export_to(path: PathBuf, pack: bool, selection: bool) -> Self {
-        Self::Export { path, pack, selection, preset: None, resolution: None, height: false }
+        Self::Export { path, pack, selection, preset: None, resolution: None, height: false, game: false }
+    }
+
+    pub fn export_game(path: PathBuf) -> Self {
+        Self::Export { path, pack: false, selection: false, preset: None, resolution: None, height: false, game: true }
     }
 
     /// The files that an export with a preset would write.
@@ -141,7 +147,11 @@ impl FileCommand {
 
     fn export(&self, project: &Project) -> Result<Export> {
         match self {
-            Self::Export { path, pack, selection, preset, resolution, height } => {
+            Self::Export { path, pack, selection, preset, resolution, height, game } => {
+                ensure!(
+                    !game || preset.is_none() && !selection && !pack,
+                    "a `game` is the whole scene, with no other choice"
+                );
                 ensure!(
                     preset.is_some() || resolution.is_none() && !height,
                     "`resolution` and `height` go with a `preset`"
@@ -151,7 +161,7 @@ impl FileCommand {
                 let only = if *selection { project.named_or_selected(None)?.all().to_vec() } else { Vec::new() };
                 let active =
                     project.selected_owner().map(|owner| (owner.id, project.active.channel_name(owner).into()));
-                Ok(Export { path: path.clone(), active, pack: *pack, only, preset })
+                Ok(Export { path: path.clone(), active, pack: *pack, only, preset, is_game: *game })
             }
             Self::ExportAgain {} => project.last_export.clone().context("nothing has been exported yet"),
             _ => bail!("this is no export"),

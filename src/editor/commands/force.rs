@@ -8,7 +8,7 @@ use serde_json::Value;
 use strum::VariantNames;
 
 use super::Outcome;
-use super::checking::{check_object, with_stand_ins};
+use super::checking::{check_object, with_named_files};
 use crate::checked::{Change, Keys};
 use crate::editor::project::Project;
 use crate::editor::tools::Workbench;
@@ -107,9 +107,9 @@ fn edit_forces(
     let id = bench.scene().find(&name)?.owner();
     let mut properties = bench.scene().get(id).context("the object is gone")?.properties.clone();
     change(&mut properties.forces).with_context(|| name.clone())?;
-    with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
+    with_named_files(bench, properties, move |bench, properties, files| {
         let edited = bench.project.edit(kind, group, |scene| {
-            scene.stand_ins.extend(stand_ins);
+            files.add_to(scene);
             scene.edit(id).context("the object is gone")?.properties.forces = properties.forces;
             check_object(scene, id)
         });

@@ -10,6 +10,7 @@ mod brush;
 mod channels;
 mod checking;
 mod decal;
+mod dressing;
 mod file;
 mod force;
 mod layer;
@@ -40,6 +41,7 @@ pub use app::{AppCommand, TourAction};
 pub use bake::{BakeCommand, BakeKeys};
 pub use brush::BrushCommand;
 pub use decal::DecalKeys;
+pub use dressing::{DressingCommand, Scatter};
 pub use file::FileCommand;
 pub use force::{ForceChange, ForceCommand, NewForce, TypeChange};
 pub use layer::{LayerChange, LayerCommand, Way};
@@ -89,6 +91,7 @@ macro_rules! command_groups {
 command_groups! {
     Scene(SceneCommand),
     Model(ModelCommand),
+    Dressing(DressingCommand),
     Force(ForceCommand),
     Light(LightCommand),
     Layer(LayerCommand),
@@ -167,6 +170,7 @@ impl Command {
         match self {
             Self::Scene(command) => command.run(parts.bench, group),
             Self::Model(command) => command.run(parts, group),
+            Self::Dressing(command) => command.run(parts.bench),
             Self::Force(command) => command.run(parts.bench, group),
             Self::Light(command) => command.run(&mut parts.bench.project, group),
             Self::Layer(command) => command.run(parts.bench, group),
@@ -190,6 +194,42 @@ impl Command {
         )
     }
 
+    /// Whether a player could give it, or it only asks how things are.
+    pub(super) fn is_for_players(&self) -> bool {
+        use SimulationCommand::{Listen, PredictJump, Probe, Restart, ReverseGravity, Wait, Walk};
+        use ToolCommand::{Launcher, PickUp, PutDown, Shoot, Throw, TurnHeld, Use};
+        match self {
+            Self::Simulation(command) => {
+                matches!(
+                    command,
+                    Walk(_)
+                        | Wait { .. }
+                        | Listen { .. }
+                        | Restart {}
+                        | ReverseGravity {}
+                        | Probe { .. }
+                        | PredictJump { .. }
+                )
+            }
+            Self::Tool(ToolCommand::Mode { mode }) => *mode == Mode::Walk,
+            Self::Tool(command) => {
+                matches!(
+                    command,
+                    Use { .. }
+                        | PickUp { .. }
+                        | TurnHeld { .. }
+                        | Throw { .. }
+                        | PutDown {}
+                        | Launcher { .. }
+                        | Shoot { .. }
+                )
+            }
+            Self::View(command) => matches!(command, ViewCommand::View(_)),
+            Self::App(command) => !matches!(command, AppCommand::Tour { .. }),
+            _ => false,
+        }
+    }
+
     /// Whether it can be carried out in the middle of a gesture, or while a job has reserved the project.
     fn is_harmless(&self) -> bool {
         match self {
@@ -204,6 +244,7 @@ impl Command {
             Self::View(command) => matches!(command, ViewCommand::View(_)),
             Self::Scene(_)
             | Self::Model(_)
+            | Self::Dressing(_)
             | Self::Force(_)
             | Self::Light(_)
             | Self::Layer(_)
@@ -217,6 +258,7 @@ impl Command {
     fn would_read(&self, stale: StaleMasks) -> bool {
         match self {
             Self::File(FileCommand::Export { .. } | FileCommand::ExportAgain {})
+            | Self::Dressing(DressingCommand::Scatter(Scatter { mask: Some(_), .. }))
             | Self::App(AppCommand::Screenshot { .. }) => stale.any,
             Self::Layer(LayerCommand::MergeDown { .. } | LayerCommand::Mask(MaskChange { apply: true, .. }))
             | Self::Tool(ToolCommand::Drag(_)) => stale.in_hand,
@@ -227,14 +269,24 @@ impl Command {
 
     /// Whether it must wait until every collider and producer is built.
     pub(super) fn needs_world(&self) -> bool {
-        use SimulationCommand::{PlayFromHere, PredictJump, Probe, Push, Wait, Walk};
+        use SimulationCommand::{Listen, PlayFromHere, PredictJump, Probe, Push, Wait, Walk};
         matches!(
             self,
             Self::Simulation(
-                Probe { .. } | Wait { .. } | Walk(_) | Push { .. } | PlayFromHere { .. } | PredictJump { .. }
+                Probe { .. }
+                    | Wait { .. }
+                    | Listen { .. }
+                    | Walk(_)
+                    | Push { .. }
+                    | PlayFromHere { .. }
+                    | PredictJump { .. }
             ) | Self::Tool(
-                ToolCommand::Mode { mode: Mode::Walk } | ToolCommand::PickUp { .. } | ToolCommand::Shoot { .. }
-            ) | Self::App(AppCommand::Report {} | AppCommand::Screenshot { .. })
+                ToolCommand::Mode { mode: Mode::Walk }
+                    | ToolCommand::PickUp { .. }
+                    | ToolCommand::Use { .. }
+                    | ToolCommand::Shoot { .. }
+            ) | Self::Dressing(DressingCommand::Scatter(_))
+                | Self::App(AppCommand::Report {} | AppCommand::Screenshot { .. })
         )
     }
 }

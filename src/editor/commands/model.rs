@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::json;
 use strum::VariantNames;
 
@@ -46,15 +46,11 @@ pub enum ModelCommand {
 pub struct Animate {
     pub object: Option<String>,
     /// `Some(None)` is the rest pose.
-    #[serde(deserialize_with = "given")]
+    #[serde(deserialize_with = "crate::checked::given")]
     pub clip: Option<Option<String>>,
     #[serde(deserialize_with = "checked::optional_not_negative")]
     pub time: Option<f32>,
     pub play: Option<bool>,
-}
-
-fn given<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Option<String>>, D::Error> {
-    Option::deserialize(from).map(Some)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -8,7 +8,7 @@ use crate::editor::tools::Workbench;
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Bounds, Pose, Quat, Ray, Transform, Vec3, tangent, turn_between};
 use crate::scene::hierarchy::Holder;
-use crate::scene::{BodyKind, EditKind, Layout, Object, ObjectId, Properties, Scene, hierarchy, player};
+use crate::scene::{BodyKind, EditKind, Layout, LevelRole, Object, ObjectId, Properties, Scene, hierarchy, player};
 
 /// A planet is made at least this many metres across, at its longest.
 const PLANET_SIZE: f32 = 20.0;
@@ -105,6 +105,10 @@ pub fn stand_on_ray(bench: &Workbench, properties: &mut Properties, sight: &Ray)
         return None;
     };
     let scaled = Bounds::around(bounds.centre(), bounds.half_size().component_mul(&properties.scale.abs()));
+    let turned = scaled.transformed(&properties.rotation.to_rotation_matrix().into_inner().into());
+    // A pickup hovers.
+    let scaled =
+        turned.grown(if properties.role == Some(LevelRole::Pickup) { bench.scene().player.height * 0.3 } else { 0.0 });
     let placed = footing.place(clearance(properties).map_or(scaled, |room| Bounds::around(Vec3::zeros(), room)));
     properties.position = placed.position;
     if properties.forces.iter().any(|force| force.kind == ForceKind::Global) {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::checked::{Keys, json_number as number, json_numbers as numbers, keys};
+use crate::editor::simulation::Level;
 use crate::editor::tools::{Workbench, hands};
 use crate::editor::tour::Tour;
 use crate::editor::view::Rig;
@@ -13,6 +14,7 @@ pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
     let Workbench { project, simulation, viewpoint, brushes, .. } = bench;
     let name = |id: ObjectId| bench.scene().get(id).map(Object::name);
     let (walker, eye, brush) = (simulation.walker(), bench.eye(), brushes.in_hand());
+    let level = &simulation.level;
     keys(json!({
         "mode": bench.mode(),
         "frame": simulation.clock.frames(),
@@ -40,6 +42,14 @@ pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
         "brush": { "tool": brushes.kind, "size": number(brush.size), "color": brush.color,
             "material": brushes.material().map(|material| Recipe::of(material)),
             "source": brushes.source.as_ref().map(numbers), "limited": brushes.limit.is_some() },
+        "level": {
+            "collected": level.collected(),
+            "total": Level::total(bench.scene()),
+            "deaths": level.deaths,
+            "won": level.has_won,
+            "seconds": number(level.seconds()),
+            "message": level.message.as_ref().map(|(words, _)| words),
+        },
         "paintballs": simulation.paintballs.count(),
         "tour": tour.goal(),
         "undo": project.document.undo_label(),
@@ -58,6 +68,7 @@ fn objects(bench: &Workbench) -> Value {
             "position": numbers(&placement.pose.position),
             "rotation": numbers(&placement.pose.rotation.coords),
             "scale": numbers(&placement.scale()),
+            "visible": layout.shows(bench.scene(), object),
         });
         if let Some(velocity) = world.velocity(object.id) {
             described["velocity"] = numbers(&velocity);

@@ -1,5 +1,7 @@
 //! Commands that select, add, change and delete objects. Each edit is one undo step, or fails and changes nothing.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
@@ -7,14 +9,16 @@ use strum::VariantNames;
 
 use super::Outcome;
 use super::arranging::{self, name_of_selection};
-use super::checking::{check_object, with_stand_ins};
+use super::checking::{check_actions, check_object, with_named_files};
 use super::placing::{self, Toward};
-use crate::checked::{Change, Keys, Patchable};
+use super::tasks::CommandJob;
+use crate::checked::{self, Change, Keys, Patchable};
 use crate::editor::project::{Project, Selection};
 use crate::editor::tools::Workbench;
+use crate::formats;
 use crate::geometry::Ray;
 use crate::scene::{EditKind, ObjectId, Player, Properties, Scene, UndoGroup, exposure};
-use crate::scene::{Layout, links, player};
+use crate::scene::{Layout, Model, level, links, player};
 
 /// All else belongs to a model as a whole.
 const KEYS_OF_A_NODE: [&str; 7] = ["name", "position", "rotation", "scale", "visible", "light", "start"];
@@ -66,7 +70,16 @@ pub enum SceneCommand {
         #[serde(default)]
         make_room: bool,
     },
-    Player(Change<Player>),
+    Player(PlayerChange),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct PlayerChange {
+    /// The figure's model; or with null, the built-in figure again.
+    #[serde(default, deserialize_with = "checked::given")]
+    avatar: Option<Option<String>>,
+    #[serde(flatten)]
+    change: Change<Player>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -124,6 +137,14 @@ impl SceneCommand {
         Self::Set(ObjectChange { object: object.into(), parent: Parent::Unchanged, change })
     }
 
+    pub fn player(change: Change<Player>) -> Self {
+        Self::Player(PlayerChange { avatar: None, change })
+    }
+
+    pub fn avatar(path: Option<String>) -> Self {
+        Self::Player(PlayerChange { avatar: Some(path), change: Change::default() })
+    }
+
     pub(super) fn run(self, bench: &mut Workbench, group: Option<UndoGroup>) -> Result<Outcome> {
         let project = &mut bench.project;
         match self {
@@ -170,18 +191,50 @@ impl SceneCommand {
                 bench.refresh();
                 bench.frame_selection();
             }
-            Self::Player(change) => project.edit(EditKind::Player, group, |scene| {
-                let patch = change.patch_for(&scene.player)?;
-                let is_moved = patch.position.is_some();
-                scene.player = scene.player.with_patch(patch);
-                if is_moved {
-                    player::move_start_marker(scene);
-                }
-                Ok(())
-            })?,
+            Self::Player(PlayerChange { avatar: Some(Some(path)), change }) => {
+                let read = move |progress: &_| {
+                    let mut warnings = Vec::new();
+                    Ok((formats::read_avatar(&checked::typed_path(&path), &mut warnings, progress)?, warnings))
+                };
+                let job = CommandJob::spawn("Reading the avatar", read, move |parts, (avatar, warnings)| {
+                    change_player(&mut parts.bench.project, &change, Some(Some(avatar)), group)?;
+                    Ok(Outcome::Done(parts.outbox.warn(&warnings)))
+                });
+                return Ok(job.reserving(project).into());
+            }
+            Self::Player(PlayerChange { avatar, change }) => {
+                change_player(project, &change, avatar.map(|_| None), group)?
+            }
         }
         Ok(Outcome::done())
     }
+}
+
+/// A model that was only there to be the figure goes when another takes its place.
+fn change_player(
+    project: &mut Project,
+    change: &Change<Player>,
+    avatar: Option<Option<(Properties, Arc<Model>)>>,
+    group: Option<UndoGroup>,
+) -> Result<()> {
+    project.edit(EditKind::Player, group, |scene| {
+        let patch = change.patch_for(&scene.player)?;
+        let is_moved = patch.position.is_some();
+        scene.player = scene.player.with_patch(patch);
+        if is_moved {
+            player::move_start_marker(scene);
+        }
+        while let Some((id, is_shown)) =
+            avatar.as_ref().and(level::avatar(scene)).map(|(own, _)| (own.id, own.properties.visible))
+        {
+            scene.edit(id).context("the object is gone")?.properties.avatar = None;
+            if !is_shown {
+                scene.remove(id);
+            }
+        }
+        avatar.flatten().into_iter().for_each(|(properties, model)| _ = scene.add(properties, Some(model)));
+        Ok(())
+    })
 }
 
 fn select<'a>(project: &mut Project, names: impl Iterator<Item = &'a String>, toggle: bool) -> Result<()> {
@@ -232,16 +285,18 @@ fn add(bench: &mut Workbench, NewObject { onto, parent, change }: NewObject) -> 
     let mut properties = plain.with_patch(patch);
     ensure!(properties.variant.is_none(), "only a model has material variants");
     ensure!(properties.animation.is_none(), "only a model has animation clips");
+    ensure!(properties.avatar.is_none(), "only a model can be the avatar");
     ensure!(!is_placed || onto.is_none(), "`onto` takes the place of `position` and `parent`");
     let holder = onto.and_then(|sight| placing::stand_on_ray(bench, &mut properties, &sight));
     let to_show = (!is_placed && onto.is_none()).then(|| placing::place_in_view(bench, &mut properties));
-    with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
+    with_named_files(bench, properties, move |bench, properties, files| {
         let id = bench.project.edit(EditKind::Add, None, |scene| {
-            scene.stand_ins.extend(stand_ins);
+            files.add_to(scene);
             let id = scene.add(properties, None);
             if let Some(holder) = holder {
                 holder.take(scene, id, &Layout::set_placement(scene, id))?;
             }
+            check_actions(scene, id, &Properties::default())?;
             effects.follow_up(scene, id, &parent).map(|()| id)
         })?;
         if let Some(bounds) = to_show {
@@ -271,6 +326,9 @@ fn set(
     if let Some(Some(playback)) = patch.animation.as_ref().filter(|_| object.model.is_none()) {
         object.find_clip(&playback.clip)?;
     }
+    if let Some(Some(avatar)) = &patch.avatar {
+        avatar.clone().named_mut().into_iter().flatten().try_for_each(|clip| object.find_clip(clip).map(drop))?;
+    }
     let properties = object.properties.with_patch(patch);
     if object.model.is_some() {
         let keys = change.keys().into_iter().flat_map(Keys::keys).map(String::as_str);
@@ -282,14 +340,16 @@ fn set(
     ensure!(properties.shape.is_none() || !object.is_model, "a model cannot also have a `shape`");
     let is_taken = bench.scene().find(&properties.name).is_ok_and(|other| other.id != id);
     ensure!(!is_taken, "another object is named {}", properties.name);
-    with_stand_ins(bench, properties, move |bench, properties, stand_ins| {
+    with_named_files(bench, properties, move |bench, properties, files| {
         bench.project.edit(EditKind::Change, group, |scene| {
-            scene.stand_ins.extend(stand_ins);
+            files.add_to(scene);
             let object = scene.edit(id).context("the object is gone")?;
             if let Some(identity) = object.identity.as_mut().filter(|_| properties.name != object.properties.name) {
                 identity.name.clone_from(&properties.name);
             }
-            object.properties = properties;
+            let (name, before) = (properties.name.clone(), std::mem::replace(&mut object.properties, properties));
+            level::follow_renaming(scene, &before.name, &name);
+            check_actions(scene, id, &before)?;
             effects.follow_up(scene, id, &parent).map(|()| Keys::new())
         })
     })

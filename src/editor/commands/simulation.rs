@@ -1,5 +1,7 @@
 //! Commands that run the world, steer the walker and ask about the field.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
@@ -23,6 +25,12 @@ pub enum SimulationCommand {
     Walk(Walk),
     Wait {
         #[serde(deserialize_with = "duration")]
+        seconds: f32,
+    },
+    Listen {
+        #[serde(deserialize_with = "checked::path")]
+        path: PathBuf,
+        #[serde(deserialize_with = "checked::within::<0, 600, 1, _>")]
         seconds: f32,
     },
     Simulate {
@@ -85,10 +93,21 @@ impl SimulationCommand {
                 simulation.clock.script(None, seconds);
                 return Ok(Outcome::Started(Task::ScriptedTime));
             }
+            Self::Listen { path, seconds } => {
+                ensure!(crate::formats::extension_of(&path) == "wav", "{}: `listen` writes a .wav", path.display());
+                simulation.clock.script(None, seconds);
+                bench.recording = Some(Default::default());
+                return Ok(Outcome::Started(Task::Listening(path)));
+            }
             Self::Simulate { on } => simulation.is_playing = on,
             Self::Reset {} => simulation.reset(project.scene()),
             Self::Keep {} => keep(project, simulation)?,
-            Self::Restart {} => simulation.restart(project.scene()),
+            Self::Restart {} => {
+                if let Some(game) = &mut bench.game {
+                    (game.is_paused, project.document.scene) = (false, game.as_opened.clone());
+                }
+                simulation.restart(project.scene())
+            }
             Self::PlayFromHere { position } => {
                 place_walker(bench, position.map(Numbers::vector))?;
                 tools.set_mode(bench, Mode::Walk);
@@ -111,6 +130,12 @@ impl SimulationCommand {
         }
         Ok(Outcome::done())
     }
+}
+
+pub(super) fn end_listening(bench: &mut Workbench, path: &std::path::Path) -> Result<Outcome> {
+    let recorder = bench.recording.take().and_then(|lock| lock.into_inner().ok()).context("the recording is lost")?;
+    crate::formats::write_sound(path, &recorder.into_wav()?)?;
+    Ok(Outcome::Done(keys(json!({ "path": path.to_string_lossy() }))))
 }
 
 fn walk(bench: &mut Workbench, walk: &Walk) -> Result<Outcome> {

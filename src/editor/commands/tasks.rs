@@ -32,6 +32,8 @@ pub enum Task {
     Job(CommandJob),
     /// The time of a `wait` or a `walk` is passing.
     ScriptedTime,
+    /// The same, and what was heard in it goes into this file.
+    Listening(std::path::PathBuf),
     /// The gesture of a `drag` is being carried out.
     Gesture,
 }
@@ -85,7 +87,7 @@ impl Task {
             Self::Job(CommandJob { job, reservation, .. }) => {
                 job.is_finished() && (reservation.is_none() || !tools.is_in_gesture())
             }
-            Self::ScriptedTime => {
+            Self::ScriptedTime | Self::Listening(_) => {
                 !bench.simulation.clock.is_scripted() && !tools.get::<BrushTool>().is_splashing(bench)
             }
             Self::Gesture => !tools.is_in_gesture(),
@@ -94,6 +96,7 @@ impl Task {
 
     pub fn finish(self, parts: &mut Parts) -> Result<Outcome> {
         match self {
+            Self::Listening(path) => super::simulation::end_listening(parts.bench, &path),
             Self::Job(CommandJob { job, .. }) => job.wait()?(parts),
             Self::ScriptedTime | Self::Gesture => Ok(Outcome::done()),
         }

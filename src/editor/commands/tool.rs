@@ -27,6 +27,10 @@ pub enum ToolCommand {
     PickUp {
         object: Option<String>,
     },
+    /// Without `object`, what a click would use.
+    Use {
+        object: Option<String>,
+    },
     TurnHeld {
         degrees: Numbers<3>,
     },
@@ -86,6 +90,7 @@ impl ToolCommand {
             }
             Self::UvDrag(drag) => return drag.run(bench, tools.get_mut()),
             Self::PickUp { object } => hands::pick_up(bench, object.as_deref())?,
+            Self::Use { object } => hands::use_object(bench, object.as_deref())?,
             Self::TurnHeld { degrees } => {
                 bench.simulation.hands.held(0).context("nothing is held")?;
                 bench.simulation.hands.turn(0, rotation_of(degrees.vector()));
@@ -163,7 +168,6 @@ fn shoot(bench: &mut Workbench, shot: Ray) -> Keys {
         "object": hit.map(|owner| owner.name()),
         "landing": landing.map(|landing| json_numbers(&landing.placed(bench.layout()).0)),
     });
-    let step = bench.simulation.clock.steps();
-    bench.simulation.paintballs.shoot(shot, paint, step);
+    bench.simulation.shoot(shot, paint);
     keys(answer)
 }

@@ -27,7 +27,7 @@ pub fn sky(lighting: &Lighting, upright: Quat) -> SkyDraw {
 
 pub fn lamps(scene: &Scene, layout: &Layout) -> Vec<LightDraw> {
     let draw = |object: &Arc<Object>| {
-        let light = object.properties.light.filter(|_| scene.is_shown(object))?;
+        let light = object.properties.light.filter(|_| layout.shows(scene, object))?;
         let (pose, color) = (layout.placement(object.id).pose, light.color.linear_rgb() * light.intensity);
         let draw = match light.kind {
             LightKind::Directional => LightDraw::directional(pose, color),
@@ -37,5 +37,5 @@ pub fn lamps(scene: &Scene, layout: &Layout) -> Vec<LightDraw> {
         };
         Some(draw.casting_shadows(light.shadows))
     };
-    scene.objects().iter().filter_map(draw).collect()
+    scene.notable().filter_map(draw).collect()
 }

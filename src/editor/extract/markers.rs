@@ -1,4 +1,5 @@
-//! Small signs, in Edit mode, for what has no surface: lights, forces by themselves and the player's start.
+//! Small signs, in Edit mode, for what has no surface: lights, forces by themselves, sounds and the player's start; and
+//! lines from triggers to what they act on.
 
 use crate::editor::tools::{AXIS_COLORS, Workbench};
 use crate::geometry::{Pose, Vec3, circle, vector};
@@ -6,6 +7,7 @@ use crate::material::Srgb;
 use crate::render::Overlay;
 use crate::scene::{Light, LightKind};
 
+const TRIGGER: Srgb = Srgb::hex(0xff8ad8);
 const START: Srgb = Srgb::hex(0x5fe3c0);
 
 pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
@@ -16,7 +18,8 @@ pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
     if let Some(pose) = bench.simulation.unmarked_start(scene).or(scene.objects().is_empty().then(Pose::default)) {
         draw_start(overlay, pose, scene.player.height);
     }
-    for object in scene.objects().iter().filter(|object| object.has_marker() && scene.is_shown(object)) {
+    draw_triggers(bench, overlay);
+    for object in scene.notable().filter(|object| object.has_marker() && scene.is_shown(object)) {
         let (pose, properties) = (bench.layout().placement(object.id).pose, &object.properties);
         let size = pointer.handle_size(pose.position) * 1.6;
         let across = |x: f32, y: f32| pose.position + pointer.facing * vector![x, y, 0.0] * size;
@@ -36,6 +39,33 @@ pub fn draw(bench: &Workbench, overlay: &mut Overlay) {
         {
             let diamond = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0), (1.0, 0.0)];
             overlay.line(diamond.map(|(x, y)| across(x, y)), scene.force_types.all()[index].color.linear(1.0), 2.0);
+        } else if properties.sound.is_some() {
+            for out in [0.4, 0.9, 1.4] {
+                let wave = (-4..=4_i8)
+                    .map(|step| (f32::from(step) * 0.2).sin_cos())
+                    .map(|(sine, cosine)| across(cosine * out - 0.6, sine * out));
+                overlay.line(wave, TRIGGER.linear(1.0), 2.0);
+            }
+        } else {
+            overlay.line(circle(pose.position, pointer.facing * Vec3::z(), size), TRIGGER.linear(1.0), 2.0);
+        }
+    }
+}
+
+/// Those of the selection, and those that act on it, stand out.
+fn draw_triggers(bench: &Workbench, overlay: &mut Overlay) {
+    let (scene, selection) = (bench.scene(), &bench.project.selection);
+    let place = |id| bench.layout().placement(id).pose.position;
+    for source in
+        scene.notable_owners().filter(|owner| !owner.properties.trigger.is_empty() && !owner.properties.scattered)
+    {
+        for target in source.properties.actions().filter_map(|action| scene.find(action.target()?).ok()) {
+            let (strength, width) =
+                if selection.contains(source.id) || selection.contains(target.id) { (1.0, 2.5) } else { (0.45, 1.5) };
+            let (from, to) = (place(source.id), place(target.id));
+            let tip = (to - from).cap_magnitude(bench.gaze().handle_size(to) * 8.0);
+            overlay.line([from, to - tip], TRIGGER.linear(strength), width);
+            overlay.arrow(to - tip, tip, TRIGGER.linear(strength), width);
         }
     }
 }

@@ -9,11 +9,13 @@ mod markers;
 mod objects;
 mod previews;
 mod prop;
+mod sounds;
 
 pub use field::field_reading;
 pub use figure::FUEL_BLUE;
 pub use objects::scene_alone;
 use prop::Prop;
+pub use sounds::soundscape;
 
 use super::tools::{BrushTool, Mode, Toolbox, Workbench};
 use super::tour::Tour;
@@ -24,7 +26,7 @@ pub fn draw_list(bench: &Workbench, tools: &Toolbox, tour: &Tour) -> DrawList {
     let brushed = tools.get::<BrushTool>().scope_under_cursor(bench);
     let mut list =
         DrawList { focus: Some(bench.viewpoint.focus(&bench.simulation)), ..objects::as_edited(bench, brushed) };
-    if !bench.is_isolated() {
+    if !bench.is_isolated() && bench.game.is_none() {
         previews::draw(bench, tools, &mut list.overlay);
     }
     field::draw(bench, &mut list.overlay);

@@ -23,6 +23,7 @@ impl Prop<'_> {
             mesh: mesh.clone(),
             placed: Transform::even(self.pose, self.scale).affine() * local.affine(),
             posing: None,
+            copies: None,
             material: MATERIAL.clone(),
             factors: Factors {
                 base_color: color.linear(self.opacity),

@@ -76,13 +76,24 @@ impl Composites {
         composites
     }
 
+    /// One channel's image on each material, whether or not it drives anything.
+    pub fn of_channel(scene: &Scene, owner: &Object, channel: &Channel) -> Vec<Arc<Raster>> {
+        let key = |texture_set| Key::new(owner, Subject::Channel(channel.id), texture_set);
+        let image = |texture_set| {
+            Some(Self::default().brought_up_to_date(None, scene, owner, &key(texture_set))?.fine().raster.clone())
+        };
+        (0..owner.slots.len()).map_while(image).collect()
+    }
+
     /// Keeps every channel that drives a material or a force, and one image that is wanted `alone`.
     pub fn follow(&mut self, scene: &Scene, alone: Option<(ObjectId, Subject)>) {
         let mut earlier = std::mem::take(&mut self.images);
         self.alone = alone.map(|(_, subject)| subject);
-        for owner in scene.owners().filter(|owner| !owner.paint.channels.is_empty()) {
+        for owner in scene.notable_owners().filter(|owner| !owner.paint.channels.is_empty()) {
+            // Also for a force that is off, since a trigger may switch it on.
             let is_shown = |channel: &&Channel| {
-                channel.role != Role::Free || owner.pulling_channels().any(|name| name == channel.name)
+                channel.role != Role::Free
+                    || owner.properties.forces.iter().any(|force| force.paint.as_ref() == Some(&channel.name))
             };
             let channels = owner.paint.channels.iter().filter(is_shown).map(|channel| Subject::Channel(channel.id));
             let subjects = channels.chain(alone.filter(|(id, _)| *id == owner.id).map(|(_, subject)| subject));

@@ -78,7 +78,8 @@ impl Generators {
     /// Linked duplicates share their paint, which goes by the first of them.
     fn orders(&mut self, scene: &Scene, is_watched: bool) -> Vec<Order> {
         let mut orders = Vec::new();
-        for owner in scene.owners().filter(|owner| owner.paint.layers.all().any(|layer| generator_of(layer).is_some()))
+        for owner in
+            scene.notable_owners().filter(|owner| owner.paint.layers.all().any(|layer| generator_of(layer).is_some()))
         {
             if links::earlier_twin(scene, owner).is_some() {
                 continue;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -10,9 +11,21 @@ use crate::jobs::Progress;
 use crate::scene::reload::Reloaded;
 use crate::scene::{ObjectId, Scene, StandIn};
 use crate::scene::{exposure, reload};
+use crate::sound::Sample;
 
-/// By the names that forces and colliders give them.
-pub type StandIns = BTreeMap<String, StandIn>;
+/// By the names that an object's keys give them.
+#[derive(Default)]
+pub struct NamedFiles {
+    stand_ins: BTreeMap<String, StandIn>,
+    sounds: BTreeMap<String, Arc<Sample>>,
+}
+
+impl NamedFiles {
+    pub fn add_to(self, scene: &mut Scene) {
+        scene.stand_ins.extend(self.stand_ins);
+        scene.sounds.extend(self.sounds);
+    }
+}
 
 /// Reads files into a scene that can be pointed at without a wait.
 pub fn open(paths: &[PathBuf], progress: &Progress) -> Result<Opened> {
@@ -40,7 +53,17 @@ pub fn reload(
     Ok((Opened { scene, warnings, workspace: None }, reloaded))
 }
 
-pub fn read_stand_ins(names: Vec<String>) -> Result<StandIns> {
+/// A sound that cannot be read is only a warning.
+pub fn read_named(meshes: Vec<String>, sounds: Vec<String>) -> Result<(NamedFiles, Vec<String>)> {
     let read = |name: String| formats::read_stand_in(Path::new(&name)).map(|stand_in| (name, stand_in));
-    names.into_iter().map(read).collect()
+    let mut files =
+        NamedFiles { stand_ins: meshes.into_iter().map(read).collect::<Result<_>>()?, ..NamedFiles::default() };
+    let mut warnings = Vec::new();
+    for name in sounds {
+        match formats::read_sound(&crate::checked::typed_path(&name)) {
+            Ok(sample) => _ = files.sounds.insert(name, sample),
+            Err(error) => warnings.push(format!("{error:#}")),
+        }
+    }
+    Ok((files, warnings))
 }

@@ -29,7 +29,7 @@ impl LiveLink {
         if !must && self.looked.is_some_and(|looked| now < looked + PERIOD) {
             return Vec::new();
         }
-        let sources = scene.owners().filter_map(|owner| owner.source.as_ref());
+        let sources = scene.notable_owners().filter_map(|owner| owner.source.as_ref());
         let as_read: BTreeMap<&Path, FileStamp> = sources.filter_map(|own| Some((&*own.path, own.stamp?))).collect();
         let (before, mut settled) = (std::mem::take(&mut self.settling), Vec::new());
         (self.looked, self.has_files) = (Some(now), !as_read.is_empty());

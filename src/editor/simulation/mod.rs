@@ -1,12 +1,16 @@
 //! The world in motion: bodies, the walker, its hands and paintballs, in fixed steps. None of it edits the scene.
 
+mod changes;
 mod clock;
 mod gait;
 mod hands;
+mod level;
+mod noises;
 mod paintballs;
 mod pawn;
 mod playheads;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,25 +18,34 @@ use anyhow::{Context, Result};
 use clock::Clock;
 pub use gait::Gait;
 use hands::Hands;
-use paintballs::Scenery;
+use level::Effect;
+pub use level::Level;
+use noises::Noises;
+use paintballs::Targets;
 pub use paintballs::{Paintballs, Splash, Trajectory};
 use pawn::Pawn;
 use playheads::Playheads;
 
+use crate::editor::brushes::Paint;
 use crate::forces::ForceMode;
 use crate::geometry::{Pose, Ray, Vec3};
 use crate::paint::Raster;
 use crate::physics::{Intent, Walker, World};
-use crate::scene::{Layout, ObjectId, Player, Scene, player};
+use crate::scene::{BodyKind, Layout, Object, ObjectId, Occasion, Player, Scene, player};
+use crate::sound::BuiltIn;
 
 /// Where the steps themselves are slow, a frame leaves off after this long, so that the user can still stop them.
 const LONGEST_STEPPING: Duration = Duration::from_millis(100);
+/// Triggers that still set each other off after this many rounds in one step would go on for ever.
+const MOST_ROUNDS: usize = 32;
 
 pub struct Simulation {
     world: World,
     layout: Layout,
     pawn: Pawn,
     playheads: Playheads,
+    pub level: Level,
+    pub noises: Noises,
     pub clock: Clock,
     pub hands: Hands,
     pub paintballs: Paintballs,
@@ -48,6 +61,8 @@ impl Simulation {
             world,
             layout: Layout::default(),
             playheads: Playheads::default(),
+            level: Level::default(),
+            noises: Noises::default(),
             clock: Clock::default(),
             hands: Hands::default(),
             paintballs: Paintballs::default(),
@@ -71,7 +86,9 @@ impl Simulation {
 
     /// This far through the last step.
     fn layout_at(&self, scene: &Scene, share: f32) -> Layout {
-        Layout::posed(scene, |id| self.world.simulated(id, share), self.layout.stances().clone())
+        let mut layout = Layout::posed(scene, |id| self.world.simulated(id, share), self.layout.stances().clone());
+        layout.presence = self.level.changes.presence.clone();
+        layout
     }
 
     pub fn walker(&self) -> &Walker {
@@ -134,25 +151,28 @@ impl Simulation {
         self.follow(scene);
     }
 
-    /// Puts the bodies back where the user set them.
+    /// Puts the bodies back where the user set them, and takes back all that the level's rules have done.
     pub fn reset(&mut self, scene: &Scene) {
-        self.world.reset(scene);
+        (self.level, self.noises) = Default::default();
+        self.world.reset(self.level.changes.applied_to(scene));
         self.playheads = Playheads::default();
     }
 
     /// The same, and the walker too.
     pub fn restart(&mut self, scene: &Scene) {
+        self.paintballs = Paintballs::default();
         self.reset(scene);
         self.pawn.restart();
     }
 
     /// Takes on any edit of the scene, and works out where everything is drawn.
     pub fn follow(&mut self, scene: &Scene) {
-        if self.world.follow(scene) {
+        if self.world.follow(self.level.changes.applied_to(scene)) {
             self.pawn.note_edit(scene);
         }
         let stances = self.playheads.stances(scene, self.layout.stances());
         self.layout = Layout::posed(scene, |id| self.world.simulated(id, self.clock.share()), stances);
+        self.layout.presence = self.level.changes.presence.clone();
     }
 
     /// Clips play whether or not the bodies move.
@@ -165,7 +185,11 @@ impl Simulation {
         self.world.repaint(images);
     }
 
+    /// The designer gets the level back as they made it.
     pub fn set_on_foot(&mut self, scene: &Scene, is_on_foot: bool) {
+        if self.is_on_foot() && !is_on_foot {
+            (self.level, self.noises) = Default::default();
+        }
         self.pawn.set_on_foot(scene, &self.layout, is_on_foot);
     }
 
@@ -221,9 +245,22 @@ impl Simulation {
         }
     }
 
+    pub fn shoot(&mut self, shot: Ray, paint: Paint) {
+        self.paintballs.shoot(shot, paint, self.clock.steps());
+        self.noises.play_at(BuiltIn::Paintball, shot.origin, 0.45);
+    }
+
+    /// Sets off an object's triggers for an occasion other than the walker's touch.
+    pub fn set_off(&mut self, scene: &Scene, object: &Object, occasion: Occasion) {
+        if self.level.awaits(object, occasion) {
+            self.level.set_off(scene, object, occasion);
+            self.carry_out_effects(scene);
+        }
+    }
+
     /// Where a paintball would go. The ray's direction is its velocity.
     pub fn trajectory(&self, scene: &Scene, shot: Ray) -> Trajectory {
-        Trajectory::of(shot, self.world.field(), &Scenery::new(scene, [&self.layout; 2]))
+        Trajectory::of(shot, self.world.field(), &Targets::new(scene, [&self.layout; 2]))
     }
 
     /// Takes the steps that are due. While bodies `are_held` by a tool, only paintballs move.
@@ -239,13 +276,64 @@ impl Simulation {
             if bodies_move {
                 self.hands.steer(&mut self.world, &self.pawn.walker);
                 self.world.step();
+                self.noises.hear_bodies(&self.world);
             }
+            self.noises.tick();
             self.fly_paintballs(scene, bodies_move);
             if bodies_move && self.is_on_foot() {
-                self.pawn.step(&mut self.world, scene.player, intent);
+                self.walk(scene, intent);
             }
-            if began.elapsed() > LONGEST_STEPPING {
+            // The next step needs the world as the level's rules have left it.
+            if began.elapsed() > LONGEST_STEPPING || self.level.changes.are_news() {
                 break;
+            }
+        }
+    }
+
+    pub fn feet(&self) -> Pose {
+        Pose::new(self.walker().feet(), self.walker().rotation())
+    }
+
+    fn walk(&mut self, scene: &Scene, intent: Intent) {
+        let (from, leaps) = (self.feet(), self.walker().leaps());
+        self.pawn.step(&mut self.world, scene.player, intent);
+        self.noises.hear_walker(&self.pawn.walker, self.pawn.generation(), &self.pawn.gait);
+        self.level.tick();
+        let (mut from, mut runaways) = (Some(from).filter(|_| self.walker().leaps() == leaps), BTreeSet::new());
+        for round in 0..MOST_ROUNDS {
+            let way = [from.take().unwrap_or(self.feet()), self.feet()];
+            let touches = self.world.touches(way, &scene.player, scene.player.radius() * level::CLEAR);
+            let acted = self.level.meet(scene, &touches, self.pawn.walker.forward());
+            self.carry_out_effects(scene);
+            if acted.is_empty() {
+                return;
+            }
+            runaways.extend(acted.into_iter().filter(|_| round > MOST_ROUNDS / 2));
+        }
+        self.level.stop_runaways(scene, &runaways);
+    }
+
+    fn carry_out_effects(&mut self, scene: &Scene) {
+        for effect in std::mem::take(&mut self.level.effects) {
+            match effect {
+                Effect::Sound(sound, source) => {
+                    let place = (!sound.music).then(|| (self.layout.placement(source).pose.position, sound.range));
+                    scene
+                        .sample_of(&sound)
+                        .into_iter()
+                        .for_each(|sample| self.noises.play(sample, place, sound.volume, 1.0));
+                }
+                Effect::Teleport(id, heading) => {
+                    let (placed, bounds) = (self.stepped_layout(scene).placement(id), scene.own_bounds(id));
+                    let is_solid =
+                        !bounds.is_empty() && scene.get(id).is_some_and(|own| own.properties.body != BodyKind::None);
+                    let feet = placed.point(if is_solid { bounds.at(Vec3::y()) } else { Vec3::zeros() });
+                    self.place_walker(scene.player, feet, placed.pose.up(), heading.unwrap_or(placed.pose.forward()));
+                }
+                Effect::BackToStart => {
+                    self.pawn.restart();
+                    self.settle_walker(scene);
+                }
             }
         }
     }
@@ -257,6 +345,11 @@ impl Simulation {
         let start_of_step = if bodies_moved { 0.0 } else { 1.0 };
         let before = self.layout_at(scene, start_of_step);
         let after = self.stepped_layout(scene);
-        self.paintballs.step(self.world.field(), &Scenery::new(scene, [&before, &after]));
+        for landing in self.paintballs.step(self.world.field(), &Targets::new(scene, [&before, &after])) {
+            self.noises.play_at(BuiltIn::Splat, landing.placed(&after).0, 0.7);
+            if let Some(owner) = scene.get(landing.object).and_then(|hit| scene.get(hit.owner())) {
+                self.set_off(scene, owner, Occasion::Paintball);
+            }
+        }
     }
 }

@@ -22,7 +22,7 @@ const MOST_BALLS: usize = 128;
 const MOST_SPLASHES: usize = 256;
 
 /// What a ball can hit, as it was at the start of a step and is at its end.
-pub struct Scenery<'a> {
+pub struct Targets<'a> {
     scene: &'a Scene,
     layout: &'a Layout,
     /// Each with all the space that it passes through, and the way into its own space before and after.
@@ -47,7 +47,7 @@ impl Landing {
     }
 }
 
-impl<'a> Scenery<'a> {
+impl<'a> Targets<'a> {
     /// What is see-through and has no body, such as the haze that shows a zone, is left out.
     pub fn new(scene: &'a Scene, layouts: [&'a Layout; 2]) -> Self {
         let is_haze = |owner: &Object| owner.properties.body == BodyKind::None && owner.properties.opacity < 1.0;
@@ -57,7 +57,7 @@ impl<'a> Scenery<'a> {
             Some((object, swept.grown(1e-3), [before?, after?]))
                 .filter(|_| !scene.get(object.owner()).is_some_and(is_haze))
         };
-        Self { scene, layout: layouts[1], objects: scene.shown().filter_map(entry).collect() }
+        Self { scene, layout: layouts[1], objects: layouts[1].shown(scene).filter_map(entry).collect() }
     }
 
     fn first_between(&self, from: Vec3, to: Vec3) -> Option<Landing> {
@@ -98,11 +98,11 @@ impl Flight {
     }
 
     /// Half a drift, a kick and half a drift, which is exact in a uniform field and keeps an orbit's energy.
-    fn advance(&mut self, field: &Field, scenery: &Scenery) -> Option<Landing> {
+    fn advance(&mut self, field: &Field, targets: &Targets) -> Option<Landing> {
         let middle = self.position + self.velocity * STEP / 2.0;
         self.velocity += field.pull(middle, &Receiver::default(), STEP, &mut self.near).total * STEP;
         (self.previous, self.position, self.age) = (self.position, middle + self.velocity * STEP / 2.0, self.age + 1);
-        scenery.first_between(self.previous, self.position)
+        targets.first_between(self.previous, self.position)
     }
 }
 
@@ -114,11 +114,11 @@ pub struct Trajectory {
 }
 
 impl Trajectory {
-    pub fn of(shot: Ray, field: &Field, scenery: &Scenery) -> Self {
+    pub fn of(shot: Ray, field: &Field, targets: &Targets) -> Self {
         let (mut flight, mut path) = (Flight::new(shot), Self { points: Vec::new(), landing: None });
         while flight.age < LIFE && path.landing.is_none() {
             path.points.push(flight.position);
-            path.landing = flight.advance(field, scenery);
+            path.landing = flight.advance(field, targets);
         }
         path
     }
@@ -165,7 +165,7 @@ impl Paintballs {
         !self.balls.is_empty() || self.burst_at(step).is_some()
     }
 
-    pub fn shoot(&mut self, shot: Ray, mut paint: Paint, step: u64) {
+    pub(super) fn shoot(&mut self, shot: Ray, mut paint: Paint, step: u64) {
         let burst = self.burst_at(step).unwrap_or_else(UndoGroup::fresh);
         let ink = &mut paint.ink;
         if !matches!(ink.kind, BrushKind::Eraser | BrushKind::Fill) {
@@ -180,14 +180,18 @@ impl Paintballs {
         self.last_shot = Some((step, burst));
     }
 
-    pub(super) fn step(&mut self, field: &Field, scenery: &Scenery) {
+    /// Returns where those landed that did.
+    pub(super) fn step(&mut self, field: &Field, targets: &Targets) -> Vec<Landing> {
+        let mut landings = Vec::new();
         self.balls.retain_mut(|Ball { flight, paint, burst }| {
-            let Some(landing) = flight.advance(field, scenery) else { return flight.age < LIFE };
+            let Some(landing) = flight.advance(field, targets) else { return flight.age < LIFE };
             if self.splashes.len() < MOST_SPLASHES {
                 self.splashes.push_back(Splash { landing, paint: paint.clone(), burst: *burst });
             }
+            landings.push(landing);
             false
         });
+        landings
     }
 
     pub fn has_splashes(&self) -> bool {

@@ -9,6 +9,7 @@ mod frame;
 mod grabbed;
 pub mod hands;
 mod launcher;
+mod scatter;
 mod toolbox;
 mod workbench;
 
@@ -19,8 +20,9 @@ use std::time::Instant;
 pub use brush::BrushTool;
 pub use frame::{DecalTool, FrameOptions, FrameTool, Pivot, Space, object_under};
 pub use launcher::Launcher;
+pub use scatter::ScatterBrush;
 pub use toolbox::Toolbox;
-pub use workbench::{Mode, Remark, Workbench};
+pub use workbench::{Game, Mode, Remark, Workbench};
 
 use crate::input::{Grips, Pointer};
 use crate::material::Srgb;

@@ -21,6 +21,7 @@ impl Default for Toolbox {
             Box::<super::carry::CarryTool>::default(),
             Box::<super::brush::BrushTool>::default(),
             Box::<super::frame::DecalTool>::default(),
+            Box::<super::scatter::ScatterTool>::default(),
             Box::<super::hands::HandsTool>::default(),
             Box::<super::launcher::Launcher>::default(),
         ];

@@ -1,8 +1,11 @@
 //! What tools and commands work on.
 
+use std::path::PathBuf;
+use std::sync::Mutex;
+
 use anyhow::Error;
 
-use super::FrameOptions;
+use super::{FrameOptions, ScatterBrush};
 use crate::editor::brushes::{Brushes, Library};
 use crate::editor::project::Project;
 use crate::editor::simulation::Simulation;
@@ -12,6 +15,7 @@ use crate::input::{Modifiers, Pointer};
 use crate::scene::canvas::UvFinding;
 use crate::scene::hierarchy::{self, Clipping, Holder};
 use crate::scene::{EditKind, Layout, Object, ObjectId, Picked, Scene, UndoGroup};
+use crate::sound::Recorder;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,6 +43,14 @@ pub enum Remark {
     },
 }
 
+/// A level that is being played, with no editor.
+pub struct Game {
+    pub title: String,
+    pub is_paused: bool,
+    /// A restart goes back to it, so that paintballs leave no lasting mark.
+    pub as_opened: Scene,
+}
+
 pub struct Workbench {
     pub project: Project,
     pub simulation: Simulation,
@@ -46,6 +58,12 @@ pub struct Workbench {
     pub brushes: Brushes,
     pub library: Library,
     pub frame_options: FrameOptions,
+    pub scatter_brush: ScatterBrush,
+    /// The models that are at hand to be added.
+    pub shelf: Vec<PathBuf>,
+    pub game: Option<Game>,
+    /// While a script listens. The lock only makes it fit to be shared between threads.
+    pub recording: Option<Mutex<Recorder>>,
     /// It outlasts the scene.
     pub clipboard: Option<Clipping>,
     /// Changed by `Toolbox::set_mode`.
@@ -64,6 +82,10 @@ impl Workbench {
             brushes: Brushes::default(),
             library: Library::default(),
             frame_options: FrameOptions::default(),
+            scatter_brush: ScatterBrush::default(),
+            shelf: Vec::new(),
+            game: None,
+            recording: None,
             clipboard: None,
             mode: Mode::default(),
             modifiers: Modifiers::default(),

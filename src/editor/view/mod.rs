@@ -93,7 +93,7 @@ impl Viewpoint {
 
     pub fn follow_scene(&mut self, scene: &Scene, simulation: &Simulation) {
         if self.camera.is_orthographic {
-            self.bounds = simulation.layout().bounds(scene.shown()).or_unit();
+            self.bounds = simulation.layout().whole_bounds(scene).or_unit();
         }
     }
 
@@ -136,7 +136,7 @@ impl Viewpoint {
         self.camera = FreeCamera::default();
         match scene.camera {
             Some(shot) => self.camera = FreeCamera::looking_at(shot.eye.vector(), shot.target.vector()),
-            None => self.camera.frame(simulation.layout().bounds(scene.shown()), self.aspect),
+            None => self.camera.frame(simulation.layout().whole_bounds(scene), self.aspect),
         }
         if let Some(play_space) = &mut self.play_space {
             play_space.enter_scene();

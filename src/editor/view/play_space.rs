@@ -40,7 +40,7 @@ impl PlaySpace {
             self.rig = Rig::new(simulation.walker());
             self.rig.track(headset, seconds);
             if arrival == Arrival::IntoScene && player::start(scene).is_none() {
-                self.rig.frame(simulation.layout().bounds(scene.shown()));
+                self.rig.frame(simulation.layout().whole_bounds(scene));
             }
         }
         self.rig.track(headset, seconds);

@@ -9,8 +9,9 @@ use super::assemble_paint;
 use super::paint_records::RasterRecord;
 use super::records::*;
 use super::sources::is_remote;
+use crate::formats::files;
 use crate::formats::material_keys::{FACTORS, map_name};
-use crate::formats::{files, scene_file};
+use crate::formats::scene_file::{self, Origin};
 use crate::geometry::{Mesh, UV_SETS};
 use crate::limits;
 use crate::material::{Extensions, Image, Map, MapKind, Material};
@@ -18,11 +19,13 @@ use crate::paint::{Pattern, Raster};
 use crate::scene::links;
 use crate::scene::{Belongings, Carried, Model, Node, NodeIdentity, Part, Rig, Scene, SkyName, Source};
 use crate::sky::{Sky, SkyImage};
+use crate::sound::Sample;
 
 /// What a description refers to by name.
 pub trait Entries {
     fn mesh(&mut self, name: &str) -> Result<Arc<Mesh>>;
     fn image(&mut self, name: &str) -> Result<Arc<Image>>;
+    fn sound(&mut self, name: &str) -> Result<Arc<Sample>>;
     fn rig(&mut self, name: &str) -> Result<Arc<Rig>>;
     fn carried(&mut self, name: &str) -> Result<Arc<Carried>>;
     fn sky(&mut self, record: &SkyRecord) -> Result<Arc<SkyImage>>;
@@ -34,7 +37,7 @@ pub trait Entries {
 
 /// The scene's shapes have no meshes yet.
 pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries) -> Result<Scene> {
-    let Contents { models, stand_ins, paint, sky, .. } = contents;
+    let Contents { models, stand_ins, paint, sky, sounds, .. } = contents;
     let mut load = |name: &str, _| {
         let loaded = match stand_ins.get(name) {
             Some(mesh) => {
@@ -45,7 +48,8 @@ pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries)
         };
         Ok(Arc::new(loaded))
     };
-    let mut scene = scene_file::parse(Path::new(super::SCENE), scene_text, &mut load)?;
+    let mut scene = scene_file::parse(Path::new(super::SCENE), scene_text, &mut load, Origin::Project)?;
+    scene.sounds = sounds.into_iter().map(|(path, entry)| Ok((path, entries.sound(&entry)?))).collect::<Result<_>>()?;
     if let SkyName::File(name) = &scene.lighting.environment.sky {
         let image = entries.sky(&sky.with_context(|| format!("the project lacks its sky {name}"))?)?;
         scene.lighting.set_sky(Sky::Image(image));

@@ -1,8 +1,7 @@
 //! Opening a project: the archive, and the meshes, images and layers in it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,9 +21,15 @@ use crate::material::Image;
 use crate::paint::{Pattern, Raster, Tile};
 use crate::scene::{Carried, Rig, Scene};
 use crate::sky::SkyImage;
+use crate::sound::Sample;
+
+/// A file, or the bytes of an example.
+trait Archive: Read + Seek {}
+
+impl<T: Read + Seek> Archive for T {}
 
 struct Reader<'a> {
-    archive: zip::ZipArchive<BufReader<File>>,
+    archive: zip::ZipArchive<Box<dyn Archive>>,
     whereabouts: Whereabouts,
     meshes: HashMap<String, Arc<Mesh>>,
     images: HashMap<String, Arc<Image>>,
@@ -61,6 +66,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<(Sc
     let mut reader = Reader::open(path, stage).with_context(name)?;
     let workspace = reader.workspace();
     let (scene, mut own_warnings) = reader.scene().with_context(name)?;
+    own_warnings.extend(crate::scene::level::faults(&scene));
     own_warnings.extend(workspace.as_ref().err().map(|error| format!("where it was left is lost: {error:#}")));
     warnings.extend(own_warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())));
     Ok((scene, workspace.unwrap_or_default()))
@@ -68,8 +74,11 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<(Sc
 
 impl<'a> Reader<'a> {
     fn open(path: &Path, stage: Stage<'a>) -> Result<Self> {
-        let (file, _) = files::open(path, &limits::PROJECT_BYTES)?;
-        let mut archive = zip::ZipArchive::new(BufReader::new(file)).context("it is damaged, or is no project")?;
+        let file: Box<dyn Archive> = match files::is_built_in(path) {
+            true => Box::new(Cursor::new(files::read(path)?)),
+            false => Box::new(BufReader::new(files::open(path, &limits::PROJECT_BYTES)?.0)),
+        };
+        let mut archive = zip::ZipArchive::new(file).context("it is damaged, or is no project")?;
         let sizes = (0..archive.len()).filter_map(|index| Some(archive.by_index_raw(index).ok()?.size()));
         let total = sizes.fold(0, u64::saturating_add);
         limits::UNPACKED_BYTES.check(total)?;
@@ -184,6 +193,11 @@ impl Entries for Reader<'_> {
 
     fn image(&mut self, name: &str) -> Result<Arc<Image>> {
         self.images.get(name).cloned().with_context(|| format!("it is damaged: {name}"))
+    }
+
+    fn sound(&mut self, name: &str) -> Result<Arc<Sample>> {
+        limits::SOUND_BYTES.check(self.size_of(name)?)?;
+        Sample::decode(PathBuf::new(), self.whole(name)?.into()).map(Arc::new).with_context(|| name.to_owned())
     }
 
     fn rig(&mut self, name: &str) -> Result<Arc<Rig>> {

@@ -34,6 +34,9 @@ pub struct Contents<Paint = PaintRecord> {
     /// If the environment's sky is an image.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sky: Option<SkyRecord>,
+    /// By a sound's `path`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sounds: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -60,7 +60,7 @@ enum Content {
 
 pub fn migrate(Contents { models, stand_ins, paint, sky, .. }: Contents<Paint>) -> Contents {
     let paint = paint.into_iter().map(|(name, paint)| (name, as_one_stack(paint))).collect();
-    Contents { version: VERSION, models, stand_ins, paint, sky }
+    Contents { version: VERSION, models, stand_ins, paint, sky, sounds: Default::default() }
 }
 
 /// Each tree becomes a run of layers that have just that channel.

@@ -1,7 +1,7 @@
 //! A scene into a project. What objects share is written once.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ use super::output::Output;
 use super::paint_records::RasterRecord;
 use super::records::*;
 use super::{CONTENTS, FOLDER, SCENE, WORKSPACE, belongings_entry, describe_paint, mesh_entry, unpacked_strip_bytes};
+use crate::checked::Names;
 use crate::formats::images::{encode_pattern, encode_png};
 use crate::formats::material_keys::{FACTORS, Factor, map_name};
 use crate::formats::scene_text::scene_text;
@@ -29,6 +30,7 @@ use crate::scene::links;
 use crate::scene::size;
 use crate::scene::{Belongings, Carried, Object, Rig, Scene};
 use crate::sky::SkyImage;
+use crate::sound::Sample;
 
 pub(super) struct Writer<'a> {
     archive: zip::ZipWriter<Output<'a>>,
@@ -50,6 +52,7 @@ struct Written {
     patterns: HashMap<String, Arc<Pattern>>,
     rasters: HashMap<String, Arc<Raster>>,
     skies: HashMap<String, Arc<SkyImage>>,
+    sounds: HashMap<String, Arc<Sample>>,
     rigs: HashMap<String, Arc<Rig>>,
     carried: HashMap<String, Arc<Carried>>,
 }
@@ -119,7 +122,20 @@ impl<'a> Writer<'a> {
             contents.models.insert(name.clone(), self.model(scene, owner)?);
             Ok((name, None))
         };
-        let text = scene_text(scene, scene.lighting.environment.sky.clone(), model_of, |name| Ok(name.into()))?;
+        // A sound is known by its file's name alone, since the project has the file itself.
+        let (mut names, mut sounds) = (Names::default(), BTreeMap::new());
+        let sound = |path: &str| {
+            let file_name = || names.claim(path.rsplit(['/', '\\']).next().unwrap_or_default());
+            Ok(sounds.entry(path.to_owned()).or_insert_with(file_name).clone())
+        };
+        let text = scene_text(scene, scene.lighting.environment.sky.clone(), model_of, |name| Ok(name.into()), sound)?;
+        for (name, sample) in sounds.into_iter().filter_map(|(path, name)| Some((name, scene.sounds.get(&path)?))) {
+            let entry = self.encoded(sample, "sounds", |own| {
+                Ok(own.file.as_ref().map(|(_, bytes)| bytes.to_vec()).unwrap_or_default())
+            })?;
+            self.written.sounds.insert(entry.clone(), sample.clone());
+            contents.sounds.insert(name, entry);
+        }
         contents.sky = scene.lighting.sky.image().map(|sky| self.sky(sky)).transpose()?;
         for (name, stand_in) in &scene.stand_ins {
             contents.stand_ins.insert(name.clone(), self.mesh(&stand_in.mesh, name)?);
@@ -322,6 +338,10 @@ impl Entries for Written {
 
     fn image(&mut self, name: &str) -> Result<Arc<Image>> {
         find(&self.images, name)
+    }
+
+    fn sound(&mut self, name: &str) -> Result<Arc<Sample>> {
+        find(&self.sounds, name)
     }
 
     fn rig(&mut self, name: &str) -> Result<Arc<Rig>> {

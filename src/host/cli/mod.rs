@@ -4,7 +4,7 @@ mod bar;
 mod doctor;
 mod subcommands;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -25,9 +25,15 @@ use crate::profile::Profile;
 struct Arguments {
     #[command(subcommand)]
     subcommand: Option<Subcommand>,
-    /// Models (.glb, .gltf, .obj), scenes (.toml), projects (.planetoid) or a sky (.hdr, .exr). With none, the welcome scene opens
+    /// Models (.glb, .gltf, .vrm, .fbx, .obj, .stl, .ply), scenes (.toml), projects (.planetoid) or a sky (.hdr, .exr). With none, the welcome scene opens
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    launch: Launch,
+}
+
+#[derive(clap::Args)]
+pub struct Launch {
     /// Start in an OpenXR headset
     #[arg(long, conflicts_with = "headless")]
     vr: bool,
@@ -65,15 +71,32 @@ pub fn open_editor(files: &[PathBuf], progress: &Progress) -> Result<Editor> {
     Ok(editor)
 }
 
+/// It gets no profile, so that it writes no recovery copy.
+fn open_game(file: &Path) -> Result<Editor> {
+    let mut editor = Editor::new(bar::with_bar("Opening", |progress| jobs::open(&[file.to_owned()], progress))?);
+    editor.begin_game(file.file_stem().unwrap_or_default().to_string_lossy().into());
+    Ok(editor)
+}
+
 impl Arguments {
     /// Returns whether every step of the script worked.
     fn carry_out(self) -> Result<bool> {
-        if let Some(subcommand) = self.subcommand {
-            return subcommand.carry_out().map(|()| true);
+        match (self.subcommand, formats::level_of_program().filter(|_| self.files.is_empty())) {
+            (Some(Subcommand::Play { file, launch }), _) => launch.run(open_game(&file)?, false),
+            (Some(subcommand), _) => subcommand.carry_out().map(|()| true),
+            (None, Some(level)) => self.launch.run(open_game(&level)?, false),
+            (None, None) => {
+                let editor = bar::with_bar("Opening", |progress| open_editor(&self.files, progress))?;
+                self.launch.run(editor, self.files.is_empty())
+            }
         }
-        let editor = bar::with_bar("Opening", |progress| open_editor(&self.files, progress))?;
+    }
+}
+
+impl Launch {
+    fn run(self, editor: Editor, is_welcoming: bool) -> Result<bool> {
         if !self.headless {
-            return desktop::run(editor, self.script.as_deref(), self.vr, self.files.is_empty());
+            return desktop::run(editor, self.script.as_deref(), self.vr, is_welcoming);
         }
         let mut headless = Headless::new(editor);
         let Some(path) = self.script else {

@@ -28,6 +28,13 @@ pub enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// Play a level, with no editor
+    Play {
+        /// A project, a scene or a model
+        file: PathBuf,
+        #[command(flatten)]
+        launch: super::Launch,
+    },
     /// Draw the scene alone into a PNG
     Render {
         /// A model, a scene or a project
@@ -64,6 +71,9 @@ pub enum Subcommand {
         /// What to write. Its extension chooses the format
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
+        /// OUT is a folder for the level and a program that plays it
+        #[arg(long)]
+        game: bool,
     },
     /// Report the graphics adapter, the OpenXR runtime and the headset, and what to do about whatever is missing
     Doctor,
@@ -116,6 +126,7 @@ fn warn(warnings: &[String]) {
 impl Subcommand {
     pub fn carry_out(self) -> Result<()> {
         let lines = match self {
+            Self::Play { file, launch } => return launch.run(super::open_game(&file)?, false).map(drop),
             Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
             Self::Render { file, output, size, eye, target, environment, exposure, clip, time } => {
@@ -126,9 +137,9 @@ impl Subcommand {
                 relight(&mut scene, environment, exposure)?;
                 return with_bar("Drawing", |progress| render(&scene, &output, size, eye, target, progress));
             }
-            Self::Export { file, output } => {
+            Self::Export { file, output, game } => {
                 let (export, scene) = (
-                    Export { path: output, active: None, pack: false, only: Vec::new(), preset: None },
+                    Export { path: output, active: None, pack: false, only: Vec::new(), preset: None, is_game: game },
                     open_to_show(file)?,
                 );
                 let exported = with_bar("Exporting", |progress| export.write(&scene, progress))?;

@@ -10,6 +10,7 @@ use winit::window::{CursorGrabMode, Window};
 use super::controls::Controls;
 use super::display::Display;
 use super::gamepad::Gamepad;
+use super::speakers::Speakers;
 use crate::checked::Keys;
 use crate::editor::{Editor, Mode, Notice, Request, Severity};
 use crate::geometry::vector;
@@ -38,6 +39,8 @@ pub struct Desktop {
     panels: Panels,
     controls: Controls,
     gamepad: Gamepad,
+    /// A script that drives the editor is silent.
+    speakers: Option<Speakers>,
     script: Option<Runner>,
     profile: Option<Profile>,
     /// When the next frame is needed, if it is without further input.
@@ -57,6 +60,7 @@ impl Desktop {
             display: Some(Display::on_desktop(&window)?),
             window,
             title: String::new(),
+            speakers: (script.is_none() || editor.bench.game.is_some()).then(Speakers::default),
             editor,
             panels: Panels::default(),
             controls: Controls::default(),
@@ -137,6 +141,9 @@ impl Desktop {
 
     pub fn hear(&mut self, event: &WindowEvent) {
         if matches!(event, WindowEvent::Focused(false)) {
+            if let Some(game) = self.editor.bench.game.as_mut().filter(|_| self.panels.is_mouse_captured) {
+                game.is_paused = true;
+            }
             self.capture_mouse(false);
         }
         if let (true, WindowEvent::MouseInput { button, state, .. }) = (self.panels.is_mouse_captured, event) {
@@ -208,6 +215,9 @@ impl Desktop {
         let start = Instant::now();
         let has_pad_moved = self.gamepad.poll(&mut self.editor);
         self.panels.uses_gamepad |= has_pad_moved;
+        if let Some(display) = &mut self.display {
+            display.events.egui_input_mut().events.extend(self.gamepad.take_menu_keys());
+        }
         let has_reloaded = self.editor.follow_files(start, false);
         if !has_pad_moved && !has_reloaded && self.due.is_none_or(|due| due > start) {
             return Ok(());
@@ -230,6 +240,7 @@ impl Desktop {
                 Ok(Pace::Idle)
             }
         };
+        self.speakers.iter_mut().for_each(|speakers| speakers.follow(&mut self.editor));
         if was_restless || input.is_stirring() {
             self.last_stir = Some(Instant::now());
         }
@@ -277,7 +288,8 @@ impl Desktop {
             output.cursor_icon = egui::CursorIcon::None;
         }
         display.events.handle_platform_output(&self.window, output);
-        let title = self.editor.bench.project.title();
+        let game = self.editor.bench.game.as_ref();
+        let title = game.map_or_else(|| self.editor.bench.project.title(), |game| game.title.clone());
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
@@ -289,8 +301,11 @@ impl Desktop {
             display.screen.gpu.device.destroy();
         }
         let is_escaping = context.input(|input| input.key_pressed(egui::Key::Escape));
-        let is_wanted =
-            self.panels.is_mouse_captured || mode != Mode::Walk || input.cursors.iter().any(|cursor| cursor.is_pressed);
+        let is_pressed = input.cursors.iter().any(|cursor| cursor.is_pressed);
+        let is_wanted = match game {
+            Some(game) => !game.is_paused && (is_pressed || self.window.has_focus() || self.panels.is_mouse_captured),
+            None => self.panels.is_mouse_captured || mode != Mode::Walk || is_pressed,
+        };
         self.capture_mouse(
             is_wanted
                 && self.editor.bench.mode() == Mode::Walk

@@ -24,11 +24,17 @@ struct Held {
 pub struct Gamepad {
     pads: Option<Gilrs>,
     held: Held,
+    /// In a game's pause menu, buttons stand for these.
+    menu_keys: Vec<egui::Key>,
 }
 
 impl Gamepad {
     pub fn new() -> Self {
-        Self { pads: Gilrs::new().inspect_err(|error| log::info!("no gamepads: {error}")).ok(), held: Held::default() }
+        Self {
+            pads: Gilrs::new().inspect_err(|error| log::info!("no gamepads: {error}")).ok(),
+            held: Held::default(),
+            menu_keys: Vec::new(),
+        }
     }
 
     /// A pad sends no window events, so one that is there has to be asked.
@@ -45,7 +51,11 @@ impl Gamepad {
             .map(|event| event.event)
             .collect();
         for event in &events {
+            let is_paused = editor.bench.game.as_ref().is_some_and(|game| game.is_paused);
             match *event {
+                EventType::ButtonPressed(button, _) if is_paused && button != Button::Start => {
+                    self.menu_keys.extend(menu_key(button))
+                }
                 EventType::AxisChanged(axis, value, _) => self.held.tilt(axis, value),
                 EventType::ButtonPressed(button, _) => self.held.press(button, true, editor),
                 EventType::ButtonReleased(button, _) => self.held.press(button, false, editor),
@@ -58,6 +68,29 @@ impl Gamepad {
 
     pub fn add_to(&self, input: &mut Input) {
         self.held.add_to(input);
+    }
+
+    pub fn take_menu_keys(&mut self) -> impl Iterator<Item = egui::Event> {
+        let event = |key, pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        self.menu_keys.drain(..).flat_map(move |key| [event(key, true), event(key, false)])
+    }
+}
+
+fn menu_key(button: Button) -> Option<egui::Key> {
+    match button {
+        Button::DPadUp => Some(egui::Key::ArrowUp),
+        Button::DPadDown => Some(egui::Key::ArrowDown),
+        Button::DPadLeft => Some(egui::Key::ArrowLeft),
+        Button::DPadRight => Some(egui::Key::ArrowRight),
+        Button::South => Some(egui::Key::Enter),
+        Button::East => Some(egui::Key::Escape),
+        _ => None,
     }
 }
 

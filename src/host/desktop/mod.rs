@@ -4,6 +4,7 @@ mod controls;
 mod display;
 mod frame;
 mod gamepad;
+mod speakers;
 mod termination;
 
 use std::path::Path;

@@ -52,7 +52,8 @@ impl Placards {
     fn update_message(&mut self, headset: &Headset, editor: &Editor, seconds: f32) {
         self.notice = self.notice.take().map(|(notice, left)| (notice, left - seconds)).filter(|(_, left)| *left > 0.0);
         let refusal = || Some(Notice::new(Severity::Info, editor.tools.get::<BrushTool>().refusal(&editor.bench)?));
-        let notice = self.notice.as_ref().map(|(notice, _)| notice.clone()).or_else(refusal);
+        let said = || Some(Notice::new(Severity::Info, placards::said_by_level(&editor.bench)?));
+        let notice = self.notice.as_ref().map(|(notice, _)| notice.clone()).or_else(refusal).or_else(said);
         let (last, wanted) = (self.message.place.take(), headset.head.point(MESSAGE_PLACE));
         if let Some(notice) = notice.filter(|_| headset.panel_distance.is_none()) {
             let foot = last.map_or(wanted, |last| last.point(FOOT).lerp(&wanted, (seconds * 4.0).min(1.0)));
@@ -79,7 +80,7 @@ impl Placards {
             // The panels stand above the other hand, so its labels hang below it.
             let height = SIZE.y * RADIANS_PER_POINT * (hand.aim.position - head.position).norm();
             let foot = hand.aim.position + head.up() * [0.04, -0.05 - height][index];
-            show(&mut self.labels, foot, head.position, |ui| placards::controller(ui, index, editor.bench.mode()));
+            show(&mut self.labels, foot, head.position, |ui| placards::controller(ui, index, &editor.bench));
         }
     }
 

@@ -2,10 +2,13 @@
 
 mod forces;
 mod frame;
+mod level;
 pub mod lighting;
+mod scatter;
 mod world;
 
 use egui::Ui;
+pub use scatter::Covering;
 pub use world::walker;
 
 use super::theme::Icon;
@@ -46,6 +49,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         animation::section(ui, desk, true);
         if let Some(source) = &object.source {
             form::section(ui, "Model file", false, |ui| file(ui, desk, object, source));
+        }
+        let acts = object.properties.is_sensor() || object.properties.sound.is_some();
+        ui.push_id(acts, |ui| form::section(ui, "In the level", acts, |ui| level::show(ui, desk, object, properties)));
+        if !desk.bench.scene().own_bounds(object.id).is_empty() {
+            form::section(ui, "Scatter", false, |ui| scatter::show(ui, desk, object));
         }
         form::section(ui, "Dragging", false, |ui| frame::show(ui, desk));
         if let Some(own) = &mut properties.shape {

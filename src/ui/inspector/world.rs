@@ -5,7 +5,8 @@ use egui::Ui;
 use crate::checked::{Change, Numbers};
 use crate::editor::commands::{ForceCommand, SceneCommand, TypeChange};
 use crate::forces::{ForceMode, ForceType};
-use crate::scene::Player;
+use crate::scene::{Avatar, Player, Properties, level};
+use crate::ui::purpose::Purpose;
 use crate::ui::theme::{Icon, worded};
 use crate::ui::{Desk, color, form};
 
@@ -35,7 +36,41 @@ pub fn walker(ui: &mut Ui, desk: &mut Desk) {
             player.position = Some(Numbers::from(walker.feet()));
         }
     };
-    desk.change(&desk.bench.scene().player, form, SceneCommand::Player);
+    desk.change(&desk.bench.scene().player, form, SceneCommand::player);
+    figure(ui, desk);
+}
+
+fn figure(ui: &mut Ui, desk: &mut Desk) {
+    let avatar = level::avatar(desk.bench.scene());
+    form::row(ui, "Figure", |ui, _| {
+        let words = worded(Icon::PersonStanding, avatar.map_or("Choose a model…", |(model, _)| model.name()));
+        if ui.button(words).clicked() {
+            desk.browse(Purpose::Avatar);
+        }
+        if avatar.is_some() && form::icon_button(ui, Icon::X, "Back to the built-in figure", true) {
+            desk.send(SceneCommand::avatar(None));
+        }
+    });
+    let Some((model, avatar)) = avatar else { return };
+    let form = |_: &mut Desk, properties: &mut Properties| {
+        let Some(changed) = &mut properties.avatar else { return };
+        let options =
+            Vec::from_iter(model.clips().iter().enumerate().map(|(index, clip)| (Some(index), clip.name.as_str())));
+        for ((label, found), named) in Avatar::MOVEMENTS
+            .into_iter()
+            .zip(avatar.clips(model))
+            .zip(changed.named_mut())
+            .filter(|_| !options.is_empty())
+        {
+            let mut chosen = found;
+            form::choice(ui, label, &mut chosen, &options);
+            if chosen != found {
+                *named = chosen.map(|index| model.clips()[index].name.clone());
+            }
+        }
+        form::row(ui, "", |ui, _| ui.checkbox(&mut changed.turned, "Faces the other way"));
+    };
+    desk.change(&model.properties, form, |change| SceneCommand::set(model.name(), change));
 }
 
 fn force_types(ui: &mut Ui, desk: &mut Desk) {

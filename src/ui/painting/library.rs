@@ -73,7 +73,7 @@ fn plain_cell(ui: &mut Ui, desk: &mut Desk, entry: &Entry, holder: Holder) {
 }
 
 /// All but its ball, for which it returns the place.
-pub(super) fn cell(ui: &mut Ui, desk: &mut Desk, name: &str, is_own: bool, sense: Sense) -> (egui::Response, Rect) {
+pub fn cell(ui: &mut Ui, desk: &mut Desk, name: &str, is_own: bool, sense: Sense) -> (egui::Response, Rect) {
     let (rect, response) = ui.allocate_exact_size(CELL, sense);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
     if response.hovered() {

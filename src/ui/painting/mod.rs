@@ -8,7 +8,7 @@ pub mod decal;
 mod generator;
 mod layer_row;
 pub mod layers;
-mod library;
+pub mod library;
 mod masks;
 pub mod material;
 mod presets;

@@ -75,7 +75,7 @@ impl Frame {
         let walker = || properties.start.then(|| scene.player.bounds());
         let below = || {
             let to_own = layout.placement(id).affine().inverse()?;
-            let members = scene.shown().filter(|object| scene.is_within(object.id, id));
+            let members = layout.shown(scene).filter(|object| scene.is_within(object.id, id));
             Some(layout.bounds(members)).filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.transformed(&to_own))
         };
         let sized =

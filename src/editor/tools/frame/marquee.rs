@@ -69,7 +69,7 @@ pub fn start_figure_under(start: Pose, player: &Player, pointer: &Pointer) -> Op
 
 /// The nearest light, start or force that the pointer is on, and where that is.
 pub fn marker_under(scene: &Scene, layout: &Layout, pointer: &Pointer) -> Option<(ObjectId, Vec3)> {
-    let marked = scene.objects().iter().filter(|object| object.has_marker() && !scene.is_locked(object.id));
+    let marked = scene.notable().filter(|object| object.has_marker() && !scene.is_locked(object.id));
     let places = marked
         .filter(|object| scene.is_shown(object))
         .map(|object| (object.id, layout.placement(object.id).pose.position));

@@ -1,4 +1,4 @@
-//! Picking bodies up on foot and throwing them: by a click, by a controller's grip, and from a script.
+//! Using switches on foot, and picking bodies up and throwing them: by a click, by a controller's grip, and from a script.
 
 use anyhow::{Context, Result, ensure};
 
@@ -6,7 +6,7 @@ use super::{Claim, Hint, Mode, Remark, Tool, Workbench};
 use crate::geometry::{Pose, Vec3, vector};
 use crate::input::{Grip, Grips, Pointer, TrackedHand};
 use crate::render::DrawList;
-use crate::scene::{Object, ObjectId};
+use crate::scene::{Object, ObjectId, Occasion};
 
 /// In the walker's heights.
 const REACH: f32 = 2.0;
@@ -32,6 +32,11 @@ impl Tool for HandsTool {
     /// A pointer with no tip has no grip either, so its one button picks up and throws.
     fn point(&mut self, bench: &mut Workbench, pointer: Option<&Pointer>) {
         let was_pressed = std::mem::replace(&mut self.was_pressed, pointer.is_some_and(|pointer| pointer.is_pressed));
+        if let Some(switch) =
+            pointer.filter(|_| self.was_pressed && !was_pressed).and_then(|pointer| usable(bench, pointer))
+        {
+            return set_off(bench, switch.id);
+        }
         if pointer.is_none_or(|pointer| pointer.tip.is_some()) {
             return;
         }
@@ -102,9 +107,52 @@ pub fn within_reach(bench: &Workbench) -> Option<&Object> {
     bench.scene().get(graspable(bench, &Pointer::along(bench.eye().ray()))?)
 }
 
+/// What the pointer touches or points at within reach, if using it does something; or else such a thing right beside the
+/// walker, since a gamepad or a side-on view cannot aim at it.
+pub fn usable<'a>(bench: &'a Workbench, pointer: &Pointer) -> Option<&'a Object> {
+    let (scene, level) = (bench.scene(), &bench.simulation.level);
+    let awaits_use =
+        |object: &Object| scene.get(object.owner()).is_some_and(|owner| level.awaits(owner, Occasion::Use));
+    if bench.mode() != Mode::Walk || held(bench).is_some() || !scene.notable_owners().any(|owner| awaits_use(owner)) {
+        return None;
+    }
+    let (middle, height) = (bench.simulation.stance().position, walker_height(bench));
+    let pointed =
+        bench.under(pointer, true, awaits_use).filter(|picked| (picked.point - middle).norm() <= height * REACH);
+    let beside = || {
+        let touches = bench.simulation.world().touches([bench.simulation.feet(); 2], &scene.player, height * 0.5);
+        touches.iter().map(|touch| touch.id).find(|id| scene.get(*id).is_some_and(awaits_use))
+    };
+    scene.get(scene.get(pointed.map(|picked| picked.object).or_else(beside)?)?.owner())
+}
+
+fn set_off(bench: &mut Workbench, id: ObjectId) {
+    let scene = bench.project.scene();
+    scene.get(id).into_iter().for_each(|object| bench.simulation.set_off(scene, object, Occasion::Use));
+    bench.remarks.push(Remark::Pulse { hand: 0, strength: 0.6 });
+}
+
+/// Without a name, what a click would use.
+pub fn use_object(bench: &mut Workbench, name: Option<&str>) -> Result<()> {
+    ensure!(bench.mode() == Mode::Walk, "things are used in `walk` mode");
+    let id = match name {
+        Some(name) => bench.scene().find(name)?.owner(),
+        None => usable(bench, &bench.gaze()).context("there is nothing within reach to use")?.id,
+    };
+    let distance = (bench.layout().placement(id).pose.position - bench.simulation.stance().position).norm();
+    let is_near = name.is_none() || distance <= walker_height(bench) * REACH + bulk(bench, id);
+    ensure!(is_near, "{} is out of reach", name.unwrap_or_default());
+    set_off(bench, id);
+    Ok(())
+}
+
 /// Holds it ahead and a little low, so that the way is still in view. Without a name, what the walker looks at.
 pub fn pick_up(bench: &mut Workbench, name: Option<&str>) -> Result<()> {
     ensure!(bench.mode() == Mode::Walk, "things are picked up in `walk` mode");
+    let switch = name.map_or_else(|| usable(bench, &bench.gaze()), |name| bench.scene().find(name).ok());
+    if switch.is_some_and(|switch| bench.simulation.level.awaits(switch, Occasion::Use)) {
+        return use_object(bench, name);
+    }
     let object = match name {
         Some(name) => bench.scene().find(name)?,
         None => within_reach(bench).context("there is nothing within reach to pick up")?,

@@ -25,7 +25,7 @@ impl Tool for Launcher {
             && bench.simulation.paintballs.is_loaded(step)
             && let Some(shot) = self.shot(bench)
         {
-            bench.simulation.paintballs.shoot(shot, bench.brushes.paint(), step);
+            bench.simulation.shoot(shot, bench.brushes.paint());
             bench.remarks.push(Remark::Pulse { hand: 0, strength: 0.4 });
         }
     }

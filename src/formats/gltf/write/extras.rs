@@ -28,6 +28,7 @@ pub fn own_keys(scene: &Scene, owner: &Object) -> Option<Value> {
     (kept.name, kept.visible, kept.start) = (String::new(), true, false);
     kept.set_transform(plain.transform());
     kept.shear = plain.shear;
+    kept.sound_paths().for_each(|path| *path = path.rsplit(['/', '\\']).next().unwrap_or_default().into());
     if owner.is_model || owner.is_painted() {
         // These are in its materials now.
         (kept.color, kept.opacity, kept.roughness, kept.metallic) = (plain.color, plain.opacity, None, None);

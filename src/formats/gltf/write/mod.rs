@@ -211,7 +211,14 @@ impl<'a> Writer<'a> {
             node["extras"][EXTRAS]["keys"] = keys;
             children.extend(physics::body(self, object, &mut node));
             children.extend(properties.forces.iter().filter_map(|force| gravity::force(self, object, force)));
-            self.note_lost(object, [("side_on", properties.side_on.is_some())]);
+            let (has_role, has_trigger) = (properties.role.is_some(), !properties.trigger.is_empty());
+            self.note_lost(
+                object,
+                [("side_on", properties.side_on.is_some()), ("role", has_role), ("trigger", has_trigger)],
+            );
+            if properties.clone().sound_paths().next().is_some() {
+                self.warn_once(format!("{}: its sound's file is left out", object.name()));
+            }
         }
         carried::restore_node(self, owner, number, &mut node);
         if !children.is_empty() {
