@@ -83,6 +83,17 @@ def show_skies(program: list[str], folder: Path) -> None:
     subprocess.run(["montage", *(f"{sky}.png" for sky in skies), *sheet], cwd=folder, check=True)
 
 
+def show_level(program: list[str], folder: Path) -> None:
+    steps: list[Step] = [
+        {"do": "view", "third_person": True},
+        {"do": "walk", "move": [0, 1], "look": -8, "seconds": 2.4},
+        {"do": "screenshot", "path": str(IMAGES / "expedition.png")},
+    ]
+    level = PROJECT / "scenes" / "expedition.planetoid"
+    script = "\n".join(map(json.dumps, steps)).encode()
+    subprocess.run([*program, "play", level, "--headless", "--script", "-"], cwd=folder, check=True, input=script)
+
+
 def main() -> None:
     built = ["cargo", "run", "--release", "--manifest-path", str(PROJECT / "Cargo.toml"), "--"]
     program = [str(Path(sys.argv[1]).resolve())] if len(sys.argv) > 1 else built
@@ -98,6 +109,7 @@ def main() -> None:
         shutil.copy(folder / "1-edit.png", IMAGES / "welcome.png")
         shutil.copy(folder / "2-paint.png", IMAGES / "statue.png")
         show_skies(program, folder)
+        show_level(program, folder)
         # The scene alone, without the panels at its sides.
         look = ["-crop", "780x600+200+50", "+repage", "-resize", "520x400", "+dither", "-colors", "192"]
         frames = ["-delay", str(round(FRAME * 100)), *map(str, sorted(folder.glob("frame-*.png")))]

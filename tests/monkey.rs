@@ -203,7 +203,16 @@ impl Monkey {
         let [pulls, grip, stick_click, lower, upper, is_lost] =
             [2, 4, 12, 12, 12, 20].map(|odds| self.random.u8(..odds) == 0);
         let (aim, stick) = (self.pose(0.5), Vec3::from(self.point(1.0)).xy().map(|part| part.clamp(-1.0, 1.0)));
-        (!is_lost).then_some(Hand { aim, trigger: f32::from(pulls), grip, stick, stick_click, lower, upper })
+        (!is_lost).then_some(Hand {
+            skeleton: None,
+            aim,
+            trigger: f32::from(pulls),
+            grip,
+            stick,
+            stick_click,
+            lower,
+            upper,
+        })
     }
 
     /// Buttons stay as they are for a few frames, or nothing would ever be dragged.

@@ -50,3 +50,8 @@ pub enum PadButton {
     Select,
     Start,
 }
+
+/// Words about keys, as this system's keyboard has them.
+pub fn for_this_keyboard(words: &str) -> String {
+    if cfg!(target_os = "macos") { words.replace("Ctrl", "Cmd").replace("Alt", "Option") } else { words.into() }
+}

@@ -7,10 +7,12 @@
 mod buttons;
 mod grasp;
 mod grips;
+mod skeleton;
 
-pub use buttons::{Chord, Key, PadButton};
+pub use buttons::{Chord, Key, PadButton, for_this_keyboard};
 pub use grasp::{Grasp, GraspChange};
 pub use grips::{Grip, Grips, TrackedHand};
+pub use skeleton::Skeleton;
 
 use crate::geometry::{Pose, Quat, Ray, Vec2, Vec3, looking};
 
@@ -100,6 +102,18 @@ pub struct Hand {
     pub lower: bool,
     /// B or Y.
     pub upper: bool,
+    /// It is a bare hand.
+    pub skeleton: Option<Skeleton>,
+}
+
+impl Hand {
+    pub fn is_doing_something(&self) -> bool {
+        self.trigger > 0.0 || self.grip || self.stick_click || self.lower || self.upper || self.stick.norm() > 0.2
+    }
+
+    pub fn is_pointing(&self) -> bool {
+        self.skeleton.is_some_and(|skeleton| skeleton.is_pointing)
+    }
 }
 
 /// What a tool is held with.

@@ -70,6 +70,7 @@ impl Bodies {
                 body: Some(id.0),
                 ..Receiver::default()
             });
+            mover.gravity_factor = properties.gravity_factor;
             mover.is_stale = true;
             self.movers.push(mover);
         }

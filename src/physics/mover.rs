@@ -82,6 +82,7 @@ pub struct Mover {
     pub mount: Mount,
     /// `None` if it has switched forces off.
     pub receiver: Option<Receiver>,
+    pub gravity_factor: f32,
     pub previous: Pose,
     pub pose: Pose,
     steps: u64,
@@ -101,6 +102,7 @@ impl Mover {
             start,
             mount: Mount::default(),
             receiver: None,
+            gravity_factor: 1.0,
             previous: start.pose,
             pose: start.pose,
             steps: 0,
@@ -146,7 +148,10 @@ impl Mover {
         }
         self.is_stale = false;
         let point = Vec3::from(body.center_of_mass() + body.linvel() * KICK_TIME);
-        let pull = |receiver: &Receiver| field.pull(point, receiver, STEP, &mut self.near).total;
+        let pull = |receiver: &Receiver| {
+            let pull = field.pull(point, receiver, STEP, &mut self.near);
+            pull.total + pull.gravity * (self.gravity_factor - 1.0)
+        };
         let acceleration = self.receiver.as_ref().map(pull).unwrap_or_default();
         if body.is_sleeping() && (acceleration - self.acceleration).norm() <= WAKING_CHANGE {
             return None;

@@ -94,6 +94,12 @@ impl Scene {
         self.scenery().notable.iter().map(|&place| &self.objects[place])
     }
 
+    /// Whether a prop that is put on it should stay there, and not go on to the ground behind it.
+    pub fn can_be_stood_on(&self, object: &Object) -> bool {
+        let own = &self.get(object.owner()).unwrap_or(object).properties;
+        own.body != BodyKind::None || !own.is_sensor() && !own.scattered
+    }
+
     pub fn notable_owners(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.notable().filter(|object| object.model.is_none())
     }

@@ -135,6 +135,9 @@ pub struct Properties {
     pub velocity: Vec3,
     pub layer: LayerIndex,
     pub receives_forces: bool,
+    /// On what it feels of gravity.
+    #[serde(deserialize_with = "checked::finite")]
+    pub gravity_factor: f32,
     pub ignore_masks: bool,
     /// Degrees a second about a kinematic object's own axes.
     #[serde(with = "checked::vector")]
@@ -187,6 +190,7 @@ impl Default for Properties {
             velocity: Vec3::zeros(),
             layer: LayerIndex::default(),
             receives_forces: true,
+            gravity_factor: 1.0,
             ignore_masks: false,
             spin: Vec3::zeros(),
             travel: Vec3::zeros(),

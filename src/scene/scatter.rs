@@ -168,6 +168,7 @@ impl Planting {
         planted(scene, Some(self.original)).into_iter().for_each(|(_, foot)| taken.add(foot));
         let (own, above) = (Layout::set_placement(scene, self.original), Layout::set_placement(scene, holder));
         let (foot, steepest) = (foot_of(scene, self.original), scene.player.slope_limit.to_radians().cos());
+        taken.add(own.point(foot));
         let (mut names, mut copies) = (scene.names(), Vec::new());
         for spot in spots {
             if copies.len() == count {

@@ -9,9 +9,7 @@ use crate::editor::commands::SceneCommand;
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Ray, Shape, Vec3, turn_about};
 use crate::material::Srgb;
-use crate::scene::{
-    Action, BodyKind, ColliderKind, LevelRole, Light, LightKind, Occasion, Properties, SideOn, Sound, Trigger,
-};
+use crate::scene::{Action, BodyKind, LevelRole, Light, LightKind, Occasion, Properties, SideOn, Sound, Trigger};
 use crate::sound::BuiltIn;
 
 /// What is chosen goes onto what the ray meets.
@@ -74,22 +72,25 @@ fn forces_and_bodies() -> Vec<(Icon, Properties)> {
 
 fn things_to_do() -> Vec<(Icon, Properties)> {
     let with_role = |role, own: Properties| Properties { role: Some(role), body: BodyKind::None, ..own };
-    let ring = |name: &str, radius: f32, tube: f32, color: u32| Properties {
-        rotation: turn_about(Vec3::x(), std::f32::consts::FRAC_PI_2),
-        collider: ColliderKind::Hull,
+    let gold = |name: &str, radius: f32| Properties {
         metallic: Some(0.8),
         roughness: Some(0.3),
-        ..solid(name, Shape::Torus { radius, tube }, color)
+        ..solid(name, Shape::Sphere { radius }, 0xffc94d)
     };
+    let beam =
+        Properties { opacity: 0.4, ..solid("Checkpoint", Shape::Capsule { radius: 0.5, height: 3.0 }, 0xdfe8ff) };
     let trigger = |on, action| vec![Trigger { on, once: false, actions: vec![action] }];
     let switch = solid("Switch", Shape::Box { size: [0.4, 1.1, 0.4] }, 0xff8ad8);
     let haze =
         Properties { body: BodyKind::None, opacity: 0.2, ..solid("Trigger", Shape::Box { size: [2.0; 3] }, 0xff8ad8) };
     vec![
-        (Icon::Gem, with_role(LevelRole::Pickup, ring("Pickup", 0.28, 0.09, 0xffc94d))),
+        (
+            Icon::Gem,
+            with_role(LevelRole::Pickup, Properties { scale: Vec3::new(1.0, 1.0, 0.25), ..gold("Pickup", 0.35) }),
+        ),
         (Icon::Flame, with_role(LevelRole::Hazard, solid("Hazard", Shape::Box { size: [1.5, 0.2, 1.5] }, 0xff3b2e))),
-        (Icon::Flag, with_role(LevelRole::Checkpoint, ring("Checkpoint", 1.2, 0.07, 0xdfe8ff))),
-        (Icon::Trophy, with_role(LevelRole::Goal, ring("Goal", 1.5, 0.18, 0xffc94d))),
+        (Icon::Flag, with_role(LevelRole::Checkpoint, beam)),
+        (Icon::Trophy, with_role(LevelRole::Goal, gold("Goal", 0.8))),
         (
             Icon::ToggleRight,
             Properties { trigger: trigger(Occasion::Use, Action::Sound(Sound::built_in(BuiltIn::Switch))), ..switch },

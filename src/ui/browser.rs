@@ -61,7 +61,7 @@ impl Browser {
             Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name: String::new(), is_new: true };
         browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
         if let Some(extension) = browser.purpose.writes() {
-            let is_whole = matches!(extension, "toml" | formats::PROJECT);
+            let is_whole = matches!(extension, "toml" | formats::PROJECT) || browser.purpose == Purpose::ExportGame;
             let subject = editor
                 .bench
                 .project

@@ -7,6 +7,7 @@ use egui::{Align, Button, Layout, Response, RichText, Role, Ui, WidgetInfo, vec2
 use super::number::Number;
 use super::theme::{self, Icon};
 use crate::geometry::Vec3;
+use crate::input::for_this_keyboard;
 
 const LABEL_WIDTH: f32 = 84.0;
 
@@ -101,7 +102,7 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, words: &str, enabled: bool) -> bool 
         words.split_once(" (").filter(|(_, keys)| shortcut(ui, keys).is_empty()).map_or(words, |(words, _)| words);
     let response = ui.add_enabled(enabled, Button::new(theme::glyph(icon)).frame_when_inactive(false));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, enabled, words));
-    response.on_hover_text(words).clicked()
+    response.on_hover_text(for_this_keyboard(words)).clicked()
 }
 
 /// As `icon_button`, for one that stays lit or opens a popup.
@@ -158,12 +159,12 @@ fn shortcut<'a>(ui: &Ui, keys: &'a str) -> &'a str {
 }
 
 pub fn with_shortcut(ui: &Ui, words: &str, keys: &str) -> String {
-    if shortcut(ui, keys).is_empty() { words.into() } else { format!("{words} ({keys})") }
+    if shortcut(ui, keys).is_empty() { words.into() } else { format!("{words} ({})", for_this_keyboard(keys)) }
 }
 
 pub fn menu_item<'a>(ui: &Ui, words: &'a str, keys: &'a str) -> Button<'a> {
     match shortcut(ui, keys) {
         "" => Button::new(words),
-        keys => Button::new(words).shortcut_text(keys),
+        keys => Button::new(words).shortcut_text(for_this_keyboard(keys)),
     }
 }

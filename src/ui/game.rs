@@ -91,6 +91,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk) {
         item(ui, if page == Page::Main { worded(Icon::Play, "Resume") } else { worded(Icon::ArrowLeft, "Back") });
     if ui.memory(|memory| memory.focused().is_none()) {
         first.request_focus();
+        ui.ctx().request_repaint();
     }
     match page {
         Page::Main => {

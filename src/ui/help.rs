@@ -86,7 +86,7 @@ fn sheet(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (String, &'static 
     ui.strong(title);
     egui::Grid::new(title).min_col_width(88.0).min_row_height(16.0).spacing([6.0, 3.0]).show(ui, |ui| {
         for (keys, meaning) in rows {
-            ui.colored_label(super::theme::ACCENT, keys);
+            ui.colored_label(super::theme::ACCENT, crate::input::for_this_keyboard(&keys));
             ui.label(meaning);
             ui.end_row();
         }

@@ -39,7 +39,7 @@ pub fn read_keys(ui: &Ui, desk: &mut Desk) {
     }
     let is_over_image = desk.panels.lens.is_hovered && desk.bench.viewpoint.options.uv;
     for event in ui.input(|input| input.events.clone()) {
-        let Some((chord, repeat)) = chord_of(&event) else { continue };
+        let Some((chord, repeat)) = chord_of(&event, desk.bench.simulation.is_on_foot()) else { continue };
         match keys::action(chord, repeat, Situation { is_over_image, ..Situation::new(desk.bench, &desk.editor.tools) })
         {
             Some(Action::Send(command)) => desk.send(command),
@@ -50,12 +50,22 @@ pub fn read_keys(ui: &Ui, desk: &mut Desk) {
 }
 
 /// With whether it is a held key's repeat. egui has made events of their own of the clipboard's three.
-fn chord_of(event: &Event) -> Option<(Chord, bool)> {
+///
+/// Walking goes by where a key lies. So on foot the keys that walk are no shortcuts, whatever they type, and the two beside
+/// them go by their places too.
+fn chord_of(event: &Event, is_on_foot: bool) -> Option<(Chord, bool)> {
+    use egui::Key::{A, D, E, Q, S, W};
     let ctrl = |letter: char| Some((Chord { key: Key::Character(letter), command: true, shift: false }, false));
     match event {
         Event::Copy => ctrl('C'),
         Event::Cut => ctrl('X'),
         Event::Paste(_) | Event::PasteImage(_) => ctrl('V'),
+        &Event::Key {
+            physical_key: Some(place @ (W | A | S | D | Q | E)), pressed: true, modifiers, repeat, ..
+        } if is_on_foot && !modifiers.command => {
+            let key = key_of(place, None).filter(|_| matches!(place, Q | E))?;
+            Some((Chord { key, command: false, shift: modifiers.shift }, repeat))
+        }
         &Event::Key { key, physical_key, pressed: true, modifiers, repeat } => Some((
             Chord { key: key_of(key, physical_key)?, command: modifiers.command, shift: modifiers.shift },
             repeat,
@@ -71,6 +81,7 @@ fn key_of(typed: egui::Key, physical: Option<egui::Key>) -> Option<Key> {
     match typed {
         egui::Key::Escape => Some(Key::Escape),
         egui::Key::Delete => Some(Key::Delete),
+        egui::Key::Backspace if cfg!(target_os = "macos") => Some(Key::Delete),
         egui::Key::F1 => Some(Key::Function(1)),
         _ => digit.or(character(typed)).map(Key::Character),
     }

@@ -130,7 +130,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             ui.spacing_mut().button_padding = vec2(6.0, 3.0);
             ui.menu_button("File", |ui| {
                 menus::file(ui, desk);
-                if ui.add(egui::Button::new("Quit").shortcut_text("Ctrl+Q")).clicked() {
+                if ui.add(super::form::menu_item(ui, "Quit", "Ctrl+Q")).clicked() {
                     desk.send(AppCommand::Quit {});
                 }
             });
@@ -178,7 +178,7 @@ fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.label(action);
             ui.add_space(16.0);
-            ui.add(egui::Label::new(egui::RichText::new(keys).weak()).truncate());
+            ui.add(egui::Label::new(egui::RichText::new(crate::input::for_this_keyboard(keys)).weak()).truncate());
         });
     });
 }

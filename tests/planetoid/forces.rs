@@ -176,3 +176,16 @@ fn a_bad_force_step_names_the_cause_and_changes_nothing() {
     assert_near(app.probe([0.0, 1.0, 0.0]), [0.0, -9.81, 0.0], 1e-6);
     assert_eq!(app.act("report")["undo"], Value::Null);
 }
+
+#[test]
+fn a_gravity_factor_scales_a_fall_and_outlasts_a_glb() {
+    let feather = "[[object]]\nname = 'Feather'\nshape = { kind = 'sphere', radius = 0.1 }\nposition = [0, 50, 0]\nbody = 'dynamic'\n";
+    let mut app = App::of(&format!("{FLOOR}{feather}gravity_factor = 0.25\n"));
+    let path = app.folder().path("feather.glb");
+    app.step(json!({"do": "export", "path": path}));
+    for app in [&mut App::open(&[path]), &mut app] {
+        app.step(json!({"do": "simulate", "on": true}));
+        app.wait(2.0);
+        assert_near(app.object("Feather").position, [0.0, 50.0 - 9.81 / 2.0, 0.0], 0.1);
+    }
+}

@@ -18,6 +18,10 @@ pub struct Controller {
     pub rotation: Quat,
     pub trigger: f32,
     pub grip: f32,
+    /// The fingers lie round it without squeezing.
+    pub is_held: bool,
+    /// Of a bare hand, from the little finger to the thumb.
+    pub curls: Option<[f32; 5]>,
     pub stick: [f32; 2],
     pub a: bool,
     pub b: bool,
@@ -35,8 +39,11 @@ impl Controller {
 
     fn write(&self, bytes: &mut [u8]) {
         put(bytes, 0, &[self.rotation.coords.as_slice(), self.position.as_slice()].concat());
-        put(bytes, 72, &[self.trigger, self.grip, self.grip, self.stick[0], self.stick[1]]);
-        for (offset, is_on) in [(105, !self.is_lost), (108, self.a), (110, self.b), (112, self.trigger > 0.7)] {
+        put(bytes, 72, &[self.trigger, self.grip.max(self.is_held.into()), self.grip, self.stick[0], self.stick[1]]);
+        put(bytes, 52, &self.curls.unwrap_or_default());
+        for (offset, is_on) in
+            [(104, self.curls.is_some()), (105, !self.is_lost), (108, self.a), (110, self.b), (112, self.trigger > 0.7)]
+        {
             bytes[offset] = is_on.into();
         }
     }

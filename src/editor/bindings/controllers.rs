@@ -127,7 +127,11 @@ impl Controllers {
         // Gripping the world has moved the play space.
         let tool_hand = bench.viewpoint.play_space.as_ref().and_then(|play_space| self.in_world(play_space, TOOL_HAND));
         let was_holding = tools.hold_objects();
-        tools.point(bench, tool_hand.map(|hand| hand.pointer));
+        let is_finger_painting =
+            bench.mode() == Mode::Paint && self.hands[TOOL_HAND].is_some_and(|hand| hand.is_pointing());
+        let pointer =
+            tool_hand.map(|hand| if is_finger_painting { by_touch(bench, hand.pointer) } else { hand.pointer });
+        tools.point(bench, pointer);
         let was_touching = std::mem::replace(&mut self.was_touching, tools.is_touching());
         if tools.hold_objects() && !was_holding {
             bench.remarks.push(Remark::Pulse { hand: TOOL_HAND, strength: 0.6 });
@@ -178,6 +182,12 @@ impl Controllers {
         };
         Some(TrackedHand { aim, in_room: hand.aim, pointer, grip })
     }
+}
+
+/// A fingertip has no trigger, and presses for as long as it is on a surface.
+fn by_touch(bench: &Workbench, pointer: Pointer) -> Pointer {
+    let tip = Pointer { ray: None, ..pointer };
+    Pointer { is_pressed: bench.under(&tip, false, |_| true).is_some(), pressure: 1.0, ..tip }
 }
 
 fn beyond_dead_zone(stick: Vec2) -> Vec2 {

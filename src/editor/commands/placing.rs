@@ -8,7 +8,7 @@ use crate::editor::tools::Workbench;
 use crate::forces::{Force, ForceKind};
 use crate::geometry::{Bounds, Pose, Quat, Ray, Transform, Vec3, tangent, turn_between};
 use crate::scene::hierarchy::Holder;
-use crate::scene::{BodyKind, EditKind, Layout, LevelRole, Object, ObjectId, Properties, Scene, hierarchy, player};
+use crate::scene::{BodyKind, EditKind, Layout, Object, ObjectId, Properties, Scene, hierarchy, player};
 
 /// A planet is made at least this many metres across, at its longest.
 const PLANET_SIZE: f32 = 20.0;
@@ -34,7 +34,7 @@ pub struct Footing {
 impl Footing {
     pub fn on_ray(bench: &Workbench, sight: &Ray) -> Option<Self> {
         let scene = bench.scene();
-        let ground = bench.layout().pick(scene, sight, |_| true)?;
+        let ground = bench.layout().pick(scene, sight, |object| scene.can_be_stood_on(object))?;
         let up = bench.simulation.world().up_at(ground.point, ground.normal, &scene.player);
         let (upright, holder) = (turn_between(Vec3::y(), up, Vec3::z()), bench.holder_of(ground.object));
         Some(Self { point: ground.point, normal: ground.normal, upright, holder })
@@ -105,10 +105,6 @@ pub fn stand_on_ray(bench: &Workbench, properties: &mut Properties, sight: &Ray)
         return None;
     };
     let scaled = Bounds::around(bounds.centre(), bounds.half_size().component_mul(&properties.scale.abs()));
-    let turned = scaled.transformed(&properties.rotation.to_rotation_matrix().into_inner().into());
-    // A pickup hovers.
-    let scaled =
-        turned.grown(if properties.role == Some(LevelRole::Pickup) { bench.scene().player.height * 0.3 } else { 0.0 });
     let placed = footing.place(clearance(properties).map_or(scaled, |room| Bounds::around(Vec3::zeros(), room)));
     properties.position = placed.position;
     if properties.forces.iter().any(|force| force.kind == ForceKind::Global) {

@@ -50,11 +50,19 @@ pub fn report(bench: &Workbench, tour: &Tour) -> Keys {
             "seconds": number(level.seconds()),
             "message": level.message.as_ref().map(|(words, _)| words),
         },
+        "hands": ([0, 1].map(|hand| tracked_hand(bench, hand))),
         "paintballs": simulation.paintballs.count(),
         "tour": tour.goal(),
         "undo": project.document.undo_label(),
         "unsaved": project.is_unsaved(),
     }))
+}
+
+fn tracked_hand(bench: &Workbench, hand: usize) -> Option<Value> {
+    let play_space = bench.viewpoint.play_space.as_ref()?;
+    Some(
+        json!({ "position": numbers(&play_space.aim(hand)?.position), "bare": play_space.headset.hands[hand]?.skeleton.is_some() }),
+    )
 }
 
 fn objects(bench: &Workbench) -> Value {

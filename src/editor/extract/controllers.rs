@@ -1,9 +1,10 @@
-//! What the user holds in a headset: the controllers, the pointing ray, the teleport arc and the fuel gauge.
+//! What the user holds in a headset: the controllers or bare hands, the pointing ray, the teleport arc and the fuel gauge.
 
 use super::{FUEL_BLUE, Prop};
 use crate::editor::tools::{ACCENT, Launcher, Mode, Toolbox, Workbench};
 use crate::editor::view::TeleportArc;
-use crate::geometry::{Vec3, circle, vector};
+use crate::geometry::{Pose, Vec3, circle, vector};
+use crate::input::Skeleton;
 use crate::material::Srgb;
 use crate::render::{DrawList, MeshDraw, Overlay};
 
@@ -20,7 +21,11 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, list: &mut DrawList) {
         let has_paint = hand == 0 && (bench.mode() == Mode::Paint || is_armed);
         let first = list.meshes.len();
         let mut prop = Prop { meshes: &mut list.meshes, pose, scale, casts_shadow: false, opacity: 1.0 };
-        draw_controller(&mut prop, if has_paint { bench.brushes.paint().shown_color() } else { ACCENT });
+        let tip = if has_paint { bench.brushes.paint().shown_color() } else { ACCENT };
+        match play_space.headset.hands[hand].and_then(|own| Some((own.skeleton?, own.aim))) {
+            Some((skeleton, aim)) => draw_hand(&mut prop, &skeleton, aim, tip),
+            None => draw_controller(&mut prop, tip),
+        }
         if let Some(walker) = bench.simulation.on_foot().filter(|walker| hand == 1 && walker.settings().jetpack) {
             draw_fuel(&mut prop, walker.fuel());
         }
@@ -28,9 +33,10 @@ pub fn draw(bench: &Workbench, tools: &Toolbox, list: &mut DrawList) {
             draw_over_panels(list.meshes.split_off(first), bench.eye().position, &mut list.pointing);
         }
     }
+    let is_pointing = play_space.headset.hands[0].is_some_and(|hand| hand.is_pointing());
     if let Some(arc) = &play_space.arc {
         draw_arc(&mut list.overlay, arc, scale);
-    } else if let Some(ray) = play_space.aim(0).map(|aim| aim.ray()) {
+    } else if let Some(ray) = play_space.aim(0).filter(|_| !is_pointing).map(|aim| aim.ray()) {
         let length = match play_space.headset.panel_distance {
             Some(metres) => metres * scale,
             None if bench.mode() == Mode::Walk || is_armed => 0.15 * scale,
@@ -54,6 +60,20 @@ fn draw_controller(prop: &mut Prop, tip: Srgb) {
     prop.limb(vector![0.0, -0.015, 0.085], vector![0.0, -0.065, 0.14], 0.017, HANDLE);
     prop.ball(vector![0.0, -0.003, 0.078], vector![0.027, 0.013, 0.032], SHELL);
     prop.ball(vector![0.0, 0.0, 0.006], Vec3::repeat(0.008), tip);
+}
+
+/// The joints are in the play space, where the prop's origin is at `aim`.
+fn draw_hand(prop: &mut Prop, skeleton: &Skeleton, aim: Pose, tip: Srgb) {
+    let mut bone =
+        |from: Vec3, to: Vec3, radius: f32| prop.limb(aim.local_point(from), aim.local_point(to), radius, SHELL);
+    for joints in (0..5).map(|finger| skeleton.finger(finger)) {
+        bone(skeleton.wrist(), joints[0], 0.014);
+        joints
+            .windows(2)
+            .zip([0.0125, 0.0095, 0.0085, 0.0075])
+            .for_each(|(ends, radius)| bone(ends[0], ends[1], radius));
+    }
+    prop.ball(aim.local_point(skeleton.finger(1)[4]), Vec3::repeat(0.0085), tip);
 }
 
 fn draw_fuel(prop: &mut Prop, fuel: f32) {

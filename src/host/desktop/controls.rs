@@ -25,6 +25,7 @@ pub struct Controls {
     pressed_at: Pos2,
     /// While a pen is down, its pressure.
     pen: Option<f32>,
+    pressure_devices: std::collections::BTreeSet<egui::TouchDeviceId>,
     /// The left button or the pen went down with Alt held, and steers the view.
     is_steering: bool,
     /// The right button went down with Ctrl held, and turns the sky.
@@ -67,9 +68,12 @@ impl Controls {
                 Event::WindowFocused(false) => (self.keys, self.held) = Default::default(),
                 Event::PointerGone if self.held.is_empty() => self.place = None,
                 // egui-winit follows each of these with the same thing done by a mouse.
-                Event::Touch { phase, force, .. } => {
-                    self.pen = matches!(phase, TouchPhase::Start | TouchPhase::Move)
-                        .then(|| force.unwrap_or(1.0).clamp(0.0, 1.0))
+                Event::Touch { device_id, phase, force, .. } => {
+                    // On Windows, no pressure is told as none that is known, and a pen that hovers as one that moves.
+                    self.pressure_devices.extend(force.map(|_| device_id));
+                    let unknown = f32::from(!self.pressure_devices.contains(&device_id));
+                    let is_down = phase == TouchPhase::Start || phase == TouchPhase::Move && self.pen.is_some();
+                    self.pen = is_down.then(|| force.unwrap_or(unknown).clamp(0.0, 1.0));
                 }
                 Event::PointerMoved(place) => {
                     let moved = place - self.place.replace(place).unwrap_or(place);
@@ -214,7 +218,7 @@ mod tests {
                     id: egui::TouchId(1),
                     phase,
                     pos,
-                    force: Some(force),
+                    force: Some(force).filter(|force| *force > 0.0),
                 },
             ];
             events.extend(match phase {
@@ -262,5 +266,23 @@ mod tests {
         assert_eq!(stroke(egui::Modifiers::ALT), (None, [true, false, false]));
         assert_eq!(stroke(egui::Modifiers::ALT | egui::Modifiers::SHIFT), (None, [false, true, false]));
         assert_eq!(stroke(egui::Modifiers::ALT | egui::Modifiers::COMMAND), (None, [false, false, true]));
+
+        desk.pen(TouchPhase::Start, [600.0, 300.0], 0.2, egui::Modifiers::NONE);
+        assert_eq!(desk.pen(TouchPhase::Move, [610.0, 300.0], 0.0, egui::Modifiers::NONE).cursors[0].pressure, 0.0);
+        desk.pen(TouchPhase::End, [610.0, 300.0], 0.0, egui::Modifiers::NONE);
+        desk.pen(TouchPhase::Move, [620.0, 300.0], 0.0, egui::Modifiers::NONE);
+        assert_eq!(desk.controls.pen, None, "a pen that hovers is not down");
+
+        // On AZERTY, the key that walks left types the letter of the paintballs.
+        desk.editor.send(crate::editor::commands::ToolCommand::Mode { mode: Mode::Walk }, Origin::Person(None));
+        let left = Event::Key {
+            key: Key::Q,
+            physical_key: Some(Key::A),
+            pressed: true,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        assert_eq!(desk.frame(vec![Event::ModifiersChanged(Default::default()), left]).movement.x, -1.0);
+        assert!(!desk.editor.tools.get::<crate::editor::tools::Launcher>().is_on);
     }
 }

@@ -14,6 +14,7 @@ use super::speakers::Speakers;
 use crate::checked::Keys;
 use crate::editor::{Editor, Mode, Notice, Request, Severity};
 use crate::geometry::vector;
+use crate::host::screen::Screen;
 use crate::host::script::Runner;
 use crate::host::xr::{Pace, Vr};
 use crate::input::Input;
@@ -130,7 +131,7 @@ impl Desktop {
         self.close();
     }
 
-    /// Writes the recovery copy at once, because the program is in trouble or is being ended.
+    /// Writes the recovery copy at once, because the program is in trouble or is being ended, or VR has.
     fn rescue(&mut self) {
         match self.editor.rescue() {
             Ok(Some(path)) => eprintln!("warning: a copy of the unsaved work is in {}", path.display()),
@@ -245,12 +246,19 @@ impl Desktop {
             self.last_stir = Some(Instant::now());
         }
         let mut worked = start.elapsed();
-        if is_shown {
+        // Windows gives a minimised window no size, and there is nothing to present to.
+        if is_shown && !<[u32; 2]>::from(self.window.inner_size()).contains(&0) {
             if !matches!(pace, Ok(Pace::Drawn)) {
                 let settled = self.last_stir.map(|last| last + SETTLING).filter(|settled| start < *settled);
-                display.screen.renderer.is_live = true;
-                display.screen.draw_scene(&self.editor, size, settled.is_some())?;
-                let caught_up = display.screen.renderer.is_behind.then(|| Instant::now() + MIRROR_PERIOD);
+                let draw = |screen: &mut Screen| {
+                    screen.renderer.is_live = true;
+                    screen.draw_scene(&self.editor, size, settled.is_some()).map(|()| screen.renderer.is_behind)
+                };
+                let is_behind = match &mut self.vr {
+                    Some(vr) => vr.lend_renderer(&mut display.screen, draw)?,
+                    None => draw(&mut display.screen)?,
+                };
+                let caught_up = is_behind.then(|| Instant::now() + MIRROR_PERIOD);
                 self.due = self.due.into_iter().chain(caught_up).min();
                 self.due = self.due.into_iter().chain(settled.filter(|_| display.screen.is_rough)).min();
                 worked = start.elapsed();
@@ -411,10 +419,8 @@ impl Desktop {
             let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
             self.editor.outbox.notices.push(Notice::new(Severity::Warning, text));
         }
-        if is_lost {
-            self.rescue();
-        }
         if is_lost || matches!(pace, Err(_) | Ok(Pace::Ended)) {
+            self.rescue();
             self.close();
         }
         self.restore_display()

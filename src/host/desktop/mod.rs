@@ -37,7 +37,11 @@ struct App {
 
 /// Returns whether every step of the script worked. A script neither reads nor changes the user's settings.
 pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bool) -> Result<bool> {
-    let events = EventLoop::new().map_err(|error| {
+    let mut builder = EventLoop::builder();
+    // The menu's own Quit would end the program without asking about unsaved work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let events = builder.build().map_err(|error| {
         log::info!("{error}");
         anyhow::anyhow!(
             "there is no display to open a window on; `--headless`, `render`, `inspect` and `export` need none"
@@ -107,6 +111,11 @@ impl ApplicationHandler for App {
         match (&mut self.desktop, event) {
             (_, WindowEvent::Destroyed) => events.exit(),
             (Some(desktop), WindowEvent::CloseRequested) => desktop.ask_to_quit(),
+            // While a window is moved or resized, Windows runs a loop of its own, which never comes to `about_to_wait`.
+            (Some(desktop), event @ (WindowEvent::Resized(_) | WindowEvent::Moved(_))) if cfg!(windows) => {
+                desktop.hear(&event);
+                self.about_to_wait(events);
+            }
             (Some(desktop), event) => desktop.hear(&event),
             (None, _) => {}
         }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use openxr as xr;
 
+use super::profiles::{PROFILES, Profile};
 use super::space::{PlaySpace, pose_of};
 use crate::geometry::vector;
 use crate::input::Hand;
@@ -10,57 +11,7 @@ use crate::input::Hand;
 /// An analogue input is pressed above the first value, and stays so down to the second, so that it cannot flutter.
 const TRIGGER: [f32; 2] = [0.12, 0.06];
 const GRIP: [f32; 2] = [0.55, 0.35];
-
-/// The inputs of one kind of controller. Where the hands differ, the left's comes before a `|`; one that is missing is empty.
-struct Profile {
-    name: &'static str,
-    trigger: &'static str,
-    grip: &'static str,
-    stick: &'static str,
-    stick_click: &'static str,
-    lower: &'static str,
-    upper: &'static str,
-}
-
-const INDEX: Profile = Profile {
-    name: "valve/index_controller",
-    trigger: "trigger/value",
-    grip: "squeeze/value",
-    stick: "thumbstick",
-    stick_click: "thumbstick/click",
-    lower: "a/click",
-    upper: "b/click",
-};
-
-const PROFILES: [Profile; 5] = [
-    INDEX,
-    Profile { name: "oculus/touch_controller", lower: "x/click|a/click", upper: "y/click|b/click", ..INDEX },
-    Profile {
-        name: "microsoft/motion_controller",
-        grip: "squeeze/click",
-        lower: "trackpad/click",
-        upper: "menu/click",
-        ..INDEX
-    },
-    Profile {
-        name: "htc/vive_controller",
-        grip: "squeeze/click",
-        stick: "trackpad",
-        stick_click: "trackpad/click",
-        lower: "menu/click",
-        upper: "",
-        ..INDEX
-    },
-    Profile {
-        name: "khr/simple_controller",
-        trigger: "select/click",
-        grip: "menu/click",
-        stick: "",
-        stick_click: "",
-        lower: "",
-        upper: "",
-    },
-];
+const SQUEEZE: [f32; 2] = [0.25, 0.08];
 
 const SIDES: [&str; 2] = ["/user/hand/left", "/user/hand/right"];
 
@@ -71,6 +22,8 @@ pub struct Controllers {
     aim: xr::Action<xr::Posef>,
     trigger: xr::Action<f32>,
     grip: xr::Action<f32>,
+    squeeze: xr::Action<f32>,
+    hold: xr::Action<f32>,
     stick: xr::Action<xr::Vector2f>,
     /// The stick's click, and the lower and upper buttons.
     buttons: [xr::Action<bool>; 3],
@@ -80,7 +33,7 @@ pub struct Controllers {
 }
 
 impl Controllers {
-    pub fn new(session: &xr::Session<xr::Vulkan>) -> Result<Self> {
+    pub fn new(session: &xr::Session<xr::Vulkan>, mut enabled: xr::ExtensionSet) -> Result<Self> {
         let instance = session.instance();
         let sides = [instance.string_to_path(SIDES[0])?, instance.string_to_path(SIDES[1])?];
         let set = instance.create_action_set("sandbox", "Sandbox", 0)?;
@@ -96,6 +49,8 @@ impl Controllers {
             aim,
             trigger: set.create_action("trigger", "Use the tool", &sides)?,
             grip: set.create_action("grip", "Grab", &sides)?,
+            squeeze: set.create_action("squeeze", "Grab by force", &sides)?,
+            hold: set.create_action("hold", "Fingers on the grip", &sides)?,
             stick: set.create_action("stick", "Move or turn", &sides)?,
             buttons: [
                 button("stick_click", "Run")?,
@@ -106,7 +61,7 @@ impl Controllers {
             set,
             last: [None; 2],
         };
-        for profile in &PROFILES {
+        for profile in PROFILES.iter().filter(|profile| profile.extension.is_none_or(|switch| *switch(&mut enabled))) {
             // A runtime need not know every kind.
             _ = controllers
                 .suggest(profile)
@@ -120,16 +75,19 @@ impl Controllers {
         let instance = self.session.instance();
         let mut bindings = Vec::new();
         for (index, side) in SIDES.into_iter().enumerate() {
-            let input = |names: &str| {
-                let name = names.split('|').nth(index).unwrap_or(names);
-                (!name.is_empty()).then(|| instance.string_to_path(&format!("{side}/input/{name}"))).transpose()
+            let inputs = |names: &str| {
+                let own = names.split('|').nth(index).unwrap_or(names).split('&').filter(|name| !name.is_empty());
+                own.map(|name| instance.string_to_path(&format!("{side}/input/{name}"))).collect::<xr::Result<Vec<_>>>()
             };
-            bindings.extend(input("aim/pose")?.map(|path| xr::Binding::new(&self.aim, path)));
-            bindings.extend(input(profile.trigger)?.map(|path| xr::Binding::new(&self.trigger, path)));
-            bindings.extend(input(profile.grip)?.map(|path| xr::Binding::new(&self.grip, path)));
-            bindings.extend(input(profile.stick)?.map(|path| xr::Binding::new(&self.stick, path)));
+            bindings.extend(inputs(profile.aim)?.into_iter().map(|path| xr::Binding::new(&self.aim, path)));
+            bindings.extend(inputs(profile.stick)?.into_iter().map(|path| xr::Binding::new(&self.stick, path)));
+            let levels = [&self.trigger, &self.grip, &self.squeeze, &self.hold];
+            for (level, names) in levels.into_iter().zip([profile.trigger, profile.grip, profile.squeeze, profile.hold])
+            {
+                bindings.extend(inputs(names)?.into_iter().map(|path| xr::Binding::new(level, path)));
+            }
             for (button, names) in self.buttons.iter().zip([profile.stick_click, profile.lower, profile.upper]) {
-                bindings.extend(input(names)?.map(|path| xr::Binding::new(button, path)));
+                bindings.extend(inputs(names)?.into_iter().map(|path| xr::Binding::new(button, path)));
             }
             bindings.push(xr::Binding::new(&self.pulse, instance.string_to_path(&format!("{side}/output/haptic"))?));
         }
@@ -164,12 +122,22 @@ impl Controllers {
         Ok(Some(Hand {
             aim: space.within(aim),
             trigger: if trigger > TRIGGER[usize::from(last.trigger > 0.0)] { trigger.min(1.0) } else { 0.0 },
-            grip: self.grip.state(session, side)?.current_state > GRIP[usize::from(last.grip)],
+            grip: self.grip.state(session, side)?.current_state > GRIP[usize::from(last.grip)]
+                || self.squeeze.state(session, side)?.current_state > SQUEEZE[usize::from(last.grip)],
             stick: vector![stick.x, stick.y].map(|push| if push.is_finite() { push } else { 0.0 }),
             stick_click,
             lower,
             upper,
+            skeleton: None,
         }))
+    }
+
+    /// Whether a finger is on one of its controls.
+    pub fn is_handled(&self, index: usize) -> bool {
+        let is_on = |level: &xr::Action<f32>| {
+            level.state(&self.session, self.sides[index]).is_ok_and(|own| own.current_state > 0.05)
+        };
+        self.last[index].is_some_and(|hand| hand.is_doing_something() || is_on(&self.grip) || is_on(&self.hold))
     }
 
     pub fn pulse(&self, index: usize, strength: f32) {

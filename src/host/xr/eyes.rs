@@ -20,6 +20,7 @@ pub struct Eyes {
     swapchain: xr::Swapchain<xr::Vulkan>,
     gpu: Gpu,
     pub size: [u32; 2],
+    pub format: wgpu::TextureFormat,
 }
 
 /// The eyes share a swapchain, and a runtime need not want the same size for both.
@@ -68,7 +69,7 @@ impl Eyes {
             if renderer.multiview { "in one pass" } else { "each in turn" }
         );
         let (images, mirror) = (vulkan::wrap_images(gpu, &swapchain, &descriptor)?, Copier::new(gpu, PICTURE_FORMAT));
-        Ok(Self { renderer, mirror, images, swapchain, gpu: gpu.clone(), size })
+        Ok(Self { renderer, mirror, images, swapchain, gpu: gpu.clone(), size, format })
     }
 
     /// Also copies the left eye into `mirror`, if there is one.

@@ -2,8 +2,10 @@
 
 mod controllers;
 mod eyes;
+mod hands;
 mod life;
 mod placards;
+mod profiles;
 mod runtime;
 mod sheet;
 mod space;
@@ -22,7 +24,7 @@ use crate::editor::{Editor, Notice};
 use crate::geometry::Transform;
 use crate::input::{Headset, Input};
 use crate::profile::Settings;
-use crate::render::{Gpu, View};
+use crate::render::{Gpu, PICTURE_FORMAT, View};
 
 const VIEW_TYPE: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
 
@@ -44,6 +46,7 @@ pub struct Vr {
     placards: placards::Placards,
     eyes: eyes::Eyes,
     controllers: controllers::Controllers,
+    hands: [hands::BareHand; 2],
     space: space::PlaySpace,
     stream: xr::FrameStream<xr::Vulkan>,
     waiter: xr::FrameWaiter,
@@ -65,7 +68,7 @@ fn is_forced(name: &str) -> bool {
 
 impl Vr {
     pub fn start() -> Result<Self> {
-        let (instance, system) = runtime::connect()?;
+        let (instance, system, extensions) = runtime::connect()?;
         let blends = instance.enumerate_environment_blend_modes(system, VIEW_TYPE)?;
         let blend = blends
             .iter()
@@ -77,7 +80,8 @@ impl Vr {
             wrist: wrist::Wrist::new(&gpu)?,
             placards: placards::Placards::new(&gpu)?,
             eyes: eyes::Eyes::new(&gpu, &session, system, is_forced("each-eye"))?,
-            controllers: controllers::Controllers::new(&session)?,
+            controllers: controllers::Controllers::new(&session, extensions)?,
+            hands: [xr::Hand::LEFT, xr::Hand::RIGHT].map(|side| hands::BareHand::new(&session, side)),
             space: space::PlaySpace::new(&session, is_forced("seated"))?,
             stream,
             waiter,
@@ -93,6 +97,17 @@ impl Vr {
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    /// Lets the window draw with the headset's renderer, so that the scene is on the GPU only once.
+    pub fn lend_renderer<T>(&mut self, screen: &mut Screen, draw: impl FnOnce(&mut Screen) -> T) -> T {
+        if self.eyes.format != PICTURE_FORMAT {
+            return draw(screen);
+        }
+        std::mem::swap(&mut screen.renderer, &mut self.eyes.renderer);
+        let result = draw(screen);
+        std::mem::swap(&mut screen.renderer, &mut self.eyes.renderer);
+        result
     }
 
     pub fn notify(&mut self, notice: Notice) {
@@ -148,6 +163,9 @@ impl Vr {
         input.seconds = space::seconds_between(self.last_time.replace(time), &frame);
         let (flags, views) = self.session.locate_views(VIEW_TYPE, time, &self.space.space)?;
         let eyes = space::eyes_of(flags, &views);
+        if eyes.is_none() {
+            self.space.do_without_stage_if_unusable(&self.session, time)?;
+        }
         self.read_input(editor, eyes.as_ref(), time, input.seconds)?;
         editor.update(&Input { headset: self.headset, ..input });
         let Some((eyes, rig)) = eyes.zip(editor.bench.viewpoint.rig()).filter(|_| frame.should_render) else {
@@ -185,7 +203,11 @@ impl Vr {
         let Some(head) = seen.map(|head| self.space.within(head)).or(self.headset.map(|last| last.head)) else {
             return Ok(());
         };
-        let [left, right] = self.controllers.read(&self.space, time, self.life.has_focus())?;
+        let controllers = self.controllers.read(&self.space, time, self.life.has_focus())?;
+        let [left, right] = [0, 1].map(|side| {
+            let controller = (controllers[side], self.controllers.is_handled(side));
+            self.hands[side].or_controller(&self.space, time, head, controller).filter(|_| self.life.has_focus())
+        });
         let hands = if editor.preferences.settings.left_handed { [left, right] } else { [right, left] };
         let mut headset = Headset { head, hands, is_recentred, ..Headset::default() };
         if self.wrist.update(&mut headset, editor, seconds) {

@@ -11,15 +11,16 @@ const NO_LOADER: &str = if cfg!(windows) {
 const NO_RUNTIME: &str =
     "no OpenXR runtime is running. Start SteamVR, Quest Link or Monado, and make it the active runtime";
 
-pub fn connect() -> Result<(xr::Instance, xr::SystemId)> {
-    let instance = start()?;
-    headset_of(&instance).map(|system| (instance, system))
+/// With the extensions that are switched on.
+pub fn connect() -> Result<(xr::Instance, xr::SystemId, xr::ExtensionSet)> {
+    let (instance, extensions) = start()?;
+    headset_of(&instance).map(|system| (instance, system, extensions))
 }
 
 /// The runtime, and then its headset if there is one to ask.
 pub fn describe_headset() -> Vec<(&'static str, Result<String>)> {
     let instance = match start() {
-        Ok(instance) => instance,
+        Ok((instance, _)) => instance,
         Err(error) => return vec![("runtime", Err(error))],
     };
     let runtime = instance.properties().map(|own| format!("{} {}", own.runtime_name, own.runtime_version));
@@ -30,18 +31,22 @@ pub fn describe_headset() -> Vec<(&'static str, Result<String>)> {
     vec![("runtime", runtime.map_err(Into::into)), ("headset", headset)]
 }
 
-fn start() -> Result<xr::Instance> {
+fn start() -> Result<(xr::Instance, xr::ExtensionSet)> {
     let entry = load().ok_or_else(|| anyhow!(NO_LOADER))?;
-    let offered = entry.enumerate_extensions().map_err(|_| anyhow!(NO_RUNTIME))?;
+    let mut offered = entry.enumerate_extensions().map_err(|_| anyhow!(NO_RUNTIME))?;
     ensure!(offered.khr_vulkan_enable2, "the OpenXR runtime cannot take Vulkan pictures (XR_KHR_vulkan_enable2)");
     let mut extensions = xr::ExtensionSet::default();
     extensions.khr_vulkan_enable2 = true;
+    extensions.ext_hand_tracking = offered.ext_hand_tracking && !super::is_forced("no-hands");
+    for switch in super::profiles::PROFILES.iter().filter_map(|profile| profile.extension) {
+        *switch(&mut extensions) = *switch(&mut offered);
+    }
     let application = xr::ApplicationInfo {
         application_name: "Planetoid",
         api_version: xr::Version::new(1, 0, 0),
         ..Default::default()
     };
-    entry.create_instance(&application, &extensions, &[], &()).map_err(|error| {
+    entry.create_instance(&application, &extensions, &[], &()).map(|instance| (instance, extensions)).map_err(|error| {
         log::info!("xrCreateInstance: {error}");
         anyhow!(NO_RUNTIME)
     })

@@ -8,14 +8,17 @@ use crate::render::View;
 
 /// Without a floor to go by, the head starts this many metres above one.
 const SEATED_EYE_HEIGHT: f32 = 1.6;
+/// A stage that cannot place the head in this many frames in which the runtime can has not been set up.
+const PATIENCE: u32 = 30;
 
 pub struct PlaySpace {
     pub space: xr::Space,
     /// From `space` to the play space.
     offset: Pose,
     floor: f32,
-    /// When the user asked to be put in the middle.
+    /// When the user is to be put in the middle: at once on entering, and after that when they ask.
     recentre_at: Option<xr::Time>,
+    frames_unplaced: u32,
 }
 
 impl PlaySpace {
@@ -28,7 +31,23 @@ impl PlaySpace {
             (xr::ReferenceSpaceType::LOCAL, -SEATED_EYE_HEIGHT)
         };
         let offset = Pose::new(-Vec3::y() * floor, Quat::identity());
-        Ok(Self { space: session.create_reference_space(kind, xr::Posef::IDENTITY)?, offset, floor, recentre_at: None })
+        let space = session.create_reference_space(kind, xr::Posef::IDENTITY)?;
+        Ok(Self { space, offset, floor, recentre_at: Some(xr::Time::from_nanos(i64::MIN)), frames_unplaced: 0 })
+    }
+
+    /// For a frame in which the eyes were not found in this space.
+    pub fn do_without_stage_if_unusable(&mut self, session: &xr::Session<xr::Vulkan>, time: xr::Time) -> Result<()> {
+        if self.floor != 0.0 {
+            return Ok(());
+        }
+        let seated = Self::new(session, true)?;
+        let (flags, views) = session.locate_views(super::VIEW_TYPE, time, &seated.space)?;
+        self.frames_unplaced = if eyes_of(flags, &views).is_some() { self.frames_unplaced + 1 } else { 0 };
+        if self.frames_unplaced > PATIENCE {
+            log::warn!("the runtime's floor is not set up, so one is taken to be {SEATED_EYE_HEIGHT} m below the head");
+            *self = seated;
+        }
+        Ok(())
     }
 
     pub fn recentre_at(&mut self, time: xr::Time) {

@@ -13,6 +13,8 @@ use crate::ui::{Panels, WRIST_SIZE};
 const READING_DISTANCE: f32 = 0.45;
 /// A held ray shakes. Within this many points of where it was pressed, it has not moved.
 const SHAKE: f32 = 9.0;
+/// In points: a fingertip takes over from the ray this far before the panels, and presses until it is this far behind.
+const POKING: f32 = 90.0;
 
 pub struct Wrist {
     pub panels: Panels,
@@ -50,10 +52,22 @@ impl Wrist {
         Some((egui::pos2(ray.at(distance).x, -ray.at(distance).y), distance))
     }
 
+    /// Where a pointing finger is over the panels, and whether it has gone through them.
+    fn poked(&self, hand: &Hand) -> Option<(egui::Pos2, bool)> {
+        let tip = self.sheet.place?.affine().inverse()?.point(hand.aim.position);
+        let place = egui::pos2(tip.x, -tip.y);
+        let is_over = egui::Rect::from_min_size(egui::Pos2::ZERO, WRIST_SIZE).contains(place);
+        // Once it has pressed, it has to be drawn back a little.
+        let surface = if self.press.is_some() { SHAKE } else { 0.0 };
+        (hand.is_pointing() && is_over && tip.z.abs() < POKING).then_some((place, tip.z < surface))
+    }
+
     /// Runs the panels, and takes from `headset` what they used. Returns whether the ray has come onto a control.
     pub fn update(&mut self, headset: &mut Headset, editor: &mut Editor, seconds: f32) -> bool {
         let [tool, other] = headset.hands;
-        let is_pressed = headset.hands.map(|hand| hand.is_some_and(|hand| hand.trigger > 0.0));
+        let poked = tool.and_then(|hand| self.poked(&hand));
+        let mut is_pressed = headset.hands.map(|hand| hand.is_some_and(|hand| hand.trigger > 0.0));
+        is_pressed[0] |= poked.is_some_and(|(_, is_through)| is_through);
         let was_pressed = std::mem::replace(&mut self.was_pressed, is_pressed);
         self.is_hidden ^= is_pressed[1] && !was_pressed[1];
         if !self.panels.is_pinned || self.is_hidden || self.sheet.place.is_none() {
@@ -66,7 +80,7 @@ impl Wrist {
             |place: egui::Pos2| context.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background);
         let is_busy = is_pressed[0] && was_pressed[0] && self.press.is_none();
         let pointed = tool
-            .and_then(|hand| self.pointed(&hand))
+            .and_then(|hand| poked.map(|(place, _)| (place, 0.0)).or_else(|| self.pointed(&hand)))
             .filter(|(place, _)| self.press.is_some() || !is_busy && is_on_panels(*place));
         let mut events = self.mouse(pointed.map(|(place, _)| place), is_pressed[0], was_pressed[0]);
         if let Some(hand) = tool.filter(|hand| pointed.is_some() && hand.stick.y.abs() > 0.2) {

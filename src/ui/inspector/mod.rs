@@ -232,6 +232,7 @@ fn body(ui: &mut Ui, properties: &mut Properties, collides: bool) {
     match properties.body {
         BodyKind::Dynamic => {
             form::number(ui, "Mass", &mut properties.mass, " kg", 0.001..=1e6);
+            form::number(ui, "Gravity", &mut properties.gravity_factor, " ×", -100.0..=100.0);
             form::vector(ui, "Velocity", &mut properties.velocity, " m/s");
             layer(ui, &mut properties.layer);
             form::switches(

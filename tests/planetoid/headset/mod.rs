@@ -1,5 +1,6 @@
 //! The whole job through a real OpenXR runtime, with the OpenXR and Vulkan validation layers on.
 
+mod hands;
 mod play;
 
 use std::path::PathBuf;
@@ -55,13 +56,19 @@ impl Headset {
         self.pose(|runtime| button(runtime, false));
     }
 
-    /// Points at a place on the panels, in points from their bottom left corner, and pulls the trigger.
-    fn press_panel(&mut self, [right, up]: [f32; 2]) {
-        let (head, corner) = (self.runtime.head.position, self.runtime.left.position + Vec3::y() * 0.04);
+    /// A place on the panels, in points from their bottom left corner, with the way out of them.
+    fn on_panel(&self, carrier: Vec3, [right, up]: [f32; 2]) -> (Vec3, Vec3) {
+        let (head, corner) = (self.runtime.head.position, carrier + Vec3::y() * 0.04);
         let (scale, facing) =
             (0.0018 * (corner - head).norm(), |point: Vec3| Quat::face_towards(&(head - point), &Vec3::y()));
-        let middle = corner + facing(corner) * vector![-170.0, 230.0, 0.0] * scale;
-        self.pose(|runtime| runtime.right.aim_at(corner + facing(middle) * vector![right - 340.0, up, 0.0] * scale));
+        let turn = facing(corner + facing(corner) * vector![-170.0, 230.0, 0.0] * scale);
+        (corner + turn * vector![right - 340.0, up, 0.0] * scale, turn * Vec3::z())
+    }
+
+    /// Points at such a place, and pulls the trigger.
+    fn press_panel(&mut self, point: [f32; 2]) {
+        let (place, _) = self.on_panel(self.runtime.left.position, point);
+        self.pose(|runtime| runtime.right.aim_at(place));
         self.tap(|runtime, is_down| runtime.right.trigger = f32::from(is_down));
     }
 

@@ -148,7 +148,7 @@ impl Tool for FrameTool {
     }
 
     fn draw(&self, bench: &Workbench, list: &mut DrawList) {
-        if bench.mode() != Mode::Edit {
+        if bench.mode() != Mode::Edit || super::scatter::original(bench).is_some() {
             return;
         }
         let (scene, layout, selection) = (bench.scene(), bench.layout(), &bench.project.selection);

@@ -16,7 +16,9 @@ pub fn stood_on(bench: &Workbench, Held { world, parent, local }: Held, foot: Ve
 }
 
 fn is_ground(bench: &Workbench, object: &Object) -> bool {
-    !bench.project.selection.covers(bench.scene(), object.id) && !object.parts.is_empty()
+    !bench.project.selection.covers(bench.scene(), object.id)
+        && !object.parts.is_empty()
+        && bench.scene().can_be_stood_on(object)
 }
 
 /// Where the selection stands on something, if it is one prop and does.

@@ -61,7 +61,8 @@ pub struct ScatterTool {
     dabs: u64,
 }
 
-fn original(bench: &Workbench) -> Option<ObjectId> {
+/// What the brush plants, while it is in hand.
+pub(super) fn original(bench: &Workbench) -> Option<ObjectId> {
     Some(bench.scene().find(bench.scatter_brush.object.as_ref()?).ok()?.owner())
 }
 

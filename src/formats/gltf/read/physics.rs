@@ -46,6 +46,7 @@ pub fn volume(asset: &Asset, index: &Value, objects: &mut Objects) -> Result<Vol
         "box" => of_shape(Shape::Box { size: [0, 1, 2].map(|axis| length(&keys["size"][axis], 1.0)) }),
         "sphere" => of_shape(Shape::Sphere { radius }),
         "capsule" if is_early => of_shape(Shape::Capsule { radius, height: length(&keys["height"], 2.0) }),
+        "capsule" if number(&keys["height"], 1.0) == 0.0 => of_shape(Shape::Sphere { radius }),
         "capsule" => of_shape(Shape::Capsule { radius, height: length(&keys["height"], 1.0) + radius * 2.0 }),
         "cylinder" => of_mesh(drum(length(&keys["height"], 2.0), radii)),
         "convex" | "trimesh" => of_mesh(objects::plain_mesh(asset, &keys["mesh"])?),
@@ -99,12 +100,14 @@ fn body(motion: &Value, visit: &Visit) -> Option<Properties> {
         Some("kinematic") => BodyKind::Kinematic,
         _ => BodyKind::Dynamic,
     };
+    let gravity_factor = number(&motion["gravityFactor"], 1.0);
     Some(Properties {
         body,
         mass: Some(number(&motion["mass"], 1.0)).filter(|mass| *mass > 0.0).unwrap_or(1.0),
         velocity: visit.world.pose.rotation * Vec3::from(numbers(&motion["linearVelocity"], 0.0)),
         spin: numbers(&motion["angularVelocity"], 0.0).map(|radians| radians.clamp(-1e4, 1e4).to_degrees()).into(),
-        receives_forces: number(&motion["gravityFactor"], 1.0) != 0.0,
+        receives_forces: gravity_factor != 0.0,
+        gravity_factor: if gravity_factor == 0.0 { 1.0 } else { gravity_factor },
         ..Properties::default()
     })
 }

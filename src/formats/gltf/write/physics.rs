@@ -59,8 +59,12 @@ pub fn shape(writer: &mut Writer, form: &Form) -> Option<usize> {
     let json = match form {
         Form::Shape(Shape::Sphere { radius }) => json!({ "type": "sphere", "sphere": { "radius": radius } }),
         Form::Shape(Shape::Box { size }) => json!({ "type": "box", "box": { "size": size } }),
+        // A capsule must have some length between its caps.
+        Form::Shape(Shape::Capsule { radius, height }) if *height <= radius * 2.0 => {
+            json!({ "type": "sphere", "sphere": { "radius": radius } })
+        }
         Form::Shape(Shape::Capsule { radius, height }) => {
-            json!({ "type": "capsule", "capsule": { "radiusBottom": radius, "radiusTop": radius, "height": (height - radius * 2.0).max(0.0) } })
+            json!({ "type": "capsule", "capsule": { "radiusBottom": radius, "radiusTop": radius, "height": height - radius * 2.0 } })
         }
         Form::Shape(other) => return shape(writer, &Form::Mesh { mesh: Arc::new(other.mesh()), convex: false }),
         Form::Mesh { mesh, convex } => {
@@ -78,7 +82,7 @@ pub fn body(writer: &mut Writer, owner: &Object, node: &mut Value) -> Vec<usize>
     let velocity = writer.layout.placement(owner.id).pose.rotation.inverse() * properties.velocity;
     let motion = match properties.body {
         BodyKind::Dynamic => {
-            json!({ "type": "dynamic", "mass": properties.mass, "linearVelocity": velocity.as_slice(), "gravityFactor": u8::from(properties.receives_forces) })
+            json!({ "type": "dynamic", "mass": properties.mass, "linearVelocity": velocity.as_slice(), "gravityFactor": f32::from(properties.receives_forces) * properties.gravity_factor })
         }
         BodyKind::Kinematic => {
             json!({ "type": "kinematic", "angularVelocity": properties.spin.map(f32::to_radians).as_slice() })
