@@ -324,7 +324,12 @@ fn round(seed: u64, folder: &std::path::Path) -> usize {
             let path = folder.join("midway.planetoid");
             save(editor.scene(), &path, &Progress::default()).unwrap();
             let reopened = open(&[path], &Progress::default()).unwrap();
-            assert_eq!((reopened.scene.objects().len(), reopened.warnings), (editor.scene().objects().len(), vec![]));
+            let scene = editor.scene();
+            assert_eq!(reopened.scene.objects().len(), scene.objects().len());
+            // There is one warning for each action that has lost its object, and no other.
+            let actions = scene.owners().flat_map(|owner| owner.properties.actions());
+            let orphans = actions.filter(|action| action.check_in(scene).is_err()).count();
+            assert_eq!(reopened.warnings.len(), orphans, "{:?}", reopened.warnings);
         }
     }
     // Every button is let go, which lays a straight line that was being aimed.

@@ -176,7 +176,7 @@ mod tests {
         let stored = std::fs::read_to_string(folder.path().join("settings.toml")).unwrap();
         assert_eq!(
             stored,
-            "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\nundo_budget = 64\nquality = \"low\"\n"
+            "left_handed = true\ncomfort = \"outside\"\nturning = \"smooth\"\nundo_budget = 64\nquality = \"low\"\nvolume = 0.5\n"
         );
     }
 }

@@ -34,6 +34,9 @@ impl Headset {
             ("XR_ENABLE_API_LAYERS", "XR_APILAYER_LUNARG_core_validation"),
             ("XR_CORE_VALIDATION_EXPORT_TYPE", "text"),
             ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+            // The layer counts an upload's row padding as part of the image, and so finds a small image overlapping whatever
+            // lies behind it: https://github.com/KhronosGroup/Vulkan-ValidationLayers/issues/9537
+            ("VK_LAYER_MESSAGE_ID_FILTER", "VUID-vkCmdCopyBufferToImage-pRegions-00173"),
         ]);
         let mut headset = Self { app: Live::start(command, folder), runtime, _display: display, _turn: turn };
         headset.focus();
