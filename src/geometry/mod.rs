@@ -20,7 +20,7 @@ pub mod uv;
 pub mod volume;
 
 pub use adjacency::{Adjacency, Fold};
-pub use binding::{Binding, Influence, MorphTarget, Posing, Weighing, at_rest};
+pub use binding::{Binding, MorphTarget, Posing, Weighing, at_rest};
 pub use bounds::Bounds;
 pub use copies::Copies;
 pub use fit::fit;
