@@ -69,16 +69,22 @@ fn play_expedition() -> Bot {
     }
     bot.go_to([0.0, 51.0, -20.5]);
     bot.go_on([0, 1], false, 0.6);
+    for share in (0..=90_u8).map(|step| f32::from(step) / 90.0) {
+        let (sine, cosine) = (share * 5.0 * std::f32::consts::TAU).sin_cos();
+        bot.go_to([4.0 * cosine - 60.0, 8.0 + 64.0 * share, 4.0 * sine - 60.0]);
+    }
+    bot.go_to([-57.2, 78.8, -60.0]);
+    bot.go_on([0, 1], false, 0.8);
     bot.go_to([48.0, 47.0, -19.9]);
     bot.go_on([0, 1], true, 0.6);
     bot.go_to([48.0, 40.0, -46.0]);
-    for (edge, height) in
-        [(-57.0, 40.0), (-65.0, 40.0), (-72.0, 40.7), (-79.0, 41.4), (-89.0, 40.0), (-96.0, 40.0), (-103.0, 40.7)]
-    {
+    let ledges =
+        [(-57.0, 40.0), (-65.0, 40.0), (-72.0, 40.7), (-79.0, 41.4), (-89.0, 40.0), (-96.0, 40.0), (-103.0, 40.7)];
+    for (edge, height) in ledges.into_iter().chain(ledges.map(|(edge, height)| (edge - 55.0, height))) {
         bot.go_to([48.0, height, edge + 0.2]);
         bot.go_on([1, 0], true, 0.5);
     }
-    bot.go_to([48.0, 40.0, -116.0]);
+    bot.go_to([48.0, 40.0, -171.0]);
     bot
 }
 
