@@ -4,6 +4,9 @@
 BUILD_PACKAGES=(build-essential pkg-config libudev-dev libasound2-dev)
 RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libopenxr-loader1)
 
+# What every package carries beside the program.
+PAPERS=(README.md CONTRIBUTING.md LICENSE-MIT LICENSE-APACHE assets/THIRD-PARTY.txt docs)
+
 as_root() {
   if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
 }

@@ -236,6 +236,7 @@ impl Monkey {
                 },
                 movement: Vec3::from(self.point(1.0)).map(|part| part.clamp(-1.0, 1.0)),
                 modifiers: Modifiers { from_centre, snap, straight },
+                is_pen_inverted: self.random.u8(..12) == 0,
                 headset: in_headset.then_some(headset),
                 run,
                 jump,

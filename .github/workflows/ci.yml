@@ -10,29 +10,26 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default 1.95 && rustup component add clippy rustfmt && rustup target add x86_64-pc-windows-msvc
+      - run: rustup default 1.95 && rustup component add clippy rustfmt
       # The sample models are not here, so their tests are skipped with a warning. `.ci/run` requires them.
       - run: scripts/test
 
-  portable:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - { os: windows-latest, name: windows, program: planetoid.exe }
-          - { os: macos-latest, name: macos, program: planetoid }
-    runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
+  windows:
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default 1.95 && cargo build --release --locked
-      # Zipped here, because an artifact's own zip forgets that the program can be run.
-      - run: |
-          cp "target/release/${{ matrix.program }}" .
-          7z a "planetoid-${{ matrix.name }}.zip" "${{ matrix.program }}" README.md LICENSE-* docs
+      - run: rustup default 1.95 && rustup component add clippy && rustup target add x86_64-pc-windows-msvc x86_64-pc-windows-gnu
+      - run: scripts/check-windows
+      - run: scripts/package-windows
       - uses: actions/upload-artifact@v4
-        with:
-          name: planetoid-${{ matrix.name }}
-          path: planetoid-${{ matrix.name }}.zip
+        with: { name: planetoid-windows, path: target/planetoid-windows.zip }
+
+  macos:
+    runs-on: macos-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup default 1.95 && rustup component add clippy
+      - run: cargo clippy --locked -- --deny warnings
+      - run: scripts/package-macos
+      - uses: actions/upload-artifact@v4
+        with: { name: planetoid-macos, path: target/planetoid-macos.zip }

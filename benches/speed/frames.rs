@@ -138,7 +138,7 @@ pub fn changing_a_fill() -> Result<Value> {
         let views = &[editor.view()];
         renderer.draw(
             &editor.draw_list(),
-            &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] },
+            &RenderTarget { texture: &texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] },
         );
         renderer.is_behind
     };
@@ -237,8 +237,13 @@ pub fn playing_clips() -> Result<Value> {
         renderer.set_quality(Quality::Low);
         for frame in 0..200 {
             desk.frame_with(Input::default(), |editor| {
-                let target =
-                    RenderTarget { texture: &texture, views: &[editor.view()], pixels_per_point: 1.0, billboards: &[] };
+                let target = RenderTarget {
+                    texture: &texture,
+                    depth: None,
+                    views: &[editor.view()],
+                    pixels_per_point: 1.0,
+                    billboards: &[],
+                };
                 renderer.draw(&editor.draw_list(), &target);
             })?;
             gpu.finish()?;
@@ -272,8 +277,13 @@ pub fn scattering() -> Result<Value> {
         step(&mut desk.session, json!({"do": "mode", "mode": mode}))?;
         for frame in 0..30 {
             desk.frame_with(Input { movement: Vec3::z(), ..Input::default() }, |editor| {
-                let target =
-                    RenderTarget { texture: &texture, views: &[editor.view()], pixels_per_point: 1.0, billboards: &[] };
+                let target = RenderTarget {
+                    texture: &texture,
+                    depth: None,
+                    views: &[editor.view()],
+                    pixels_per_point: 1.0,
+                    billboards: &[],
+                };
                 renderer.draw(&editor.draw_list(), &target);
             })?;
             gpu.finish()?;

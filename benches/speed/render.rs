@@ -33,7 +33,13 @@ pub fn eyes() -> Result<Value> {
             let mut renderer = Renderer::new(&gpu, PICTURE_FORMAT);
             renderer.set_quality(quality);
             let mut draw = |list: &DrawList| {
-                let target = RenderTarget { texture: &texture, views: &views, pixels_per_point: 2.0, billboards: &[] };
+                let target = RenderTarget {
+                    texture: &texture,
+                    depth: None,
+                    views: &views,
+                    pixels_per_point: 2.0,
+                    billboards: &[],
+                };
                 let mut submitting = 0.0;
                 let time = seconds(|| {
                     submitting = seconds(|| {

@@ -63,7 +63,7 @@ impl Editor {
             bench,
             tools: Toolbox::default(),
             tour: Tour::default(),
-            preferences: Preferences::default(),
+            preferences: Preferences::new(bindings::keys::stock()),
             outbox,
             frame_times: FrameTimes::default(),
             bindings: Bindings::default(),

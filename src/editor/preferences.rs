@@ -4,17 +4,22 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use crate::input::Keymap;
 use crate::profile::{Profile, Settings};
 
-#[derive(Default)]
 pub struct Preferences {
     pub settings: Settings,
+    pub keymap: Keymap,
     /// As the host lists them, the latest first.
     pub recent_files: Vec<PathBuf>,
     profile: Option<Profile>,
 }
 
 impl Preferences {
+    pub fn new(keymap: Keymap) -> Self {
+        Self { settings: Settings::default(), keymap, recent_files: Vec::new(), profile: None }
+    }
+
     pub fn keep_in(&mut self, profile: Profile) {
         self.profile = Some(profile);
     }

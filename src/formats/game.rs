@@ -16,6 +16,9 @@ const NOTICE: &str = concat!(
     include_str!("../../LICENSE-MIT"),
 );
 
+/// `scripts/notices.py` writes it.
+const THIRD_PARTY: &str = include_str!("../../assets/THIRD-PARTY.txt");
+
 /// Not set where Planetoid is only a library of some other program, which would not play the level.
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 
@@ -38,6 +41,7 @@ pub fn write_game(scene: &Scene, folder: &Path, progress: &Progress) -> Result<E
     exported.warnings.extend(crate::scene::level::faults(scene));
     exported.put(&copy, &files::read(program).with_context(|| program.display().to_string())?)?;
     exported.put(&folder.join("Read me.txt"), NOTICE.as_bytes())?;
+    exported.put(&folder.join("Third-party licences.txt"), THIRD_PARTY.as_bytes())?;
     project::write(&without_sources(scene), None, &level, progress)?;
     exported.commit()?;
     let allowed = program.metadata().and_then(|own| std::fs::set_permissions(&copy, own.permissions()));

@@ -1,6 +1,7 @@
 //! Files in and out: glTF, FBX, OBJ, STL, PLY, the scene file, the project, PNG and OpenRaster.
 
 mod baker;
+mod drives;
 mod engines;
 mod export;
 mod exported;
@@ -31,6 +32,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+pub use drives::drives;
 pub use engines::{Engine, ExportPreset};
 pub use export::{Export, file_stem_for, stage_maps};
 pub use exported::Exported;
@@ -42,7 +44,7 @@ pub use maps::{PATTERNS, read_material, recipe_of_folder, unused_maps};
 pub use obj::parse_obj;
 use rayon::prelude::*;
 pub use replace::write;
-pub use sky::{is_sky, read_sky};
+pub use sky::{SKIES, is_sky, read_sky};
 pub use sounds::{SOUNDS, read_sound, write_sound};
 use stage::Stage;
 

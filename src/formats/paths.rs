@@ -26,7 +26,7 @@ pub fn real(path: &Path) -> io::Result<PathBuf> {
             Component::ParentDir => _ = real.pop(),
             Component::Normal(name) => {
                 real.push(name);
-                real = real.canonicalize().unwrap_or(real);
+                real = dunce::canonicalize(&real).unwrap_or(real);
             }
             root => real.push(root),
         }

@@ -13,7 +13,7 @@ use super::files;
 use crate::limits;
 use crate::sky::{Panorama, SkyImage};
 
-const SKIES: [&str; 2] = ["hdr", "exr"];
+pub const SKIES: [&str; 2] = ["hdr", "exr"];
 const DAMAGED: &str = "it is damaged";
 
 pub fn is_sky(path: &Path) -> bool {

@@ -26,14 +26,8 @@ pub fn check_within(folder: &Path, file: &Path) -> Result<()> {
 
 /// Reads those that a scene file names, and gives each the whole path that it has from now on.
 pub fn read_named(scene: &mut Scene, holder: &Path, warnings: &mut Vec<String>) -> Result<()> {
-    let has_files = |owner: &&Arc<crate::scene::Object>| owner.properties.clone().sound_paths().next().is_some();
-    for id in Vec::from_iter(
-        scene
-            .owners()
-            .filter(|owner| owner.properties.is_sensor() || owner.properties.sound.is_some())
-            .filter(has_files)
-            .map(|owner| owner.id),
-    ) {
+    let may_sound = scene.owners().filter(|owner| owner.properties.is_sensor() || owner.properties.sound.is_some());
+    for id in Vec::from_iter(may_sound.map(|owner| owner.id)) {
         let folder = paths::real_folder_of(holder).map_err(files::plain)?;
         let mut properties = scene.get(id).context("the object is gone")?.properties.clone();
         for name in properties.sound_paths() {

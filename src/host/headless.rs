@@ -84,16 +84,24 @@ impl Headless {
                     if on { Err(anyhow!("there is no VR without a window")) } else { Ok(Keys::new()) },
                 ),
                 Request::Quit => self.has_quit = true,
-                Request::KeepSettings(_) | Request::Remember(_) | Request::Pulse { .. } => {}
+                Request::KeepSettings(_) | Request::KeepKeys | Request::Remember(_) | Request::Pulse { .. } => {}
             }
         }
     }
 
     fn screenshot(&mut self, path: &Path) -> Result<()> {
-        let screen = match &mut self.screen {
-            Some(screen) => screen,
-            none => none.insert(Screen::new(&Gpu::open(Gpu::new_instance(), None)?, wgpu::TextureFormat::Rgba8Unorm)?),
-        };
+        let gpu =
+            self.screen.as_ref().map_or_else(|| Gpu::open(Gpu::new_instance(), None), |own| Ok(own.gpu.clone()))?;
+        gpu.memory.until_it_fits(|| {
+            let mut screen =
+                self.screen.take().map_or_else(|| Screen::new(&gpu, wgpu::TextureFormat::Rgba8Unorm), Ok)?;
+            let result = self.capture(&mut screen, path);
+            self.screen = Some(screen).filter(|_| !gpu.memory.has_run_out());
+            result
+        })
+    }
+
+    fn capture(&mut self, screen: &mut Screen, path: &Path) -> Result<()> {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, WINDOW_SIZE.map(|side| side as f32).into()));
         // egui learns some sizes in one run and uses them in the next.
         for _ in 0..3 {

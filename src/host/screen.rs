@@ -88,7 +88,13 @@ impl Screen {
         let pixels_per_point = self.painter.pixels_per_point() * quality.scale();
         self.renderer.draw(
             &editor.draw_list(),
-            &RenderTarget { texture: &texture, views: &[editor.view()], pixels_per_point, billboards: &[] },
+            &RenderTarget {
+                texture: &texture,
+                depth: None,
+                views: &[editor.view()],
+                pixels_per_point,
+                billboards: &[],
+            },
         );
         Ok(())
     }

@@ -7,11 +7,13 @@
 mod buttons;
 mod grasp;
 mod grips;
+mod keymap;
 mod skeleton;
 
-pub use buttons::{Chord, Key, PadButton, for_this_keyboard};
+pub use buttons::{Chord, Key, NamedKey, PadButton, for_this_keyboard};
 pub use grasp::{Grasp, GraspChange};
 pub use grips::{Grip, Grips, TrackedHand};
+pub use keymap::{Assignment, Keymap};
 pub use skeleton::Skeleton;
 
 use crate::geometry::{Pose, Quat, Ray, Vec2, Vec3, looking};
@@ -30,6 +32,8 @@ pub struct Input {
     /// In Walk mode, the button that picks up, throws and shoots.
     pub is_using: bool,
     pub modifiers: Modifiers,
+    /// A pen is held with its eraser end to the tablet.
+    pub is_pen_inverted: bool,
     pub headset: Option<Headset>,
 }
 

@@ -5,6 +5,7 @@ pub mod presets;
 pub mod recovery;
 pub mod smart_materials;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -132,6 +133,15 @@ impl Profile {
 
     pub fn settings(&self) -> Result<Settings> {
         self.read("settings.toml")
+    }
+
+    /// Each shortcut that the user has changed, with its key.
+    pub fn keys<T>(&self, check: impl FnOnce(&BTreeMap<String, String>) -> Result<T>) -> Result<T> {
+        check(&self.read("keys.toml")?).with_context(|| self.folder.join("keys.toml").display().to_string())
+    }
+
+    pub fn keep_keys(&self, keys: &BTreeMap<String, String>) -> Result<()> {
+        formats::write(&self.folder.join("keys.toml"), toml::to_string(keys)?.as_bytes())
     }
 
     pub fn window_state(&self) -> Result<WindowState> {

@@ -26,6 +26,8 @@ pub struct Canvas {
     kind: Texels,
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
+    /// For want of memory, the texture begins at this mipmap.
+    first_level: u32,
     sent: Arc<Raster>,
     /// The part of the small mipmaps that those tiles have put out of date.
     unpadded: Option<Region>,
@@ -40,12 +42,16 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(gpu: &Gpu, size: [u32; 2], kind: Texels) -> Self {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let mut descriptor = Gpu::plain_texture("paint", size, kind.format(), usage);
+        let first_level = gpu.memory.skipped_levels(size);
+        let mut descriptor =
+            Gpu::plain_texture("paint", size.map(|side| (side >> first_level).max(1)), kind.format(), usage);
         descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
         let texture = gpu.texture(&descriptor);
-        let sizes = (Padding::LEVEL..descriptor.mip_level_count).map(|level| size.map(|side| (side >> level).max(1)));
+        let sizes = (Padding::LEVEL..first_level + descriptor.mip_level_count)
+            .map(|level| size.map(|side| (side >> level).max(1)));
         Self {
             kind,
+            first_level,
             unpadded: None,
             view: Gpu::whole_view("paint", &texture),
             texture,
@@ -138,6 +144,7 @@ impl Canvas {
 
     /// What lies beyond the texture is left out.
     fn write(&self, gpu: &Gpu, mip_level: u32, [x, y]: [u32; 2], level: &MipLevel) {
+        let Some(mip_level) = mip_level.checked_sub(self.first_level) else { return };
         let whole = self.texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
         let (width, height) =
             (level.size[0].min(whole.width.saturating_sub(x)), level.size[1].min(whole.height.saturating_sub(y)));

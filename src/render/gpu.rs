@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use image::RgbaImage;
-use wgpu::util::DeviceExt;
+
+use super::Memory;
 
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
@@ -23,6 +24,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub memory: Arc<Memory>,
     lost: Arc<AtomicBool>,
     /// The label of each buffer, texture and bind group so far.
     #[cfg(test)]
@@ -65,7 +67,13 @@ impl Gpu {
         log::info!("drawing with {}", adapter.get_info().name);
         // By default wgpu panics, and the user's work would go with it.
         let seen = Mutex::new(HashSet::new());
+        let memory = Arc::new(Memory::default());
+        let watched = memory.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
+            // Whatever uses a thing that could not be made fails too.
+            if matches!(error, wgpu::Error::OutOfMemory { .. }) || watched.has_run_out() {
+                return watched.note_run_out();
+            }
             if cfg!(test) {
                 panic!("{error}");
             }
@@ -81,6 +89,7 @@ impl Gpu {
             adapter,
             device,
             queue,
+            memory,
             lost,
             #[cfg(test)]
             made: Arc::default(),
@@ -103,10 +112,11 @@ impl Gpu {
         self.made.lock().unwrap().push(label.into());
     }
 
+    /// It is written through the queue, because mapping a buffer that could not be made panics.
     pub fn buffer<T: bytemuck::Pod>(&self, label: &str, usage: wgpu::BufferUsages, contents: &[T]) -> wgpu::Buffer {
-        self.note_made(label);
-        let contents = bytemuck::cast_slice(contents);
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+        let buffer = self.empty_buffer(label, usage | wgpu::BufferUsages::COPY_DST, size_of_val(contents) as u64);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
+        buffer
     }
 
     pub fn empty_buffer(&self, label: &str, usage: wgpu::BufferUsages, size: u64) -> wgpu::Buffer {
@@ -250,6 +260,7 @@ impl Gpu {
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
         self.queue.submit([encoder.finish()]);
+        ensure!(!self.memory.has_run_out(), "the graphics card has run out of memory");
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
         self.finish()?;
         let rows = buffer.get_mapped_range(..).context("the picture could not be read back")?;

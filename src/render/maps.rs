@@ -82,10 +82,11 @@ pub fn sampler(gpu: &Gpu, label: &str, settings: Sampler, anisotropy: u16) -> wg
     })
 }
 
-/// With room for its mipmaps, and no larger than the device allows.
+/// With room for its mipmaps, and no larger than the device allows or has the memory for.
 fn empty_map(gpu: &Gpu, size: [u32; 2], layers: usize, format: wgpu::TextureFormat) -> wgpu::Texture {
     use wgpu::TextureUsages as Usage;
-    let size = size.map(|side| side.min(gpu.device.limits().max_texture_dimension_2d));
+    let skipped = gpu.memory.skipped_levels(size);
+    let size = size.map(|side| (side >> skipped).clamp(1, gpu.device.limits().max_texture_dimension_2d));
     let usage = Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT;
     let mut descriptor = Gpu::plain_texture("material map", size, format, usage);
     descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);

@@ -23,6 +23,8 @@ use super::{Billboard, DrawList, Gpu, Quality, View};
 pub struct RenderTarget<'a> {
     /// With a layer for each view.
     pub texture: &'a wgpu::Texture,
+    /// Gets the depth too: `near` over the distance along each view. It is `Depth32Float`, and as large as `texture`.
+    pub depth: Option<&'a wgpu::Texture>,
     pub views: &'a [View],
     pub pixels_per_point: f32,
     pub billboards: &'a [Billboard],
@@ -136,9 +138,11 @@ impl Renderer {
         let passes = ScenePasses { gpu, quality, list, batch: &batch, lamps: &lamps, sky: &sky, foreground, textures };
         let views_at_once = if output.is_stereo { 2 } else { 1 };
         let size = wgpu::Extent3d { depth_or_array_layers: views_at_once as u32, ..target.texture.size() };
-        self.scratch.take_if(|scratch| scratch.size != size);
-        let scratch =
-            self.scratch.get_or_insert_with(|| Scratch::new(gpu, size, self.pipelines.format(), quality.samples()));
+        let keeps_depth = target.depth.is_some();
+        self.scratch.take_if(|scratch| scratch.size != size || scratch.depth_copier.is_some() != keeps_depth);
+        let scratch = self
+            .scratch
+            .get_or_insert_with(|| Scratch::new(gpu, size, self.pipelines.format(), quality.samples(), keeps_depth));
         self.frames
             .resize_with(target.views.len() / views_at_once, || FrameBinding::new(gpu, self.pipelines.layouts()));
         for ((views, frame), layer) in target.views.chunks(views_at_once).zip(&mut self.frames).zip(0..) {
@@ -147,6 +151,9 @@ impl Renderer {
             let bare_frame = &frame.bare.clone();
             let recorder = &mut Recorder { encoder: &mut encoder, pipelines: &mut self.pipelines, output, bare_frame };
             let calls = passes.record(recorder, frame, scratch, &target, layer);
+            if let Some((copier, depth)) = scratch.depth_copier.as_ref().zip(target.depth) {
+                copier.copy(&mut encoder, depth, layer);
+            }
             self.draw_calls.survey += calls.survey;
             self.draw_calls.views += calls.views;
             frame.end_frame();

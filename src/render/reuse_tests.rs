@@ -35,7 +35,10 @@ impl Stage {
         let eye = |x| View::symmetric(Pose::new(vector![x, 0.0, 2.0], Quat::identity()), 1.2, 1.0, 0.05);
         let views = &[eye(-0.3), eye(0.3)];
         self.gpu.made.lock().unwrap().clear();
-        self.renderer.draw(list, &RenderTarget { texture: &self.texture, views, pixels_per_point: 1.0, billboards });
+        self.renderer.draw(
+            list,
+            &RenderTarget { texture: &self.texture, depth: None, views, pixels_per_point: 1.0, billboards },
+        );
         self.gpu.made.lock().unwrap().clone()
     }
 
@@ -236,7 +239,10 @@ fn a_draft_stays_on_show_until_all_of_the_real_image_is_sent() {
     renderer.is_live = true;
     let views = &[View::symmetric(Pose::new(Vec3::z(), Quat::identity()), 0.5, 1.0, 0.1)];
     let mut draw = |list: &DrawList| {
-        renderer.draw(list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+        renderer.draw(
+            list,
+            &RenderTarget { texture: &texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] },
+        );
         (gpu.read(&texture, 0).unwrap()[(32, 32)], renderer.is_behind)
     };
     let even = |side: u32, color: [u8; 4]| {

@@ -2,6 +2,7 @@
 
 use super::Gpu;
 use super::cache::{Cache, LEAST_BYTES};
+use super::depth_copier::DepthCopier;
 use super::layouts::Layouts;
 use super::output::{DEPTH_FORMAT, Output, depth_attachment};
 use super::pyramid::Pyramid;
@@ -15,6 +16,8 @@ pub struct Scratch {
     /// Multisampled. With one sample, a pass draws straight into its target.
     color: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
+    /// If the depth is wanted after the last pass.
+    pub depth_copier: Option<DepthCopier>,
     pub survey: Option<Survey>,
     /// The picture so far, for glass to show.
     pub behind: Option<Pyramid>,
@@ -30,15 +33,24 @@ pub struct Turn {
 }
 
 impl Scratch {
-    pub fn new(gpu: &Gpu, size: wgpu::Extent3d, format: wgpu::TextureFormat, sample_count: u32) -> Self {
-        let make = |label, format| {
-            let plain = Gpu::plain_texture(label, [1, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+    pub fn new(
+        gpu: &Gpu,
+        size: wgpu::Extent3d,
+        format: wgpu::TextureFormat,
+        sample_count: u32,
+        keeps_depth: bool,
+    ) -> Self {
+        use wgpu::TextureUsages as Usage;
+        let make = |label, format, also: Usage| {
+            let plain = Gpu::plain_texture(label, [1, 1], format, Usage::RENDER_ATTACHMENT | also);
             Gpu::whole_view(label, &gpu.texture(&wgpu::TextureDescriptor { size, sample_count, ..plain }))
         };
+        let depth = make("depth", DEPTH_FORMAT, if keeps_depth { Usage::TEXTURE_BINDING } else { Usage::empty() });
         Self {
             size,
-            color: (sample_count > 1).then(|| make("multisampled colour", format)),
-            depth: make("depth", DEPTH_FORMAT),
+            color: (sample_count > 1).then(|| make("multisampled colour", format, Usage::empty())),
+            depth_copier: keeps_depth.then(|| DepthCopier::new(gpu, depth.texture())),
+            depth,
             survey: None,
             behind: None,
             pictures: Cache::new(MOST_PICTURES * LEAST_BYTES),
@@ -63,7 +75,10 @@ impl Scratch {
             },
         };
         let load = if is_first { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
-        let depth = depth_attachment(&self.depth, wgpu::Operations { load, store: store(!is_last) });
+        let depth = depth_attachment(
+            &self.depth,
+            wgpu::Operations { load, store: store(!is_last || self.depth_copier.is_some()) },
+        );
         output.begin_pass("scene", encoder, &[Some(color)], depth)
     }
 

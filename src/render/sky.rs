@@ -30,6 +30,8 @@ pub enum Backdrop {
     Blurred,
     /// Linear, and shown as it is.
     Color(Vec3),
+    /// Nothing, with an alpha of 0.
+    Clear,
 }
 
 impl Default for SkyDraw {
@@ -106,7 +108,7 @@ impl SkyTextures {
             Backdrop::Sky if self.sky.built_in().is_some_and(BuiltIn::shows_sun) => with_sun,
             Backdrop::Sky => sky,
             Backdrop::Blurred => blurred,
-            Backdrop::Color(_) => plain,
+            Backdrop::Color(_) | Backdrop::Clear => plain,
         };
         pipelines.cover(pass, &key, &self.backdrop);
     }

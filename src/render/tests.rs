@@ -25,6 +25,7 @@ fn every_shader_is_valid_for_one_view_and_for_two() {
             [false, true].into_iter().all(|multiview| validated(&shader.source(multiview)).entry_points.len() >= 2)
         );
     }
+    assert_eq!(validated(include_str!("../../shaders/depth_copy.wgsl")).entry_points.len(), 3);
     assert_eq!(validated(include_str!("../../shaders/copy.wgsl")).entry_points.len(), 2);
 }
 
@@ -64,8 +65,10 @@ fn each_eye_gets_its_own_view() {
     });
     let draw = |views: &[View]| {
         let texture = gpu.picture("test", [64, 64], views.len() as u32, PICTURE_FORMAT).unwrap();
-        Renderer::new(&gpu, PICTURE_FORMAT)
-            .draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+        Renderer::new(&gpu, PICTURE_FORMAT).draw(
+            &list,
+            &RenderTarget { texture: &texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] },
+        );
         (0..views.len() as u32).map(|eye| gpu.read(&texture, eye).unwrap()).collect::<Vec<_>>()
     };
     let eyes = draw(&views);
@@ -108,6 +111,7 @@ fn what_repeats_is_one_call_what_is_behind_is_none_and_new_meshes_can_wait() {
             &list,
             &RenderTarget {
                 texture: &texture,
+                depth: None,
                 views: &[View::symmetric(Default::default(), 1.0, 1.0, 0.1)],
                 pixels_per_point: 1.0,
                 billboards: &[],
@@ -145,7 +149,10 @@ fn wgpus_default_limits_are_enough_and_a_mesh_may_outgrow_a_buffer() {
             let (mut renderer, texture) =
                 (Renderer::new(gpu, PICTURE_FORMAT), gpu.picture("test", [64, 64], 1, PICTURE_FORMAT).unwrap());
             renderer.set_quality(quality);
-            renderer.draw(&list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+            renderer.draw(
+                &list,
+                &RenderTarget { texture: &texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] },
+            );
             (gpu.read(&texture, 0).unwrap(), renderer.draw_calls.views)
         });
     assert!(whole.1 == 1 && cut.1 > 1 && whole.0 == cut.0);
@@ -174,7 +181,10 @@ fn a_live_frame_waits_for_no_pipeline_and_no_sky_and_then_catches_up() {
     let texture = gpu.picture("test", [32, 32], 1, PICTURE_FORMAT).unwrap();
     let views = &[View::symmetric(Pose::default(), 1.0, 1.0, 0.1)];
     let draw = |renderer: &mut Renderer, list: &DrawList| {
-        renderer.draw(list, &RenderTarget { texture: &texture, views, pixels_per_point: 1.0, billboards: &[] });
+        renderer.draw(
+            list,
+            &RenderTarget { texture: &texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] },
+        );
         gpu.read(&texture, 0).unwrap()
     };
     let ball = |clearcoat: f32| {
@@ -215,8 +225,10 @@ fn both_eyes_find_a_crease_equally_dark() {
         let view =
             View::symmetric(Pose::new(Vec3::x() * eye, Quat::identity()), std::f32::consts::FRAC_PI_2, 1.0, 0.05);
         let texture = gpu.picture("test", [400, 400], 1, PICTURE_FORMAT).unwrap();
-        Renderer::new(&gpu, PICTURE_FORMAT)
-            .draw(list, &RenderTarget { texture: &texture, views: &[view], pixels_per_point: 1.0, billboards: &[] });
+        Renderer::new(&gpu, PICTURE_FORMAT).draw(
+            list,
+            &RenderTarget { texture: &texture, depth: None, views: &[view], pixels_per_point: 1.0, billboards: &[] },
+        );
         // A metre of the wall is 100 pixels.
         let picture = gpu.read(&texture, 0).unwrap();
         (160..240).map(|x| picture[((x as f32 - eye * 100.0).round() as u32, 224)][1]).collect::<Vec<_>>()
@@ -226,4 +238,28 @@ fn both_eyes_find_a_crease_equally_dark() {
     let [left, right] = [-0.03, 0.03].map(|eye| wall_from(&list, eye));
     assert!(right[40] + 5 < open[40], "{right:?} against {open:?}");
     assert!(left.iter().zip(&right).all(|(left, right)| left.abs_diff(*right) <= 4), "{left:?} {right:?}");
+}
+
+#[test]
+fn a_compositor_gets_each_eyes_depth_and_an_alpha_that_is_clear_around_the_scene() {
+    let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
+    let wall = solid(Shape::Box { size: [1.0; 3] }, vector![0.0, 0.0, -2.5], Material::default());
+    let sky = SkyDraw { backdrop: Backdrop::Clear, ..SkyDraw::default() };
+    let list = DrawList { meshes: vec![wall], sky, ..DrawList::default() };
+    let views = &[0.0, 2.0].map(|back| View::symmetric(Pose::new(Vec3::z() * back, Quat::identity()), 1.0, 1.0, 0.1));
+    for (quality, multiview) in [(Quality::High, true), (Quality::High, false), (Quality::Low, true)] {
+        let texture = &gpu.picture("test", [32, 32], 2, PICTURE_FORMAT).unwrap();
+        let depth = gpu.picture("test", [32, 32], 2, output::DEPTH_FORMAT).unwrap();
+        let mut renderer = Renderer::new(&gpu, PICTURE_FORMAT);
+        renderer.multiview &= multiview;
+        renderer.set_quality(quality);
+        renderer
+            .draw(&list, &RenderTarget { texture, depth: Some(&depth), views, pixels_per_point: 1.0, billboards: &[] });
+        for (eye, distance) in [(0, 2.0), (1, 4.0)] {
+            let (colors, depths) = (gpu.read(texture, eye).unwrap(), gpu.read(&depth, eye).unwrap());
+            let [middle, corner] = [(16, 16), (0, 0)].map(|place| f32::from_le_bytes(depths[place].0));
+            assert!((middle - 0.1 / distance).abs() < 1e-5 && corner == 0.0, "{middle}, {corner}");
+            assert_eq!((colors[(16, 16)][3], colors[(0, 0)].0), (255, [0; 4]));
+        }
+    }
 }

@@ -1,12 +1,14 @@
 //! A list of files to open from and export to. It is our own, so that it works in a headset, with no keyboard.
+//! At the desk, it hands the question to the system's dialog.
 
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Button, Layout, Ui};
 
+use super::file_question::{Choice, FileQuestion};
 use super::purpose::Purpose;
 use super::theme::{self, Icon, worded};
-use super::{Desk, form, texture_export};
+use super::{Desk, form, keyboard, texture_export};
 use crate::editor::Editor;
 use crate::formats::{self, ExportPreset};
 
@@ -18,6 +20,8 @@ pub struct Browsing {
     exported_to: Option<PathBuf>,
     pack: bool,
     preset: ExportPreset,
+    /// The host can show the system's dialog.
+    pub has_system_dialog: bool,
 }
 
 impl Browsing {
@@ -32,7 +36,50 @@ impl Browsing {
             }
             Some(_) => self.exported_to.as_deref().or(own).or(self.read_from.as_deref()),
         };
-        self.open = Some(Browser::new(purpose, editor, folder.filter(|folder| folder.is_dir())));
+        let is_for_system = self.has_system_dialog && !purpose.has_options(&editor.bench.project);
+        let browser = Browser::new(purpose, editor, folder.filter(|folder| folder.is_dir()));
+        self.open = Some(Browser { stage: if is_for_system { Stage::ToAsk } else { Stage::Listing }, ..browser });
+    }
+
+    /// What the host is to ask through the system's dialog, once.
+    pub fn take_question(&mut self) -> Option<FileQuestion> {
+        let browser = self.open.as_mut().filter(|browser| browser.stage == Stage::ToAsk)?;
+        browser.stage = Stage::Asked;
+        let choice = match browser.purpose.writes() {
+            None if !browser.purpose.takes_folder() => Choice::File,
+            None | Some("") => Choice::Folder,
+            Some(_) => Choice::NewFile { name: browser.name.clone() },
+        };
+        let Browser { purpose, folder, .. } = browser;
+        Some(FileQuestion { title: purpose.title(), choice, folder: folder.clone(), extensions: purpose.extensions() })
+    }
+
+    pub fn awaits_answer(&self) -> bool {
+        self.open.as_ref().is_some_and(|browser| browser.stage == Stage::Asked)
+    }
+
+    /// `None` is Cancel. Where there is more to choose than a file, the list comes back.
+    pub fn answer(&mut self, chosen: Option<PathBuf>, editor: &Editor) {
+        let Some(mut browser) = self.open.take_if(|browser| browser.stage == Stage::Asked) else { return };
+        let is_final = !browser.purpose.has_options(&editor.bench.project);
+        match &chosen {
+            Some(folder) if folder.is_dir() => browser.enter(folder.clone()),
+            Some(file) => {
+                browser.enter(file.parent().unwrap_or(file).to_owned());
+                browser.name = file.file_name().unwrap_or_default().to_string_lossy().into();
+            }
+            None if is_final => return,
+            None => {}
+        }
+        // An extension that is added may make it the name of another file, which the system has not asked about.
+        let path = chosen.map(|chosen| (browser.with_extension(chosen.clone()), chosen));
+        let path = path.filter(|(path, chosen)| is_final && (path == chosen || !path.exists()));
+        self.open = Some(Browser { stage: path.map_or(Stage::Listing, |(path, _)| Stage::Chosen(path)), ..browser });
+    }
+
+    /// The system has no dialog after all.
+    pub fn list_instead(&mut self) {
+        self.open.iter_mut().for_each(|browser| browser.stage = Stage::Listing);
     }
 
     fn remember(&mut self, purpose: &Purpose, chosen: &Path) {
@@ -45,7 +92,17 @@ impl Browsing {
     }
 }
 
+#[derive(PartialEq)]
+enum Stage {
+    Listing,
+    ToAsk,
+    Asked,
+    Chosen(PathBuf),
+}
+
 pub struct Browser {
+    stage: Stage,
+    drives: Vec<PathBuf>,
     purpose: Purpose,
     folder: PathBuf,
     /// Folders first. Each with whether it is one.
@@ -57,8 +114,15 @@ pub struct Browser {
 
 impl Browser {
     fn new(purpose: Purpose, editor: &Editor, folder: Option<&Path>) -> Self {
-        let mut browser =
-            Self { purpose, folder: PathBuf::new(), entries: Ok(Vec::new()), name: String::new(), is_new: true };
+        let mut browser = Self {
+            stage: Stage::Listing,
+            drives: formats::drives(),
+            purpose,
+            folder: PathBuf::new(),
+            entries: Ok(Vec::new()),
+            name: String::new(),
+            is_new: true,
+        };
         browser.enter(folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned));
         if let Some(extension) = browser.purpose.writes() {
             let is_whole = matches!(extension, "toml" | formats::PROJECT) || browser.purpose == Purpose::ExportGame;
@@ -85,20 +149,8 @@ impl Browser {
     }
 
     fn enter(&mut self, folder: PathBuf) {
-        let is_listed = |path: &Path| match self.purpose.writes() {
-            Some(extension) => !extension.is_empty() && formats::extension_of(path) == extension,
-            None if matches!(self.purpose, Purpose::Tip | Purpose::Decal(_) | Purpose::ImageLayer { .. }) => {
-                formats::PATTERNS.iter().any(|known| *known != "exr" && *known == formats::extension_of(path))
-            }
-            None if matches!(self.purpose, Purpose::MaterialImage { .. } | Purpose::MapFolder(_)) => {
-                formats::PATTERNS.contains(&formats::extension_of(path).as_str())
-            }
-            None if matches!(self.purpose, Purpose::Sound { .. }) => {
-                formats::SOUNDS.contains(&formats::extension_of(path).as_str())
-            }
-            None if self.purpose == Purpose::Sky => formats::is_sky(path),
-            None => formats::OPENABLE.contains(&formats::extension_of(path).as_str()),
-        };
+        let extensions = self.purpose.extensions();
+        let is_listed = |path: &Path| extensions.contains(&formats::extension_of(path).as_str());
         self.entries = std::fs::read_dir(&folder).map_err(|error| formats::plain(error).to_string()).map(|entries| {
             let shown = entries
                 .flatten()
@@ -115,7 +167,10 @@ impl Browser {
     }
 
     fn path(&self) -> PathBuf {
-        let mut path = self.folder.join(self.name.trim().trim_matches('"'));
+        self.with_extension(self.folder.join(self.name.trim().trim_matches('"')))
+    }
+
+    fn with_extension(&self, mut path: PathBuf) -> PathBuf {
         if let Some(extension) = self
             .purpose
             .writes()
@@ -139,6 +194,16 @@ impl Browser {
             }
             ui.add(egui::Label::new(egui::RichText::new(self.folder.to_string_lossy()).weak()).truncate());
         });
+        if self.drives.len() > 1 {
+            ui.horizontal_wrapped(|ui| {
+                for drive in self.drives.clone() {
+                    let name = drive.file_name().unwrap_or(drive.as_os_str()).to_string_lossy();
+                    if ui.button(worded(Icon::HardDrive, &name)).clicked() {
+                        self.enter(drive);
+                    }
+                }
+            });
+        }
     }
 
     /// Returns whether a file was double-clicked.
@@ -188,13 +253,33 @@ impl Browser {
 pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
     let Some(mut browser) = desk.panels.browser.open.take() else { return };
     ui.strong(browser.purpose.title());
+    match browser.stage {
+        Stage::Listing => show_list(ui, desk, browser, height),
+        Stage::Chosen(path) => choose(desk, browser.purpose, path),
+        Stage::ToAsk | Stage::Asked => {
+            ui.weak("Choose in the system's dialog.");
+            if ui.button("List the files here instead").clicked() {
+                browser.stage = Stage::Listing;
+            }
+            desk.panels.browser.open = Some(browser);
+        }
+    }
+}
+
+fn choose(desk: &mut Desk, purpose: Purpose, path: PathBuf) {
+    desk.panels.browser.remember(&purpose, &path);
+    let Browsing { pack, preset, .. } = desk.panels.browser;
+    desk.send(purpose.command(path, pack, preset, &desk.bench.project));
+}
+
+fn show_list(ui: &mut Ui, desk: &mut Desk, mut browser: Browser, height: f32) {
     browser.places(ui);
     let has_textures = browser.purpose == Purpose::ExportTextures;
     let has_keys = desk.panels.is_on_wrist && browser.purpose.writes().is_some() && !has_textures;
     let height = if has_textures { (height - texture_export::HEIGHT).max(44.0) } else { height };
     let mut is_chosen = browser.list(ui, if has_keys { (height - 108.0).max(22.0) } else { height });
     if has_keys {
-        keyboard(ui, &mut browser.name, browser.purpose.writes().unwrap_or_default());
+        keyboard::show(ui, &mut browser.name, browser.purpose.writes().unwrap_or_default());
     }
     let typing = egui::TextEdit::singleline(&mut browser.name)
         .hint_text("A file's name or path")
@@ -232,6 +317,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
                 )
                 .clicked();
             is_cancelled = ui.button("Cancel").clicked();
+            if desk.panels.browser.has_system_dialog && ui.button("Browse…").clicked() {
+                browser.stage = Stage::ToAsk;
+            }
             if browser.purpose == Purpose::ExportFolder {
                 ui.checkbox(&mut desk.panels.browser.pack, "Pack ORM")
                     .on_hover_text("Occlusion, roughness and metallic in one image, as glTF has them");
@@ -239,36 +327,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, height: f32) {
         });
     });
     if is_chosen && path.is_dir() && browser.purpose.writes() != Some("") && !takes_this_folder {
-        browser.enter(path.canonicalize().unwrap_or(path));
+        browser.enter(dunce::canonicalize(&path).unwrap_or(path));
         (browser.name, browser.is_new) = (String::new(), true);
     } else if is_chosen {
-        desk.panels.browser.remember(&browser.purpose, &path);
-        let Browsing { pack, preset, .. } = desk.panels.browser;
-        return desk.send(browser.purpose.command(path, pack, preset, &desk.bench.project));
+        return choose(desk, browser.purpose, path);
     }
     desk.panels.browser.open = (!is_cancelled).then_some(browser);
-}
-
-/// Keys for a name, which go in front of its extension.
-fn keyboard(ui: &mut Ui, name: &mut String, extension: &str) {
-    let ending = if extension.is_empty() { String::new() } else { format!(".{extension}") };
-    let stem = name.strip_suffix(&ending).unwrap_or(name).to_owned();
-    for row in ["1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm_"] {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            for key in row
-                .chars()
-                .filter(|key| ui.add_sized([30.0, 22.0], Button::new(key.to_string())).clicked())
-                .collect::<Vec<_>>()
-            {
-                *name = format!("{stem}{key}{ending}");
-            }
-            if row.starts_with('z') && form::icon_button(ui, Icon::Delete, "Take the last letter away", true) {
-                *name = format!("{}{ending}", &stem[..stem.floor_char_boundary(stem.len().saturating_sub(1))]);
-            }
-            if row.starts_with('z') && form::icon_button(ui, Icon::X, "Clear the name", true) {
-                name.clone_from(&ending);
-            }
-        });
-    }
 }

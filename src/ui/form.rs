@@ -7,7 +7,7 @@ use egui::{Align, Button, Layout, Response, RichText, Role, Ui, WidgetInfo, vec2
 use super::number::Number;
 use super::theme::{self, Icon};
 use crate::geometry::Vec3;
-use crate::input::for_this_keyboard;
+use crate::input::Keymap;
 
 const LABEL_WIDTH: f32 = 84.0;
 
@@ -92,7 +92,9 @@ pub fn choice<T: PartialEq + Clone>(ui: &mut Ui, label: &str, value: &mut T, opt
 /// Check boxes side by side, each with its words and what it means.
 pub fn switches<const N: usize>(ui: &mut Ui, switches: [(&mut bool, &str, &str); N]) {
     ui.horizontal_wrapped(|ui| {
-        switches.into_iter().for_each(|(value, words, meaning)| _ = ui.checkbox(value, words).on_hover_text(meaning))
+        for (value, words, meaning) in switches {
+            ui.checkbox(value, words).on_hover_text(spell(ui, meaning));
+        }
     });
 }
 
@@ -102,7 +104,7 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, words: &str, enabled: bool) -> bool 
         words.split_once(" (").filter(|(_, keys)| shortcut(ui, keys).is_empty()).map_or(words, |(words, _)| words);
     let response = ui.add_enabled(enabled, Button::new(theme::glyph(icon)).frame_when_inactive(false));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, enabled, words));
-    response.on_hover_text(for_this_keyboard(words)).clicked()
+    response.on_hover_text(spell(ui, words)).clicked()
 }
 
 /// As `icon_button`, for one that stays lit or opens a popup.
@@ -148,6 +150,16 @@ pub fn select_all(ui: &Ui, field: egui::Id, text: &str) {
     state.store(ui.ctx(), field);
 }
 
+pub fn use_keymap(ui: &Ui, keymap: &Keymap) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::unique("keymap"), std::sync::Arc::new(keymap.clone())));
+}
+
+/// With the user's keys in the place of `<undo>` and its like.
+pub fn spell(ui: &Ui, words: &str) -> String {
+    let keymap = ui.data(|data| data.get_temp::<std::sync::Arc<Keymap>>(egui::Id::unique("keymap")));
+    keymap.unwrap_or_default().spell(words)
+}
+
 /// For panels that are used without a keyboard.
 pub fn hide_shortcuts(ui: &Ui) {
     ui.data_mut(|data| data.insert_temp(egui::Id::unique("no shortcuts"), ()));
@@ -159,12 +171,12 @@ fn shortcut<'a>(ui: &Ui, keys: &'a str) -> &'a str {
 }
 
 pub fn with_shortcut(ui: &Ui, words: &str, keys: &str) -> String {
-    if shortcut(ui, keys).is_empty() { words.into() } else { format!("{words} ({})", for_this_keyboard(keys)) }
+    if shortcut(ui, keys).is_empty() { words.into() } else { format!("{words} ({})", spell(ui, keys)) }
 }
 
 pub fn menu_item<'a>(ui: &Ui, words: &'a str, keys: &'a str) -> Button<'a> {
     match shortcut(ui, keys) {
         "" => Button::new(words),
-        keys => Button::new(words).shortcut_text(for_this_keyboard(keys)),
+        keys => Button::new(words).shortcut_text(spell(ui, keys)),
     }
 }

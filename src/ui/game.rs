@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Button, Id, Layout, Ui, vec2};
 
 use super::theme::{self, Icon, worded};
-use super::{Desk, bars, heads_up, help, menus, notices, shortcuts};
+use super::{Desk, bars, form, heads_up, help, key_list, menus, notices, shortcuts};
 use crate::editor::Command;
 use crate::editor::commands::{AppCommand, SimulationCommand};
 
@@ -15,6 +15,7 @@ pub enum Page {
     #[default]
     Main,
     Controls,
+    Keys,
     Comfort,
 }
 
@@ -43,18 +44,24 @@ pub fn in_window(ui: &mut Ui, desk: &mut Desk) {
         });
         return;
     }
-    desk.panels.page = Page::Main;
+    (desk.panels.page, desk.panels.rebinding) = (Page::Main, None);
     heads_up::show(ui, desk, free);
     let (level, is_side_on) = (&desk.bench.simulation.level, desk.bench.simulation.walker().area().is_some());
     let hint = match (level.has_won, desk.panels.uses_gamepad, is_side_on) {
         (true, true, _) => "Select: play again      Start: menu",
-        (true, false, _) => "R: play again      Esc: menu",
+        (true, false, _) => "<restart>: play again      Esc: menu",
         (false, true, _) => "Left stick: walk      South: jump      West: run      Start: menu",
-        (false, false, true) => "A, D: walk      Space: jump      Shift: run      Esc: menu",
-        (false, false, false) => "WASD: walk      Mouse: look      Space: jump      Shift: run      Esc: menu",
+        (false, false, true) => "<left>, <right>: walk      <jump>: jump      Shift: run      Esc: menu",
+        (false, false, false) => "<walking>: walk      Mouse: look      <jump>: jump      Shift: run      Esc: menu",
     };
     if level.has_won || level.seconds() < HINTING {
-        heads_up::plaque(ui, free.center_bottom() - vec2(0.0, 52.0), Align2::CENTER_BOTTOM, hint.into(), 14.0);
+        heads_up::plaque(
+            ui,
+            free.center_bottom() - vec2(0.0, 52.0),
+            Align2::CENTER_BOTTOM,
+            form::spell(ui, hint),
+            14.0,
+        );
     }
 }
 
@@ -101,7 +108,13 @@ fn menu(ui: &mut Ui, desk: &mut Desk) {
         Page::Controls if desk.panels.is_on_wrist => {
             (0..2).for_each(|hand| help::show_controller(ui, hand, desk.bench))
         }
-        Page::Controls => help::show_for_game(ui, desk.panels.uses_gamepad),
+        Page::Controls => {
+            help::show_for_game(ui, &desk.editor.preferences.keymap, desk.panels.uses_gamepad);
+            if !desk.panels.uses_gamepad && item(ui, "Change keys".into()).clicked() {
+                desk.panels.page = Page::Keys;
+            }
+        }
+        Page::Keys => key_list::show_for_game(ui, desk),
         Page::Comfort => {
             menus::volume(ui, desk);
             menus::third_person(ui, desk);

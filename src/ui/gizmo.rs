@@ -12,12 +12,12 @@ const BALL: f32 = 9.0;
 
 /// Opposite sides are neighbours, in the order of the axes. Each has its name and its key.
 pub const SIDES: [(Side, &str, &str); 6] = [
-    (Side::Right, "Right", "5"),
-    (Side::Left, "Left", "Shift+5"),
-    (Side::Top, "Top", "6"),
-    (Side::Bottom, "Bottom", "Shift+6"),
-    (Side::Front, "Front", "4"),
-    (Side::Back, "Back", "Shift+4"),
+    (Side::Right, "Right", "<look_from_right>"),
+    (Side::Left, "Left", "<look_from_left>"),
+    (Side::Top, "Top", "<look_from_top>"),
+    (Side::Bottom, "Bottom", "<look_from_bottom>"),
+    (Side::Front, "Front", "<look_from_front>"),
+    (Side::Back, "Back", "<look_from_back>"),
 ];
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -53,7 +53,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     let words = egui::RichText::new(if camera.is_orthographic { "Orthographic" } else { "Perspective" }).size(11.0);
-    if ui.add_sized([WIDTH, 18.0], egui::Button::new(words)).on_hover_text("Change the projection (O)").clicked() {
+    let meaning = super::form::spell(ui, "Change the projection (<orthographic>)");
+    if ui.add_sized([WIDTH, 18.0], egui::Button::new(words)).on_hover_text(meaning).clicked() {
         desk.send(ViewCommand::orthographic(!camera.is_orthographic));
     }
 }

@@ -5,8 +5,9 @@ use egui::Ui;
 use crate::editor::Mode;
 use crate::editor::bindings::keys::CONTROLS;
 use crate::editor::tools::Workbench;
+use crate::input::{Keymap, for_this_keyboard};
 
-pub fn show(ui: &mut Ui) {
+pub fn show(ui: &mut Ui, keymap: &Keymap) {
     ui.heading("Controls");
     ui.separator();
     ui.columns_const(|columns: &mut [Ui; 3]| {
@@ -14,7 +15,7 @@ pub fn show(ui: &mut Ui) {
             sheet(
                 &mut columns[index.div_ceil(2)],
                 title,
-                controls.iter().map(|control| (control.keys(), control.meaning)),
+                controls.iter().map(|control| (control.keys(keymap), control.meaning)),
             );
         }
     });
@@ -62,7 +63,7 @@ pub fn show_controller(ui: &mut Ui, hand: usize, bench: &Workbench) {
 }
 
 /// What a player needs, on the device that they hold.
-pub fn show_for_game(ui: &mut Ui, uses_gamepad: bool) {
+pub fn show_for_game(ui: &mut Ui, keymap: &Keymap, uses_gamepad: bool) {
     const PAD: [(&str, &str); 8] = [
         ("Sticks", "Walk, look"),
         ("South", "Jump; hold to fly"),
@@ -77,8 +78,9 @@ pub fn show_for_game(ui: &mut Ui, uses_gamepad: bool) {
         return sheet(ui, "Gamepad", PAD.iter().map(|(button, meaning)| (button.to_string(), *meaning)));
     }
     let walking = CONTROLS.iter().filter(|(title, _)| *title == "Walk").flat_map(|(_, controls)| *controls);
-    let rows =
-        walking.filter(|control| control.meaning != "Play from here").map(|control| (control.keys(), control.meaning));
+    let rows = walking
+        .filter(|control| control.meaning != "Play from here")
+        .map(|control| (control.keys(keymap), control.meaning));
     sheet(ui, "Keyboard and mouse", rows.chain([("Esc".into(), "Pause")]));
 }
 
@@ -86,7 +88,7 @@ fn sheet(ui: &mut Ui, title: &str, rows: impl Iterator<Item = (String, &'static 
     ui.strong(title);
     egui::Grid::new(title).min_col_width(88.0).min_row_height(16.0).spacing([6.0, 3.0]).show(ui, |ui| {
         for (keys, meaning) in rows {
-            ui.colored_label(super::theme::ACCENT, crate::input::for_this_keyboard(&keys));
+            ui.colored_label(super::theme::ACCENT, for_this_keyboard(&keys));
             ui.label(meaning);
             ui.end_row();
         }

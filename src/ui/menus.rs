@@ -19,13 +19,13 @@ fn item(ui: &mut Ui, words: &str, shortcut: &str, enabled: bool) -> bool {
 }
 
 pub fn file(ui: &mut Ui, desk: &mut Desk) {
-    if item(ui, "New", "Ctrl+N", true) {
+    if item(ui, "New", "<new>", true) {
         desk.send(FileCommand::New {});
     }
     ui.add_enabled_ui(!desk.editor.preferences.recent_files.is_empty(), |ui| {
         ui.menu_button("Recent", |ui| recent(ui, desk))
     });
-    if item(ui, "Save", "Ctrl+S", true) {
+    if item(ui, "Save", "<save>", true) {
         desk.save(None);
     }
     let (onto, is_avatar) = (desk.bench.eye().ray(), crate::formats::is_avatar(desk.bench.scene()));
@@ -34,11 +34,11 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
             desk.browse(purpose);
         }
     };
-    browse(ui, "Save as…", "Ctrl+Shift+S", Purpose::Save { then: None });
+    browse(ui, "Save as…", "<save_as>", Purpose::Save { then: None });
     browse(ui, "Save as a TOML scene…", "", Purpose::SaveScene);
     ui.separator();
-    browse(ui, "Open…", "Ctrl+O", Purpose::Open);
-    browse(ui, "Add a model…", "Ctrl+I", Purpose::Import { onto });
+    browse(ui, "Open…", "<open>", Purpose::Open);
+    browse(ui, "Add a model…", "<add_model>", Purpose::Import { onto });
     ui.separator();
     browse(ui, "Export textures for an engine…", "", Purpose::ExportTextures);
     browse(ui, "Export as a game…", "", Purpose::ExportGame);
@@ -47,7 +47,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
         browse(ui, "Export VRM…", "", Purpose::ExportVrm);
     }
     browse(ui, "Export OBJ…", "", Purpose::ExportObj);
-    browse(ui, "Export PNG…", "Ctrl+E", Purpose::ExportPng);
+    browse(ui, "Export PNG…", "<export_png>", Purpose::ExportPng);
     browse(ui, "Export layers (OpenRaster)…", "", Purpose::ExportOra);
     browse(ui, "Export all paint…", "", Purpose::ExportFolder);
     if item(ui, "Export the selection as GLB…", "", desk.bench.project.selected().is_some()) {
@@ -57,7 +57,7 @@ pub fn file(ui: &mut Ui, desk: &mut Desk) {
         ui,
         desk,
         "Export again",
-        "Ctrl+Shift+E",
+        "<export_again>",
         desk.bench.project.last_export.is_some().then_some(FileCommand::ExportAgain {}),
     );
     ui.separator();
@@ -92,8 +92,8 @@ pub fn offer(ui: &mut Ui, desk: &mut Desk, words: &str, shortcut: &str, command:
 pub fn edit(ui: &mut Ui, desk: &mut Desk) {
     let (document, selected) = (&desk.bench.project.document, desk.bench.project.selected());
     for (verb, label, shortcut, command) in [
-        ("Undo", document.undo_label(), "Ctrl+Z", FileCommand::Undo {}),
-        ("Redo", document.redo_label(), "Ctrl+Shift+Z", FileCommand::Redo {}),
+        ("Undo", document.undo_label(), "<undo>", FileCommand::Undo {}),
+        ("Redo", document.redo_label(), "<redo>", FileCommand::Redo {}),
     ] {
         offer(ui, desk, format!("{verb} {}", label.unwrap_or_default()).trim(), shortcut, label.map(|_| command));
     }
@@ -107,8 +107,14 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
     offer(ui, desk, "Select nothing", "", selected.map(|_| select_nothing));
     if desk.bench.mode() == Mode::Paint {
         let layer = desk.bench.project.active_layer();
-        offer(ui, desk, "Duplicate the layer", "Ctrl+D", layer.map(|_| LayerCommand::DuplicateLayer { layer: None }));
-        offer(ui, desk, "Delete the layer", "Delete", layer.map(|_| LayerCommand::DeleteLayer { layer: None }));
+        offer(
+            ui,
+            desk,
+            "Duplicate the layer",
+            "<duplicate>",
+            layer.map(|_| LayerCommand::DuplicateLayer { layer: None }),
+        );
+        offer(ui, desk, "Delete the layer", "<delete>", layer.map(|_| LayerCommand::DeleteLayer { layer: None }));
     } else {
         object_menu::show(ui, desk);
     }
@@ -116,7 +122,7 @@ pub fn edit(ui: &mut Ui, desk: &mut Desk) {
         ui,
         desk,
         "Reload model",
-        "Ctrl+R",
+        "<reload_model>",
         desk.bench
             .project
             .selected_owner()
@@ -140,8 +146,8 @@ pub fn undo_budget(ui: &mut Ui, desk: &mut Desk) {
 }
 
 pub fn play(ui: &mut Ui, desk: &mut Desk) {
-    offer(ui, desk, "Play from here", "Shift+2", Some(SimulationCommand::PlayFromHere { position: None }));
-    offer(ui, desk, "Restart", "R", Some(SimulationCommand::Restart {}));
+    offer(ui, desk, "Play from here", "<play_from_here>", Some(SimulationCommand::PlayFromHere { position: None }));
+    offer(ui, desk, "Restart", "<restart>", Some(SimulationCommand::Restart {}));
     offer(
         ui,
         desk,
@@ -152,7 +158,7 @@ pub fn play(ui: &mut Ui, desk: &mut Desk) {
 }
 
 pub fn view(ui: &mut Ui, desk: &mut Desk) {
-    offer(ui, desk, "Frame the selection", "F", Some(ViewCommand::Frame {}));
+    offer(ui, desk, "Frame the selection", "<frame>", Some(ViewCommand::Frame {}));
     let has_free_camera = desk.bench.mode() != Mode::Walk;
     ui.menu_button("Look from", |ui| {
         for (side, name, key) in gizmo::SIDES {
@@ -162,15 +168,15 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
     let mut is_orthographic = desk.bench.viewpoint.camera.is_orthographic;
     if has_free_camera
         && desk.bench.viewpoint.rig().is_none()
-        && ui.checkbox(&mut is_orthographic, form::with_shortcut(ui, "Orthographic", "O")).changed()
+        && ui.checkbox(&mut is_orthographic, form::with_shortcut(ui, "Orthographic", "<orthographic>")).changed()
     {
         desk.send(ViewCommand::orthographic(is_orthographic));
     }
     third_person(ui, desk);
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
-        ui.checkbox(&mut options.wireframe, form::with_shortcut(ui, "Wireframe", "Z"));
+        ui.checkbox(&mut options.wireframe, form::with_shortcut(ui, "Wireframe", "<wireframe>"));
         ui.checkbox(&mut options.previews, "Previews of all forces");
-        ui.checkbox(&mut options.jumps, form::with_shortcut(ui, "Jumps from the pointer", "J"));
+        ui.checkbox(&mut options.jumps, form::with_shortcut(ui, "Jumps from the pointer", "<show_jumps>"));
         ui.checkbox(&mut options.field, "Field view");
         if options.field {
             ui.indent("types", |ui| {
@@ -187,7 +193,7 @@ pub fn view(ui: &mut Ui, desk: &mut Desk) {
 pub fn third_person(ui: &mut Ui, desk: &mut Desk) {
     let form = |desk: &mut Desk, options: &mut ViewOptions| {
         if desk.bench.viewpoint.rig().is_none() {
-            ui.checkbox(&mut options.third_person, form::with_shortcut(ui, "Third person", "V"));
+            ui.checkbox(&mut options.third_person, form::with_shortcut(ui, "Third person", "<third_person>"));
         }
     };
     desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
@@ -217,6 +223,12 @@ pub fn headset(ui: &mut Ui, desk: &mut Desk) {
         settings.turning = if is_smooth { Turning::Smooth } else { Turning::Snap };
     };
     desk.change(&desk.editor.preferences.settings, form, AppCommand::Settings);
+    if desk.bench.viewpoint.has_passthrough {
+        let form = |_: &mut Desk, options: &mut ViewOptions| {
+            ui.checkbox(&mut options.passthrough, "Show my room in the place of the sky");
+        };
+        desk.change(&desk.bench.viewpoint.options, form, ViewCommand::View);
+    }
 }
 
 pub fn quality(ui: &mut Ui, desk: &mut Desk) {

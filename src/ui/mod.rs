@@ -9,6 +9,8 @@ mod bars;
 mod browser;
 mod color;
 mod desk;
+mod dropped;
+mod file_question;
 mod form;
 mod frame_times;
 mod game;
@@ -16,6 +18,8 @@ mod gizmo;
 mod heads_up;
 mod help;
 mod inspector;
+mod key_list;
+mod keyboard;
 mod keypad;
 mod menus;
 mod notices;
@@ -36,17 +40,20 @@ mod window;
 mod wrist;
 
 use desk::Desk;
+pub use file_question::{Choice, FileQuestion};
+pub use shortcuts::key_of;
 pub use theme::new_context;
 pub use wrist::WRIST_SIZE;
 
 use crate::editor::commands::{AppCommand, BakeKeys, SceneCommand};
 use crate::editor::{Command, Editor, Mode, Notice, Origin};
+use crate::input::Assignment;
 use crate::scene::UndoGroup;
 
 /// What the panels remember between frames. None of it is the user's work.
 #[derive(Default)]
 pub struct Panels {
-    browser: browser::Browsing,
+    pub browser: browser::Browsing,
     notices: notices::Notices,
     /// What the user asked for, while they are asked about it.
     held_back: Option<(questions::Question, Command)>,
@@ -57,11 +64,15 @@ pub struct Panels {
     /// The three scale fields change each by itself.
     is_scale_free: bool,
     shows_help: bool,
+    /// The sheet of controls is turned to the list in which they are changed.
+    shows_keys: bool,
+    /// What the next key is for.
+    rebinding: Option<Assignment>,
     shows_walker: bool,
     shows_bake: bool,
     bake: BakeKeys,
-    /// A smart material that was let go of over the scene, and for how many more frames it looks for an object.
-    dropped: Option<(String, u8)>,
+    /// A smart material's name.
+    dropped: dropped::Dropped<String>,
     tab: wrist::Tab,
     page: game::Page,
     shelf: shelf::Shelf,
@@ -85,7 +96,7 @@ impl Panels {
 
     /// Whether a dialog has the keyboard.
     pub fn is_modal(&self) -> bool {
-        self.browser.open.is_some() || self.shows_help || self.is_asking
+        self.browser.open.is_some() || self.shows_help || self.is_asking || self.rebinding.is_some()
     }
 
     pub fn ask_to_quit(&mut self, editor: &mut Editor) {
@@ -120,6 +131,7 @@ impl Panels {
         if editor.bench.project.generators.stale_owners().next().is_some() {
             ui.ctx().request_repaint_after_secs(0.25);
         }
+        form::use_keymap(ui, &editor.preferences.keymap);
         let mut desk = Desk::new(editor, self);
         arrange(ui, &mut desk);
         desk.panels.is_asking = desk.has_question();
@@ -134,6 +146,8 @@ impl Panels {
     }
 }
 
+#[cfg(test)]
+mod desk_tests;
 #[cfg(test)]
 mod material_tests;
 #[cfg(test)]

@@ -14,15 +14,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     let selected = desk.bench.project.selected();
     let on_selection = |command: SceneCommand| selected.map(|_| command);
     for (words, shortcut, command) in [
-        ("Copy", "Ctrl+C", on_selection(SceneCommand::Copy {})),
-        ("Cut", "Ctrl+X", on_selection(SceneCommand::Cut {})),
-        ("Paste", "Ctrl+V", desk.bench.clipboard.as_ref().map(|_| SceneCommand::Paste {})),
-        ("Duplicate", "Ctrl+D", on_selection(SceneCommand::Duplicate { object: None, linked: false })),
-        ("Duplicate linked", "Ctrl+Shift+D", on_selection(SceneCommand::Duplicate { object: None, linked: true })),
-        ("Group", "Ctrl+G", on_selection(SceneCommand::Group { name: None })),
+        ("Copy", "<copy>", on_selection(SceneCommand::Copy {})),
+        ("Cut", "<cut>", on_selection(SceneCommand::Cut {})),
+        ("Paste", "<paste>", desk.bench.clipboard.as_ref().map(|_| SceneCommand::Paste {})),
+        ("Duplicate", "<duplicate>", on_selection(SceneCommand::Duplicate { object: None, linked: false })),
+        (
+            "Duplicate linked",
+            "<duplicate_linked>",
+            on_selection(SceneCommand::Duplicate { object: None, linked: true }),
+        ),
+        ("Group", "<group>", on_selection(SceneCommand::Group { name: None })),
         ("Detach from its parent", "", detaching(desk)),
-        ("Delete", "Delete", on_selection(SceneCommand::Delete { object: None })),
-        ("Select all", "Ctrl+A", Some(SceneCommand::SelectAll {})),
+        ("Delete", "<delete>", on_selection(SceneCommand::Delete { object: None })),
+        ("Select all", "<select_all>", Some(SceneCommand::SelectAll {})),
     ] {
         offer(ui, desk, words, shortcut, command);
     }
@@ -55,7 +59,7 @@ pub fn make_planet(ui: &mut Ui, desk: &mut Desk, object: &Object) {
 pub fn in_context(ui: &mut Ui, desk: &mut Desk) {
     show(ui, desk);
     ui.separator();
-    offer(ui, desk, "Frame the selection", "F", Some(ViewCommand::Frame {}));
+    offer(ui, desk, "Frame the selection", "<frame>", Some(ViewCommand::Frame {}));
     if let Some(owner) = desk.bench.project.selected_owner() {
         make_planet(ui, desk, owner);
     }

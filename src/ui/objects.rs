@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             if form::icon_button(ui, Icon::Trash2, "Delete the selection (Delete)", selected.is_some()) {
                 desk.send(SceneCommand::Delete { object: None });
             }
-            if form::icon_button(ui, Icon::Focus, "Frame the selection (F)", true) {
+            if form::icon_button(ui, Icon::Focus, "Frame the selection (<frame>)", true) {
                 desk.send(ViewCommand::Frame {});
             }
         });

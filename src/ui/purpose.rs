@@ -122,6 +122,27 @@ impl Purpose {
         }
     }
 
+    /// Of the files that are listed.
+    pub fn extensions(&self) -> Vec<&'static str> {
+        match (self.writes(), self) {
+            (Some(""), _) => Vec::new(),
+            (Some(extension), _) => vec![extension],
+            (_, Self::Tip | Self::Decal(_) | Self::ImageLayer { .. }) => {
+                formats::PATTERNS.into_iter().filter(|extension| *extension != "exr").collect()
+            }
+            (_, Self::MaterialImage { .. } | Self::MapFolder(_)) => formats::PATTERNS.into(),
+            (_, Self::Sound { .. }) => formats::SOUNDS.into(),
+            (_, Self::Sky) => formats::SKIES.into(),
+            _ => formats::OPENABLE.into(),
+        }
+    }
+
+    /// Whether there is more to choose than the system's dialog can ask, such as a preset or a new folder's name.
+    pub fn has_options(&self, project: &Project) -> bool {
+        let has_materials = project.selected_owner().is_some_and(|owner| owner.slots.len() > 1);
+        self.writes() == Some("") || matches!(self, Self::ImageLayer { .. }) && has_materials
+    }
+
     /// Whether the folder that is open can be the answer.
     pub fn takes_folder(&self) -> bool {
         matches!(self, Self::MapFolder(_) | Self::Shelf)

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use egui::{Color32, ColorImage, LayerId, Order, Rect, Sense, TextureHandle, Ui, Vec2, pos2};
+use egui::{Color32, ColorImage, LayerId, Order, Rect, Sense, TextureHandle, Ui, Vec2};
 
-use super::painting::library;
+use super::dropped::Dropped;
+use super::painting::{WHOLE_IMAGE, library};
 use super::theme::{self, Icon};
 use super::{Desk, form};
 use crate::editor::commands::{DressingCommand, FileCommand};
@@ -17,8 +18,6 @@ use crate::scene::{Layout, Picked, Scene};
 
 pub const HEIGHT: f32 = 88.0;
 const SIDE: usize = 96;
-/// The scene gets the pointer back within so many frames of the end of a drag, unless it is still over a panel.
-const PATIENCE: u8 = 3;
 
 #[derive(Default)]
 pub struct Shelf {
@@ -26,7 +25,7 @@ pub struct Shelf {
     pictures: HashMap<PathBuf, Result<TextureHandle, String>>,
     /// One at a time, and only of what is in view.
     drawing: Option<(PathBuf, Job<ColorImage>)>,
-    dropped: Option<(PathBuf, u8)>,
+    dropped: Dropped<PathBuf>,
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
@@ -46,12 +45,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             desk.bench.shelf.iter().for_each(|path| cell(ui, desk, path));
         });
     });
-    if let Some((path, frames)) = desk.panels.shelf.dropped.take() {
-        match desk.editor.tools.pointer().and_then(|pointer| pointer.ray) {
-            Some(ray) => desk.send(FileCommand::Import { path, onto: Some(ray) }),
-            None => desk.panels.shelf.dropped = frames.checked_sub(1).map(|left| (path, left)),
-        }
-        ui.ctx().request_repaint();
+    if let Some((path, ray)) = desk.panels.shelf.dropped.land(ui.ctx(), || desk.editor.tools.pointer()?.ray) {
+        desk.send(FileCommand::Import { path, onto: Some(ray) });
     }
     if desk.panels.shelf.drawing.is_some() {
         ui.ctx().request_repaint_after_secs(0.05);
@@ -61,13 +56,18 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 fn cell(ui: &mut Ui, desk: &mut Desk, path: &Path) {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let (response, place) = library::cell(ui, desk, &name, false, Sense::click_and_drag());
-    let (shelf, whole) = (&mut desk.panels.shelf, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)));
+    let shelf = &mut desk.panels.shelf;
     match shelf.pictures.get(path) {
         Some(Ok(picture)) => {
-            ui.painter().image(picture.id(), place, whole, Color32::WHITE);
+            ui.painter().image(picture.id(), place, WHOLE_IMAGE, Color32::WHITE);
             if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
                 let above = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, response.id));
-                above.image(picture.id(), Rect::from_center_size(pointer, Vec2::splat(56.0)), whole, Color32::WHITE);
+                above.image(
+                    picture.id(),
+                    Rect::from_center_size(pointer, Vec2::splat(56.0)),
+                    WHOLE_IMAGE,
+                    Color32::WHITE,
+                );
             }
         }
         Some(Err(cause)) => {
@@ -88,7 +88,7 @@ fn cell(ui: &mut Ui, desk: &mut Desk, path: &Path) {
         None => {}
     }
     if response.drag_stopped() {
-        shelf.dropped = Some((path.into(), PATIENCE));
+        shelf.dropped = Dropped::new(path.into());
     } else if response.clicked() {
         desk.send(FileCommand::Import { path: path.into(), onto: Some(desk.bench.eye().ray()) });
     }

@@ -10,7 +10,7 @@ use crate::editor::bindings::keys;
 use crate::editor::bindings::{Action, Dialog, Situation};
 use crate::editor::commands::{FileCommand, MapFolder, MaterialChoice};
 use crate::formats;
-use crate::input::{Chord, Key};
+use crate::input::{Chord, Key, Keymap, NamedKey};
 
 pub fn read(ui: &Ui, desk: &mut Desk) {
     let dropped =
@@ -39,9 +39,10 @@ pub fn read_keys(ui: &Ui, desk: &mut Desk) {
     }
     let is_over_image = desk.panels.lens.is_hovered && desk.bench.viewpoint.options.uv;
     for event in ui.input(|input| input.events.clone()) {
-        let Some((chord, repeat)) = chord_of(&event, desk.bench.simulation.is_on_foot()) else { continue };
-        match keys::action(chord, repeat, Situation { is_over_image, ..Situation::new(desk.bench, &desk.editor.tools) })
-        {
+        let keymap = &desk.editor.preferences.keymap;
+        let Some(chord) = chord_of(&event, keymap, desk.bench.simulation.is_on_foot()) else { continue };
+        let now = Situation { is_over_image, ..Situation::new(desk.bench, &desk.editor.tools) };
+        match keys::action(keymap, chord, matches!(event, Event::Key { repeat: true, .. }), now) {
             Some(Action::Send(command)) => desk.send(command),
             Some(Action::Open(dialog)) if desk.bench.game.is_none() => open(desk, dialog),
             Some(Action::Open(_)) | None => {}
@@ -49,41 +50,44 @@ pub fn read_keys(ui: &Ui, desk: &mut Desk) {
     }
 }
 
-/// With whether it is a held key's repeat. egui has made events of their own of the clipboard's three.
-///
-/// Walking goes by where a key lies. So on foot the keys that walk are no shortcuts, whatever they type, and the two beside
-/// them go by their places too.
-fn chord_of(event: &Event, is_on_foot: bool) -> Option<(Chord, bool)> {
-    use egui::Key::{A, D, E, Q, S, W};
-    let ctrl = |letter: char| Some((Chord { key: Key::Character(letter), command: true, shift: false }, false));
-    match event {
+/// Walking goes by where a key lies. So on foot the keys that walk are no shortcuts, whatever they type, and the two that
+/// fly go by their places too.
+fn chord_of(event: &Event, keymap: &Keymap, is_on_foot: bool) -> Option<Chord> {
+    let typed = typed_chord(event)?;
+    let place = match *event {
+        Event::Key { physical_key: Some(place), .. } if is_on_foot && !typed.command => key_of(place),
+        _ => None,
+    };
+    let is_for = |names: &[&str], place: Key| names.iter().any(|name| keymap.key(name) == Some(place));
+    match place {
+        Some(place) if is_for(&["forward", "left", "back", "right", "jump"], place) => None,
+        Some(place) if is_for(&["fly_down", "fly_up"], place) => Some(Chord { key: place, ..typed }),
+        _ => Some(typed),
+    }
+}
+
+/// egui has made events of their own of the clipboard's three.
+pub fn typed_chord(event: &Event) -> Option<Chord> {
+    let ctrl = |letter: char| Some(Chord { key: Key::Character(letter), command: true, shift: false });
+    match *event {
         Event::Copy => ctrl('C'),
         Event::Cut => ctrl('X'),
         Event::Paste(_) | Event::PasteImage(_) => ctrl('V'),
-        &Event::Key {
-            physical_key: Some(place @ (W | A | S | D | Q | E)), pressed: true, modifiers, repeat, ..
-        } if is_on_foot && !modifiers.command => {
-            let key = key_of(place, None).filter(|_| matches!(place, Q | E))?;
-            Some((Chord { key, command: false, shift: modifiers.shift }, repeat))
+        Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+            // The number row types other things on many layouts, and with Shift.
+            let digit = physical_key.and_then(key_of).filter(|place| matches!(place, Key::Character('0'..='9')));
+            Some(Chord { key: digit.or(key_of(key))?, command: modifiers.command, shift: modifiers.shift })
         }
-        &Event::Key { key, physical_key, pressed: true, modifiers, repeat } => Some((
-            Chord { key: key_of(key, physical_key)?, command: modifiers.command, shift: modifiers.shift },
-            repeat,
-        )),
         _ => None,
     }
 }
 
-fn key_of(typed: egui::Key, physical: Option<egui::Key>) -> Option<Key> {
-    let character = |key: egui::Key| key.symbol_or_name().parse::<char>().ok();
-    // The number row types other things on many layouts, and with Shift.
-    let digit = physical.and_then(character).filter(char::is_ascii_digit);
-    match typed {
-        egui::Key::Escape => Some(Key::Escape),
-        egui::Key::Delete => Some(Key::Delete),
-        egui::Key::Backspace if cfg!(target_os = "macos") => Some(Key::Delete),
-        egui::Key::F1 => Some(Key::Function(1)),
-        _ => digit.or(character(typed)).map(Key::Character),
+pub fn key_of(key: egui::Key) -> Option<Key> {
+    match key {
+        // A Mac's keyboard says "delete" on this one.
+        egui::Key::Backspace if cfg!(target_os = "macos") => Some(Key::Named(NamedKey::Delete)),
+        egui::Key::Minus => Some(Key::Character('-')),
+        _ => key.symbol_or_name().parse().or_else(|_| key.name().parse()).ok(),
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn bench(size: egui::Vec2, show: fn(&mut Panels, &mut egui::Ui, &mut 
     bench
 }
 
-fn window() -> Bench {
+pub(super) fn window() -> Bench {
     bench(egui::vec2(1280.0, 1100.0), Panels::show_in_window)
 }
 

@@ -14,7 +14,7 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
         Goal::WalkUnder => (
             "Walk under the planet",
             [
-                "Press 2, then hold W",
+                "Press <walk_mode>, then hold <forward>",
                 "Press Start, then push the left stick",
                 "Choose Walk on your wrist, then push that hand's stick",
             ],
@@ -22,7 +22,7 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
         Goal::FlyToTorus => (
             "Fly to the golden ring",
             [
-                "Walk until it is overhead, then hold Space",
+                "Walk until it is overhead, then hold <jump>",
                 "Walk until it is overhead, then hold the south button",
                 "Walk until it is overhead, then hold A",
             ],
@@ -30,14 +30,14 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
         Goal::Throw => (
             "Throw a crate",
             [
-                "R takes you home. Click a crate, then click again",
+                "<restart> takes you home. Click a crate, then click again",
                 "Select takes you home. The right bumper lifts a crate, and throws it",
                 "View > Restart takes you home. Grip a crate, swing and let go",
             ],
         ),
         Goal::PaintStatue => (
             "Paint the statue",
-            by_mouse("Press 3, then drag over it", "Choose Paint, point at it and pull the trigger"),
+            by_mouse("Press <paint_mode>, then drag over it", "Choose Paint, point at it and pull the trigger"),
         ),
         Goal::PaintWall => (
             "Paint a way up the tower",
@@ -48,23 +48,27 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
         ),
         Goal::ClimbWall => (
             "Walk up your path",
-            ["Press 2, then walk into it", "Press Start, then walk into it", "Choose Walk, then walk into it"],
+            [
+                "Press <walk_mode>, then walk into it",
+                "Press Start, then walk into it",
+                "Choose Walk, then walk into it",
+            ],
         ),
         Goal::ResizeMoon => (
             "Resize the moon",
             by_mouse(
-                "Press 1, click the white moon, then drag a corner",
+                "Press <edit_mode>, click the white moon, then drag a corner",
                 "Choose Edit, point at the white moon, then drag a corner",
             ),
         ),
         Goal::Export => (
             "Export your paint",
-            by_mouse("Select the statue, then press Ctrl+E", "Select the statue, then Files > Export PNG"),
+            by_mouse("Select the statue, then press <export_png>", "Select the statue, then Files > Export PNG"),
         ),
         Goal::AddPlanet => (
             "Add a planet of your own",
             by_mouse(
-                "Press 1, right-click empty space, then Add here > Planet",
+                "Press <edit_mode>, right-click empty space, then Add here > Planet",
                 "Choose Edit, then Objects > Add > Planet",
             ),
         ),
@@ -91,7 +95,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 ui.weak(format!("{number} of {count}"));
             });
         });
-        ui.label(how[device]);
+        ui.label(super::form::spell(ui, how[device]));
     });
 }
 

@@ -4,8 +4,8 @@ use egui::{Align, Align2, Id, Layout, Panel, Rect, Ui, UiBuilder, vec2};
 
 use super::theme::{self, Icon, worded};
 use super::{
-    Desk, bars, browser, gizmo, heads_up, help, inspector, menus, notices, object_menu, objects, painting, questions,
-    shelf, shortcuts, tour,
+    Desk, bars, browser, form, gizmo, heads_up, help, inspector, key_list, menus, notices, object_menu, objects,
+    painting, questions, shelf, shortcuts, tour,
 };
 use crate::editor::Mode;
 use crate::editor::commands::AppCommand;
@@ -130,7 +130,7 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
             ui.spacing_mut().button_padding = vec2(6.0, 3.0);
             ui.menu_button("File", |ui| {
                 menus::file(ui, desk);
-                if ui.add(super::form::menu_item(ui, "Quit", "Ctrl+Q")).clicked() {
+                if ui.add(form::menu_item(ui, "Quit", "<quit>")).clicked() {
                     desk.send(AppCommand::Quit {});
                 }
             });
@@ -143,7 +143,10 @@ fn top_bar(ui: &mut Ui, desk: &mut Desk) {
                 ui.menu_button("Headset", |ui| menus::headset(ui, desk));
             });
             ui.menu_button("Help", |ui| {
-                desk.panels.shows_help |= ui.add(egui::Button::new("Controls").shortcut_text("F1")).clicked();
+                desk.panels.shows_help |= ui.add(form::menu_item(ui, "Controls", "<controls>")).clicked();
+                if ui.button("Change keys…").clicked() {
+                    (desk.panels.shows_help, desk.panels.shows_keys) = (true, true);
+                }
                 tour::offer(ui, desk);
             });
             ui.separator();
@@ -176,9 +179,9 @@ fn bottom_line(ui: &mut Ui, desk: &mut Desk) {
             (false, None) => {}
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.label(action);
+            ui.label(form::spell(ui, &action));
             ui.add_space(16.0);
-            ui.add(egui::Label::new(egui::RichText::new(crate::input::for_this_keyboard(keys)).weak()).truncate());
+            ui.add(egui::Label::new(egui::RichText::new(form::spell(ui, keys)).weak()).truncate());
         });
     });
 }
@@ -200,11 +203,25 @@ fn dialogs(ui: &Ui, desk: &mut Desk) {
     if desk.panels.shows_help {
         let shown = modal("help").show(ui.ctx(), |ui| {
             ui.set_width(840.0);
-            let height = ui.ctx().content_rect().height() - 100.0;
-            egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(420.0)).show(ui, help::show);
+            let (height, shows_keys) = (ui.ctx().content_rect().height() - 100.0, desk.panels.shows_keys);
+            let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(420.0));
+            area.show(ui, |ui| match shows_keys {
+                true => key_list::show(ui, desk),
+                false => help::show(ui, &desk.editor.preferences.keymap),
+            });
             ui.separator();
-            ui.button("Close").clicked()
+            let buttons = ui.horizontal(|ui| {
+                let is_closed = ui.button("Close").clicked();
+                desk.panels.shows_keys ^= ui.button(if shows_keys { "Back" } else { "Change keys…" }).clicked();
+                if shows_keys {
+                    key_list::offer_reset(ui, desk);
+                }
+                is_closed
+            });
+            buttons.inner
         });
         desk.panels.shows_help = !shown.inner && !shown.should_close();
+        desk.panels.shows_keys &= desk.panels.shows_help;
+        desk.panels.rebinding.take_if(|_| !desk.panels.shows_keys);
     }
 }

@@ -85,7 +85,10 @@ fn keys_walk_and_the_captured_mouse_looks() {
     window.user("mousemove 640 360 key 2");
     window.user("keydown w");
     window.app.until("a walk", |report| vec3(&report["player"]["position"]).z < -2.0);
-    window.user("keyup w mousemove_relative 200 0");
+    window.app.step(json!({"do": "bind", "shortcut": "back", "key": "n"}));
+    window.user("keyup w keydown n");
+    window.app.until("a walk back", |report| vec3(&report["player"]["position"]).z > 0.0);
+    window.user("keyup n mousemove_relative 200 0");
     let forward = window.app.player().forward;
     assert!(forward.x > 0.2, "{forward}");
     window.user("key Escape");
@@ -109,7 +112,7 @@ fn without_a_runtime_vr_says_so_and_the_window_carries_on() {
 }
 
 #[test]
-fn the_window_outlives_being_hidden_shrunk_and_losing_focus_or_its_device() {
+fn the_window_outlives_being_hidden_shrunk_and_losing_focus_its_device_or_its_memory() {
     let _turn = take_turn();
     let Some(mut window) = Window::open(&format!("{CUBE}{FLOOR}[player]\nposition = [9, 0, 9]"), |_| {}) else {
         return;
@@ -132,6 +135,11 @@ fn the_window_outlives_being_hidden_shrunk_and_losing_focus_or_its_device() {
     }
     let (x, y) = project(EYE, [0.0; 3], [0.0, 0.5, 1.0]);
     assert!(is_red(&window.app.screenshot()[(x, y)]));
+    for share in ["1/2", "1/4"].into_iter().filter(|_| cfg!(feature = "internals")) {
+        window.user("key F11");
+        assert!(window.app.log().contains(&format!("shown at {share} of their size")), "{}", window.app.log());
+        assert!(is_red(&window.app.screenshot()[(x, y)]));
+    }
 
     window.user("key 2 keydown w");
     window.app.until("a walk", |report| vec3(&report["player"]["position"]).z < 8.0);

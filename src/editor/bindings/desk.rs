@@ -6,6 +6,7 @@ use crate::editor::tools::{Mode, Toolbox, Workbench};
 use crate::editor::view::Anchor;
 use crate::geometry::{Quat, Ray, Vec2, Vec3, unit};
 use crate::input::{Input, Pointer};
+use crate::paint::BrushKind;
 use crate::scene::{Environment, Object, UndoGroup};
 
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct Mouse {
     grab: Option<(Vec2, Anchor)>,
     /// While it drags the sky.
     sky_drag: Option<UndoGroup>,
+    /// What was in hand before the pen was turned over.
+    set_aside: Option<BrushKind>,
 }
 
 impl Mouse {
@@ -28,6 +31,18 @@ impl Mouse {
             let (walker, _) = simulation.walker_mut();
             walker.turn(-turn.x);
             viewpoint.look_up(turn.y);
+        }
+    }
+
+    /// Turning the pen over takes up the eraser, and turning it back the tool from before.
+    pub fn follow_pen(&mut self, input: &Input, bench: &mut Workbench) {
+        let kind = &mut bench.brushes.kind;
+        if input.is_pen_inverted && self.set_aside.is_none() {
+            self.set_aside = Some(std::mem::replace(kind, BrushKind::Eraser));
+        } else if let Some(earlier) = self.set_aside.take_if(|_| !input.is_pen_inverted)
+            && *kind == BrushKind::Eraser
+        {
+            *kind = earlier;
         }
     }
 

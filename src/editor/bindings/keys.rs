@@ -1,6 +1,7 @@
 //! What each key does when it goes down, in the table that the sheet of controls shows.
 //!
-//! Keys that are held, such as WASD, are part of the frame's input, and are only listed here.
+//! Keys that are held, such as WASD, are part of the frame's input, and are only listed here. The chords are the stock
+//! ones: a [`Keymap`] has the user's.
 
 use super::actions::{self, Action, Binding, Dialog, Situation, change_view, send};
 use crate::checked::Change;
@@ -10,7 +11,7 @@ use crate::editor::commands::{
 };
 use crate::editor::tools::{FrameOptions, Mode, hands};
 use crate::editor::view::Side;
-use crate::input::{Chord, Key};
+use crate::input::{Assignment, Chord, Key, Keymap, NamedKey};
 use crate::paint::{Axis, Brush, BrushKind};
 
 /// A row of the sheet of controls, with the chords that it stands for.
@@ -22,10 +23,12 @@ pub struct Control {
 }
 
 struct Shortcut {
+    name: &'static str,
     chord: Chord,
     /// It goes on while the key is held.
     repeats: bool,
-    binding: Binding,
+    /// Without one, its key is held.
+    binding: Option<Binding>,
 }
 
 const fn keys(meaning: &'static str, shortcuts: &'static [Shortcut]) -> Control {
@@ -36,21 +39,29 @@ const fn gesture(meaning: &'static str, gesture: &'static str) -> Control {
     Control { meaning, gesture, shortcuts: &[] }
 }
 
-const fn key(key: Key, binding: Binding) -> Shortcut {
-    Shortcut { chord: Chord { key, command: false, shift: false }, repeats: false, binding }
+const fn key(name: &'static str, key: Key, binding: Binding) -> Shortcut {
+    Shortcut { name, chord: Chord::plain(key), repeats: false, binding: Some(binding) }
 }
 
-const fn plain(character: char, binding: Binding) -> Shortcut {
-    key(Key::Character(character), binding)
+const fn plain(name: &'static str, character: char, binding: Binding) -> Shortcut {
+    key(name, Key::Character(character), binding)
 }
 
-const fn ctrl(character: char, binding: Binding) -> Shortcut {
-    let mut shortcut = plain(character, binding);
+const fn held(name: &'static str, character: char) -> Shortcut {
+    Shortcut { name, chord: Chord::plain(Key::Character(character)), repeats: false, binding: None }
+}
+
+const fn ctrl(name: &'static str, character: char, binding: Binding) -> Shortcut {
+    let mut shortcut = plain(name, character, binding);
     shortcut.chord.command = true;
     shortcut
 }
 
 impl Shortcut {
+    fn all() -> impl Iterator<Item = &'static Self> {
+        CONTROLS.iter().flat_map(|(_, controls)| *controls).flat_map(|control| control.shortcuts)
+    }
+
     const fn shifted(mut self) -> Self {
         self.chord.shift = true;
         self
@@ -63,15 +74,31 @@ impl Shortcut {
 }
 
 impl Control {
-    /// As the sheet shows them. Modifiers that all of its chords share are written once.
-    pub fn keys(&self) -> String {
-        let shared = self.shortcuts.first().map(|first| first.chord.modifiers());
-        let name = |(index, Shortcut { chord, .. }): (usize, &Shortcut)| {
-            let is_repeated = index > 0 && Some(chord.modifiers()) == shared;
-            format!("{}{}", if is_repeated { "" } else { chord.modifiers() }, chord.key)
-        };
-        self.gesture.to_owned() + &Vec::from_iter(self.shortcuts.iter().enumerate().map(name)).join(", ")
+    pub fn assignments<'a>(&self, keymap: &'a Keymap) -> impl Iterator<Item = &'a Assignment> {
+        self.shortcuts.iter().filter_map(|shortcut| keymap.get(shortcut.name))
     }
+
+    /// As the sheet shows them. Modifiers that all of its chords share are written once.
+    pub fn keys(&self, keymap: &Keymap) -> String {
+        let all = Vec::from_iter(self.assignments(keymap));
+        let modifiers = |own: &Assignment| own.chord.map(Chord::modifiers);
+        let are_shared = all.iter().all(|own| modifiers(own) == modifiers(all[0]));
+        let name = |(index, own): (usize, &&Assignment)| match own.chord {
+            Some(chord) if index > 0 && are_shared => chord.key.to_string(),
+            _ => own.keys(),
+        };
+        self.gesture.to_owned() + &Vec::from_iter(all.iter().enumerate().map(name)).join(", ")
+    }
+}
+
+pub fn stock() -> Keymap {
+    let assign = |&Shortcut { name, chord, binding, .. }: &Shortcut| Assignment {
+        name,
+        stock: chord,
+        chord: Some(chord),
+        is_held: binding.is_none(),
+    };
+    Keymap::new(Shortcut::all().map(assign).collect())
 }
 
 /// Of the shortcuts for one chord, the first that means something now is taken.
@@ -82,40 +109,51 @@ const EVERYWHERE: &[Control] = &[
     keys(
         "Edit, Walk, Paint",
         &[
-            plain('1', |_| send(ToolCommand::Mode { mode: Mode::Edit })),
-            plain('2', |_| send(ToolCommand::Mode { mode: Mode::Walk })),
-            plain('3', |_| send(ToolCommand::Mode { mode: Mode::Paint })),
+            plain("edit_mode", '1', |_| send(ToolCommand::Mode { mode: Mode::Edit })),
+            plain("walk_mode", '2', |_| send(ToolCommand::Mode { mode: Mode::Walk })),
+            plain("paint_mode", '3', |_| send(ToolCommand::Mode { mode: Mode::Paint })),
         ],
     ),
     keys(
         "New, open, save",
         &[
-            ctrl('N', |_| send(FileCommand::New {})),
-            ctrl('O', |_| Some(Action::Open(Dialog::Open))),
-            ctrl('S', |_| Some(Action::Open(Dialog::Save))),
+            ctrl("new", 'N', |_| send(FileCommand::New {})),
+            ctrl("open", 'O', |_| Some(Action::Open(Dialog::Open))),
+            ctrl("save", 'S', |_| Some(Action::Open(Dialog::Save))),
         ],
     ),
-    keys("Save as", &[ctrl('S', |_| Some(Action::Open(Dialog::SaveAs))).shifted()]),
+    keys("Save as", &[ctrl("save_as", 'S', |_| Some(Action::Open(Dialog::SaveAs))).shifted()]),
     keys(
         "Add a model, reload it",
-        &[ctrl('I', |_| Some(Action::Open(Dialog::Import))), ctrl('R', |_| send(ModelCommand::RELOAD_SELECTION))],
+        &[
+            ctrl("add_model", 'I', |_| Some(Action::Open(Dialog::Import))),
+            ctrl("reload_model", 'R', |_| send(ModelCommand::RELOAD_SELECTION)),
+        ],
     ),
-    keys("Export PNG", &[ctrl('E', |_| Some(Action::Open(Dialog::ExportPng)))]),
-    keys("Export again", &[ctrl('E', |_| send(FileCommand::ExportAgain {})).shifted()]),
+    keys("Export PNG", &[ctrl("export_png", 'E', |_| Some(Action::Open(Dialog::ExportPng)))]),
+    keys("Export again", &[ctrl("export_again", 'E', |_| send(FileCommand::ExportAgain {})).shifted()]),
     keys(
         "Undo, redo",
-        &[ctrl('Z', |_| send(FileCommand::Undo {})).repeating(), ctrl('Y', |_| send(FileCommand::Redo {})).repeating()],
+        &[
+            ctrl("undo", 'Z', |_| send(FileCommand::Undo {})).repeating(),
+            ctrl("redo", 'Y', |_| send(FileCommand::Redo {})).repeating(),
+        ],
     ),
-    keys("Redo", &[ctrl('Z', |_| send(FileCommand::Redo {})).shifted().repeating()]),
-    keys("Duplicate the object or layer", &[ctrl('D', |now| duplicate(now, false))]),
-    keys("Delete the object or layer", &[key(Key::Delete, delete)]),
+    keys("Redo", &[ctrl("redo_too", 'Z', |_| send(FileCommand::Redo {})).shifted().repeating()]),
+    keys("Duplicate the object or layer", &[ctrl("duplicate", 'D', |now| duplicate(now, false))]),
+    keys("Delete the object or layer", &[key("delete", Key::Named(NamedKey::Delete), delete)]),
     keys(
         "Play or pause",
-        &[plain('P', |now| send(SimulationCommand::Simulate { on: !now.bench.simulation.is_playing }))],
+        &[plain("play", 'P', |now| send(SimulationCommand::Simulate { on: !now.bench.simulation.is_playing }))],
     ),
-    keys("Cancel", &[key(Key::Escape, |now| actions::toggle_pause(now).or_else(|| send(AppCommand::Cancel {})))]),
-    keys("This sheet", &[key(Key::Function(1), |_| Some(Action::Open(Dialog::Help)))]),
-    keys("Quit", &[ctrl('Q', |_| send(AppCommand::Quit {}))]),
+    keys(
+        "Cancel",
+        &[key("cancel", Key::Named(NamedKey::Escape), |now| {
+            actions::toggle_pause(now).or_else(|| send(AppCommand::Cancel {}))
+        })],
+    ),
+    keys("This sheet", &[key("controls", Key::Function(1), |_| Some(Action::Open(Dialog::Help)))]),
+    keys("Quit", &[ctrl("quit", 'Q', |_| send(AppCommand::Quit {}))]),
 ];
 
 const EDIT: &[Control] = &[
@@ -125,95 +163,112 @@ const EDIT: &[Control] = &[
     keys(
         "Keep a drag to an axis",
         &[
-            plain('X', |now| lock(now, Axis::X)),
-            plain('Y', |now| lock(now, Axis::Y)),
-            plain('Z', |now| lock(now, Axis::Z)),
+            plain("keep_to_x", 'X', |now| lock(now, Axis::X)),
+            plain("keep_to_y", 'Y', |now| lock(now, Axis::Y)),
+            plain("keep_to_z", 'Z', |now| lock(now, Axis::Z)),
         ],
     ),
     keys(
         "Copy, cut, paste",
         &[
-            ctrl('C', |now| on_selection(now, SceneCommand::Copy {})),
-            ctrl('X', |now| on_selection(now, SceneCommand::Cut {})),
-            ctrl('V', |now| now.in_mode(Mode::Edit, SceneCommand::Paste {})),
+            ctrl("copy", 'C', |now| on_selection(now, SceneCommand::Copy {})),
+            ctrl("cut", 'X', |now| on_selection(now, SceneCommand::Cut {})),
+            ctrl("paste", 'V', |now| now.in_mode(Mode::Edit, SceneCommand::Paste {})),
         ],
     ),
     keys(
         "Select all, group",
         &[
-            ctrl('A', |now| now.in_mode(Mode::Edit, SceneCommand::SelectAll {})),
-            ctrl('G', |now| on_selection(now, SceneCommand::Group { name: None })),
+            ctrl("select_all", 'A', |now| now.in_mode(Mode::Edit, SceneCommand::SelectAll {})),
+            ctrl("group", 'G', |now| on_selection(now, SceneCommand::Group { name: None })),
         ],
     ),
-    keys("Duplicate linked", &[ctrl('D', |now| duplicate(now, true)).shifted()]),
+    keys("Duplicate linked", &[ctrl("duplicate_linked", 'D', |now| duplicate(now, true)).shifted()]),
     keys(
         "Where jumps would go",
-        &[plain('J', |now| now.in_mode(Mode::Edit, change_view(now, |options| options.jumps ^= true)))],
+        &[plain("show_jumps", 'J', |now| now.in_mode(Mode::Edit, change_view(now, |options| options.jumps ^= true)))],
     ),
 ];
 
 const VIEW: &[Control] = &[
-    gesture("Orbit; with WASD, Q, E, fly", "Right drag"),
+    gesture("Orbit; with the walking keys, fly", "Right drag"),
+    keys("Fly down, up", &[held("fly_down", 'Q'), held("fly_up", 'E')]),
     gesture("Pan, as with Shift + right drag", "Middle drag"),
     gesture("Zoom", "Wheel, pinch"),
     gesture("Turn the sky", "Ctrl+right drag"),
-    keys("Frame the selection", &[plain('F', |_| send(ViewCommand::Frame {}))]),
+    keys("Frame the selection", &[plain("frame", 'F', |_| send(ViewCommand::Frame {}))]),
     keys(
         "From the front, right, top",
         &[
-            plain('4', |now| look_from(now, Side::Front)),
-            plain('5', |now| look_from(now, Side::Right)),
-            plain('6', |now| look_from(now, Side::Top)),
+            plain("look_from_front", '4', |now| look_from(now, Side::Front)),
+            plain("look_from_right", '5', |now| look_from(now, Side::Right)),
+            plain("look_from_top", '6', |now| look_from(now, Side::Top)),
         ],
     ),
     keys(
         "From the back, left, bottom",
         &[
-            plain('4', |now| look_from(now, Side::Back)).shifted(),
-            plain('5', |now| look_from(now, Side::Left)).shifted(),
-            plain('6', |now| look_from(now, Side::Bottom)).shifted(),
+            plain("look_from_back", '4', |now| look_from(now, Side::Back)).shifted(),
+            plain("look_from_left", '5', |now| look_from(now, Side::Left)).shifted(),
+            plain("look_from_bottom", '6', |now| look_from(now, Side::Bottom)).shifted(),
         ],
     ),
-    keys("Orthographic, wireframe", &[plain('O', toggle_orthographic), plain('Z', toggle_wireframe)]),
+    keys(
+        "Orthographic, wireframe",
+        &[plain("orthographic", 'O', toggle_orthographic), plain("wireframe", 'Z', toggle_wireframe)],
+    ),
 ];
 
 const PAINT: &[Control] = &[
     keys(
         "Brush, eraser, fill, pick",
         &[
-            plain('B', |now| now.in_mode(Mode::Paint, BrushCommand::take_up(BrushKind::Brush))),
-            plain('E', actions::toggle_eraser),
-            plain('K', |now| now.in_mode(Mode::Paint, BrushCommand::take_up(BrushKind::Fill))),
-            plain('I', |now| now.in_mode(Mode::Paint, BrushCommand::take_up(BrushKind::Eyedropper))),
+            plain("brush", 'B', |now| now.in_mode(Mode::Paint, BrushCommand::take_up(BrushKind::Brush))),
+            plain("eraser", 'E', actions::toggle_eraser),
+            plain("fill", 'K', |now| now.in_mode(Mode::Paint, BrushCommand::take_up(BrushKind::Fill))),
+            plain("eyedropper", 'I', |now| now.in_mode(Mode::Paint, BrushCommand::take_up(BrushKind::Eyedropper))),
         ],
     ),
     keys(
         "Smaller, larger",
-        &[plain('[', |now| resize_brush(now, 0.8)).repeating(), plain(']', |now| resize_brush(now, 1.25)).repeating()],
+        &[
+            plain("smaller_brush", '[', |now| resize_brush(now, 0.8)).repeating(),
+            plain("larger_brush", ']', |now| resize_brush(now, 1.25)).repeating(),
+        ],
     ),
     gesture("Straight line; pick a colour", "Shift; Ctrl"),
-    keys("Symmetry", &[plain('X', toggle_symmetry)]),
-    keys("UV view", &[plain('U', |now| now.in_mode(Mode::Paint, change_view(now, |options| options.uv ^= true)))]),
+    keys("Symmetry", &[plain("symmetry", 'X', toggle_symmetry)]),
+    keys(
+        "UV view",
+        &[plain("uv_view", 'U', |now| now.in_mode(Mode::Paint, change_view(now, |options| options.uv ^= true)))],
+    ),
 ];
 
 const WALK: &[Control] = &[
-    gesture("Walk, run", "WASD, Shift"),
-    gesture("Jump; hold to fly", "Space"),
+    keys("Walk", &[held("forward", 'W'), held("left", 'A'), held("back", 'S'), held("right", 'D')]),
+    gesture("Run", "Shift"),
+    keys("Jump; hold to fly", &[Shortcut { chord: Chord::plain(Key::Named(NamedKey::Space)), ..held("jump", ' ') }]),
     gesture("Use, pick up; throw", "Click"),
     gesture("Turn what you hold", "Right drag"),
-    keys("Use; put it down", &[plain('E', use_or_put_down)]),
-    keys("Paintballs", &[plain('Q', |now| actions::toggle_launcher(now).filter(|_| now.bench.mode() != Mode::Edit))]),
-    keys("Third person", &[plain('V', actions::toggle_third_person)]),
-    keys("Reverse gravity, side-on", &[plain('G', actions::reverse_gravity)]),
-    keys("Restart", &[plain('R', |now| now.bench.simulation.on_foot().and(send(SimulationCommand::Restart {})))]),
-    keys("Play from here", &[plain('2', play_from_here).shifted()]),
+    keys("Use; put it down", &[plain("use", 'E', use_or_put_down)]),
+    keys(
+        "Paintballs",
+        &[plain("paintballs", 'Q', |now| actions::toggle_launcher(now).filter(|_| now.bench.mode() != Mode::Edit))],
+    ),
+    keys("Third person", &[plain("third_person", 'V', actions::toggle_third_person)]),
+    keys("Reverse gravity, side-on", &[plain("reverse_gravity", 'G', actions::reverse_gravity)]),
+    keys(
+        "Restart",
+        &[plain("restart", 'R', |now| now.bench.simulation.on_foot().and(send(SimulationCommand::Restart {})))],
+    ),
+    keys("Play from here", &[plain("play_from_here", '2', play_from_here).shifted()]),
 ];
 
 /// Shift is also for running, so a chord with it that means nothing of its own is taken without it.
-pub fn action(chord: Chord, is_repeat: bool, now: Situation) -> Option<Action> {
+pub fn action(keymap: &Keymap, chord: Chord, is_repeat: bool, now: Situation) -> Option<Action> {
     let find = |chord: Chord| {
-        let all = CONTROLS.iter().flat_map(|(_, controls)| *controls).flat_map(|control| control.shortcuts);
-        all.filter(|row| row.chord == chord && (row.repeats || !is_repeat)).find_map(|row| (row.binding)(now))
+        let matching = Shortcut::all().filter(|row| keymap.get(row.name).is_some_and(|own| own.chord == Some(chord)));
+        matching.filter(|row| row.repeats || !is_repeat).find_map(|row| row.binding?(now))
     };
     find(chord).or_else(|| find(Chord { shift: false, ..chord }))
 }
@@ -286,4 +341,41 @@ fn resize_brush(now: Situation, factor: f32) -> Option<Action> {
         Change::<Brush>::of(|brush| brush.size = Some((size * factor).clamp(1e-4, 1e4)))
     };
     send(BrushCommand::change(change)).filter(|_| now.bench.mode() != Mode::Edit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_is_taken_is_lost_to_its_old_owners_and_stock_brings_it_back() {
+        let mut keymap = stock();
+        let losers = keymap.bind("brush", Some("e")).unwrap();
+        assert_eq!(Vec::from_iter(losers.iter().map(|loser| loser.name)), ["fly_up", "eraser", "use"]);
+        assert_eq!(keymap.spell("<brush>, <eraser>, <walking>, <save_as>"), "E, none, WASD, Ctrl+Shift+S");
+        assert_eq!(stock().with_changes(&keymap.changes()).unwrap(), keymap);
+        for name in ["eraser", "use", "fly_up", "brush"] {
+            keymap.bind(name, None).unwrap();
+        }
+        assert_eq!(keymap, stock());
+    }
+
+    #[test]
+    fn chords_are_read_as_people_type_them() {
+        for (typed, meant) in
+            [(" shift + CTRL + k", "Ctrl+Shift+K"), ("Cmd++", "Ctrl++"), ("pageup", "PageUp"), ("f5", "F5")]
+        {
+            assert_eq!(typed.parse::<Chord>().unwrap().to_string(), meant);
+        }
+        for (name, key, cause) in [
+            ("erasor", "N", "eraser"),
+            ("eraser", "Alt+N", "only Ctrl and Shift"),
+            ("eraser", "Ctrl+", "is no key"),
+            ("eraser", "Escape", "always cancels"),
+            ("jump", "Shift+J", "is held"),
+        ] {
+            let error = stock().bind(name, Some(key)).map(drop).unwrap_err();
+            assert!(format!("{error:#}").contains(cause), "{error:#}");
+        }
+    }
 }

@@ -38,6 +38,7 @@ impl Bindings {
                 tools.grip(bench, None);
             }
             self.mouse.steer(input, bench);
+            self.mouse.follow_pen(input, bench);
             return (intent, Vec::from_iter(self.mouse.turn_sky(input, bench)));
         };
         let controllers = self.controllers.get_or_insert_default();

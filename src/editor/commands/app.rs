@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use strum::VariantNames;
 
@@ -16,6 +16,11 @@ use crate::profile::Settings;
 #[strum(serialize_all = "snake_case")]
 pub enum AppCommand {
     Settings(Change<Settings>),
+    /// With no `key`, the stock one; and with no `shortcut` either, all of those.
+    Bind {
+        shortcut: Option<String>,
+        key: Option<String>,
+    },
     Vr {
         on: bool,
     },
@@ -57,6 +62,18 @@ impl AppCommand {
             Self::Settings(change) => {
                 preferences.settings = change.applied_to(&preferences.settings)?;
                 outbox.requests.push(Request::KeepSettings(preferences.settings));
+            }
+            Self::Bind { shortcut: None, key } => {
+                ensure!(key.is_none(), "`key` needs the `shortcut` that it is for");
+                preferences.keymap.reset();
+                outbox.requests.push(Request::KeepKeys);
+            }
+            Self::Bind { shortcut: Some(name), key } => {
+                let losers = preferences.keymap.bind(&name, key.as_deref())?;
+                outbox.requests.push(Request::KeepKeys);
+                let warnings =
+                    Vec::from_iter(losers.iter().map(|loser| format!("\"{}\" has no key now", loser.title())));
+                return Ok(Outcome::Done(outbox.warn(&warnings)));
             }
             Self::Vr { on } => {
                 outbox.requests.push(Request::Vr(on, origin));

@@ -62,6 +62,7 @@ pub enum Request {
     Screenshot(PathBuf, Origin),
     Vr(bool, Origin),
     KeepSettings(Settings),
+    KeepKeys,
     /// For the list of recent files.
     Remember(PathBuf),
     /// The tool hand is 0. The strength is from 0 to 1.

@@ -102,13 +102,13 @@ impl<'a> Stage<'a> {
     fn crowds(self) -> impl Iterator<Item = MeshDraw> {
         self.layout.crowds().flat_map(move |(crowd, to_world)| {
             let to_sample = self.layout.placement(crowd.sample).affine().inverse().unwrap_or_default();
+            let parts = self.scene.parts_within(crowd.sample);
             let members = self.scene.members(crowd.sample).iter().filter(move |member| self.scene.is_shown(member));
             members.flat_map(move |member| self.meshes(member, None).map(move |draw| (member, draw))).map(
                 move |(member, draw)| {
                     // Worked out from the sample's own keys where it can be, so that it is the same in every frame.
-                    let own =
-                        || self.scene.parts_within(crowd.sample).into_iter().find(|(node, ..)| node.id == member.id);
-                    let placed = own().map_or(to_sample * draw.placed, |(.., placed)| placed);
+                    let own = parts.iter().find(|(node, ..)| node.id == member.id);
+                    let placed = own.map_or(to_sample * draw.placed, |&(.., placed)| placed);
                     MeshDraw { placed, copies: Some((crowd.copies.clone(), to_world)), ..draw }
                 },
             )

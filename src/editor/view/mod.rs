@@ -42,6 +42,8 @@ pub struct Viewpoint {
     pub headroom: f32,
     /// The OpenXR session's state, as the host names it.
     pub xr_state: Option<&'static str>,
+    /// The headset can show the user's room behind the scene.
+    pub has_passthrough: bool,
 }
 
 impl Default for Viewpoint {
@@ -57,6 +59,7 @@ impl Default for Viewpoint {
             aspect: 16.0 / 9.0,
             headroom: 1.0,
             xr_state: None,
+            has_passthrough: false,
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct ViewOptions {
     /// The one type that the field view shows. Left out, all that move things.
     pub field_type: Option<String>,
     pub frame_times: bool,
+    /// In a headset that can show it, the user's room takes the place of the sky.
+    pub passthrough: bool,
     /// The edges of the selection, or with none of everything, are drawn over it.
     pub wireframe: bool,
     /// While painting, all but the selection is hidden.

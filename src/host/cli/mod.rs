@@ -1,6 +1,7 @@
 //! Arguments and subcommands.
 
 mod bar;
+mod console;
 mod doctor;
 mod subcommands;
 
@@ -24,7 +25,7 @@ use crate::profile::Profile;
 #[command(name = "planetoid", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    subcommand: Option<Subcommand>,
+    verb: Option<Verb>,
     /// Models (.glb, .gltf, .vrm, .fbx, .obj, .stl, .ply), scenes (.toml), projects (.planetoid) or a sky (.hdr, .exr). With none, the welcome scene opens
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -32,8 +33,21 @@ struct Arguments {
     launch: Launch,
 }
 
+#[derive(clap::Subcommand)]
+enum Verb {
+    /// Play a level, with no editor
+    Play {
+        /// A project, a scene or a model
+        file: PathBuf,
+        #[command(flatten)]
+        launch: Launch,
+    },
+    #[command(flatten)]
+    Other(Subcommand),
+}
+
 #[derive(clap::Args)]
-pub struct Launch {
+struct Launch {
     /// Start in an OpenXR headset
     #[arg(long, conflicts_with = "headless")]
     vr: bool,
@@ -49,11 +63,18 @@ pub struct Launch {
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off,planetoid=warn")).try_init();
+    let is_app = arguments.verb.is_none() && !arguments.launch.headless && arguments.launch.script.is_none();
+    if is_app {
+        console::close_if_own();
+    }
     match arguments.carry_out() {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
             eprintln!("error: {error:#}");
+            if is_app {
+                console::show_if_unseen(&error);
+            }
             ExitCode::FAILURE
         }
     }
@@ -81,9 +102,9 @@ fn open_game(file: &Path) -> Result<Editor> {
 impl Arguments {
     /// Returns whether every step of the script worked.
     fn carry_out(self) -> Result<bool> {
-        match (self.subcommand, formats::level_of_program().filter(|_| self.files.is_empty())) {
-            (Some(Subcommand::Play { file, launch }), _) => launch.run(open_game(&file)?, false),
-            (Some(subcommand), _) => subcommand.carry_out().map(|()| true),
+        match (self.verb, formats::level_of_program().filter(|_| self.files.is_empty())) {
+            (Some(Verb::Play { file, launch }), _) => launch.run(open_game(&file)?, false),
+            (Some(Verb::Other(subcommand)), _) => subcommand.carry_out().map(|()| true),
             (None, Some(level)) => self.launch.run(open_game(&level)?, false),
             (None, None) => {
                 let editor = bar::with_bar("Opening", |progress| open_editor(&self.files, progress))?;

@@ -28,13 +28,6 @@ pub enum Subcommand {
         #[arg(long)]
         json: bool,
     },
-    /// Play a level, with no editor
-    Play {
-        /// A project, a scene or a model
-        file: PathBuf,
-        #[command(flatten)]
-        launch: super::Launch,
-    },
     /// Draw the scene alone into a PNG
     Render {
         /// A model, a scene or a project
@@ -126,7 +119,6 @@ fn warn(warnings: &[String]) {
 impl Subcommand {
     pub fn carry_out(self) -> Result<()> {
         let lines = match self {
-            Self::Play { file, launch } => return launch.run(super::open_game(&file)?, false).map(drop),
             Self::Doctor => super::doctor::report(),
             Self::Inspect { file, json } => inspect(&open(file)?, json),
             Self::Render { file, output, size, eye, target, environment, exposure, clip, time } => {
@@ -220,20 +212,16 @@ fn render(
         None => camera.frame(bounds, aspect),
     }
     let gpu = Gpu::open(Gpu::new_instance(), None)?;
-    let texture = gpu.picture("render", size, 1, PICTURE_FORMAT)?;
     let list = DrawList { focus: Some(camera.focus()), ..scene_alone(scene, &layout, &Composites::of(scene)) };
+    let views = &[camera.view(aspect, &layout.bounds(scene.shown()))];
     progress.reach(0.2)?;
-    Renderer::new(&gpu, PICTURE_FORMAT).draw(
-        &list,
-        &RenderTarget {
-            texture: &texture,
-            views: &[camera.view(aspect, &layout.bounds(scene.shown()))],
-            pixels_per_point: 1.0,
-            billboards: &[],
-        },
-    );
-    progress.reach(0.5)?;
-    let picture = gpu.read(&texture, 0)?;
+    let picture = gpu.memory.until_it_fits(|| {
+        let texture = &gpu.picture("render", size, 1, PICTURE_FORMAT)?;
+        let target = RenderTarget { texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] };
+        Renderer::new(&gpu, PICTURE_FORMAT).draw(&list, &target);
+        progress.reach(0.5)?;
+        gpu.read(texture, 0)
+    })?;
     progress.reach(0.9)?;
     formats::write_png(output, &picture)
 }

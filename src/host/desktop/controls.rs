@@ -7,8 +7,8 @@ use winit::event::MouseButton;
 
 use crate::editor::{Editor, Mode};
 use crate::geometry::{Vec2, vector};
-use crate::input::{Cursor, Input, Modifiers, Steering};
-use crate::ui::Panels;
+use crate::input::{self, Cursor, Input, Modifiers, NamedKey, Steering};
+use crate::ui::{Panels, key_of};
 
 /// Radians for each point that the mouse is dragged, and for each count of a captured mouse.
 const DRAG_TURN: f32 = 0.006;
@@ -78,13 +78,7 @@ impl Controls {
                 Event::PointerMoved(place) => {
                     let moved = place - self.place.replace(place).unwrap_or(place);
                     has_dragged |= !self.held.is_empty();
-                    self.drag(
-                        &mut input,
-                        vector![moved.x, -moved.y],
-                        view.height(),
-                        modifiers,
-                        editor.bench.simulation.on_foot().is_some(),
-                    );
+                    self.drag(&mut input, vector![moved.x, -moved.y], view.height(), modifiers, editor);
                     input.cursors.extend(self.cursor(view).filter(|cursor| cursor.is_pressed));
                 }
                 Event::PointerButton { pos, button, pressed, .. } => {
@@ -134,25 +128,31 @@ impl Controls {
         input.steering.turn += vector![self.motion.x, -self.motion.y] * LOOK_TURN;
         self.motion = Vec2::zeros();
         if !context.text_edit_focused() && !panels.is_modal() {
-            let held = |keys: &[Key]| f32::from(keys.iter().any(|key| self.keys.contains(key) || tapped.contains(key)));
-            let axis = |more: &[Key], less: &[Key]| held(more) - held(less);
+            let down = Vec::from_iter(self.keys.union(&tapped).filter_map(|&place| key_of(place)));
+            let keymap = &editor.preferences.keymap;
+            let held = |name: &str| keymap.key(name).is_some_and(|key| down.contains(&key));
+            // The arrows walk too, unless the user has another use for them.
+            let walks = |name: &str, arrow: NamedKey| {
+                held(name) || down.contains(&input::Key::Named(arrow)) && !keymap.uses(input::Key::Named(arrow))
+            };
+            let axis = |more: bool, less: bool| f32::from(more) - f32::from(less);
             input.movement = vector![
-                axis(&[Key::D, Key::ArrowRight], &[Key::A, Key::ArrowLeft]),
-                axis(&[Key::E], &[Key::Q]),
-                axis(&[Key::W, Key::ArrowUp], &[Key::S, Key::ArrowDown])
+                axis(walks("right", NamedKey::Right), walks("left", NamedKey::Left)),
+                axis(held("fly_up"), held("fly_down")),
+                axis(walks("forward", NamedKey::Up), walks("back", NamedKey::Down))
             ];
-            input.jump = held(&[Key::Space]) > 0.0;
+            input.jump = held("jump");
         }
         input
     }
 
-    fn drag(&self, input: &mut Input, points: Vec2, view_height: f32, modifiers: egui::Modifiers, is_on_foot: bool) {
+    fn drag(&self, input: &mut Input, points: Vec2, view_height: f32, modifiers: egui::Modifiers, editor: &Editor) {
         let is_steering = self.is_steering && self.held.contains(&PointerButton::Primary);
         let is_turning = is_steering || self.held.contains(&PointerButton::Secondary);
         // On foot and in flight, Shift is for speed.
-        let wants_pan = modifiers.shift
-            && !is_on_foot
-            && ![Key::W, Key::A, Key::S, Key::D].iter().any(|key| self.keys.contains(key));
+        let walking = ["forward", "left", "back", "right"].map(|name| editor.preferences.keymap.key(name));
+        let is_flying = self.keys.iter().filter_map(|&place| key_of(place)).any(|key| walking.contains(&Some(key)));
+        let wants_pan = modifiers.shift && !is_flying && editor.bench.simulation.on_foot().is_none();
         if self.holds_sky() {
             *input.steering.sky_turn.get_or_insert_default() += points.x * DRAG_TURN;
         } else if is_steering && modifiers.command {
@@ -198,6 +198,7 @@ fn place_in(view: egui::Rect, point: Pos2) -> Vec2 {
 mod tests {
     use super::*;
     use crate::editor::Origin;
+    use crate::paint::BrushKind;
 
     struct Desk {
         context: egui::Context,
@@ -272,6 +273,11 @@ mod tests {
         desk.pen(TouchPhase::End, [610.0, 300.0], 0.0, egui::Modifiers::NONE);
         desk.pen(TouchPhase::Move, [620.0, 300.0], 0.0, egui::Modifiers::NONE);
         assert_eq!(desk.controls.pen, None, "a pen that hovers is not down");
+
+        for (is_pen_inverted, kind) in [(true, BrushKind::Eraser), (false, BrushKind::Brush)] {
+            desk.editor.update(&Input { is_pen_inverted, ..Input::default() });
+            assert_eq!(desk.editor.bench.brushes.kind, kind);
+        }
 
         // On AZERTY, the key that walks left types the letter of the paintballs.
         desk.editor.send(crate::editor::commands::ToolCommand::Mode { mode: Mode::Walk }, Origin::Person(None));

@@ -7,18 +7,23 @@ use anyhow::{Context, Result};
 use winit::event::WindowEvent;
 use winit::window::{CursorGrabMode, Window};
 
+use super::Waker;
 use super::controls::Controls;
 use super::display::Display;
+use super::file_dialog::FileDialog;
 use super::gamepad::Gamepad;
+use super::pen::Pen;
+use super::screen_reader::ScreenReader;
 use super::speakers::Speakers;
 use crate::checked::Keys;
-use crate::editor::{Editor, Mode, Notice, Request, Severity};
+use crate::editor::{Editor, Mode, Notice, Origin, Request, Severity};
 use crate::geometry::vector;
 use crate::host::screen::Screen;
 use crate::host::script::Runner;
 use crate::host::xr::{Pace, Vr};
 use crate::input::Input;
 use crate::profile::{Profile, WindowState};
+use crate::render::Memory;
 use crate::ui::Panels;
 
 /// The mirror is drawn no more often than this, and a headset that is off is asked this often whether it is on again.
@@ -34,12 +39,17 @@ pub struct Desktop {
     vr: Option<Vr>,
     /// `None` only while one device gives way to another.
     display: Option<Display>,
+    /// The latest device's.
+    memory: Arc<Memory>,
     window: Arc<Window>,
     title: String,
     editor: Editor,
     panels: Panels,
     controls: Controls,
     gamepad: Gamepad,
+    pen: Pen,
+    pub reader: ScreenReader,
+    file_dialog: FileDialog,
     /// A script that drives the editor is silent.
     speakers: Option<Speakers>,
     script: Option<Runner>,
@@ -55,10 +65,19 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    pub fn new(window: Arc<Window>, editor: Editor, script: Option<Runner>, profile: Option<Profile>) -> Result<Self> {
+    pub(super) fn new(
+        window: Arc<Window>,
+        reader: ScreenReader,
+        waker: Waker,
+        editor: Editor,
+        script: Option<Runner>,
+        profile: Option<Profile>,
+    ) -> Result<Self> {
+        let display = Display::on_desktop(&window)?;
         Ok(Self {
             vr: None,
-            display: Some(Display::on_desktop(&window)?),
+            memory: display.screen.gpu.memory.clone(),
+            display: Some(display),
             window,
             title: String::new(),
             speakers: (script.is_none() || editor.bench.game.is_some()).then(Speakers::default),
@@ -66,6 +85,9 @@ impl Desktop {
             panels: Panels::default(),
             controls: Controls::default(),
             gamepad: Gamepad::new(),
+            pen: Pen::default(),
+            reader,
+            file_dialog: FileDialog::new(waker),
             script,
             profile,
             due: Some(Instant::now()),
@@ -96,6 +118,7 @@ impl Desktop {
     /// The graphics must go while the connection to the display is still there.
     fn close(&mut self) {
         (self.vr, self.display, self.editor.bench.viewpoint.xr_state) = (None, None, None);
+        self.editor.bench.viewpoint.has_passthrough = false;
     }
 
     /// Reads it afresh each time, because another copy of the program may have changed it.
@@ -154,8 +177,9 @@ impl Desktop {
             !matches!(event, WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. });
         self.last_stir = Some(Instant::now());
         let is_pointing = matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. });
+        self.reader.follow_window(&self.window, event);
         if let Some(display) = self.display.as_mut().filter(|_| !(is_pointing && self.panels.is_mouse_captured)) {
-            _ = display.events.on_window_event(&self.window, event);
+            _ = display.events.on_window_event(&self.window, self.pen.hear(event).as_ref().unwrap_or(event));
         }
         self.wake();
     }
@@ -176,6 +200,7 @@ impl Desktop {
         _ = modes.into_iter().find(|&mode| self.window.set_cursor_grab(mode).is_ok());
         self.window.set_cursor_visible(!is_captured);
         self.controls.release();
+        self.pen.lift();
         if let Some(display) = &mut self.display {
             // egui will not hear the release of the click that captured the mouse.
             let release = egui::Event::PointerButton {
@@ -199,10 +224,11 @@ impl Desktop {
         self.editor.bench.project.live_link.next_due().filter(|_| !self.editor.has_commands())
     }
 
-    /// A panic in it saves a recovery copy before it goes on. wgpu may panic in the frame that loses its device.
+    /// A panic in it saves a recovery copy before it goes on. wgpu may panic in the frame that loses its device
+    /// or runs out of memory.
     pub fn frame_if_due(&mut self) -> Result<()> {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.frame())).unwrap_or_else(|panic| {
-            if self.is_device_lost() {
+            if self.is_device_lost() || self.memory.has_run_out() {
                 return self.outlive(&Ok(Pace::Idle));
             }
             self.rescue();
@@ -289,8 +315,13 @@ impl Desktop {
     /// Returns the input that the panels left.
     fn run_panels(&mut self) -> Result<Input> {
         let (display, mode) = (self.display.as_mut().context("the window has no graphics")?, self.editor.bench.mode());
-        let (mut output, delay) =
-            display.screen.lay_out(display.events.take_egui_input(&self.window), &mut self.panels, &mut self.editor);
+        let mut heard = display.events.take_egui_input(&self.window);
+        self.reader.before_panels(&display.screen.painter.context, &mut heard);
+        // What drives the window from outside cannot reach the system's dialog.
+        self.panels.browser.has_system_dialog = self.script.is_none();
+        let (mut output, delay) = display.screen.lay_out(heard, &mut self.panels, &mut self.editor);
+        self.reader.after_panels(&mut output);
+        self.file_dialog.serve(&self.window, &mut self.panels, &self.editor);
         self.due = Instant::now().checked_add(delay);
         if self.panels.is_mouse_captured {
             output.cursor_icon = egui::CursorIcon::None;
@@ -303,10 +334,14 @@ impl Desktop {
             self.title = title;
         }
         let context = &display.screen.painter.context;
-        let input = self.controls.read(context, &self.panels, &self.editor);
-        // No driver loses its device on request, so the tests have a key for that.
-        if cfg!(feature = "internals") && context.input(|input| input.key_pressed(egui::Key::F12)) {
+        let input =
+            Input { is_pen_inverted: self.pen.is_inverted, ..self.controls.read(context, &self.panels, &self.editor) };
+        // No driver loses its device or runs out of memory on request, so the tests have keys for that.
+        let is_tested = |key| cfg!(feature = "internals") && context.input(|input| input.key_pressed(key));
+        if is_tested(egui::Key::F12) {
             display.screen.gpu.device.destroy();
+        } else if is_tested(egui::Key::F11) {
+            self.memory.note_run_out();
         }
         let is_escaping = context.input(|input| input.key_pressed(egui::Key::Escape));
         let is_pressed = input.cursors.iter().any(|cursor| cursor.is_pressed);
@@ -358,6 +393,11 @@ impl Desktop {
                     let failure = self.profile.as_ref().and_then(|profile| profile.keep_settings(&settings).err());
                     self.editor.outbox.notices.extend(failure.map(|error| Notice::error(&error)));
                 }
+                Request::KeepKeys => {
+                    let changes = self.editor.preferences.keymap.changes();
+                    let failure = self.profile.as_ref().and_then(|profile| profile.keep_keys(&changes).err());
+                    self.editor.outbox.notices.extend(failure.map(|error| Notice::error(&error)));
+                }
                 Request::Remember(file) => self.keep_window_state(|window_state| window_state.remember(&file)),
                 Request::Pulse { hand, strength } => {
                     self.vr.iter().for_each(|vr| vr.pulse(hand, strength, &self.editor.preferences.settings))
@@ -394,15 +434,20 @@ impl Desktop {
         if self.vr.is_none() {
             let vr = Vr::start().context("cannot enter VR")?;
             self.display = None;
-            self.display = Some(Display::as_mirror(&self.window, vr.gpu()).context("cannot enter VR")?);
+            self.adopt(Display::as_mirror(&self.window, vr.gpu()).context("cannot enter VR")?);
             (self.editor.bench.viewpoint.xr_state, self.vr) = (Some("idle"), Some(vr));
         }
         Ok(())
     }
 
+    fn adopt(&mut self, display: Display) {
+        display.screen.gpu.memory.learn_from(&self.memory);
+        (self.memory, self.display) = (display.screen.gpu.memory.clone(), Some(display));
+    }
+
     fn restore_display(&mut self) -> Result<()> {
         if self.display.is_none() {
-            self.display = Some(Display::on_desktop(&self.window)?);
+            self.adopt(Display::on_desktop(&self.window)?);
             self.wake();
         }
         Ok(())
@@ -414,7 +459,12 @@ impl Desktop {
 
     /// Whatever became of the runtime or the device, the work is in the editor, and goes on in the window.
     fn outlive(&mut self, pace: &Result<Pace>) -> Result<()> {
-        let is_lost = self.is_device_lost();
+        let is_lost = self.is_device_lost() || self.memory.has_run_out();
+        if self.memory.has_run_out() {
+            let told = self.memory.economise()?;
+            self.editor.outbox.tell(Severity::Warning, told);
+            self.editor.outbox.requests.extend(self.vr.is_some().then_some(Request::Vr(true, Origin::Person(None))));
+        }
         if let Err(error) = pace {
             let text = format!("VR has stopped: {error:#}. Your work is here, and Enter VR takes it up again");
             self.editor.outbox.notices.push(Notice::new(Severity::Warning, text));

@@ -2,8 +2,11 @@
 
 mod controls;
 mod display;
+mod file_dialog;
 mod frame;
 mod gamepad;
+mod pen;
+mod screen_reader;
 mod speakers;
 mod termination;
 
@@ -12,10 +15,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
+use egui_winit::accesskit_winit;
 use frame::Desktop;
+use screen_reader::ScreenReader;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use super::WINDOW_SIZE;
@@ -25,8 +30,34 @@ use crate::host::script::Runner;
 use crate::profile::Profile;
 
 const GAMEPAD_POLL: Duration = Duration::from_millis(50);
+/// As `build.rs` numbers it.
+#[cfg(windows)]
+const ICON_RESOURCE: u16 = 1;
+
+/// What other threads tell the event loop.
+enum News {
+    Wake,
+    FromScreenReader(accesskit_winit::WindowEvent),
+}
+
+impl From<accesskit_winit::Event> for News {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::FromScreenReader(event.window_event)
+    }
+}
+
+/// Asks for a frame, from any thread.
+#[derive(Clone)]
+struct Waker(EventLoopProxy<News>);
+
+impl Waker {
+    fn wake(&self) {
+        _ = self.0.send_event(News::Wake);
+    }
+}
 
 struct App {
+    waker: Waker,
     /// Until there is a window to show them in.
     waiting: Option<(Editor, Option<Runner>, Option<Profile>)>,
     /// No file was named, so it shows the welcome scene.
@@ -37,7 +68,12 @@ struct App {
 
 /// Returns whether every step of the script worked. A script neither reads nor changes the user's settings.
 pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bool) -> Result<bool> {
-    let mut builder = EventLoop::builder();
+    let mut builder = EventLoop::with_user_event();
+    // On Wayland, winit hears neither pens nor dropped files. Through XWayland both arrive.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
     // The menu's own Quit would end the program without asking about unsaved work.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
@@ -47,16 +83,23 @@ pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bo
             "there is no display to open a window on; `--headless`, `render`, `inspect` and `export` need none"
         )
     })?;
-    let waker = || {
-        let proxy = events.create_proxy();
-        move || _ = proxy.send_event(())
+    let waker = Waker(events.create_proxy());
+    let wake = || {
+        let waker = waker.clone();
+        move || waker.wake()
     };
-    termination::listen(waker());
-    let script = script.map(|path| Runner::open(path, waker())).transpose()?;
+    termination::listen(wake());
+    let script = script.map(|path| Runner::open(path, wake())).transpose()?;
     let profile = Profile::of_user().filter(|_| script.is_none());
     match profile.as_ref().map(Profile::settings).transpose() {
         Ok(settings) => editor.preferences.settings = settings.unwrap_or_default(),
         Err(error) => editor.outbox.notices.push(Notice::error(&error)),
+    }
+    let stock = editor.preferences.keymap.clone();
+    match profile.as_ref().map(|profile| profile.keys(|changes| stock.with_changes(changes))) {
+        Some(Ok(keymap)) => editor.preferences.keymap = keymap,
+        Some(Err(error)) => editor.outbox.notices.push(Notice::error(&error)),
+        None => {}
     }
     editor.bench.project.composites.may_lag = true;
     if script.is_none() {
@@ -65,7 +108,7 @@ pub fn run(mut editor: Editor, script: Option<&Path>, vr: bool, is_welcoming: bo
     if vr {
         editor.send(AppCommand::Vr { on: true }, Origin::Person(None));
     }
-    let mut app = App { waiting: Some((editor, script, profile)), is_welcoming, desktop: None, failure: None };
+    let mut app = App { waker, waiting: Some((editor, script, profile)), is_welcoming, desktop: None, failure: None };
     events.run_app(&mut app)?;
     app.failure.map_or(Ok(app.desktop.is_none_or(|desktop| !desktop.has_script_failed())), Err)
 }
@@ -79,7 +122,7 @@ impl App {
     }
 }
 
-impl ApplicationHandler for App {
+impl ApplicationHandler<News> for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some((mut editor, script, profile)) = self.waiting.take() else { return };
         let window_state = profile.as_ref().and_then(|profile| profile.window_state().ok()).unwrap_or_default();
@@ -92,6 +135,7 @@ impl ApplicationHandler for App {
         let size = winit::dpi::LogicalSize::new(width, height);
         let attributes = Window::default_attributes()
             .with_title("Planetoid")
+            .with_visible(false)
             .with_inner_size(size)
             .with_maximized(window_state.maximized)
             .with_min_inner_size(winit::dpi::LogicalSize::new(880, 480));
@@ -99,10 +143,15 @@ impl ApplicationHandler for App {
         #[cfg(target_os = "linux")]
         let attributes =
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "planetoid", "planetoid");
-        let window = events.create_window(attributes).context("the window cannot be opened");
-        let result = window
-            .and_then(|window| Desktop::new(Arc::new(window), editor, script, profile))
-            .map(|desktop| self.desktop = Some(desktop));
+        #[cfg(windows)]
+        let attributes = attributes
+            .with_window_icon(winit::platform::windows::IconExtWindows::from_resource(ICON_RESOURCE, None).ok());
+        let result = events.create_window(attributes).context("the window cannot be opened").and_then(|window| {
+            let reader = ScreenReader::new(events, &window, &self.waker);
+            window.set_visible(true);
+            self.desktop = Some(Desktop::new(Arc::new(window), reader, self.waker.clone(), editor, script, profile)?);
+            Ok(())
+        });
         self.desktop.iter_mut().filter(|_| is_first_run).for_each(Desktop::note_toured);
         self.stop_on(events, result);
     }
@@ -127,7 +176,10 @@ impl ApplicationHandler for App {
         }
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, events: &ActiveEventLoop, news: News) {
+        if let (Some(desktop), News::FromScreenReader(event)) = (&mut self.desktop, news) {
+            desktop.reader.hear(event);
+        }
         if termination::is_requested() {
             self.stop_on(events, Err(anyhow::anyhow!("a signal has ended the program")));
         }

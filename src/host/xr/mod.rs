@@ -4,17 +4,19 @@ mod controllers;
 mod eyes;
 mod hands;
 mod life;
+mod passthrough;
 mod placards;
 mod profiles;
 mod runtime;
 mod sheet;
 mod space;
+mod swapchain;
 mod vulkan;
 mod wrist;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use life::{Life, Step};
 use openxr as xr;
 pub use runtime::describe_headset;
@@ -24,7 +26,7 @@ use crate::editor::{Editor, Notice};
 use crate::geometry::Transform;
 use crate::input::{Headset, Input};
 use crate::profile::Settings;
-use crate::render::{Gpu, PICTURE_FORMAT, View};
+use crate::render::{Backdrop, Gpu, PICTURE_FORMAT, View};
 
 const VIEW_TYPE: xr::ViewConfigurationType = xr::ViewConfigurationType::PRIMARY_STEREO;
 
@@ -47,12 +49,12 @@ pub struct Vr {
     eyes: eyes::Eyes,
     controllers: controllers::Controllers,
     hands: [hands::BareHand; 2],
+    passthrough: passthrough::Passthrough,
     space: space::PlaySpace,
     stream: xr::FrameStream<xr::Vulkan>,
     waiter: xr::FrameWaiter,
     session: xr::Session<xr::Vulkan>,
     gpu: Gpu,
-    blend: xr::EnvironmentBlendMode,
     life: Life,
     /// The head stays where it was last seen while it is not tracked.
     headset: Option<Headset>,
@@ -70,16 +72,12 @@ impl Vr {
     pub fn start() -> Result<Self> {
         let (instance, system, extensions) = runtime::connect()?;
         let blends = instance.enumerate_environment_blend_modes(system, VIEW_TYPE)?;
-        let blend = blends
-            .iter()
-            .copied()
-            .min_by_key(|blend| *blend != xr::EnvironmentBlendMode::OPAQUE)
-            .context("the headset cannot show pictures")?;
+        let passthrough = passthrough::Passthrough::new(&blends, extensions.fb_passthrough)?;
         let (gpu, session, waiter, stream) = vulkan::start_session(&instance, system)?;
         Ok(Self {
             wrist: wrist::Wrist::new(&gpu)?,
             placards: placards::Placards::new(&gpu)?,
-            eyes: eyes::Eyes::new(&gpu, &session, system, is_forced("each-eye"))?,
+            eyes: eyes::Eyes::new(&gpu, &session, system)?,
             controllers: controllers::Controllers::new(&session, extensions)?,
             hands: [xr::Hand::LEFT, xr::Hand::RIGHT].map(|side| hands::BareHand::new(&session, side)),
             space: space::PlaySpace::new(&session, is_forced("seated"))?,
@@ -87,7 +85,7 @@ impl Vr {
             waiter,
             session,
             gpu,
-            blend,
+            passthrough,
             life: Life::default(),
             headset: None,
             last_time: None,
@@ -168,11 +166,12 @@ impl Vr {
         }
         self.read_input(editor, eyes.as_ref(), time, input.seconds)?;
         editor.update(&Input { headset: self.headset, ..input });
+        self.follow_passthrough(editor);
         let Some((eyes, rig)) = eyes.zip(editor.bench.viewpoint.rig()).filter(|_| frame.should_render) else {
-            self.stream.end(time, self.blend, &[])?;
+            self.stream.end(time, self.passthrough.blend(), &[])?;
             return Ok(Pace::Skipped);
         };
-        let place: Transform = rig.place;
+        let (place, near): (Transform, f32) = (rig.place, eyes[0].near);
         let eyes = eyes.map(|eye| View {
             pose: place.pose(self.space.within(eye.pose)),
             near: eye.near * place.scale.x,
@@ -181,14 +180,27 @@ impl Vr {
         let mirror = mirror.map(|screen| screen.backdrop(self.eyes.size)).transpose()?;
         self.eyes.renderer.set_quality(editor.preferences.settings.quality);
         let billboards = Vec::from_iter(self.placards.billboards(&place).chain(self.wrist.billboard(&place)));
-        self.eyes.draw(&editor.draw_list(), &eyes, &billboards, mirror.as_ref())?;
-        let layer_views = [0, 1].map(|eye| self.eyes.layer_view(eye, &views[eye]));
-        self.stream.end(
-            time,
-            self.blend,
-            &[&xr::CompositionLayerProjection::new().space(&self.space.space).views(&layer_views)],
-        )?;
+        let mut list = editor.draw_list();
+        if self.passthrough.is_on() {
+            list.sky.backdrop = Backdrop::Clear;
+        }
+        self.eyes.draw(&list, &eyes, &billboards, mirror.as_ref())?;
+        self.eyes.with_layer_views(&views, near, |views| {
+            let scene = xr::CompositionLayerProjection::new().layer_flags(self.passthrough.flags());
+            let (scene, room) = (scene.space(&self.space.space).views(views), self.passthrough.layer());
+            let layers = Vec::from_iter(room.into_iter().chain([&*scene]));
+            self.stream.end(time, self.passthrough.blend(), &layers)
+        })?;
         Ok(Pace::Drawn)
+    }
+
+    fn follow_passthrough(&mut self, editor: &mut Editor) {
+        let viewpoint = &mut editor.bench.viewpoint;
+        viewpoint.has_passthrough = self.passthrough.is_offered();
+        if let Err(error) = self.passthrough.switch(&self.session, viewpoint.options.passthrough) {
+            viewpoint.options.passthrough = false;
+            editor.outbox.notices.push(Notice::error(&error.context("the headset cannot show the room")));
+        }
     }
 
     fn read_input(

@@ -4,7 +4,9 @@ use anyhow::{Result, anyhow, ensure};
 use openxr as xr;
 
 const NO_LOADER: &str = if cfg!(windows) {
-    "the OpenXR loader was not found. Put openxr_loader.dll, from SteamVR or the OpenXR SDK, beside planetoid.exe"
+    "the OpenXR loader was not found. Build with `--features bundled-openxr`, as the download is built"
+} else if cfg!(target_os = "macos") {
+    "the OpenXR loader was not found, and macOS has no runtime for a headset"
 } else {
     "the OpenXR loader was not found. Install it: sudo apt install libopenxr-loader1"
 };
@@ -38,6 +40,8 @@ fn start() -> Result<(xr::Instance, xr::ExtensionSet)> {
     let mut extensions = xr::ExtensionSet::default();
     extensions.khr_vulkan_enable2 = true;
     extensions.ext_hand_tracking = offered.ext_hand_tracking && !super::is_forced("no-hands");
+    extensions.khr_composition_layer_depth = offered.khr_composition_layer_depth && !super::is_forced("no-depth");
+    extensions.fb_passthrough = offered.fb_passthrough;
     for switch in super::profiles::PROFILES.iter().filter_map(|profile| profile.extension) {
         *switch(&mut extensions) = *switch(&mut offered);
     }
@@ -65,7 +69,13 @@ fn explain_system(error: xr::sys::Result) -> anyhow::Error {
     }
 }
 
+#[cfg(feature = "bundled-openxr")]
+fn load() -> Option<xr::Entry> {
+    xr::Entry::linked(&()).ok()
+}
+
 /// Distributions ship the versioned name, and the plain one only with their headers.
+#[cfg(not(feature = "bundled-openxr"))]
 fn load() -> Option<xr::Entry> {
     // SAFETY: the library of either name is the OpenXR loader, and conforms to its specification.
     unsafe {

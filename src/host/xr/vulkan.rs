@@ -1,4 +1,4 @@
-//! wgpu on the Vulkan instance and device that OpenXR makes. All of the project's `unsafe` is here and in `runtime`.
+//! wgpu on the Vulkan instance and device that OpenXR makes.
 
 use anyhow::{Context, Result, anyhow, ensure};
 use ash::vk::{self, Handle};
@@ -135,6 +135,10 @@ pub fn wrap_images(
     swapchain: &xr::Swapchain<xr::Vulkan>,
     descriptor: &wgpu::TextureDescriptor,
 ) -> Result<Vec<wgpu::Texture>> {
+    let attachment = match descriptor.format.has_depth_aspect() {
+        true => wgpu::TextureUses::DEPTH_STENCIL_WRITE,
+        false => wgpu::TextureUses::COLOR_TARGET,
+    };
     let described = hal::TextureDescriptor {
         label: descriptor.label,
         size: descriptor.size,
@@ -142,12 +146,12 @@ pub fn wrap_images(
         sample_count: 1,
         dimension: descriptor.dimension,
         format: descriptor.format,
-        usage: wgpu::TextureUses::COLOR_TARGET | wgpu::TextureUses::RESOURCE,
+        usage: attachment | wgpu::TextureUses::RESOURCE,
         memory_flags: hal::MemoryFlags::empty(),
         view_formats: Vec::new(),
     };
     // SAFETY: the images belong to this device. The callback and `External` keep wgpu from destroying what the runtime
-    // owns, and the runtime hands each one over in the layout of a colour target.
+    // owns, and the runtime hands each one over in the layout of an attachment.
     let wrap = |image: u64| unsafe {
         let device = gpu.device.as_hal::<Vulkan>().context("the device is not a Vulkan one")?;
         let texture = device.texture_from_raw(
@@ -157,7 +161,7 @@ pub fn wrap_images(
             hal::vulkan::TextureMemory::External,
         );
         drop(device);
-        Ok(gpu.device.create_texture_from_hal::<Vulkan>(texture, descriptor, wgpu::TextureUses::COLOR_TARGET))
+        Ok(gpu.device.create_texture_from_hal::<Vulkan>(texture, descriptor, attachment))
     };
     swapchain.enumerate_images()?.into_iter().map(wrap).collect()
 }

@@ -120,9 +120,11 @@ fn file(ui: &mut Ui, desk: &mut Desk, model: &Object, source: &Source) {
             }
         }
     });
-    let meaning =
-        format!("Read {} again, keeping the paint (Ctrl+R). A change to the file does so too", source.path.display());
-    if form::row(ui, "", |ui, _| ui.button("Reload model").on_hover_text(meaning).clicked()) {
+    let meaning = format!(
+        "Read {} again, keeping the paint (<reload_model>). A change to the file does so too",
+        source.path.display()
+    );
+    if form::row(ui, "", |ui, _| ui.button("Reload model").on_hover_text(form::spell(ui, &meaning)).clicked()) {
         desk.send(ModelCommand::RELOAD_SELECTION);
     }
 }

@@ -13,10 +13,10 @@ use crate::ui::theme::{self, Icon};
 use crate::ui::{Desk, color, form};
 
 const TOOLS: [(BrushKind, Icon, &str, &str); 8] = [
-    (BrushKind::Brush, Icon::Paintbrush, "Brush", "Brush (B)"),
-    (BrushKind::Eraser, Icon::Eraser, "Eraser", "Eraser (E)"),
-    (BrushKind::Fill, Icon::PaintBucket, "Fill", "Fill (K)"),
-    (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (I, or Ctrl+click)"),
+    (BrushKind::Brush, Icon::Paintbrush, "Brush", "Brush (<brush>)"),
+    (BrushKind::Eraser, Icon::Eraser, "Eraser", "Eraser (<eraser>)"),
+    (BrushKind::Fill, Icon::PaintBucket, "Fill", "Fill (<fill>)"),
+    (BrushKind::Eyedropper, Icon::Pipette, "Pick", "Eyedropper (<eyedropper>, or Ctrl+click)"),
     (BrushKind::Smudge, Icon::Pointer, "Smudge", "Drag the paint along"),
     (BrushKind::Blur, Icon::Droplet, "Blur", "Soften the paint"),
     (BrushKind::Clone, Icon::Stamp, "Clone", "Copy the paint from another place on the object"),
@@ -115,7 +115,7 @@ fn tools(ui: &mut Ui, desk: &mut Desk, row: &[(BrushKind, Icon, &str, &str)]) {
     let width = ((ui.available_width() - 9.0) / 4.0).floor();
     for &(kind, icon, words, meaning) in row {
         let button = Button::new(format!("{} {words}", char::from(icon))).selected(desk.bench.brushes.kind == kind);
-        if ui.add_sized([width, 26.0], button).on_hover_text(meaning).clicked() {
+        if ui.add_sized([width, 26.0], button).on_hover_text(form::spell(ui, meaning)).clicked() {
             desk.send(BrushCommand::take_up(kind));
         }
     }
@@ -186,8 +186,8 @@ fn symmetry(ui: &mut Ui, brush: &mut Brush) {
     form::row(ui, "Symmetry", |ui, _| {
         for (axis, words) in [(Axis::X, "X"), (Axis::Y, "Y"), (Axis::Z, "Z")] {
             let mut is_on = brush.symmetry.contains(&axis);
-            let meaning = "Mirror the brush, the eraser and the fill across this axis of the object (X)";
-            if ui.checkbox(&mut is_on, words).on_hover_text(meaning).changed() {
+            let meaning = "Mirror the brush, the eraser and the fill across this axis of the object (<symmetry>)";
+            if ui.checkbox(&mut is_on, words).on_hover_text(form::spell(ui, meaning)).changed() {
                 brush.symmetry.retain(|other| *other != axis);
                 brush.symmetry.extend(is_on.then_some(axis));
             }

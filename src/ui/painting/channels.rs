@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, owner: &Object) {
             [
                 (&mut options.flat, "Flat", "Show this channel alone, unlit"),
                 (&mut options.isolate, "Isolate", "Hide all but the selection"),
-                (&mut options.uv, "UV view", "Show this channel as an image that can be painted (U)"),
+                (&mut options.uv, "UV view", "Show this channel as an image that can be painted (<uv_view>)"),
             ],
         );
     };

@@ -182,13 +182,13 @@ fn deeds(desk: &Desk, stack: &PaintStack, subject: Option<&Layer>) -> [Deed; 7] 
         _ => "Merge down",
     };
     [
-        (Icon::Copy, "Duplicate", "Ctrl+D", layer().map(|layer| LayerCommand::DuplicateLayer { layer })),
+        (Icon::Copy, "Duplicate", "<duplicate>", layer().map(|layer| LayerCommand::DuplicateLayer { layer })),
         (Icon::ArrowDownToLine, merging, "", layer().map(|layer| LayerCommand::MergeDown { layer, whole_stack })),
         (Icon::ChevronUp, "Move up", "", shift(Way::Up)),
         (Icon::ChevronDown, "Move down", "", shift(Way::Down)),
         (Icon::FolderInput, "Move into the folder beside it", "", shift(Way::Into)),
         (Icon::FolderOutput, "Move out of its folder", "", shift(Way::Out)),
-        (Icon::Trash2, "Delete the layer", "Delete", layer().map(|layer| LayerCommand::DeleteLayer { layer })),
+        (Icon::Trash2, "Delete the layer", "<delete>", layer().map(|layer| LayerCommand::DeleteLayer { layer })),
     ]
 }
 

@@ -7,10 +7,8 @@ use crate::editor::Command;
 use crate::editor::commands::{LayerCommand, MaterialCommand, NewLayer};
 use crate::paint::SmartMaterial;
 use crate::ui::Desk;
+use crate::ui::dropped::Dropped;
 use crate::ui::theme::{Icon, worded};
-
-/// The scene gets the pointer back within so many frames of the end of a drag, unless it is still over a panel.
-const PATIENCE: u8 = 3;
 
 fn adding(name: &str) -> LayerCommand {
     LayerCommand::AddLayer(NewLayer { smart: Some(name.into()), ..NewLayer::default() })
@@ -44,7 +42,7 @@ fn cell(ui: &mut Ui, desk: &mut Desk, smart: &SmartMaterial, is_own: bool) {
         ball::show_smart(&above, desk, Rect::from_center_size(pointer, Vec2::splat(40.0)), id, smart);
     }
     if response.drag_stopped() {
-        desk.panels.dropped = Some((smart.name.clone(), PATIENCE));
+        desk.panels.dropped = Dropped::new(smart.name.clone());
         ui.close();
     } else if response.clicked() {
         desk.send(adding(&smart.name));
@@ -54,15 +52,10 @@ fn cell(ui: &mut Ui, desk: &mut Desk, smart: &SmartMaterial, is_own: bool) {
 
 /// Gives what was let go of to the object under the pointer.
 fn finish_drop(button: &egui::Response, desk: &mut Desk) {
-    let Some((name, frames)) = desk.panels.dropped.take() else { return };
-    let (scene, pointer) = (desk.bench.scene(), desk.editor.tools.pointer());
-    match pointer.and_then(|pointer| scene.get(scene.get(desk.bench.under(pointer, false, |_| true)?.object)?.owner()))
-    {
-        Some(owner) => {
-            desk.send(Command::select(owner.name()));
-            desk.send(adding(&name));
-        }
-        None => desk.panels.dropped = frames.checked_sub(1).map(|left| (name, left)),
+    let (bench, scene, pointer) = (desk.bench, desk.bench.scene(), desk.editor.tools.pointer());
+    let under = || scene.get(scene.get(bench.under(pointer?, false, |_| true)?.object)?.owner());
+    if let Some((name, owner)) = desk.panels.dropped.land(&button.ctx, under) {
+        desk.send(Command::select(owner.name()));
+        desk.send(adding(&name));
     }
-    button.ctx.request_repaint();
 }

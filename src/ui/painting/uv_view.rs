@@ -113,7 +113,7 @@ fn bar(ui: &mut Ui, owner: &Object, options: &mut ViewOptions, lens: &mut Lens) 
                 .for_each(|index| _ = ui.selectable_value(&mut options.uv_material, index, name(index)))
         });
     }
-    options.uv ^= form::icon_button(ui, Icon::X, "Close the UV view (U)", true);
+    options.uv ^= form::icon_button(ui, Icon::X, "Close the UV view (<uv_view>)", true);
 }
 
 /// Pans and zooms. Returns where the image lies.

@@ -116,7 +116,8 @@ fn red_columns(picture: &image::RgbaImage) -> [f32; 2] {
 
 #[test]
 fn both_eyes_see_the_right_parallax_in_one_pass_and_each_in_turn() {
-    for (forced, how) in [("", "in one pass"), ("each-eye,seated", "each in turn")] {
+    for (forced, how) in [("", "in one pass, with depth"), ("each-eye,seated,no-depth", "each in turn, without depth")]
+    {
         let ball = "[[object]]\nname = 'Ball'\nshape = { kind = 'sphere', radius = 0.04 }\nposition = [0, 1.6, -0.5]\ncolor = '#ff0000'\n";
         let Some(mut headset) = Headset::start_with(forced, |folder| vec![folder.scene(&format!("{AT_ORIGIN}{ball}"))])
         else {

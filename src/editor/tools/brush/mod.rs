@@ -138,9 +138,9 @@ impl Tool for BrushTool {
             BrushKind::Limit => "Click or drag over what the tools are to keep to",
         };
         let keys = if bench.simulation.is_on_foot() {
-            "[ ]: size     E: eraser     Shift: straight line     Ctrl: pick a colour     WASD: walk     Right drag: look"
+            "<smaller_brush> <larger_brush>: size     <eraser>: eraser     Shift: straight line     Ctrl: pick a colour     <walking>: walk     Right drag: look"
         } else {
-            "[ ]: size     E: eraser     X: symmetry     Shift: straight line     Ctrl: pick a colour     Right or Alt drag: orbit     Wheel: zoom"
+            "<smaller_brush> <larger_brush>: size     <eraser>: eraser     <symmetry>: symmetry     Shift: straight line     Ctrl: pick a colour     Right or Alt drag: orbit     Wheel: zoom"
         };
         Hint::new(self.refusal(bench).unwrap_or(action.into()), keys)
     }

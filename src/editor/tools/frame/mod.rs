@@ -184,11 +184,11 @@ impl Tool for FrameTool {
     fn hint(&self, bench: &Workbench) -> Hint {
         let has_selection = bench.project.selected().is_some();
         let keys = if self.is_in_gesture() {
-            "X, Y, Z: keep to an axis     Alt: from the centre     Ctrl: snap     Esc: cancel"
+            "<keep_to_x>, <keep_to_y>, <keep_to_z>: keep to an axis     Alt: from the centre     Ctrl: snap     Esc: cancel"
         } else if has_selection {
-            "Shift: select more     Right click: menu     J: jumps"
+            "Shift: select more     Right click: menu     <show_jumps>: jumps"
         } else {
-            "Right click: add here     Right drag: orbit     Middle drag: pan     Wheel: zoom     F: frame     J: jumps"
+            "Right click: add here     Right drag: orbit     Middle drag: pan     Wheel: zoom     <frame>: frame     <show_jumps>: jumps"
         };
         let action = match &self.state {
             State::Dragging { words, .. } | State::Tuning { words, .. } => return Hint::new(words.clone(), keys),
@@ -200,7 +200,7 @@ impl Tool for FrameTool {
                 Role::Stretch { .. } => "Drag the face to stretch",
             },
             _ if let Some(jumps) = &self.jumps => {
-                return Hint::new(jumps.words(bench), "Move the pointer the way to jump     J: hide");
+                return Hint::new(jumps.words(bench), "Move the pointer the way to jump     <show_jumps>: hide");
             }
             _ if has_selection => "Drag it or an arrow to move, a corner to scale, an edge to turn, a face to stretch",
             _ => "Click an object to select it, or drag a box round several",

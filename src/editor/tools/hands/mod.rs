@@ -79,16 +79,16 @@ impl Tool for HandsTool {
 
     fn hint(&self, bench: &Workbench) -> Hint {
         if held(bench).is_some() {
-            Hint::new("Click to throw", "Right drag: turn it     E: put it down")
+            Hint::new("Click to throw", "Right drag: turn it     <use>: put it down")
         } else if bench.simulation.walker().area().is_some() {
             Hint::new(
-                "A and D to walk, G to reverse gravity",
-                "Space: jump     Shift: run     R: restart     Esc: free the mouse",
+                "<left> and <right> to walk, <reverse_gravity> to reverse gravity",
+                "<jump>: jump     Shift: run     <restart>: restart     Esc: free the mouse",
             )
         } else {
             Hint::new(
-                "WASD to walk",
-                "Space: jump, hold to fly     Shift: run     Click: pick up     Q: paintballs     V: third person     R: restart     Esc: free the mouse",
+                "<walking> to walk",
+                "<jump>: jump, hold to fly     Shift: run     Click: pick up     <paintballs>: paintballs     <third_person>: third person     <restart>: restart     Esc: free the mouse",
             )
         }
     }

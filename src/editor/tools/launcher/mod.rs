@@ -55,8 +55,12 @@ impl Tool for Launcher {
 
     fn hint(&self, bench: &Workbench) -> Hint {
         let keys = match bench.mode() {
-            Mode::Walk => "Q: back to your hands     [ ]: size     3: choose the brush     Esc: free the mouse",
-            Mode::Edit | Mode::Paint => "Q: back to the brush     [ ]: size     E: eraser",
+            Mode::Walk => {
+                "<paintballs>: back to your hands     <smaller_brush> <larger_brush>: size     <paint_mode>: choose the brush     Esc: free the mouse"
+            }
+            Mode::Edit | Mode::Paint => {
+                "<paintballs>: back to the brush     <smaller_brush> <larger_brush>: size     <eraser>: eraser"
+            }
         };
         Hint::new("Press to shoot", keys)
     }
