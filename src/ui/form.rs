@@ -103,8 +103,9 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, words: &str, enabled: bool) -> bool 
     let words =
         words.split_once(" (").filter(|(_, keys)| shortcut(ui, keys).is_empty()).map_or(words, |(words, _)| words);
     let response = ui.add_enabled(enabled, Button::new(theme::glyph(icon)).frame_when_inactive(false));
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, enabled, words));
-    response.on_hover_text(spell(ui, words)).clicked()
+    let words = spell(ui, words);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, enabled, &words));
+    response.on_hover_text(words).clicked()
 }
 
 /// As `icon_button`, for one that stays lit or opens a popup.

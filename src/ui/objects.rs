@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let selected = desk.bench.project.selected();
-            if form::icon_button(ui, Icon::Trash2, "Delete the selection (Delete)", selected.is_some()) {
+            if form::icon_button(ui, Icon::Trash2, "Delete the selection (<delete>)", selected.is_some()) {
                 desk.send(SceneCommand::Delete { object: None });
             }
             if form::icon_button(ui, Icon::Focus, "Frame the selection (<frame>)", true) {

@@ -201,10 +201,10 @@ fn dialogs(ui: &Ui, desk: &mut Desk) {
         desk.panels.browser.open.take_if(|_| shown.should_close());
     }
     if desk.panels.shows_help {
-        let shown = modal("help").show(ui.ctx(), |ui| {
+        let shown = modal(if desk.panels.shows_keys { "keys" } else { "help" }).show(ui.ctx(), |ui| {
             ui.set_width(840.0);
             let (height, shows_keys) = (ui.ctx().content_rect().height() - 100.0, desk.panels.shows_keys);
-            let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(420.0));
+            let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             area.show(ui, |ui| match shows_keys {
                 true => key_list::show(ui, desk),
                 false => help::show(ui, &desk.editor.preferences.keymap),

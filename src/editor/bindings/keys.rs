@@ -191,7 +191,7 @@ const EDIT: &[Control] = &[
 ];
 
 const VIEW: &[Control] = &[
-    gesture("Orbit; with the walking keys, fly", "Right drag"),
+    gesture("Orbit; with Walk's keys, fly", "Right drag"),
     keys("Fly down, up", &[held("fly_down", 'Q'), held("fly_up", 'E')]),
     gesture("Pan, as with Shift + right drag", "Middle drag"),
     gesture("Zoom", "Wheel, pinch"),

@@ -45,7 +45,13 @@ impl ScreenReader {
     }
 
     pub fn after_panels(&mut self, output: &mut egui::PlatformOutput) {
-        if let Some(update) = output.accesskit_update.take() {
+        if let Some(mut update) = output.accesskit_update.take() {
+            // An icon is a letter of the private-use area, which would be read out as a number.
+            let is_icon = |letter: char| ('\u{e000}'..='\u{f8ff}').contains(&letter);
+            for (_, node) in &mut update.nodes {
+                let words = node.label().map(|label| label.replace(is_icon, "").trim().to_owned());
+                words.into_iter().for_each(|words| node.set_label(words));
+            }
             self.adapter.update_if_active(|| update);
         }
     }
