@@ -14,7 +14,7 @@ fn main() -> std::io::Result<()> {
     } else {
         println!("cargo::rustc-link-arg=-Wl,--stack,8388608");
         if is("CARGO_FEATURE_BUNDLED_OPENXR", "1") {
-            for argument in "-static -lstdc++ -lpthread -lgcc_eh -lgcc -lmingwex -lmsvcrt -lkernel32".split(' ') {
+            for argument in "-Wl,-Bstatic -lstdc++ -lpthread -lgcc_eh -lgcc -lmingwex -lmsvcrt -lkernel32".split(' ') {
                 println!("cargo::rustc-link-arg={argument}");
             }
         }
