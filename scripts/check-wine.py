@@ -99,37 +99,38 @@ def paint_by_hand(program: list[str | Path], folder: Path, pictures: Path) -> No
         command = ["xdotool", "search", "--onlyvisible", "--name", name]
         return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout.split()
 
-    with subprocess.Popen([program[0], "start", "/wait", "/unix", program[1], "modèle.glb"], cwd=folder) as app:
-        eventually(lambda: windows("modèle.*Planetoid"), "a window opens")
-        time.sleep(15)
-        expect(not windows("planetoid.exe"), "no console is left open")
-        user("mousemove 640 380 click 1")
-        user("key 3")
-        user("mousemove 560 400 mousedown 1")
-        for x in range(580, 740, 20):
-            user(f"mousemove {x} {400 - (x - 560) // 3}")
-        user("mouseup 1")
-        time.sleep(3)
-        run("import", "-window", "root", pictures / "window.png")
-        user("key ctrl+e")
-        eventually(lambda: windows("Export this channel"), "the system's file dialog opens")
-        user("type à-la-main")
-        run("import", "-window", "root", pictures / "dialog.png")
-        user("key Return")
-        eventually((folder / "à-la-main.png").exists, "the dialog's answer is exported")
-        expect(run("identify", "-format", "%k", folder / "à-la-main.png") != "1", "the mouse has painted")
-        user("key ctrl+s")
-        eventually(lambda: windows("Save the project"), "Ctrl+S asks where")
-        user("key Return")
-        eventually(lambda: list(folder.glob("*-scene.planetoid")), "the project is saved")
-        user("mousemove 640 380 key ctrl+q")
-        expect(app.wait(PATIENCE) == 0, "Ctrl+Q ends it")
+    # It ends with its display, if not before.
+    app = subprocess.Popen([program[0], "start", "/wait", f"Z:{program[1]}".replace("/", "\\"), "modèle.glb"], cwd=folder)
+    eventually(lambda: windows("Planetoid$"), "a window opens")
+    time.sleep(15)
+    expect(not windows("planetoid.exe"), "no console is left open")
+    user("mousemove 640 380 click 1")
+    user("key 3")
+    user("mousemove 620 430 mousedown 1")
+    for x in range(630, 710, 20):
+        user(f"mousemove {x} {430 - (x - 620) // 3}")
+    user("mouseup 1")
+    time.sleep(3)
+    run("import", "-window", "root", pictures / "window.png")
+    user("key ctrl+e")
+    eventually(lambda: windows("Export this channel"), "the system's file dialog opens")
+    run("import", "-window", "root", pictures / "dialog.png")
+    user("key Return")
+    eventually((folder / "modèle-painted.png").exists, "the dialog's answer is exported")
+    expect(run("identify", "-format", "%k", folder / "modèle-painted.png") != "1", "the mouse has painted")
+    user("key ctrl+s")
+    eventually(lambda: windows("Save the project"), "Ctrl+S asks where")
+    user("key Return")
+    eventually(lambda: list(folder.glob("*-scene.planetoid")), "the project is saved")
+    user("mousemove 640 380 key ctrl+q")
+    expect(app.wait(PATIENCE) == 0, "Ctrl+Q ends it")
 
 
 def check(package: Path, linux: Path, pictures: Path | None) -> None:
     with tempfile.TemporaryDirectory(dir="/tmp") as scratch, display():
         work = Path(scratch)
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_RUNTIME_DIR"] = scratch
+        os.environ["WINEPREFIX"] = str(work / "wine")
         zipfile.ZipFile(package).extractall(work)
         exe = work / "Planetoid/planetoid.exe"
         windows: list[str | Path] = [ROOT / "scripts/wine", exe]

@@ -51,11 +51,11 @@ def at_most(work: str, found: float, most: float, unit: str) -> Row:
 
 def paint(ours: Report, peer: Report) -> Iterator[Row]:
     targets = [
-        ("spot", "large", "stroke", 20, 10),
-        ("spot", "small", "stroke", 5, 2),
+        ("spot", "large", "stroke", 50, 30),
+        ("spot", "small", "stroke", 20, 10),
         ("dense", "small", "one_dab", 10, None),
         ("dense", "large", "one_dab", 100, None),
-        ("dense", "small", "stroke", 10, None),
+        ("dense", "small", "stroke", 20, None),
     ]
     for mesh, brush, extent, again, first in targets:
         own, other = ours["paint"][mesh][brush][extent], peer["paint"][mesh][brush][extent]
@@ -83,7 +83,7 @@ def files(ours: Report, peer: Report) -> Iterator[Row]:
             yield faster(f"parsing {name}", own["parse_s"], other["import_s"], 1)
         else:
             yield faster(f"opening {name} until it can be picked and walked on", own["seconds"], other["import_s"], 5)
-            yield at_most("  its peak memory", own["peak_rss_mib"] / other["peak_rss_mib"], 0.5, "x")
+            yield at_most("  its peak memory", own["peak_rss_mib"], 150, " MiB")
 
 
 def geometry(ours: Report, peer: Report) -> Iterator[Row]:
@@ -94,19 +94,45 @@ def geometry(ours: Report, peer: Report) -> Iterator[Row]:
     yield faster("closest point, a walker's", own["successive_us"], query, 10, "us")
     koala, models = ours["unwrap"]["koala"], ours["unwrap"]["models"]
     yield Row("the koala's unwrap covers", f"{koala['coverage']:.1%}", "at least 60%", koala["coverage"] >= 0.6)
+    level = models["zdm2.glb"]
+    yield Row("Zdm2Level's unwrap covers", f"{level['coverage']:.1%}", "at least 60%", level["coverage"] >= 0.6)
+    yield at_most("  its time", level["seconds"], 2, " s")
     slowest = max(models, key=lambda name: models[name]["seconds"])
     work = f"slowest unwrap ({slowest}), against the koala's {koala['seconds'] * 1e3:.0f} ms"
     yield at_most(work, models[slowest]["seconds"] / koala["seconds"], 30, "x")
 
 
-def bakes(bench: list[str]) -> Iterator[Row]:
-    folder = PROJECT / "target" / "bakes"
-    ours = run([*bench, "bake", str(folder)])
+def in_blender(script: str, *arguments: str) -> None:
     blender = ["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
     # Debian's Blender takes up the first Python on the path, and only the system's has its numpy.
     environment = os.environ | {"PATH": f"/usr/bin:{os.environ['PATH']}"}
-    arguments = ["scripts/checks/bake_in_blender.py", "--", str(folder), json.dumps(ours)]
-    subprocess.run([*blender, *arguments], cwd=PROJECT, env=environment, check=True, stdout=subprocess.DEVNULL)
+    command = [*blender, f"scripts/checks/{script}", "--", *arguments]
+    subprocess.run(command, cwd=PROJECT, env=environment, check=True, stdout=subprocess.DEVNULL)
+
+
+def scans(bench: list[str]) -> Iterator[Row]:
+    folder = PROJECT / "target" / "scans"
+    ours = run([*bench, "scans", str(folder)])
+    for name, own in ours.items():
+        found = f"{own['open_s']:.2f} + {own['stroke_s']:.2f} s in {own['peak_rss_mib']:.0f} MiB"
+        if name != "spheres":
+            in_blender("scan_in_blender.py", str(folder / f"{name}.glb"))
+            peer = json.loads((folder / f"{name}.json").read_text())
+            found += f" against {peer['open_s']:.1f} + {peer.get('unwrap_s', 0):.1f} in {peer['peak_rss_mib']:.0f}"
+        yield Row(f"opening and first stroke: {name}", found, "", True)
+    scan = ours["with_uvs"]
+    yield at_most("the scan with UVs: CPU to open", scan["open_cpu_s"], 2.3, " s")
+    yield at_most("  CPU to the end of the first stroke", scan["stroke_cpu_s"], 4.7, " s")
+    yield at_most("  its peak memory", scan["peak_rss_mib"], 820, " MiB")
+    yield at_most("  its painted GLB, against the source", scan["exported_bytes"] / scan["bytes"], 1.5, "x")
+    scan = ours["without_uvs"]
+    yield at_most("the scan without UVs: CPU for both", scan["open_cpu_s"] + scan["stroke_cpu_s"], 10, " s")
+
+
+def bakes(bench: list[str]) -> Iterator[Row]:
+    folder = PROJECT / "target" / "bakes"
+    ours = run([*bench, "bake", str(folder)])
+    in_blender("bake_in_blender.py", str(folder), json.dumps(ours))
     peer = json.loads((folder / "blender.json").read_text())
     yield faster("baking occlusion on Spot", ours["occlusion_s"], peer["occlusion_s"], 3)
     yield at_most("  its mean difference from Cycles'", peer["occlusion_error"], 0.03, "")
@@ -121,19 +147,22 @@ def frames(ours: Report) -> Iterator[Row]:
             row.found += f" ({times['wall'][key]:.2f} by the wall)"
             yield row
     for kind, (small, large) in ours["scaling"].items():
-        yield at_most(f"{large['count']} {kind} against {small['count']}", large["seconds"] / small["seconds"], 12, "x")
+        ratio, most = large["seconds"] / small["seconds"], 12 if kind == "bodies" else 11
+        yield at_most(f"{large['count']} {kind} against {small['count']}", ratio, most, "x")
         yield at_most("  their memory", large["mebibytes"] / small["mebibytes"], 12, "x")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", type=Path, help="an earlier output of blender-bench on this machine, to use again")
+    parser.add_argument("--bench", help="a build of benches/speed to run, in the place of cargo's")
     options = parser.parse_args()
     peer = json.loads(options.peer.read_text()) if options.peer else run([str(PEER)])
     bench = ["cargo", "bench", "--quiet", "--locked", "--features", "internals", "--bench", "speed", "--"]
+    bench = [options.bench] if options.bench else bench
     ours = {case: run([*bench, case]) for case in CASES}
     (PROJECT / "target" / "compare.json").write_text(json.dumps({"planetoid": ours, "blender": peer}, indent=1))
-    rows = [*paint(ours, peer), *files(ours, peer), *geometry(ours, peer), *bakes(bench), *frames(ours)]
+    rows = [*paint(ours, peer), *files(ours, peer), *geometry(ours, peer), *scans(bench), *bakes(bench), *frames(ours)]
     width = max(len(row.work) for row in rows)
     for row in rows:
         print(f"{row.work:{width}}  {row.found:36}  {row.target:14}  {'met' if row.is_met else 'MISSED'}")

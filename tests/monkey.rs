@@ -78,7 +78,22 @@ impl Monkey {
             "delete_channel",
             "report",
         ];
-        match self.random.u8(..49) {
+        match self.random.u8(..51) {
+            49 if share < 0.3 => {
+                json!({"do": "bind", "shortcut": self.pick(&["undo", "jump", "eraser"]), "key": self.pick(&["E", "Ctrl+K", "none"])})
+            }
+            49 if share < 0.6 => {
+                json!({"do": "set", "object": object, "sound": on.then(|| json!({"name": "hum", "range": 9}))})
+            }
+            49 => {
+                json!({"do": "player", "avatar": on.then_some(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/seeds/rigged.gltf"))})
+            }
+            50 if share < 0.3 => json!({"do": "predict_jump", "position": point, "forward": way, "run": on}),
+            50 if share < 0.6 => {
+                json!({"do": "rename_channel", "channel": channel, "name": self.pick(&["mask", "wear"])})
+            }
+            50 if share < 0.8 => json!({"do": "reload", "object": object}),
+            50 => json!({"do": "shelf", "path": on.then_some(concat!(env!("CARGO_MANIFEST_DIR"), "/assets"))}),
             45 => {
                 json!({"do": "set", "object": object, "role": self.pick(&["pickup", "hazard", "checkpoint", "goal"])})
             }
@@ -262,7 +277,7 @@ fn take(session: &mut Session, step: Value) -> Value {
 }
 
 fn check(editor: &Editor) {
-    let (view, list) = (editor.view().pose, editor.draw_list());
+    let (view, list, _) = (editor.view().pose, editor.draw_list(), editor.soundscape());
     assert!(view.affine().matrix().iter().all(|value| value.is_finite()), "the view is {view:?}");
     assert!(
         editor.bench.simulation.on_foot().is_none_or(|walker| (walker.feet() + walker.up()).norm().is_finite()),

@@ -123,7 +123,35 @@ fn stroll(files: &[PathBuf], subject: &str) -> Result<Value> {
 }
 
 pub fn walking_and_painting() -> Result<Value> {
-    Ok(json!({"welcome": stroll(&[], "Home")?, "Zdm2Level": stroll(&[shared(LEVEL)], "zdm2")?}))
+    Ok(
+        json!({"welcome": stroll(&[], "Home")?, "Zdm2Level": stroll(&[shared(LEVEL)], "zdm2")?, "expedition": playing()?}),
+    )
+}
+
+/// Twenty seconds in the example level, with a rigged figure and the soundscape: ten of running, and ten with a material
+/// on the brush.
+fn playing() -> Result<Value> {
+    let mut session = open(&[])?;
+    for order in [
+        json!({"do": "example", "name": "expedition"}),
+        json!({"do": "player", "avatar": shared("models/gltf/KayKitMage/Mage.glb")}),
+        json!({"do": "view", "third_person": true}),
+        json!({"do": "brush", "material": "Rusty iron", "size": 0.3}),
+        json!({"do": "mode", "mode": "walk"}),
+    ] {
+        step(&mut session, order)?;
+    }
+    let mut desk = Desk::of(session)?;
+    for frame in 0..1800_u16 {
+        let is_painting = frame >= 900;
+        desk.orders.extend((frame == 900).then(|| json!({"do": "mode", "mode": "paint"})));
+        let steering = Steering { turn: Vec2::x() * 0.6 * PERIOD, ..Steering::default() };
+        let cursors = cursor(Vec2::new((f32::from(frame) * 0.05).sin() * 0.3, -0.6), is_painting && frame % 180 > 30);
+        let input = Input { cursors, steering, movement: Vec3::z(), jump: frame % 300 == 99, ..Input::default() };
+        desk.frame_with(input, |editor| _ = std::hint::black_box((editor.draw_list(), editor.soundscape())))?;
+    }
+    ensure!(desk.editor().bench.project.document.undo_label() == Some("Paint"), "nothing was painted");
+    Ok(desk.report())
 }
 
 /// A fill's colour is changed under ten layers, again and again. These frames also send their paint to the driver, which

@@ -7,6 +7,7 @@ mod geometry;
 mod paint;
 mod render;
 mod scaling;
+mod scan;
 mod spot;
 
 use anyhow::{Result, bail};
@@ -24,6 +25,8 @@ fn main() -> Result<()> {
         ["bandwidth"] => paint::bandwidth(),
         ["import"] => geometry::imports()?,
         ["import", file] => geometry::import(file)?,
+        ["scans", folder] => scan::all(folder.as_ref())?,
+        ["first-stroke", file] => scan::first_stroke(file.as_ref())?,
         ["closest"] => geometry::closest()?,
         ["unwrap"] => geometry::unwrap()?,
         ["frames"] => frames::walking_and_painting()?,
@@ -35,7 +38,7 @@ fn main() -> Result<()> {
         ["scaling"] => scaling::all()?,
         ["scaling", kind, count] => scaling::one(kind, count.parse()?)?,
         _ => bail!(
-            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, closest, unwrap, frames, drag, trigger, mages, trees, render or scaling"
+            "name a case: paint, surface, layers, material, fill, bake, export, bandwidth, import, scans, closest, unwrap, frames, drag, trigger, mages, trees, render or scaling"
         ),
     };
     println!("{report}");

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+use super::simulation::Level;
 use super::tools::Workbench;
 use crate::forces::{Neighbourhood, Receiver};
 use crate::geometry::{Bounds, Vec3};
+use crate::paint::Content;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -18,28 +20,44 @@ pub enum Goal {
     ResizeMoon,
     Export,
     AddPlanet,
+    Weather,
+    AddPickup,
+    Collect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// What a person gets: gravity, paint, a material and a level.
+    Whole,
+    Basics,
+    /// The basics, and a new planet.
+    Building,
+}
+
+impl Route {
+    fn goals(self) -> &'static [Goal] {
+        use Goal::*;
+        const BUILDING: &[Goal] =
+            &[WalkUnder, FlyToTorus, Throw, PaintStatue, PaintWall, ClimbWall, ResizeMoon, Export, AddPlanet];
+        match self {
+            Self::Whole => {
+                &[WalkUnder, FlyToTorus, PaintStatue, Weather, Export, PaintWall, ClimbWall, AddPickup, Collect]
+            }
+            Self::Basics => &BUILDING[..BUILDING.len() - 1],
+            Self::Building => BUILDING,
+        }
+    }
 }
 
 impl Goal {
-    const ALL: [Self; 9] = [
-        Self::WalkUnder,
-        Self::FlyToTorus,
-        Self::Throw,
-        Self::PaintStatue,
-        Self::PaintWall,
-        Self::ClimbWall,
-        Self::ResizeMoon,
-        Self::Export,
-        Self::AddPlanet,
-    ];
-
     /// The object of the welcome scene that it is about.
     fn target(self) -> Option<&'static str> {
         match self {
-            Self::WalkUnder | Self::AddPlanet => None,
+            Self::WalkUnder | Self::AddPlanet | Self::AddPickup => None,
+            Self::Collect => Some("Pickup"),
             Self::FlyToTorus => Some("Torus"),
             Self::Throw => Some("Crate"),
-            Self::PaintStatue | Self::Export => Some("Statue"),
+            Self::PaintStatue | Self::Weather | Self::Export => Some("Statue"),
             Self::PaintWall | Self::ClimbWall => Some("Tower"),
             Self::ResizeMoon => Some("Moon"),
         }
@@ -57,8 +75,8 @@ pub struct Tour {
 
 impl Tour {
     /// The scene must be the welcome scene.
-    pub fn begin(&mut self, with_building: bool) {
-        *self = Self { goals: &Goal::ALL[..Goal::ALL.len() - usize::from(!with_building)], ..Self::default() };
+    pub fn begin(&mut self, route: Route) {
+        *self = Self { goals: route.goals(), ..Self::default() };
     }
 
     pub fn goal(&self) -> Option<Goal> {
@@ -116,6 +134,10 @@ fn is_met(goal: Goal, bench: &Workbench) -> bool {
         }
         Goal::ClimbWall => standing.is_some_and(|walker| walker.is_held_by_paint()),
         Goal::ResizeMoon => named("Moon").is_some_and(|moon| moon.properties.scale != Vec3::repeat(1.0)),
+        Goal::Weather => named("Statue")
+            .is_some_and(|statue| statue.paint.layers.all().any(|layer| matches!(layer.content, Content::Fill { .. }))),
+        Goal::AddPickup => Level::total(bench.scene()) > 0,
+        Goal::Collect => bench.simulation.level.collected() > 0,
         Goal::Throw | Goal::Export | Goal::AddPlanet => false,
     }
 }

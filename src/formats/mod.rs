@@ -51,7 +51,7 @@ use stage::Stage;
 pub use self::gltf::{is_avatar, write_glb};
 use crate::forces::Force;
 use crate::jobs::Progress;
-use crate::scene::{Avatar, BodyKind, Lighting, Model, Properties, Scene, StandIn, exposure};
+use crate::scene::{Avatar, BodyKind, Lighting, Model, Properties, Scene, StandIn, exposure, limits};
 use crate::sky::{BuiltIn, Sky};
 
 /// The extensions of the files that can be opened.
@@ -118,6 +118,13 @@ fn open_all(paths: &[PathBuf], whole: Stage) -> Result<Opened> {
             properties.set_transform(on_map.unwrap_or_default());
             opened.scene.add(properties, Some(model));
             opened.scene.refit_shapes();
+        }
+        // An earlier release saved projects that are past a limit, and those must open.
+        match limits::check_size(&opened.scene).with_context(|| path.display().to_string()) {
+            Err(error) if paths.len() == 1 && extension_of(path) == PROJECT => {
+                opened.warnings.push(format!("{error:#}"))
+            }
+            checked => checked?,
         }
     }
     if let Some(sky) = sky {

@@ -16,6 +16,7 @@ use crate::checked;
 use crate::forces::ForceType;
 use crate::jobs::Progress;
 use crate::paint::{Channel, Place, SmartMaterial, Wearer};
+use crate::scene::limits;
 use crate::scene::{CanvasRequest, Object, canvas, links};
 use crate::scene::{Lighting, Model, ObjectId, Properties, Scene, SkyName};
 use crate::sky::Sky;
@@ -60,6 +61,9 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
     let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
     let mut load = |name: &str, shares| read_model(&files::beside(path, name), warnings, stage.part(shares));
     let mut scene = parse(path, &text, &mut load, Origin::File)?;
+    // Before the shapes get their meshes, and again after.
+    let check_size = |scene: &Scene| limits::check_size(scene).with_context(|| path.display().to_string());
+    check_size(&scene)?;
     super::sounds::read_named(&mut scene, path, warnings)?;
     if let SkyName::File(name) = &scene.lighting.environment.sky {
         let image = read_sky(&files::beside(path, name)).with_context(|| format!("{}: its sky", path.display()))?;
@@ -74,6 +78,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
         }
     }
     scene.refit_shapes();
+    check_size(&scene)?;
     for id in Vec::from_iter(scene.owners().filter(|owner| owner.smart.is_some()).map(|owner| owner.id)) {
         dress(&mut scene, id).with_context(|| path.display().to_string())?;
     }

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMapExt;
+
 use super::{Affine, Binding, Bounds, Posing, Surface, Vec2, Vec3};
 
 /// How many of a model's own UV sets are kept.
@@ -18,6 +20,7 @@ pub enum Topology {
 #[derive(Clone, Default)]
 pub struct Mesh {
     pub positions: Vec<Vec3>,
+    /// Without them, each triangle is shaded flat.
     pub normals: Vec<Vec3>,
     /// For the normal map, with the bitangent's sign. Without them, the shader makes do.
     pub tangents: Vec<[f32; 4]>,
@@ -148,7 +151,7 @@ impl Mesh {
 
     /// For each vertex, the first one at the same position.
     pub fn welded(positions: impl Iterator<Item = Vec3>) -> Vec<u32> {
-        let mut first = foldhash::HashMap::default();
+        let mut first = foldhash::HashMap::with_capacity(positions.size_hint().0);
         // Adding zero turns -0 into +0.
         let key = |position: Vec3| [position.x, position.y, position.z].map(|value| (value + 0.0).to_bits());
         positions.zip(0..).map(|(position, vertex)| *first.entry(key(position)).or_insert(vertex)).collect()

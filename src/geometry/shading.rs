@@ -67,14 +67,21 @@ pub fn with_tangents(source: Mesh, uv_set: usize) -> Mesh {
 
 /// Splits vertices until each has one value, given the value at each triangle's corners.
 fn split_by<const N: usize>(source: &Mesh, value_at: impl Fn(usize, usize) -> [f32; N]) -> (Mesh, Vec<[f32; N]>) {
-    let (mut sources, mut values, mut made) = (Vec::new(), Vec::new(), HashMap::with_capacity(source.positions.len()));
+    let (mut sources, mut values) = (Vec::new(), Vec::<[f32; N]>::new());
+    // Most vertices have one value, and need no hashing.
+    let (mut firsts, mut others) = (vec![None; source.positions.len()], HashMap::new());
     let mut corner = |triangle: usize, corner: usize| {
         let (vertex, value) = (source.triangles[triangle][corner], value_at(triangle, corner));
-        *made.entry((vertex, value.map(f32::to_bits))).or_insert_with(|| {
+        let (bits, next) = (value.map(f32::to_bits), sources.len() as u32);
+        let made = match *firsts[vertex as usize].get_or_insert(next) {
+            first if first == next || values[first as usize].map(f32::to_bits) == bits => first,
+            _ => *others.entry((vertex, bits)).or_insert(next),
+        };
+        if made == next {
             sources.push(vertex);
             values.push(value);
-            sources.len() as u32 - 1
-        })
+        }
+        made
     };
     let triangles = (0..source.triangles.len()).map(|triangle| [0, 1, 2].map(|at| corner(triangle, at))).collect();
     (source.reindexed(&sources, triangles), values)

@@ -55,13 +55,14 @@ pub(super) enum Form {
 #[derive(Clone)]
 pub struct Solid {
     pub(super) form: Form,
-    collider: SharedShape,
+    /// Without one, it is its surface's.
+    collider: Option<SharedShape>,
     bounds: Bounds,
 }
 
 impl Solid {
     fn new(form: Form, collider: SharedShape) -> Self {
-        Self { form, bounds: collider.compute_local_aabb().into(), collider }
+        Self { form, bounds: collider.compute_local_aabb().into(), collider: Some(collider) }
     }
 
     /// By its formula where the stretch leaves it a built-in shape, and by its mesh otherwise.
@@ -76,7 +77,7 @@ impl Solid {
             Shape::Sphere { radius } => SharedShape::ball(radius),
             Shape::Box { size: [x, y, z] } => SharedShape::cuboid(x / 2.0, y / 2.0, z / 2.0),
             Shape::Capsule { radius, height } => SharedShape::capsule_y((height / 2.0 - radius).max(0.0), radius),
-            Shape::Plane { .. } => Surface::new(&exact.mesh())?.collider(),
+            Shape::Plane { .. } => Surface::new(&exact.mesh())?.collider().clone(),
             Shape::Torus { radius, tube } => ring_of_capsules(radius, tube),
         };
         let solid = Self::new(Form::Exact(exact), collider);
@@ -88,9 +89,11 @@ impl Solid {
     }
 
     pub fn of_mesh(mesh: &Mesh) -> Option<Self> {
-        let surface = Surface::new(mesh)?;
-        let collider = surface.collider();
-        Some(Self::new(Form::Mesh(surface), collider))
+        Surface::new(mesh).map(Self::of_surface)
+    }
+
+    pub fn of_surface(surface: Surface) -> Self {
+        Self { bounds: surface.bounds(), form: Form::Mesh(surface), collider: None }
     }
 
     /// The convex hull. Flat points have none, and get a thin one.
@@ -113,7 +116,7 @@ impl Solid {
 
     /// Several convex solids as one.
     pub fn union(pieces: Vec<(Pose, Solid)>) -> Option<Self> {
-        let colliders: Vec<_> = pieces.iter().map(|(pose, piece)| ((*pose).into(), piece.collider.clone())).collect();
+        let colliders: Vec<_> = pieces.iter().map(|(pose, piece)| ((*pose).into(), piece.collider().clone())).collect();
         (!pieces.is_empty()).then(|| Self::new(Form::Union(pieces), SharedShape::compound(colliders)))
     }
 
@@ -122,19 +125,18 @@ impl Solid {
         if let Form::Mesh(surface) = &self.form { Some(surface) } else { None }
     }
 
+    /// The first call is slow for a large mesh.
     pub fn collider(&self) -> &SharedShape {
-        &self.collider
+        self.collider.as_ref().or_else(|| Some(self.surface()?.collider())).expect("only a mesh is without one")
+    }
+
+    /// Whether `collider` would answer at once.
+    pub fn has_collider(&self) -> bool {
+        self.collider.is_some() || self.surface().is_some_and(Surface::has_collider)
     }
 
     pub fn bounds(&self) -> Bounds {
         self.bounds
-    }
-
-    /// Does ahead of time what the first call of `nearest` would have to.
-    pub fn prepare(&self) {
-        if let Form::Mesh(surface) = &self.form {
-            surface.prepare_sides();
-        }
     }
 
     /// The closest point, as forces see it: a plane is only there for points above its rectangle, and a closed mesh
@@ -155,7 +157,9 @@ impl Solid {
     pub fn contact(&self, point: Vec3, reach: f32) -> Option<Nearest> {
         match &self.form {
             Form::Exact(shape) => Some(nearest_on_shape(shape, point)),
-            Form::Mesh(surface) if self.collider.is_convex() => surface.nearest(point, f32::MAX),
+            Form::Mesh(surface) if self.collider.as_ref().is_some_and(|own| own.is_convex()) => {
+                surface.nearest(point, f32::MAX)
+            }
             Form::Mesh(surface) => surface.closest(point, reach),
             Form::Union(pieces) => nearest_piece(pieces, point, |piece, point| piece.contact(point, reach)),
         }
@@ -167,7 +171,7 @@ impl Solid {
             return surface.cast_ray(ray, reach, |_| true);
         }
         let query = parry3d::query::Ray::new(ray.origin.into(), ray.direction.into());
-        let hit = self.collider.cast_local_ray_and_get_normal(&query, reach, true)?;
+        let hit = self.collider().cast_local_ray_and_get_normal(&query, reach, true)?;
         Some(Hit {
             triangle: 0,
             distance: hit.time_of_impact,

@@ -1,21 +1,24 @@
 //! Exact ray and closest-point queries on triangles, through a bounding-volume tree.
-//!
-//! A point is inside when it lies behind the nearest face, edge or corner of a closed piece, judged by that feature's
-//! angle-weighted normal (Bærentzen and Aanæs, 2005). Counting ray crossings was rejected: it calls the air of a room
-//! solid. Each connected piece is closed or open by itself, so a loose quad does not hollow out a planet.
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashMapExt};
 use parry3d::query::PointQuery;
-use parry3d::shape::{SharedShape, TriMesh};
+use parry3d::shape::{SharedShape, Triangle};
 
-use super::{Bounds, Mesh, Nearest, Ray, Vec3, unit};
+use super::sides::{Feature, Sides};
+use super::triangle_tree::TriangleTree;
+use super::{Affine, Bounds, Mesh, Nearest, Ray, Vec3, unit};
 
 #[derive(Clone)]
-pub struct Surface {
-    mesh: Arc<TriMesh>,
-    sides: OnceLock<Arc<Sides>>,
+pub struct Surface(Arc<Shared>);
+
+struct Shared {
+    positions: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+    tree: TriangleTree,
+    /// These two take several times the time and the memory of the rest, and most surfaces need neither.
+    sides: OnceLock<Sides>,
+    collider: OnceLock<SharedShape>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,33 +33,55 @@ pub struct Hit {
 impl Surface {
     /// `None` for a mesh without triangles.
     pub fn new(mesh: &Mesh) -> Option<Self> {
-        let vertices = mesh.positions.iter().map(|&position| position.into()).collect();
-        Some(Self { mesh: Arc::new(TriMesh::new(vertices, mesh.triangles.clone()).ok()?), sides: OnceLock::new() })
+        Self::of_triangles(mesh.positions.clone(), mesh.triangles.clone())
     }
 
-    /// The same triangles and tree, as a collider.
-    pub fn collider(&self) -> SharedShape {
-        SharedShape(self.mesh.clone())
+    /// Several placed meshes as one, as `Mesh::merged` has them. One that lies where it is shares its own.
+    pub fn merged(parts: &[(&Mesh, Affine)]) -> Option<Self> {
+        match parts {
+            [(mesh, placed)] if *placed == Affine::default() => mesh.surface().cloned(),
+            _ => {
+                let Mesh { positions, triangles, .. } = Mesh::merged(parts.iter().copied());
+                Self::of_triangles(positions, triangles)
+            }
+        }
+    }
+
+    fn of_triangles(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Option<Self> {
+        let tree = (!triangles.is_empty()).then(|| TriangleTree::new(&positions, &triangles))?;
+        Some(Self(Arc::new(Shared { positions, triangles, tree, sides: OnceLock::new(), collider: OnceLock::new() })))
+    }
+
+    /// The same triangles, for rapier. The first call is slow for a large mesh.
+    pub fn collider(&self) -> &SharedShape {
+        self.0.collider.get_or_init(|| {
+            let vertices = self.0.positions.iter().map(|&position| position.into()).collect();
+            SharedShape::trimesh(vertices, self.0.triangles.clone()).expect("a surface has triangles")
+        })
+    }
+
+    pub fn has_collider(&self) -> bool {
+        self.0.collider.get().is_some()
     }
 
     pub fn bounds(&self) -> Bounds {
-        self.mesh.bvh().root_aabb().into()
+        self.0.tree.bounds()
     }
 
     #[inline]
     pub fn corners(&self, triangle: u32) -> [Vec3; 3] {
-        self.mesh.indices()[triangle as usize].map(|vertex| self.mesh.vertices()[vertex as usize].into())
+        let ([a, b, c], positions) = (self.0.triangles[triangle as usize], &self.0.positions);
+        [positions[a as usize], positions[b as usize], positions[c as usize]]
     }
 
-    /// The triangles whose bounds pass `test`, which must also pass any bounds around those.
+    /// The triangles whose bounds pass `test`, and some beside those. It must also pass any bounds around theirs.
     pub fn triangles_where(&self, test: impl Fn(Bounds) -> bool) -> impl Iterator<Item = u32> {
-        self.mesh.bvh().leaves(move |node| test(node.aabb().into()))
+        self.0.tree.near(test)
     }
 
     /// The first hit. The back of a triangle counts only if `has_back` says so.
     pub fn cast_ray(&self, ray: &Ray, reach: f32, has_back: impl Fn(u32) -> bool) -> Option<Hit> {
-        let query = parry3d::query::Ray::new(ray.origin.into(), ray.direction.into());
-        let (triangle, distance) = self.mesh.bvh().cast_ray(&query, reach, |triangle, _| {
+        let (distance, triangle) = self.0.tree.first_on(ray, reach, |triangle| {
             let (distance, is_front) = cross_triangle(ray, self.corners(triangle))?;
             (is_front || has_back(triangle)).then_some(distance)
         })?;
@@ -77,15 +102,17 @@ impl Surface {
     /// The closest point within `reach`, from inside or outside.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Nearest> {
         let (nearest, triangle, feature) = self.closest_feature(point, reach)?;
-        let sides = self.sides();
-        let corners = sides.triangles[triangle as usize];
-        let normal = match feature {
-            _ if !sides.closed[corners[0] as usize] => return Some(nearest),
-            Feature::Face => face_normal(self.corners(triangle))?,
-            Feature::Edge(edge) => sides.edges[&edge_key(corners[edge], corners[(edge + 1) % 3])].normal,
-            Feature::Corner(corner) => sides.corners[corners[corner] as usize],
-        };
-        Some(if nearest.outward.dot(&normal) < 0.0 { nearest.inverted() } else { nearest })
+        let face = face_normal(self.corners(triangle))?;
+        let is_inside =
+            self.sides().outward(triangle, feature, face).is_some_and(|out| nearest.outward.dot(&out) < 0.0);
+        Some(if is_inside { nearest.inverted() } else { nearest })
+    }
+
+    /// The closest point, its triangle, and whether `point` lies behind that. Unlike `nearest`, it knows nothing of the
+    /// triangle's neighbours, and so may be wrong beside an edge that is sharper than a right angle.
+    pub fn closest_side(&self, point: Vec3) -> Option<(Nearest, u32, bool)> {
+        let (nearest, triangle, _) = self.closest_feature(point, f32::MAX)?;
+        Some((nearest, triangle, nearest.outward.dot(&face_normal(self.corners(triangle))?) < -1e-3))
     }
 
     /// Like `closest`, but among the spots that have a value, and that the point lies straight above: over a face, or
@@ -109,7 +136,8 @@ impl Surface {
             let is_facing = nearest.outward.dot(&face_normal(corners)?) > -1e-3 || has_back(triangle) && is_in_sight();
             (is_facing && (matches!(feature, Feature::Face) || stands_out())).then_some((nearest, value))
         };
-        foothold(self.least(point, reach, |triangle| foothold(triangle).map(|(nearest, _)| nearest.distance.powi(2)))?)
+        let squared = |triangle, _| foothold(triangle).map(|(nearest, _)| nearest.distance.powi(2));
+        foothold(self.0.tree.nearest_to(point, reach, squared)?)
     }
 
     /// Does ahead of time what the first call of `nearest` would have to.
@@ -118,32 +146,25 @@ impl Surface {
     }
 
     pub fn has_sides(&self) -> bool {
-        self.sides.get().is_some()
+        self.0.sides.get().is_some()
     }
 
     fn sides(&self) -> &Sides {
-        self.sides.get_or_init(|| Arc::new(Sides::new(self)))
-    }
-
-    /// The triangle with the least `squared` distance, which must be no less than that of its bounds.
-    fn least(&self, point: Vec3, reach: f32, squared: impl Fn(u32) -> Option<f32>) -> Option<u32> {
-        let query: parry3d::math::Vector = point.into();
-        let found = self.mesh.bvh().find_best(
-            (reach * reach * 1.000_001).next_up().min(f32::MAX),
-            |node, _| (node.mins() - query).max(query - node.maxs()).max(parry3d::math::Vector::ZERO).length_squared(),
-            |triangle, _| squared(triangle),
-        );
-        found.map(|(triangle, _)| triangle)
+        self.0.sides.get_or_init(|| Sides::new(&self.0.positions, &self.0.triangles, self.bounds()))
     }
 
     fn closest_feature(&self, point: Vec3, reach: f32) -> Option<(Nearest, u32, Feature)> {
         // parry's test is the quicker, and ours says more.
-        let squared = |triangle| {
-            let (shape, query) = (self.mesh.triangle(triangle), point.into());
-            let has_area = (1.1e-36..f32::INFINITY).contains(&shape.scaled_normal().length_squared());
-            has_area.then(|| shape.project_local_point(query, true).point.distance_squared(query))
+        let query: parry3d::math::Vector = point.into();
+        let squared = |triangle: u32, least: f32| {
+            let [a, b, c] = self.corners(triangle);
+            let shape @ Triangle { a, b, c } = Triangle::new(a.into(), b.into(), c.into());
+            let to_box = (a.min(b).min(c) - query).max(query - a.max(b).max(c)).max(parry3d::math::Vector::ZERO);
+            let has_area = || (1.1e-36..f32::INFINITY).contains(&shape.scaled_normal().length_squared());
+            (to_box.length_squared() < least && has_area())
+                .then(|| shape.project_local_point(query, true).point.distance_squared(query))
         };
-        let triangle = self.least(point, reach, squared)?;
+        let triangle = self.0.tree.nearest_to(point, reach, squared)?;
         self.nearest_on(triangle, point).map(|(nearest, feature)| (nearest, triangle, feature))
     }
 
@@ -158,13 +179,6 @@ impl Surface {
         };
         Some((Nearest { point: on, distance: away.norm(), outward }, feature))
     }
-}
-
-#[derive(Clone, Copy)]
-enum Feature {
-    Face,
-    Edge(usize),
-    Corner(usize),
 }
 
 /// `None` if the triangle has no area.
@@ -219,75 +233,4 @@ fn cross_triangle(ray: &Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, bool)> {
     let (u, v, distance) =
         (from_a.dot(&p) / determinant, ray.direction.dot(&q) / determinant, ac.dot(&q) / determinant);
     (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance >= 0.0).then_some((distance, determinant > 0.0))
-}
-
-/// What it takes to tell inside from outside. Indices are of welded vertices.
-struct Sides {
-    triangles: Vec<[u32; 3]>,
-    corners: Vec<Vec3>,
-    edges: HashMap<[u32; 2], Edge>,
-    closed: Vec<bool>,
-}
-
-#[derive(Default)]
-struct Edge {
-    normal: Vec3,
-    /// Triangles that run along the edge one way, less those that run the other way. Zero all over a closed piece.
-    balance: i32,
-}
-
-fn edge_key(a: u32, b: u32) -> [u32; 2] {
-    [a.min(b), a.max(b)]
-}
-
-impl Sides {
-    fn new(surface: &Surface) -> Self {
-        // Exporters leave the two sides of a UV seam a rounding error apart.
-        let grid = surface.bounds().radius().max(f32::MIN_POSITIVE) * 2e-6;
-        let snapped =
-            surface.mesh.vertices().iter().map(|&vertex| Vec3::from(vertex).map(|value| (value / grid).round()));
-        let welded = Mesh::welded(snapped);
-        let triangles: Vec<[u32; 3]> =
-            surface.mesh.indices().iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize])).collect();
-        let mut corners = vec![Vec3::zeros(); welded.len()];
-        let mut edges = HashMap::<[u32; 2], Edge>::new();
-        let mut pieces = Pieces((0..welded.len() as u32).collect());
-        for (triangle, index) in triangles.iter().zip(0..) {
-            let points = surface.corners(index);
-            let normal = face_normal(points).unwrap_or_default();
-            for corner in 0..3 {
-                let (next, last) = ((corner + 1) % 3, (corner + 2) % 3);
-                let angle = (points[next] - points[corner]).angle(&(points[last] - points[corner]));
-                corners[triangle[corner] as usize] += normal * angle;
-                let edge = edges.entry(edge_key(triangle[corner], triangle[next])).or_default();
-                edge.normal += normal;
-                edge.balance += triangle[corner].cmp(&triangle[next]) as i32;
-                pieces.join(triangle[corner], triangle[next]);
-            }
-        }
-        let mut open = vec![false; welded.len()];
-        for ([vertex, _], _) in edges.iter().filter(|(_, edge)| edge.balance != 0) {
-            open[pieces.root(*vertex) as usize] = true;
-        }
-        let closed = (0..welded.len() as u32).map(|vertex| !open[pieces.root(vertex) as usize]).collect();
-        Self { triangles, corners, edges, closed }
-    }
-}
-
-/// A union-find forest of vertices.
-struct Pieces(Vec<u32>);
-
-impl Pieces {
-    fn root(&mut self, mut vertex: u32) -> u32 {
-        while self.0[vertex as usize] != vertex {
-            self.0[vertex as usize] = self.0[self.0[vertex as usize] as usize];
-            vertex = self.0[vertex as usize];
-        }
-        vertex
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }

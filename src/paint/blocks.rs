@@ -3,7 +3,7 @@
 use nalgebra::Matrix3;
 
 use super::footprint::{Footprint, texels_of};
-use super::lanes::{max, min};
+use super::lanes::{max, min, vectorised};
 use super::raster::{TILE, TILE_TEXELS};
 use super::surface_map::{Facet, Hull, SurfaceMap};
 use super::{Piece, TextureSet};
@@ -23,9 +23,39 @@ pub(super) struct Block {
     pub positions: [Lanes; 3],
     pub normals: [Lanes; 3],
     pub sizes: Lanes,
-    pub hull: Hull,
+    pub slab: Slab,
     /// Where UVs overlap, a square of the tile has several blocks.
     pub square: usize,
+}
+
+/// Texels within a hull, and no further along `normal` from its middle than `thickness`, either way.
+#[derive(Clone, Copy)]
+pub(super) struct Slab {
+    pub hull: Hull,
+    pub normal: Vec3,
+    pub thickness: f32,
+}
+
+impl Slab {
+    const EMPTY: Self = Self { hull: Hull::EMPTY, normal: Vec3::new(0.0, 0.0, 0.0), thickness: 0.0 };
+
+    /// For each quarter of their tile, around all of its blocks.
+    #[inline(always)]
+    pub fn of_quarters(blocks: &[Block]) -> [Self; 4] {
+        let mut quarters = [Self::EMPTY; 4];
+        for block in blocks {
+            let hull = &mut quarters[block.quarter()].hull;
+            *hull = hull.union(block.slab.hull);
+        }
+        for block in blocks {
+            let (Self { hull, normal, thickness }, own) = (&mut quarters[block.quarter()], &block.slab);
+            *normal = hull.normals.centre();
+            let offset = normal.dot(&(own.hull.positions.centre() - hull.positions.centre())).abs();
+            let tilt = (*normal - own.normal).abs().dot(&own.hull.positions.half_size());
+            *thickness = max(offset + tilt + own.thickness, *thickness);
+        }
+        quarters
+    }
 }
 
 /// A texel's square, and its lane there.
@@ -43,32 +73,63 @@ pub(super) fn start_of(square: usize, row: usize) -> usize {
 
 impl Block {
     fn new(square: usize) -> Self {
-        let hull = Hull { positions: Bounds::EMPTY, normals: Bounds::EMPTY, texel_size: 0.0 };
-        Self { positions: [[0.0; LANES]; 3], normals: [[0.0; LANES]; 3], sizes: [0.0; LANES], hull, square }
+        Self {
+            positions: [[0.0; LANES]; 3],
+            normals: [[0.0; LANES]; 3],
+            sizes: [0.0; LANES],
+            slab: Slab::EMPTY,
+            square,
+        }
+    }
+
+    #[inline(always)]
+    pub fn quarter(&self) -> usize {
+        self.square / (SQUARES / 2) * 2 + self.square % ACROSS / (ACROSS / 2)
     }
 
     pub fn position(&self, lane: usize) -> Vec3 {
         Vec3::new(self.positions[0][lane], self.positions[1][lane], self.positions[2][lane])
     }
 
+    #[inline(always)]
     fn measure(&mut self) {
-        let bounds = |axes: &[Lanes; 3]| Bounds {
-            min: Vec3::from_fn(|axis, _| self.fold(&axes[axis], f32::MAX, min)),
-            max: Vec3::from_fn(|axis, _| self.fold(&axes[axis], f32::MIN, max)),
-        };
-        let texel_size = self.fold(&self.sizes, 0.0, max);
-        self.hull = Hull { positions: bounds(&self.positions), normals: bounds(&self.normals), texel_size };
+        let (positions, normals) = (self.bounds(&self.positions), self.bounds(&self.normals));
+        let (middle, normal, [xs, ys, zs]) = (positions.centre(), normals.centre(), &self.positions);
+        let mut heights = [0.0; LANES];
+        for (lane, height) in heights.iter_mut().enumerate() {
+            *height =
+                (xs[lane] - middle.x) * normal.x + (ys[lane] - middle.y) * normal.y + (zs[lane] - middle.z) * normal.z;
+        }
+        let [low, high] = self.range(&heights);
+        let hull = Hull { positions, normals, texel_size: self.range(&self.sizes)[1] };
+        self.slab = Slab { hull, normal, thickness: max(-low, high) };
     }
 
-    /// Over the lanes that have surface, a row at a time.
-    fn fold(&self, values: &Lanes, start: f32, join: impl Fn(f32, f32) -> f32) -> f32 {
-        let mut row = [start; SIDE];
+    #[inline(always)]
+    fn bounds(&self, [xs, ys, zs]: &[Lanes; 3]) -> Bounds {
+        let [x, y, z] = [self.range(xs), self.range(ys), self.range(zs)];
+        Bounds { min: Vec3::new(x[0], y[0], z[0]), max: Vec3::new(x[1], y[1], z[1]) }
+    }
+
+    /// The least and the most over the lanes that have surface.
+    #[inline(always)]
+    fn range(&self, values: &Lanes) -> [f32; 2] {
+        let (mut lows, mut highs) = ([f32::MAX; SIDE], [f32::MIN; SIDE]);
         for (values, sizes) in values.as_chunks::<SIDE>().0.iter().zip(self.sizes.as_chunks::<SIDE>().0) {
             for lane in 0..SIDE {
-                row[lane] = join(row[lane], if sizes[lane] > 0.0 { values[lane] } else { start });
+                lows[lane] = min(if sizes[lane] > 0.0 { values[lane] } else { f32::MAX }, lows[lane]);
+                highs[lane] = max(if sizes[lane] > 0.0 { values[lane] } else { f32::MIN }, highs[lane]);
             }
         }
-        row.into_iter().fold(start, join)
+        [lows.into_iter().fold(f32::MAX, min), highs.into_iter().fold(f32::MIN, max)]
+    }
+}
+
+vectorised! {
+    fn measure(blocks: &mut [Block]) {
+        for block in blocks {
+            block.measure();
+        }
     }
 }
 
@@ -159,7 +220,7 @@ pub(super) fn of_tile(map: &SurfaceMap, set: &TextureSet, tile: usize, is_smooth
             |weights| if is_smooth { smooth_normals(facet) * weights } else { facet.normal },
         );
     }
-    stacks.blocks.iter_mut().for_each(Block::measure);
+    measure(&mut stacks.blocks);
     stacks.blocks.shrink_to_fit();
     stacks.blocks
 }

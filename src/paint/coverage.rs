@@ -1,7 +1,7 @@
 //! How much paint a stroke has laid on one tile.
 
-use super::blocks::{Block, LANES, Lanes, SIDE, SQUARES, square_of, start_of};
-use super::dab::Dab;
+use super::blocks::{Block, LANES, Lanes, SIDE, SQUARES, Slab, square_of, start_of};
+use super::dab::{Dab, Reach};
 use super::lanes::{min, vectorised};
 use super::raster::TILE_TEXELS;
 
@@ -30,15 +30,30 @@ impl StrokeCoverage {
     /// A block stays in the first cache through all of the dabs, and is left once it is covered.
     #[inline(always)]
     pub(super) fn stamp_inline(&mut self, blocks: &[Block], dabs: &[&Dab]) -> bool {
+        // Most of what a large dab does is settled for a quarter of the tile at once.
+        let mut reaching: [Vec<(&Dab, Reach)>; 4] = Default::default();
+        for (reaching, quarter) in reaching.iter_mut().zip(&Slab::of_quarters(blocks)) {
+            for &dab in dabs.iter().filter(|_| !quarter.hull.positions.is_empty()) {
+                match dab.reach(quarter) {
+                    Reach::Misses => {}
+                    reach => reaching.push((dab, reach)),
+                }
+            }
+        }
         let mut has_changed = false;
         for (block, (_, bare)) in blocks.iter().zip(&mut self.0) {
-            let before = *bare;
-            for dab in dabs {
-                if dab.may_paint(&block.hull) {
+            let (before, hull) = (*bare, &block.slab.hull);
+            for &(dab, of_quarter) in &reaching[block.quarter()] {
+                let reach = match of_quarter {
+                    Reach::Unsure => dab.reach(&block.slab),
+                    Reach::Plain if !dab.may_touch(&hull.positions, hull.texel_size) => Reach::Misses,
+                    settled => settled,
+                };
+                if reach != Reach::Misses {
                     if bare.iter().fold(0, |bits, share| bits | share.to_bits()) == 0 {
                         break;
                     }
-                    dab.stamp(block, bare);
+                    dab.stamp(block, reach != Reach::Unsure, bare);
                 }
             }
             has_changed |= bare.iter().zip(&before).fold(false, |differs, (now, before)| differs | (now != before));

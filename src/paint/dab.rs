@@ -13,16 +13,15 @@ use nalgebra::Matrix2;
 
 use super::Tip;
 use super::aim::{self, Aim};
-use super::blocks::{Block, LANES, Lanes};
+use super::blocks::{Block, LANES, Lanes, Slab};
 use super::brush::Mark;
+use super::depth_map::{CELLS, DepthMap, HALF};
 use super::lanes::{max, min, nearest};
 use super::surface_map::Hull;
 use super::target::PaintTarget;
 use crate::geometry::uv::doubled_area;
-use crate::geometry::{Affine, Bounds, Mat3, Ray, Vec2, Vec3};
+use crate::geometry::{Affine, Bounds, Mat3, Ray, Vec3};
 
-/// The dab's depth buffer has this many cells across its diameter.
-const CELLS: usize = 32;
 /// The cylinder ends this many radii past the hit.
 const REACH: f32 = 4.0;
 
@@ -33,6 +32,18 @@ const FADE: [f32; 2] = [0.0, -0.7];
 /// A texel with less than this left bare is covered. It is a quarter of one level of 255.
 const COVERED: f32 = 1.0 / 1024.0;
 
+/// What a dab has to do with some texels.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Misses,
+    /// Each texel has to be asked whether it faces the dab, and whether something hides it.
+    Unsure,
+    /// They all face it, and nothing hides them.
+    Plain,
+    /// And they all lie under it.
+    Whole,
+}
+
 pub(super) struct Dab {
     /// From the model's space to one in radii, with the hit at the origin and the ray along +Z.
     frame: Affine,
@@ -40,6 +51,9 @@ pub(super) struct Dab {
     spans: Mat3,
     /// Turned over when the ray met the back of a double-sided surface.
     normals: Mat3,
+    normal_spans: Mat3,
+    /// Takes a plane's normal into the frame, so that its product with a step there is the same.
+    planes: Mat3,
     /// Where the ray starts.
     near: f32,
     /// Radii in one of the model's units.
@@ -50,10 +64,8 @@ pub(super) struct Dab {
     tip: Option<Arc<Tip>>,
     hardness: f32,
     flow: f32,
-    /// For each cell, the depth of the nearest surface at the furthest of its corners.
     /// A dab that follows the surface has none.
-    depths: [f32; CELLS * CELLS],
-    follows_surface: bool,
+    depths: Option<Box<DepthMap>>,
 }
 
 impl Dab {
@@ -70,9 +82,9 @@ impl Dab {
         let hit = target.hit(&to_model, ray)?;
         let aim = Aim { point: ray.at(hit.distance), inward: ray.direction, level };
         let is_front = hit.normal.dot(&(to_model.linear * ray.direction)) < 0.0;
-        let mut dab = Self { follows_surface: false, ..Self::on_surface(to_world, &aim, is_front, mark, tip) };
+        let mut dab = Self::on_surface(to_world, &aim, is_front, mark, tip);
         dab.near = -hit.distance / (mark.size / 2.0 * aim::span(dab.tip.is_some()));
-        dab.draw_depths(target);
+        dab.depths = Some(DepthMap::of(&dab.triangles_in_sight(target), dab.near));
         Some(dab)
     }
 
@@ -84,6 +96,8 @@ impl Dab {
             frame,
             spans: frame.linear.abs(),
             normals: frame.normal_matrix() * if is_front { 1.0 } else { -1.0 },
+            normal_spans: frame.normal_matrix().abs(),
+            planes: frame.linear.try_inverse().unwrap_or_default().transpose(),
             near: 0.0,
             scale: frame.linear.norm() / 3.0_f32.sqrt(),
             to_tip: aim::to_tip(mark, span),
@@ -91,87 +105,124 @@ impl Dab {
             tip,
             hardness: mark.hardness,
             flow: mark.flow,
-            depths: [0.0; CELLS * CELLS],
-            follows_surface: true,
+            depths: None,
         }
     }
 
-    /// How far these bounds in the model's space are from the dab's middle, each way, if they are at its depth. A
-    /// cylinder's middle is its whole axis.
+    /// The middle and the half size, in the frame, of a box around these bounds in the model's space.
     #[inline(always)]
-    fn gap(&self, bounds: &Bounds) -> Option<Vec3> {
-        let (centre, half) = (self.frame.point(bounds.centre()), self.spans * bounds.half_size());
-        let gap = centre.abs() - half;
-        if self.follows_surface {
-            return Some(gap);
+    fn framed(&self, Bounds { min, max }: &Bounds) -> [[f32; 3]; 2] {
+        let centre = [(min.x + max.x) * 0.5, (min.y + max.y) * 0.5, (min.z + max.z) * 0.5];
+        let half = [(max.x - min.x) * 0.5, (max.y - min.y) * 0.5, (max.z - min.z) * 0.5];
+        let ([x, y, z], offset) = (times(&self.frame.linear, centre), self.frame.translation);
+        [[x + offset.x, y + offset.y, z + offset.z], times(&self.spans, half)]
+    }
+
+    /// How far a box in the frame is from the dab's middle, each way, if it is at its depth. A cylinder's middle is its
+    /// whole axis.
+    #[inline(always)]
+    fn gap(&self, [[x, y, z], half]: [[f32; 3]; 2], is_projected: bool) -> Option<[f32; 3]> {
+        let [across, up] = [x.abs() - half[0], y.abs() - half[1]];
+        if !is_projected {
+            return Some([across, up, z.abs() - half[2]]);
         }
-        (centre.z + half.z >= self.near && centre.z - half.z <= REACH).then(|| gap.xy().push(0.0))
+        (z + half[2] >= self.near && z - half[2] <= REACH).then_some([across, up, 0.0])
     }
 
-    /// Whether these bounds may reach into the box around the dab, grown by `margin` radii.
-    #[inline]
-    pub fn may_touch(&self, bounds: Bounds, margin: f32) -> bool {
-        self.gap(&bounds).is_some_and(|gap| max(max(gap.x, gap.y), gap.z) <= 1.0 + margin)
+    /// Whether texels of up to this size, within these bounds, may lie in the dab or its antialiased rim.
+    #[inline(always)]
+    pub fn may_touch(&self, bounds: &Bounds, texel_size: f32) -> bool {
+        let outer = 1.0 + min(texel_size * self.scale, 1.0) / 2.0;
+        let is_within = |[x, y, z]: [f32; 3]| {
+            let [x, y, z] = [max(x, 0.0), max(y, 0.0), max(z, 0.0)];
+            x * x + y * y + z * z < outer * outer
+        };
+        self.gap(self.framed(bounds), self.depths.is_some()).is_some_and(is_within)
     }
 
-    /// Whether some of these texels may lie in the dab or its antialiased rim, and face a projected one's ray.
+    /// Whether some of these texels may be touched, and face a projected one's ray.
     #[inline(always)]
     pub fn may_paint(&self, hull: &Hull) -> bool {
-        let outer = 1.0 + min(hull.texel_size * self.scale, 1.0) / 2.0;
-        let is_within = |gap: Vec3| gap.map(|gap| max(gap, 0.0)).norm_squared() < outer * outer;
-        let along = self.normals.row(2).transpose();
-        self.gap(&hull.positions).is_some_and(is_within)
-            && (self.follows_surface || along.dot(&hull.normals.centre()) < along.abs().dot(&hull.normals.half_size()))
+        self.may_touch(&hull.positions, hull.texel_size)
+            && (self.depths.is_none() || self.normals_within(&hull.normals)[0][2] < 0.0)
     }
 
-    fn draw_depths(&mut self, target: &PaintTarget) {
-        let (mut corners, mirrors) = ([[f32::INFINITY; CELLS + 1]; CELLS + 1], self.frame.mirrors());
-        for triangle in target.surface.triangles_where(|bounds| self.may_touch(bounds, 0.01)) {
+    /// The least and the most that normals within these bounds can be, in the frame.
+    #[inline(always)]
+    fn normals_within(&self, Bounds { min, max }: &Bounds) -> [[f32; 3]; 2] {
+        let centre = times(&self.normals, [(min.x + max.x) * 0.5, (min.y + max.y) * 0.5, (min.z + max.z) * 0.5]);
+        let half = times(&self.normal_spans, [(max.x - min.x) * 0.5, (max.y - min.y) * 0.5, (max.z - min.z) * 0.5]);
+        [
+            [centre[0] - half[0], centre[1] - half[1], centre[2] - half[2]],
+            [centre[0] + half[0], centre[1] + half[1], centre[2] + half[2]],
+        ]
+    }
+
+    /// Those that a projected dab's rays can meet, in its frame.
+    fn triangles_in_sight(&self, target: &PaintTarget) -> Vec<[Vec3; 3]> {
+        let is_near = |bounds: Bounds| self.gap(self.framed(&bounds), true).is_some_and(|[x, y, _]| max(x, y) <= 1.01);
+        let (mirrors, mut triangles) = (self.frame.mirrors(), Vec::with_capacity(256));
+        let place = |corner: Vec3| Vec3::from(times(&self.frame.linear, corner.into())) + self.frame.translation;
+        target.surface.triangles_where(is_near).for_each(|triangle| {
             let [a, b, c] = target.surface.corners(triangle);
-            let to_cells = |corner: Vec3| {
-                let place = self.frame.point(corner);
-                (place.xy().add_scalar(1.0) * (CELLS as f32 / 2.0)).push(place.z)
-            };
-            let [a, b, c] = [to_cells(a), to_cells(b), to_cells(c)];
-            let area = doubled_area([a.xy(), b.xy(), c.xy()]);
-            if (area > 0.0) != mirrors && !target.has_back(triangle) {
-                continue;
+            let [a, b, c] = [place(a), place(b), place(c)];
+            if (doubled_area([a.xy(), b.xy(), c.xy()]) > 0.0) == mirrors || target.has_back(triangle) {
+                triangles.push([a, b, c]);
             }
-            let span = |axis: usize| {
-                let whole = |value: f32| min(max(value, 0.0), CELLS as f32 + 1.0) as u8 as usize;
-                let (low, high) = (min(a[axis], min(b[axis], c[axis])), max(a[axis], max(b[axis], c[axis])));
-                CELLS + 1 - whole(CELLS as f32 + 1.0 - low)..whole(high + 1.0)
-            };
-            let (across, to_b, to_c) = (span(0), (b - a).xy() / area, (c - a).xy() / area);
-            for y in span(1) {
-                for x in across.clone() {
-                    let away = Vec2::new(x as f32 - a.x, y as f32 - a.y);
-                    let (of_b, of_c) = (away.perp(&to_c), to_b.perp(&away));
-                    let depth = a.z + (b.z - a.z) * of_b + (c.z - a.z) * of_c;
-                    let is_on = (min(min(of_b, of_c), 1.0 - of_b - of_c) >= -1e-4) & (depth >= self.near);
-                    corners[y][x] = min(if is_on { depth } else { f32::INFINITY }, corners[y][x]);
-                }
-            }
+        });
+        triangles
+    }
+
+    #[inline(always)]
+    pub fn reach(&self, slab: &Slab) -> Reach {
+        if !self.may_paint(&slab.hull) {
+            return Reach::Misses;
         }
-        for (cells, rows) in self.depths.as_chunks_mut::<CELLS>().0.iter_mut().zip(corners.windows(2)) {
-            for (x, cell) in cells.iter_mut().enumerate() {
-                *cell = max(max(rows[0][x], rows[0][x + 1]), max(rows[1][x], rows[1][x + 1]));
-            }
+        let [[x, y, _], half] = self.framed(&slab.hull.positions);
+        match self.plainly_reaches(slab) {
+            false => Reach::Unsure,
+            true if self.depths.is_some() && length(x.abs() + half[0], y.abs() + half[1]) < 1.0 => Reach::Whole,
+            true => Reach::Plain,
         }
+    }
+
+    #[inline(always)]
+    fn plainly_reaches(&self, slab: &Slab) -> bool {
+        let [least, most] = self.normals_within(&slab.hull.normals);
+        let Some(depths) = &self.depths else { return most[2] <= 0.0 };
+        let sideways = max(-least[0], most[0]) + max(-least[1], most[1]);
+        let [[x, y, z], half] = self.framed(&slab.hull.positions);
+        if most[2] >= -0.02 * sideways || z - half[2] < self.near || z + half[2] > REACH {
+            return false;
+        }
+        // In the frame too, its texels have `normal · place` within `thickness` of `normal · (x, y, z)`.
+        let normal = times(&self.planes, slab.normal.into());
+        let flatness = 1.0 / normal[2];
+        let slopes = [-normal[0] * flatness, -normal[1] * flatness];
+        let least_slope = max(max(least[0], -most[0]), max(max(least[1], -most[1]), 0.0)) / -least[2];
+        let slack = min(1.5 * least_slope, 12.0) + 0.09;
+        depths.shows([x, y], [half[0], half[1]], z + slab.thickness * flatness.abs() - slack / HALF, slopes)
     }
 
     /// Takes the dab's flow from what is bare. Each loop is free of branches, so that it becomes vector instructions.
     #[inline(always)]
-    pub fn stamp(&self, block: &Block, bare: &mut Lanes) {
+    pub fn stamp(&self, block: &Block, is_plain: bool, bare: &mut Lanes) {
+        if is_plain && self.tip.is_none() && !self.is_squashed {
+            return match self.depths {
+                Some(_) => self.stamp_round::<true>(block, bare),
+                None => self.stamp_round::<false>(block, bare),
+            };
+        }
         let [mut x, mut y, z] = apply(&self.frame.linear, self.frame.translation, &block.positions);
-        let flows = if self.follows_surface {
-            // A round tip needs only the distance, which is far less work.
-            if self.tip.is_some() || self.is_squashed {
-                wrap(&mut x, &mut y, &z);
+        let flows = match &self.depths {
+            Some(depths) => self.projected_flows(depths, block, [&x, &y, &z]),
+            None => {
+                // A round tip needs only the distance, which is far less work.
+                if self.tip.is_some() || self.is_squashed {
+                    wrap(&mut x, &mut y, &z);
+                }
+                self.surface_flows(block, is_plain)
             }
-            self.surface_flows(block)
-        } else {
-            self.projected_flows(block, [&x, &y, &z])
         };
         let mut covers = [0.0; LANES];
         // Even the hardest edge fades over one texel.
@@ -191,7 +242,7 @@ impl Dab {
                 *cover = self.falloff(from_axis, blur(lane) * max(steepness, 1.0));
             }
         } else {
-            let depth_counts = f32::from(self.follows_surface);
+            let depth_counts = f32::from(self.depths.is_none());
             for (lane, cover) in covers.iter_mut().enumerate() {
                 let squared = x[lane] * x[lane] + y[lane] * y[lane] + z[lane] * z[lane] * depth_counts;
                 *cover = self.falloff(squared.sqrt(), blur(lane));
@@ -199,6 +250,20 @@ impl Dab {
         }
         for lane in 0..LANES {
             let left = bare[lane] * (1.0 - covers[lane] * flows[lane]);
+            bare[lane] = if left < COVERED { 0.0 } else { left };
+        }
+    }
+
+    /// The same for a round tip that plainly reaches the block, in one pass.
+    #[inline(always)]
+    fn stamp_round<const IS_PROJECTED: bool>(&self, block: &Block, bare: &mut Lanes) {
+        let (linear, offset, [xs, ys, zs]) = (self.frame.linear, self.frame.translation, &block.positions);
+        for lane in 0..LANES {
+            let [x, y, z] = times(&linear, [xs[lane], ys[lane], zs[lane]]);
+            let [x, y, z] = [x + offset.x, y + offset.y, z + offset.z];
+            let from_axis = if IS_PROJECTED { length(x, y) } else { (x * x + y * y + z * z).sqrt() };
+            let cover = self.falloff(from_axis, min(block.sizes[lane] * self.scale, 1.0));
+            let left = bare[lane] * (1.0 - cover * if block.sizes[lane] > 0.0 { self.flow } else { 0.0 });
             bare[lane] = if left < COVERED { 0.0 } else { left };
         }
     }
@@ -212,11 +277,9 @@ impl Dab {
 
     /// The dab's flow for each texel, by how far its normal has turned from the one in the middle.
     #[inline(always)]
-    fn surface_flows(&self, block: &Block) -> Lanes {
+    fn surface_flows(&self, block: &Block, is_all_facing: bool) -> Lanes {
         let [full, gone] = FADE;
         let mut flows = [0.0; LANES];
-        let (along, normals) = (self.normals.row(2).transpose(), &block.hull.normals);
-        let is_all_facing = along.dot(&normals.centre()) + along.abs().dot(&normals.half_size()) <= 0.0;
         if is_all_facing {
             for (flow, size) in flows.iter_mut().zip(&block.sizes) {
                 *flow = if *size > 0.0 { self.flow } else { 0.0 };
@@ -235,15 +298,14 @@ impl Dab {
 
     /// The dab's flow for each texel that is in the cylinder and that the ray can see; for the others, 0.
     #[inline(always)]
-    fn projected_flows(&self, block: &Block, [x, y, z]: [&Lanes; 3]) -> Lanes {
-        const HALF: f32 = CELLS as f32 / 2.0;
+    fn projected_flows(&self, map: &DepthMap, block: &Block, [x, y, z]: [&Lanes; 3]) -> Lanes {
         let cell = |at: f32| nearest(min(max(at * HALF + (HALF - 0.5), 0.0), CELLS as f32 - 1.0));
         let (mut cells, mut depths, mut flows) = ([0; LANES], [0.0; LANES], [0.0; LANES]);
         for lane in 0..LANES {
             cells[lane] = cell(y[lane]) * CELLS as u32 + cell(x[lane]);
         }
         for lane in 0..LANES {
-            depths[lane] = self.depths[cells[lane] as usize % (CELLS * CELLS)];
+            depths[lane] = map.at(cells[lane] as usize);
         }
         let normals = apply(&self.normals, Vec3::zeros(), &block.normals);
         for lane in 0..LANES {
@@ -275,6 +337,13 @@ fn wrap(x: &mut Lanes, y: &mut Lanes, z: &Lanes) {
         let stretch = (1.0 + z[lane] * z[lane] / flat).sqrt();
         (x[lane], y[lane]) = (across * stretch, y[lane] * stretch);
     }
+}
+
+/// Unlike nalgebra's, it is always inlined, and so has the instructions of the function that it is in.
+#[inline(always)]
+fn times(matrix: &Mat3, [x, y, z]: [f32; 3]) -> [f32; 3] {
+    let [a, b, c] = &matrix.data.0;
+    [a[0] * x + b[0] * y + c[0] * z, a[1] * x + b[1] * y + c[1] * z, a[2] * x + b[2] * y + c[2] * z]
 }
 
 #[inline(always)]

@@ -22,6 +22,7 @@ mod coverage;
 mod curve;
 mod dab;
 mod decal;
+mod depth_map;
 mod drip;
 mod fill;
 mod flatten;

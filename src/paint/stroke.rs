@@ -294,8 +294,7 @@ fn scattered(point: Vec3, inward: Vec3, along: Vec3, offset: Vec2) -> Vec3 {
 
 fn tiles_under(dab: &Dab, target: &PaintTarget) -> Vec<TileId> {
     let of_set = |(texture_set, map): (usize, &super::SurfaceMap)| {
-        // An antialiased rim is at most half a radius wide.
-        let tiles = map.tiles_where(|bounds| dab.may_touch(bounds, 0.5), |hull| dab.may_paint(hull));
+        let tiles = map.tiles_where(|bounds| dab.may_touch(&bounds, map.largest_texel), |hull| dab.may_paint(hull));
         tiles.into_iter().map(move |tile| TileId { texture_set, tile })
     };
     target.maps().enumerate().flat_map(of_set).collect()

@@ -62,7 +62,10 @@ pub(super) struct Hull {
 }
 
 impl Hull {
-    fn union(self, other: Self) -> Self {
+    pub const EMPTY: Self = Self { positions: Bounds::EMPTY, normals: Bounds::EMPTY, texel_size: 0.0 };
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
         let (positions, normals) = (self.positions.union(other.positions), self.normals.union(other.normals));
         Self { positions, normals, texel_size: self.texel_size.max(other.texel_size) }
     }
@@ -80,6 +83,7 @@ pub struct SurfaceMap {
     tree: Bvh,
     /// For each tile, around all of its texels.
     pub(super) tile_bounds: Vec<Bounds>,
+    pub(super) largest_texel: f32,
     /// Triangles whose UVs are not finite or have no area.
     pub unusable: usize,
 }
@@ -90,8 +94,16 @@ impl SurfaceMap {
         let tiles = vec![Vec::new(); (across * down) as usize];
         let mut last_clusters = vec![None; tiles.len()];
         let tile_bounds = vec![Bounds::EMPTY; tiles.len()];
-        let mut map =
-            Self { size, facets: Vec::new(), tiles, tile_bounds, clusters: Vec::new(), tree: Bvh::new(), unusable: 0 };
+        let mut map = Self {
+            size,
+            facets: Vec::new(),
+            tiles,
+            tile_bounds,
+            clusters: Vec::new(),
+            tree: Bvh::new(),
+            largest_texel: 0.0,
+            unusable: 0,
+        };
         let texels = Vec2::new(size[0] as f32, size[1] as f32);
         for (Piece { mesh, placed }, piece) in
             pieces.iter().zip(0..).filter(|(piece, _)| !piece.mesh.paint_uvs.is_empty())
@@ -158,6 +170,7 @@ impl SurfaceMap {
             self.tile_bounds[tile] = self.tile_bounds[tile].union(hull.positions);
             self.tiles[tile].push((self.facets.len() as u32, local));
         }
+        self.largest_texel = self.largest_texel.max(facet.texel_size);
         self.facets.push(facet);
     }
 

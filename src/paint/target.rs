@@ -76,10 +76,10 @@ impl PaintTarget {
                 .extend(std::iter::repeat_n(texture_sets[texture_set].double_sided, piece.mesh.triangles.len()));
         }
         let placed = paintable_pieces(&texture_sets).map(|(_, piece)| (&*piece.mesh, piece.placed));
-        let surface = Surface::new(&Mesh::merged(placed))?;
+        let placed = Vec::from_iter(placed);
         let atlases: Vec<_> = texture_sets.iter().map(|set| Atlas::shared(set.pieces.clone(), set.size)).collect();
         let map_all = || atlases.par_iter().for_each(|atlas| _ = atlas.map());
-        jobs::in_parallel(2, || rayon::join(map_all, || surface.prepare_sides()));
+        let surface = jobs::in_parallel(2, || rayon::join(map_all, || Surface::merged(&placed))).1?;
         let blocks =
             atlases.iter().map(|atlas| (0..atlas.map().tile_count()).map(|_| OnceLock::new()).collect()).collect();
         let cached_bytes = AtomicUsize::new(0);
@@ -240,10 +240,10 @@ impl PaintTarget {
     /// A short ray straight onto the surface, if a brush tip at `point` is within `reach` of it.
     pub fn ray_from_touch(&self, to_world: &Affine, point: Vec3, reach: f32) -> Option<Ray> {
         let to_model = to_world.inverse()?;
-        let nearest = self.surface.nearest(to_model.point(point), f32::MAX)?;
+        let (nearest, triangle, is_behind) = self.surface.closest_side(to_model.point(point))?;
         let on = to_world.point(nearest.point);
         // A real hand meets no resistance, so it may sink well below the surface.
-        let reach_here = if nearest.distance < 0.0 { reach * 3.0 } else { reach };
+        let reach_here = if is_behind { reach * 3.0 } else { reach };
         let is_touching = (on - point).norm() <= reach_here;
         if !is_touching {
             return None;
@@ -253,10 +253,9 @@ impl PaintTarget {
             Some(Ray::new(on + outward * reach, -outward)).filter(|ray| self.hit(&to_model, ray).is_some())
         };
         // From beside the rim of a sheet, the shortest way meets it edge on.
-        against(nearest.outward).or_else(|| {
-            let (triangle, _) = self.surface.closest_triangle(nearest.point, f32::MAX)?;
-            against(face_normal(self.surface.corners(triangle))?)
-        })
+        let is_sunk = is_behind && !self.has_back(triangle);
+        against(if is_sunk { -nearest.outward } else { nearest.outward })
+            .or_else(|| against(face_normal(self.surface.corners(triangle))?))
     }
 
     /// They are worked out again as they are needed.

@@ -1,6 +1,6 @@
 //! What there is to bump into: a collider for each object that has a body.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use rapier3d::dynamics::{CoefficientCombineRule, MassProperties, RigidBodyHandle};
@@ -9,7 +9,7 @@ use rapier3d::pipeline::{ActiveHooks, PhysicsWorld};
 
 use super::bodies::Bodies;
 use super::mover::Mount;
-use super::solids::{SolidKey, Solids};
+use super::solids::{Need, SolidKey, Solids};
 use super::surroundings::{Placed, Surroundings};
 use crate::geometry::{Bounds, Solid, Vec3};
 use crate::scene::{BodyKind, Layout, ObjectId, Scene};
@@ -17,11 +17,13 @@ use crate::scene::{BodyKind, Layout, ObjectId, Scene};
 struct Obstacle {
     solid: Arc<Solid>,
     mount: Mount,
-    collider: ColliderHandle,
+    /// Only dynamic bodies need one. The walker asks the solid itself.
+    collider: Option<ColliderHandle>,
 }
 
 impl Obstacle {
-    fn new(rapier: &mut PhysicsWorld, solid: Arc<Solid>, mount: Mount, body: Option<RigidBodyHandle>) -> Self {
+    fn insert_collider(&self, rapier: &mut PhysicsWorld, body: Option<RigidBodyHandle>) -> ColliderHandle {
+        let Self { solid, mount, .. } = self;
         let tumbles = body.is_some_and(|handle| rapier.bodies[handle].is_dynamic());
         let needs_budget = tumbles && solid.collider().as_trimesh().is_some();
         let collider = ColliderBuilder::new(solid.collider().clone())
@@ -29,7 +31,7 @@ impl Obstacle {
             .active_hooks(if needs_budget { ActiveHooks::FILTER_CONTACT_PAIRS } else { ActiveHooks::empty() })
             .density(0.0)
             .restitution_combine_rule(CoefficientCombineRule::Max);
-        Self { collider: rapier.insert_collider(collider, body), solid, mount }
+        rapier.insert_collider(collider, body)
     }
 }
 
@@ -39,6 +41,7 @@ pub struct Obstacles(BTreeMap<ObjectId, Obstacle>);
 impl Obstacles {
     /// Forgets the colliders that rapier removed together with these bodies.
     pub fn forget_those_on(&mut self, removed: &[ObjectId]) {
+        let removed: HashSet<_> = removed.iter().collect();
         self.0.retain(|_, obstacle| obstacle.mount.carrier.is_none_or(|carrier| !removed.contains(&carrier)));
     }
 
@@ -51,8 +54,10 @@ impl Obstacles {
         bodies: &mut Bodies,
     ) {
         let mut earlier = std::mem::take(&mut self.0);
+        let need = if bodies.ids().any(|id| bodies.dynamic(id).is_some()) { Need::Collider } else { Need::Nothing };
         for owner in scene.notable_owners().filter(|owner| owner.properties.body != BodyKind::None) {
-            let solid = solids.get(owner.id, SolidKey::of_collider(scene, owner, set.placement(owner.id).stretch));
+            let solid =
+                solids.get(owner.id, SolidKey::of_collider(scene, owner, set.placement(owner.id).stretch), need);
             let mount = mounts[&owner.id];
             let body = mount.carrier.and_then(|id| bodies.mover(id)).map(|mover| mover.handle);
             let rapier = &mut bodies.rapier;
@@ -64,14 +69,17 @@ impl Obstacles {
             let Some(solid) = solid else { continue };
             let is_current = |known: &Obstacle| Arc::ptr_eq(&known.solid, &solid) && known.mount == mount;
             let kept = if earlier.get(&owner.id).is_some_and(is_current) { earlier.remove(&owner.id) } else { None };
-            let obstacle = kept.unwrap_or_else(|| Obstacle::new(rapier, solid, mount, body));
-            let collider = &mut rapier.colliders[obstacle.collider];
-            collider.set_friction(owner.properties.friction);
-            collider.set_restitution(owner.properties.bounce);
+            let mut obstacle = kept.unwrap_or(Obstacle { solid, mount, collider: None });
+            if need == Need::Collider {
+                let handle = obstacle.collider.unwrap_or_else(|| obstacle.insert_collider(rapier, body));
+                rapier.colliders[handle].set_friction(owner.properties.friction);
+                rapier.colliders[handle].set_restitution(owner.properties.bounce);
+                obstacle.collider = Some(handle);
+            }
             self.0.insert(owner.id, obstacle);
         }
-        for unwanted in earlier.into_values() {
-            bodies.rapier.remove_collider(unwanted.collider);
+        for unwanted in earlier.into_values().filter_map(|obstacle| obstacle.collider) {
+            bodies.rapier.remove_collider(unwanted);
         }
     }
 

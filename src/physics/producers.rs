@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bodies::Bodies;
 use super::mover::Mount;
-use super::solids::{SolidKey, Solids};
+use super::solids::{Need, SolidKey, Solids};
 use crate::forces::{Field, Force, ForceKind, PaintedMask, PaintedMaskPart, Producer};
 use crate::geometry::{Affine, Mat3, Pose, Solid};
 use crate::scene::{Layout, Object, ObjectId, Scene};
@@ -18,7 +18,7 @@ pub fn field_of(
     bodies: &Bodies,
 ) -> Field {
     let seat_of = |owner: ObjectId| (bodies.pose_on(&mounts[&owner]), mounts[&owner].carrier);
-    placed(scene, set, seat_of, |owner, key| solids.get(owner, key))
+    placed(scene, set, seat_of, |owner, key| solids.get(owner, key, Need::Inside))
 }
 
 /// With every object where the user set it. It builds its own solids, which is slow for large meshes.

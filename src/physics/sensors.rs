@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bodies::Bodies;
 use super::mover::Mount;
-use super::solids::{SolidKey, Solids};
+use super::solids::{Need, SolidKey, Solids};
 use super::surroundings::Placed;
 use crate::geometry::{Mat3, Pose, Shape, Solid, Vec3};
 use crate::scene::{Layout, Object, ObjectId, Player, Scene};
@@ -38,7 +38,7 @@ impl Sensors {
                 Some(shape) => SolidKey::of_shape(shape, stretch),
                 None => SolidKey::of_shape(Shape::Sphere { radius: scene.player.height / 2.0 }, Mat3::identity()),
             };
-            Some((owner.id, solids.get(owner.id, key)?, mounts[&owner.id]))
+            Some((owner.id, solids.get(owner.id, key, Need::Inside)?, mounts[&owner.id]))
         };
         Self(scene.notable_owners().filter(|owner| owner.properties.is_sensor()).filter_map(sensor).collect())
     }

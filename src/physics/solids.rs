@@ -4,12 +4,38 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::geometry::volume;
-use crate::geometry::{Affine, Mat3, Mesh, Pose, Quat, Shape, Solid, Volume};
+use crate::geometry::{Affine, Mat3, Mesh, Pose, Quat, Shape, Solid, Surface, Volume};
 use crate::jobs::{self, Job, Progress};
 use crate::scene::{BodyKind, ColliderKind, Object, ObjectId, Scene};
 
 /// A solid of more triangles than this is built away from the frame.
 const MOST_TRIANGLES_AT_ONCE: usize = 6000;
+
+/// What a solid is wanted for, beyond rays and contacts. For a mesh, each takes more time than all the rest.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Nothing,
+    Inside,
+    Collider,
+}
+
+impl Need {
+    fn is_met_by(self, solid: &Solid) -> bool {
+        match self {
+            Self::Nothing => true,
+            Self::Inside => solid.surface().is_none_or(Surface::has_sides),
+            Self::Collider => solid.has_collider(),
+        }
+    }
+
+    fn meet(self, solid: &Solid) {
+        match self {
+            Self::Nothing => {}
+            Self::Inside => solid.surface().into_iter().for_each(Surface::prepare_sides),
+            Self::Collider => _ = solid.collider(),
+        }
+    }
+}
 
 #[derive(Clone)]
 enum Source {
@@ -117,10 +143,11 @@ impl SolidKey {
             Source::Shape(shape) => vec![(Arc::new(shape.mesh_under(self.stretch.diagonal())), stretch)],
             Source::Meshes(meshes) => meshes.iter().map(|(mesh, placed)| (mesh.clone(), stretch * *placed)).collect(),
         };
-        let whole = Mesh::merged(meshes.iter().map(|(mesh, placed)| (&**mesh, *placed)));
+        let parts = Vec::from_iter(meshes.iter().map(|(mesh, placed)| (&**mesh, *placed)));
+        let whole = || Mesh::merged(parts.iter().copied());
         let solid = match self.fit {
-            ColliderKind::Auto | ColliderKind::Mesh => Solid::of_mesh(&whole),
-            ColliderKind::Hull => Solid::hull(&whole.positions),
+            ColliderKind::Auto | ColliderKind::Mesh => Surface::merged(&parts).map(Solid::of_surface),
+            ColliderKind::Hull => Solid::hull(&whole().positions),
             ColliderKind::Compound => {
                 let hulls = meshes
                     .iter()
@@ -128,8 +155,9 @@ impl SolidKey {
                 Solid::union(hulls.map(|hull| (Pose::default(), hull)).collect())
             }
             fitted => {
-                let piece = Solid::of_shape(&fitted.around(whole.bounds())?, &Mat3::identity())?;
-                Solid::union(vec![(Pose::new(whole.bounds().centre(), Quat::identity()), piece)])
+                let bounds = whole().bounds();
+                let piece = Solid::of_shape(&fitted.around(bounds)?, &Mat3::identity())?;
+                Solid::union(vec![(Pose::new(bounds.centre(), Quat::identity()), piece)])
             }
         };
         solid.map(Arc::new)
@@ -147,7 +175,8 @@ struct Made {
 pub struct Solids {
     kept: BTreeMap<ObjectId, Vec<Made>>,
     earlier: BTreeMap<ObjectId, Vec<Made>>,
-    missing: Vec<(ObjectId, SolidKey)>,
+    /// Each with its solid, if only what is needed of that is missing.
+    missing: Vec<(Made, Vec<Need>)>,
     job: Option<Job<Vec<Made>>>,
 }
 
@@ -169,21 +198,24 @@ impl Solids {
     }
 
     /// `None` if there is nothing to make it of, or while it is being built.
-    pub fn get(&mut self, owner: ObjectId, key: SolidKey) -> Option<Arc<Solid>> {
+    pub fn get(&mut self, owner: ObjectId, key: SolidKey, need: Need) -> Option<Arc<Solid>> {
         let find = |shelf: &BTreeMap<ObjectId, Vec<Made>>| {
-            shelf.get(&owner)?.iter().find(|made| made.key.is_same(&key)).map(|made| made.solid.clone())
+            shelf.get(&owner)?.iter().rfind(|made| made.key.is_same(&key)).map(|made| made.solid.clone())
         };
-        if let Some(solid) = find(&self.kept) {
-            return solid;
+        let (kept, is_large) = (find(&self.kept), key.is_large());
+        let is_kept = kept.is_some();
+        let known = kept.or_else(|| find(&self.earlier)).or_else(|| (!is_large).then(|| key.build()));
+        if let Some(solid) = known.clone().filter(|_| !is_kept) {
+            self.kept.entry(owner).or_default().push(Made { owner, key: key.clone(), solid });
         }
-        let Some(solid) = find(&self.earlier).or_else(|| (!key.is_large()).then(|| key.build())) else {
-            if !self.missing.iter().any(|(other, known)| *other == owner && known.is_same(&key)) {
-                self.missing.push((owner, key));
-            }
-            return None;
-        };
-        self.kept.entry(owner).or_default().push(Made { owner, key, solid: solid.clone() });
-        solid
+        match known {
+            Some(solid) if !is_large || solid.as_ref().is_none_or(|solid| need.is_met_by(solid)) => return solid,
+            _ => match self.missing.iter_mut().find(|(made, _)| made.owner == owner && made.key.is_same(&key)) {
+                Some((_, needs)) => needs.push(need),
+                None => self.missing.push((Made { owner, key, solid: known.flatten() }, vec![need])),
+            },
+        }
+        None
     }
 
     pub fn end(&mut self) {
@@ -198,13 +230,15 @@ impl Solids {
     }
 }
 
-fn build_all(missing: Vec<(ObjectId, SolidKey)>, progress: &Progress) -> anyhow::Result<Vec<Made>> {
+fn build_all(missing: Vec<(Made, Vec<Need>)>, progress: &Progress) -> anyhow::Result<Vec<Made>> {
     let count = missing.len();
     let mut made = Vec::new();
-    for (owner, key) in missing {
+    for (Made { owner, key, solid }, needs) in missing {
         progress.reach(made.len() as f32 / count as f32)?;
         // Whatever goes wrong with one mesh, the world must not wait for it for ever.
-        let built = jobs::catch_panic(|| key.build().inspect(|solid| solid.prepare()));
+        let built = jobs::catch_panic(|| {
+            solid.or_else(|| key.build()).inspect(|solid| needs.iter().for_each(|need| need.meet(solid)))
+        });
         made.push(Made { owner, key, solid: built.unwrap_or(None) });
     }
     Ok(made)

@@ -72,7 +72,11 @@ impl<'a> Surroundings<'a> {
     /// The nearest surface of an obstacle that has the point inside it.
     pub fn way_out(&self, point: Vec3) -> Option<Nearest> {
         let surface = |placed: &Placed| {
-            Some(placed.solid.nearest(placed.pose.local_point(point), f32::MAX)?.placed(&placed.pose))
+            let own = placed.pose.local_point(point);
+            // What a large mesh has inside is slow to work out, and seldom needed.
+            let side = placed.solid.surface().and_then(|surface| surface.closest_side(own));
+            let may_be_inside = side.is_none_or(|(.., is_behind)| is_behind);
+            Some(may_be_inside.then(|| placed.solid.nearest(own, f32::MAX))??.placed(&placed.pose))
         };
         self.obstacles.iter().filter_map(surface).find(|nearest| nearest.distance < 0.0)
     }

@@ -15,7 +15,7 @@ use super::scratch::{Scratch, Turn};
 use super::sky::SkyTextures;
 use super::survey::Survey;
 use super::variant::Drawing;
-use super::{DrawCalls, DrawList, Gpu, Quality, RenderTarget, Veil};
+use super::{DrawCalls, DrawList, Gpu, Quality, RenderTarget, Veil, View};
 
 /// What is drawn over the meshes, in that order.
 pub struct Foreground {
@@ -56,7 +56,12 @@ impl ScenePasses<'_> {
         first_layer: u32,
     ) -> DrawCalls {
         let (gpu, output, size) = (self.gpu, recorder.output, scratch.size);
-        let is_seen = |item: &Item| target.views.iter().any(|view| view.sees(&item.bounds));
+        // A point or a line is a pixel wide at any distance, and what glows shows from afar.
+        let may_vanish = |item: &Item| item.variant.is_solid() && !item.variant.emits;
+        let is_seen = |item: &Item| {
+            let is_tiny = |view: &View| may_vanish(item) && view.finds_tiny(&item.bounds, size.height);
+            target.views.iter().any(|view| view.sees(&item.bounds) && !is_tiny(view))
+        };
         let effects = self.effects(is_seen);
         let mut calls = DrawCalls::default();
         let mut textures = self.textures.clone();

@@ -265,3 +265,17 @@ fn a_compositor_gets_each_eyes_depth_and_an_alpha_that_is_clear_around_the_scene
         assert_eq!((colors[(16, 16)][3], colors[(0, 0)].0), (255, [0; 4]));
     }
 }
+
+#[test]
+fn what_is_smaller_than_half_a_pixel_is_not_drawn() {
+    let gpu = Gpu::open(Gpu::new_instance(), None).unwrap();
+    let (texture, mut renderer) =
+        (&gpu.picture("test", [100, 100], 1, PICTURE_FORMAT).unwrap(), Renderer::new(&gpu, PICTURE_FORMAT));
+    let views = &[View::symmetric(Pose::default(), std::f32::consts::FRAC_PI_2, 1.0, 0.1)];
+    for (distance, calls) in [(100.0, 1), (1000.0, 0)] {
+        let ball = solid(Shape::Sphere { radius: 1.0 }, Vec3::z() * -distance, Material::default());
+        let list = DrawList { meshes: vec![ball], ..DrawList::default() };
+        renderer.draw(&list, &RenderTarget { texture, depth: None, views, pixels_per_point: 1.0, billboards: &[] });
+        assert_eq!(renderer.draw_calls.views, calls);
+    }
+}

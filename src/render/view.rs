@@ -79,6 +79,13 @@ impl View {
         (0..2).all(|axis| within(centre[axis], self.most[axis]) && within(-centre[axis], -self.least[axis]))
     }
 
+    /// Whether all of a box lies within half a pixel, in a picture of this height.
+    pub(super) fn finds_tiny(&self, bounds: &Bounds, pixels: u32) -> bool {
+        let ahead = -self.pose.local_point(bounds.centre()).z - bounds.radius();
+        let height = (self.most.y - self.least.y) * if self.orthographic.is_some() { 1.0 } else { ahead };
+        bounds.radius() * 4.0 * (pixels as f32) < height
+    }
+
     pub(super) fn uniform(&self) -> ViewUniform {
         let (middle, half) = ((self.most + self.least) / 2.0, (self.most - self.least) / 2.0);
         let projection = match self.orthographic {

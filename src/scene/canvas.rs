@@ -171,12 +171,8 @@ pub fn prepare_canvas(
     parts
         .into_iter()
         .for_each(|(_, part, placed)| all_pieces[part.slot].push(Piece { mesh: part.mesh.clone(), placed }));
-    let laid_out = root
-        .slots
-        .par_iter()
-        .zip(&all_pieces)
-        .map(|(slot, pieces)| lay_out(root, slot, pieces, triangles, request, progress));
-    let laid_out: Vec<_> = laid_out.collect::<Result<_>>().with_context(|| root.name().to_owned())?;
+    let laid_out =
+        lay_out_all(root, &all_pieces, triangles, request, progress).with_context(|| root.name().to_owned())?;
     for (index, ((slot, pieces), relaid)) in root.slots.iter().zip(all_pieces).zip(laid_out).enumerate() {
         progress.reach(0.9)?;
         if let Some((verdict, uvs, moved)) = &relaid {
@@ -228,6 +224,38 @@ pub fn adopt(scene: &mut Scene, prepared: &Prepared) -> Result<()> {
     Ok(())
 }
 
+/// What was made of a material's own UVs, which UVs its paint gets, and its pieces with those.
+type Relaid = (Verdict, PaintUvs, Vec<Piece>);
+
+/// Materials without maps that each lie on one instance of the same mesh are laid out once.
+fn lay_out_all(
+    root: &Object,
+    all_pieces: &[Vec<Piece>],
+    model_triangles: usize,
+    request: &CanvasRequest,
+    progress: &Progress,
+) -> Result<Vec<Option<Relaid>>> {
+    let mut known = HashMap::new();
+    let first_alike = |(index, (slot, pieces)): (usize, (&Slot, &Vec<Piece>))| match &pieces[..] {
+        [Piece { mesh, placed }] if slot.paint_uvs.is_none() && slot.material.images().next().is_none() => {
+            *known.entry((Arc::as_ptr(mesh), placed.linear.map(f32::to_bits))).or_insert(index)
+        }
+        _ => index,
+    };
+    let firsts: Vec<usize> = root.slots.iter().zip(all_pieces).enumerate().map(first_alike).collect();
+    let own = |(index, &first): (usize, &usize)| match index == first {
+        true => lay_out(root, &root.slots[index], &all_pieces[index], model_triangles, request, progress),
+        false => Ok(None),
+    };
+    let laid_out: Vec<_> = firsts.par_iter().enumerate().map(own).collect::<Result<_>>()?;
+    let taken_over = |(&first, pieces): (&usize, &Vec<Piece>)| {
+        let (verdict, uvs, moved) = laid_out[first].as_ref()?;
+        let moved = moved.iter().zip(pieces).map(|(moved, own)| Piece { mesh: moved.mesh.clone(), placed: own.placed });
+        Some((*verdict, *uvs, moved.collect()))
+    };
+    Ok(firsts.iter().zip(all_pieces).map(taken_over).collect())
+}
+
 /// One material's pieces with the UVs that its paint is to have, unless it has those already.
 fn lay_out(
     root: &Object,
@@ -236,7 +264,7 @@ fn lay_out(
     model_triangles: usize,
     request: &CanvasRequest,
     progress: &Progress,
-) -> Result<Option<(Verdict, PaintUvs, Vec<Piece>)>> {
+) -> Result<Option<Relaid>> {
     if root.properties.shape.is_some() || pieces.is_empty() || request.uv.is_none() && slot.paint_uvs.is_some() {
         return Ok(None);
     }

@@ -51,6 +51,12 @@ pub fn check_limits(scene: &Scene, before: &Scene) -> Result<()> {
     Ok(())
 }
 
+/// For a scene that is being put together from files, each of which is within the limits by itself.
+pub fn check_size(scene: &Scene) -> Result<()> {
+    check_totals(scene, &Scene::default())?;
+    check_nesting(scene, &Scene::default())
+}
+
 fn changes_since<'a>(scene: &'a Scene, before: &'a Scene) -> Vec<Change<'a>> {
     let change = |now: &'a Arc<Object>| {
         let was = before.get(now.id);

@@ -37,7 +37,10 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
         ),
         Goal::PaintStatue => (
             "Paint the statue",
-            by_mouse("Press <paint_mode>, then drag over it", "Choose Paint, point at it and pull the trigger"),
+            by_mouse(
+                "<restart> takes you home. Press <paint_mode>, then drag over it",
+                "View > Restart takes you home. Choose Paint, point at it and pull the trigger",
+            ),
         ),
         Goal::PaintWall => (
             "Paint a way up the tower",
@@ -65,6 +68,25 @@ fn words(goal: Goal) -> (&'static str, [&'static str; 3]) {
             "Export your paint",
             by_mouse("Select the statue, then press <export_png>", "Select the statue, then Files > Export PNG"),
         ),
+        Goal::Weather => (
+            "Give it a material",
+            by_mouse("Under the layers, open Smart and click a ball", "Under the layers, open Smart and press a ball"),
+        ),
+        Goal::AddPickup => (
+            "Begin a level",
+            by_mouse(
+                "Press <edit_mode>, right-click the grass, then Add here > Pickup",
+                "Choose Edit, then Objects > Add > Pickup",
+            ),
+        ),
+        Goal::Collect => (
+            "Collect it",
+            [
+                "Press <walk_mode>, then walk into it",
+                "Press Start, then walk into it",
+                "Choose Walk, then walk into it",
+            ],
+        ),
         Goal::AddPlanet => (
             "Add a planet of your own",
             by_mouse(
@@ -87,9 +109,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                 for (icon, words, action) in
                     [(Icon::X, "End the tour", TourAction::End), (Icon::SkipForward, "Skip this", TourAction::Next)]
                 {
-                    desk.send_any(
-                        form::icon_button(ui, icon, words, true).then_some(AppCommand::Tour { action, building: true }),
-                    );
+                    desk.send_any(form::icon_button(ui, icon, words, true).then_some(AppCommand::Tour {
+                        action,
+                        building: false,
+                        whole: true,
+                    }));
                 }
                 let (number, count) = desk.editor.tour.progress();
                 ui.weak(format!("{number} of {count}"));
@@ -101,6 +125,6 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 
 pub fn offer(ui: &mut Ui, desk: &mut Desk) {
     if ui.button("Take the tour").clicked() {
-        desk.send(AppCommand::Tour { action: TourAction::Start, building: true });
+        desk.send(AppCommand::Tour { action: TourAction::Start, building: false, whole: true });
     }
 }

@@ -200,7 +200,7 @@ fn gravitys_up_is_away_from_the_planet_however_the_object_is_turned() {
 }
 
 #[test]
-fn the_tour_of_a_person_ends_with_a_new_planet() {
+fn the_building_tour_ends_with_a_new_planet() {
     let mut app = App::open(&[]);
     app.step(json!({"do": "tour", "action": "start", "building": true}));
     (0..8).for_each(|_| _ = app.step(json!({"do": "tour", "action": "next"})));

@@ -123,6 +123,34 @@ fn the_rooms_door_is_reached_by_painting_and_not_otherwise() {
 }
 
 #[test]
+fn a_persons_tour_takes_in_a_material_and_a_level() {
+    let (mut app, mut goals) = (App::open(&[]), Vec::new());
+    let played = Vec::from_iter(include_str!("../../scenes/tour-played.jsonl").lines());
+    let lines = [
+        &[r#"{"do": "tour", "whole": true}"#],
+        &played[1..9],
+        &played[13..16],
+        &[r#"{"do": "add_layer", "smart": "Moss"}"#, played[25]],
+        &played[16..23],
+        &[
+            r#"{"do": "add", "shape": {"kind": "sphere", "radius": 0.3}, "role": "pickup", "position": [0, 6.3, -1.5]}"#,
+            r#"{"do": "mode", "mode": "walk"}"#,
+            r#"{"do": "restart"}"#,
+            r#"{"do": "walk", "move": [0, 1], "seconds": 1}"#,
+        ],
+    ];
+    for line in lines.concat() {
+        play(&mut app, line);
+        goals.push(app.act("report")["tour"].as_str().unwrap_or("").to_owned());
+    }
+    goals.dedup();
+    assert_eq!(
+        goals.join(" "),
+        "walk_under fly_to_torus paint_statue weather export paint_wall climb_wall add_pickup collect "
+    );
+}
+
+#[test]
 fn a_script_plays_the_tour_to_its_end() {
     let (mut app, mut goals) = (App::open(&[]), Vec::new());
     for line in include_str!("../../scenes/tour-played.jsonl").lines() {

@@ -8,7 +8,7 @@ use strum::VariantNames;
 
 use super::{Origin, Outcome, Parts, Request, file, report};
 use crate::checked::{self, Change};
-use crate::editor::tour::Tour;
+use crate::editor::tour::{Route, Tour};
 use crate::profile::Settings;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, VariantNames)]
@@ -27,9 +27,12 @@ pub enum AppCommand {
     Tour {
         #[serde(default)]
         action: TourAction,
-        /// It ends with adding a planet, as a person's does.
+        /// It ends with adding a planet.
         #[serde(default)]
         building: bool,
+        /// It is the one that a person gets.
+        #[serde(default)]
+        whole: bool,
     },
     /// Of a game.
     Pause {
@@ -79,7 +82,14 @@ impl AppCommand {
                 outbox.requests.push(Request::Vr(on, origin));
                 return Ok(Outcome::Deferred);
             }
-            Self::Tour { action: TourAction::Start, building } => return Ok(file::open_tour(&bench.project, building)),
+            Self::Tour { action: TourAction::Start, building, whole } => {
+                let route = match (whole, building) {
+                    (true, _) => Route::Whole,
+                    (false, true) => Route::Building,
+                    (false, false) => Route::Basics,
+                };
+                return Ok(file::open_tour(&bench.project, route));
+            }
             Self::Tour { action: TourAction::Next, .. } => tour.reach(tour.goal().context("there is no tour")?),
             Self::Tour { action: TourAction::End, .. } => **tour = Tour::default(),
             Self::Pause { on } => bench.game.as_mut().context("only `planetoid play` has a pause menu")?.is_paused = on,

@@ -12,7 +12,7 @@ use super::{Command, Origin, Outcome, Parts, Request, Severity, arranging, remar
 use crate::checked::{self, keys};
 use crate::editor::project::{Project, jobs};
 use crate::editor::tools::{Mode, Toolbox, Workbench};
-use crate::editor::tour::{Goal, Tour};
+use crate::editor::tour::{Goal, Route, Tour};
 use crate::formats::{self, EXAMPLES, Engine, Export, ExportPreset, Exported, Opened, example_path};
 use crate::geometry::{Bounds, Ray, Vec3};
 use crate::scene::{EditKind, Scene};
@@ -202,11 +202,11 @@ fn offer_workspace(bench: &mut Workbench, stored: Option<String>, origin: Origin
     matches!(origin, Origin::Person(_)).then_some(FileCommand::Resume {})
 }
 
-pub(super) fn open_tour(project: &Project, with_building: bool) -> Outcome {
+pub(super) fn open_tour(project: &Project, route: Route) -> Outcome {
     let path = example_path("welcome");
     read(project, &path.clone(), move |parts, scene, _| {
         arrive_from(parts, scene, path)?;
-        parts.tour.begin(with_building);
+        parts.tour.begin(route);
         Ok(None)
     })
 }

@@ -25,6 +25,7 @@ use winit::window::{Window, WindowId};
 
 use super::WINDOW_SIZE;
 use crate::editor::commands::AppCommand;
+use crate::editor::tour::Route;
 use crate::editor::{Editor, Notice, Origin};
 use crate::host::script::Runner;
 use crate::profile::Profile;
@@ -130,7 +131,7 @@ impl ApplicationHandler<News> for App {
         editor.preferences.recent_files = window_state.recent;
         let is_first_run = profile.is_some() && !window_state.toured && self.is_welcoming;
         if is_first_run {
-            editor.tour.begin(true);
+            editor.tour.begin(Route::Whole);
         }
         let size = winit::dpi::LogicalSize::new(width, height);
         let attributes = Window::default_attributes()

@@ -17,7 +17,7 @@ fn reference(dab: &Dab, position: Vec3, normal: Vec3, size: f32) -> f32 {
     if place.xy().norm() >= 1.0 + blur / 2.0 * dab.hardness
         || !(dab.near..=REACH).contains(&place.z)
         || normal.z >= -0.01 * normal.norm()
-        || place.z > dab.depths[cell.y * CELLS + cell.x] + slack
+        || place.z > dab.depths.as_ref().unwrap().at(cell.y * CELLS + cell.x) + slack
     {
         return 0.0;
     }

@@ -1,5 +1,8 @@
 //! Primitives into meshes.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use ::gltf::json::mesh::{Mode, Primitive};
 use ::gltf::json::validation::Checked;
 use ::gltf::json::{self, Index};
@@ -17,7 +20,21 @@ use crate::geometry::shading;
 use crate::geometry::{Mesh, UV_SETS, Vec3, at_rest, unit};
 
 /// A mesh, and the number of its slot among the file's.
-pub type Surface = (Mesh, usize);
+pub type Surface = (Arc<Mesh>, usize);
+
+/// The meshes so far, by all that they were made from. Primitives that differ only in their material share one.
+#[derive(Default)]
+pub struct Geometries(Mutex<HashMap<String, Arc<Mesh>>>);
+
+impl Geometries {
+    fn get(&self, key: String, read: impl FnOnce() -> Result<Option<Mesh>>) -> Result<Option<Arc<Mesh>>> {
+        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = all().get(&key) {
+            return Ok(Some(known.clone()));
+        }
+        Ok(read()?.map(|mesh| all().entry(key).or_insert(Arc::new(mesh)).clone()))
+    }
+}
 
 /// One primitive's vertex data, wherever it lies.
 pub struct Attributes<'a> {
@@ -71,10 +88,24 @@ pub fn primitives<'a>(
 }
 
 /// Those of a mesh's primitives that are not empty.
-pub fn surfaces(asset: &Asset, index: Index<json::Mesh>, binder: Option<&Binder>) -> Result<Vec<Surface>> {
+pub fn surfaces(
+    asset: &Asset,
+    index: Index<json::Mesh>,
+    binder: Option<&Binder>,
+    known: &Geometries,
+) -> Result<Vec<Surface>> {
     let surface = |(primitive, described): (&Primitive, &Value)| {
         primitive.material.map(|index| item(&asset.root.materials, index, "material")).transpose()?;
-        Ok(mesh(asset, primitive, described, binder)?.map(|mesh| (mesh, asset.slots.number_of(described))))
+        let (read, slot) = (|| mesh(asset, primitive, described, binder), asset.slots.number_of(described));
+        let is_plain = binder.is_none() && primitive.mode == Checked::Valid(Mode::Triangles);
+        let mesh = if is_plain
+            && !asset.slots.choices(slot).materials().any(|own| uses_tangents(&asset.json["materials"][own]))
+        {
+            known.get(["attributes", "indices", "extensions"].map(|key| described[key].to_string()).concat(), read)?
+        } else {
+            read()?.map(Arc::new)
+        };
+        Ok(mesh.map(|mesh| (mesh, slot)))
     };
     primitives(asset, index)?
         .map(surface)
@@ -125,8 +156,10 @@ fn mesh(asset: &Asset, primitive: &Primitive, json: &Value, binder: Option<&Bind
         return finished(mesh);
     }
     mesh.normals.iter_mut().for_each(|normal| *normal = unit(*normal).unwrap_or(Vec3::y()));
-    // The specification asks for flat shading where there are no normals.
-    let mesh = if mesh.normals.is_empty() { shading::with_normals(&mesh, 0.0) } else { mesh };
+    // The specification asks for flat shading where there are no normals. The shader does that without six times the
+    // vertices, but tangents and poses start from normals.
+    let needs_normals = bumps.is_object() || binder.is_some();
+    let mesh = if mesh.normals.is_empty() && needs_normals { shading::with_normals(&mesh, 0.0) } else { mesh };
     let uv_set = Some(super::materials::uv_set_of(bumps))
         .filter(|set| *set < UV_SETS && bumps.is_object() && mesh.tangents.is_empty());
     finished(uv_set.into_iter().fold(mesh, shading::with_tangents))

@@ -163,11 +163,11 @@ fn parts(asset: &Asset, visits: &[Visit], rigging: &Rigging, stage: Stage) -> Re
             .and(limits::VERTICES.check(vertices))
             .and(limits::MORPHED_VERTICES.check(morphed))?;
     }
-    let done = AtomicUsize::new(0);
+    let (done, known) = (AtomicUsize::new(0), meshes::Geometries::default());
     let read = |&(visit, mesh): &(&Visit, Index<json::Mesh>)| {
         stage.reach(done.fetch_add(1, Ordering::Relaxed) as f32 / wanted.len() as f32)?;
-        let surfaces = meshes::surfaces(asset, mesh, rigging.binder(visit.index).as_ref())?;
-        let part = |(mesh, slot): meshes::Surface| Part { mesh: Arc::new(mesh), slot };
+        let surfaces = meshes::surfaces(asset, mesh, rigging.binder(visit.index).as_ref(), &known)?;
+        let part = |(mesh, slot): meshes::Surface| Part { mesh, slot };
         Ok((key(visit), surfaces.into_iter().map(part).collect::<Vec<_>>()))
     };
     let read = wanted.par_iter().map(read).collect::<Result<HashMap<_, _>>>()?;

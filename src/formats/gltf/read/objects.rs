@@ -104,8 +104,8 @@ pub fn plain_mesh(asset: &Asset, index: &Value) -> Result<Mesh> {
     let index = index_in(index).context("a shape names no mesh")?;
     let [vertices, triangles] = meshes::stated_size(asset, index)?;
     limits::VERTICES.check(vertices).and(limits::TRIANGLES.check(triangles))?;
-    let surfaces = meshes::surfaces(asset, index, None)?;
-    Ok(Mesh::merged(surfaces.iter().filter(|(mesh, _)| !mesh.is_wire()).map(|(mesh, _)| (mesh, Affine::default()))))
+    let surfaces = meshes::surfaces(asset, index, None, &Default::default())?;
+    Ok(Mesh::merged(surfaces.iter().filter(|(mesh, _)| !mesh.is_wire()).map(|(mesh, _)| (&**mesh, Affine::default()))))
 }
 
 /// Takes the objects of Planetoid's own export from its `extras`.
