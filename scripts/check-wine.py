@@ -100,7 +100,9 @@ def paint_by_hand(program: list[str | Path], folder: Path, pictures: Path) -> No
         return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout.split()
 
     # It ends with its display, if not before.
-    app = subprocess.Popen([program[0], "start", "/wait", f"Z:{program[1]}".replace("/", "\\"), "modèle.glb"], cwd=folder)
+    app = subprocess.Popen(
+        [program[0], "start", "/wait", f"Z:{program[1]}".replace("/", "\\"), "modèle.glb"], cwd=folder
+    )
     eventually(lambda: windows("Planetoid$"), "a window opens")
     time.sleep(15)
     expect(not windows("planetoid.exe"), "no console is left open")

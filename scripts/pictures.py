@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Records the pictures in docs/images from the real program. It needs ImageMagick.
+"""Records the pictures in docs/images from the real program. It needs ImageMagick, and for the headset's root or sudo.
 
 scripts/pictures.py [PLANETOID]
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -94,6 +95,21 @@ def show_level(program: list[str], folder: Path) -> None:
     subprocess.run([*program, "play", level, "--headless", "--script", "-"], cwd=folder, check=True, input=script)
 
 
+def show_tutorials(program: list[str], folder: Path) -> None:
+    for name, files in [("prop", [PROJECT / "assets" / "crate.glb"]), ("level", [])]:
+        script = PROJECT / "scenes" / f"tutorial-{name}.jsonl"
+        subprocess.run(
+            [*program, *files, "--headless", "--script", script], cwd=folder, check=True, capture_output=True
+        )
+        for picture in folder.glob(f"{name}-?.png"):
+            shutil.copy(picture, IMAGES)
+    test = ["cargo", "test", "--offline", "--features", "internals", "--test", "planetoid", "the_first_ten_minutes"]
+    environment = os.environ | {"KEEP_PICTURES": str(folder), "XR_SCALE": "100"}
+    subprocess.run(["scripts/with-headset", *test], cwd=PROJECT, env=environment, check=True)
+    for picture in folder.glob("headset-?.png"):
+        subprocess.run(["convert", picture, "-crop", "480x540+0+0", "+repage", IMAGES / picture.name], check=True)
+
+
 def main() -> None:
     built = ["cargo", "run", "--release", "--manifest-path", str(PROJECT / "Cargo.toml"), "--"]
     program = [str(Path(sys.argv[1]).resolve())] if len(sys.argv) > 1 else built
@@ -110,6 +126,7 @@ def main() -> None:
         shutil.copy(folder / "2-paint.png", IMAGES / "statue.png")
         show_skies(program, folder)
         show_level(program, folder)
+        show_tutorials(program, folder)
         # The scene alone, without the panels at its sides.
         look = ["-crop", "780x600+200+50", "+repage", "-resize", "520x400", "+dither", "-colors", "192"]
         frames = ["-delay", str(round(FRAME * 100)), *map(str, sorted(folder.glob("frame-*.png")))]

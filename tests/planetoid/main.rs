@@ -45,6 +45,7 @@ mod sounds;
 mod sources;
 mod stored_names;
 mod surface_brush;
+mod tutorials;
 mod viewing;
 mod walker;
 mod window;

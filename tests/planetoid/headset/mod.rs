@@ -2,6 +2,7 @@
 
 mod hands;
 mod play;
+mod tutorial;
 
 use std::path::PathBuf;
 
