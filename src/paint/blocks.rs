@@ -2,10 +2,10 @@
 
 use nalgebra::Matrix3;
 
-use super::footprint::{Footprint, texels_of};
+use super::footprint::{Footprint, Rows, texels_of};
 use super::lanes::{max, min, vectorised};
 use super::raster::{TILE, TILE_TEXELS};
-use super::surface_map::{Facet, Hull, SurfaceMap};
+use super::surface_map::{Facet, GUTTER, Hull, SurfaceMap};
 use super::{Piece, TextureSet};
 use crate::geometry::uv::doubled_area;
 use crate::geometry::{Bounds, Vec3, shading};
@@ -133,36 +133,72 @@ vectorised! {
     }
 }
 
+/// A facet, with its corners' normals if they vary over it.
+struct Shaded<'a> {
+    facet: &'a Facet,
+    normals: Option<Matrix3<f32>>,
+}
+
+impl Shaded<'_> {
+    #[inline]
+    fn normal(&self, weights: Vec3) -> Vec3 {
+        self.normals.as_ref().map_or(self.facet.normal, |normals| normals * weights)
+    }
+}
+
 /// A tile's blocks, as they are filled.
 struct Stacks {
     blocks: Vec<Block>,
-    /// For each square, its blocks; and for each texel, how many of those it is in.
+    /// For each square, its blocks. A texel is in the first few of those.
     stacks: [Vec<u32>; SQUARES],
-    depths: [u32; TILE_TEXELS],
+    /// For each texel, how many blocks it is in beyond the first.
+    overlaps: [u32; TILE_TEXELS],
+    /// The texels that are in any.
+    taken: Rows,
 }
 
 impl Stacks {
     #[inline]
-    fn put(&mut self, texel: usize, facet: &Facet, position: Vec3, normal: Vec3) {
-        let ((square, lane), depth) = (square_of(texel), self.depths[texel] as usize);
+    fn depth(&self, texel: usize) -> usize {
+        (self.taken[texel / TILE as usize] >> (texel % TILE as usize) & 1) as usize + self.overlaps[texel] as usize
+    }
+
+    #[inline(always)]
+    fn block(&mut self, square: usize, depth: usize) -> &mut Block {
         if self.stacks[square].len() == depth {
             self.stacks[square].push(self.blocks.len() as u32);
             self.blocks.push(Block::new(square));
         }
-        let block = &mut self.blocks[self.stacks[square][depth] as usize];
+        &mut self.blocks[self.stacks[square][depth] as usize]
+    }
+
+    #[inline]
+    fn put(&mut self, texel: usize, shaded: &Shaded, weights: Vec3) {
+        let ((square, lane), depth) = (square_of(texel), self.depth(texel));
+        let (block, position, normal) =
+            (self.block(square, depth), shaded.facet.position(weights), shaded.normal(weights));
         for axis in 0..3 {
             block.positions[axis][lane] = position[axis];
             block.normals[axis][lane] = normal[axis];
         }
-        block.sizes[lane] = facet.texel_size;
-        self.depths[texel] += 1;
+        block.sizes[lane] = shaded.facet.texel_size;
+        self.overlaps[texel] = depth as u32;
+        self.taken[texel / TILE as usize] |= 1 << (texel % TILE as usize);
+    }
+
+    fn put_row(&mut self, shaded: &Shaded, footprint: &Footprint, y: usize, row: u64) {
+        let fresh = row & !self.taken[y];
+        put_fresh_row(self, shaded, footprint, y, fresh);
+        for (texel, centre) in texels_of(row & !fresh, y) {
+            self.put(texel, shaded, footprint.weights(centre));
+        }
     }
 
     /// Whether the texel lies somewhere, but nowhere within `distance` of this position.
     #[inline]
     fn lies_far_from(&self, texel: usize, position: Vec3, distance: f32) -> bool {
         let (square, lane) = square_of(texel);
-        let stack = &self.stacks[square][..self.depths[texel] as usize];
+        let stack = &self.stacks[square][..self.depth(texel)];
         let is_far = |&block: &u32| (self.blocks[block as usize].position(lane) - position).norm() > distance;
         !stack.is_empty() && stack.iter().all(is_far)
     }
@@ -170,7 +206,7 @@ impl Stacks {
     /// Adds the texels that filtering reads on a facet although they lie on a distant part of the surface.
     ///
     /// That happens on slivers thinner than a texel, and where islands touch. Without these a stroke has cracks there.
-    fn spill(&mut self, facet: &Facet, footprint: &Footprint, normal_at: impl Fn(Vec3) -> Vec3) {
+    fn spill<'a>(&mut self, facet: &'a Facet, footprint: &Footprint, shade: impl Fn(&'a Facet) -> Shaded<'a>) {
         let edge = |from: usize, to: usize| {
             ((footprint.corners[to] - footprint.corners[from]).norm(), (facet.corners[to] - facet.corners[from]).norm())
         };
@@ -187,40 +223,87 @@ impl Stacks {
                     && let (..1.0, weights) = footprint.nearest_edge_point(centre)
                     && self.lies_far_from(texel, facet.position(weights), distant)
                 {
-                    self.put(texel, facet, facet.position(weights), normal_at(weights));
+                    self.put(texel, &shade(facet), weights);
                 }
             }
         }
     }
 }
 
+vectorised! {
+    /// As `Stacks::put` for texels that are in no block yet, eight at a time, and with the very same arithmetic.
+    fn put_fresh_row(stacks: &mut Stacks, shaded: &Shaded, footprint: &Footprint, y: usize, row: u64) {
+        let (Shaded { facet, normals }, mut left) = (shaded, row);
+        while left != 0 {
+            let x = left.trailing_zeros() as usize / SIDE * SIDE;
+            let ((square, first), mask) = (square_of(y * TILE as usize + x), (left >> x) as u32);
+            left &= !(0xff << x);
+            let [of_a, of_b, of_c] = footprint.weights_along::<SIDE>(x, y);
+            let blend = |[a, b, c]: [f32; 3]| {
+                let mut values = [0.0; SIDE];
+                for (lane, value) in values.iter_mut().enumerate() {
+                    *value = a * of_a[lane] + b * of_b[lane] + c * of_c[lane];
+                }
+                values
+            };
+            let write = |lanes: &mut Lanes, values: [f32; SIDE]| {
+                for (lane, old) in lanes.as_chunks_mut::<SIDE>().0[first / SIDE].iter_mut().enumerate() {
+                    *old = std::hint::select_unpredictable(mask & 1 << lane != 0, values[lane], *old);
+                }
+            };
+            let (block, [a, b, c]) = (stacks.block(square, 0), &facet.corners);
+            for axis in 0..3 {
+                write(&mut block.positions[axis], blend([a[axis], b[axis], c[axis]]));
+                let normals = match normals {
+                    Some(normals) => blend([normals[(axis, 0)], normals[(axis, 1)], normals[(axis, 2)]]),
+                    None => [facet.normal[axis]; SIDE],
+                };
+                write(&mut block.normals[axis], normals);
+            }
+            write(&mut block.sizes, [facet.texel_size; SIDE]);
+        }
+        stacks.taken[y] |= row;
+    }
+}
+
 /// Without the pieces that are spared. With `is_smooth`, normals vary over each facet as they do when it is drawn.
 pub(super) fn of_tile(map: &SurfaceMap, set: &TextureSet, tile: usize, is_smooth: bool) -> Vec<Block> {
-    let blocks = Vec::with_capacity(SQUARES + SQUARES / 16);
-    let mut stacks = Stacks { blocks, stacks: [const { Vec::new() }; SQUARES], depths: [0; TILE_TEXELS] };
+    const SPARE: usize = SQUARES / 16;
+    let mut stacks = Stacks {
+        blocks: Vec::with_capacity(SQUARES + SPARE),
+        stacks: [const { Vec::new() }; SQUARES],
+        overlaps: [0; TILE_TEXELS],
+        taken: [0; TILE as usize],
+    };
     let paintable =
         |facet: u32| Some(&map.facets[facet as usize]).filter(|facet| set.nodes[facet.piece as usize].is_some());
     let smooth_normals = |facet: &Facet| {
         let Piece { mesh, placed } = &set.pieces[facet.piece as usize];
         Matrix3::from_columns(&shading::corner_normals(mesh, facet.triangle, &placed.normal_matrix(), facet.normal))
     };
-    for run in map.samples(tile).chunk_by(|a, b| a.facet == b.facet) {
-        let Some(facet) = paintable(run[0].facet) else { continue };
-        let normals = is_smooth.then(|| smooth_normals(facet));
-        for sample in run {
-            let normal = normals.as_ref().map_or(facet.normal, |normals| normals * sample.weights);
-            stacks.put(sample.texel.into(), facet, facet.position(sample.weights), normal);
+    let shade = |facet| Shaded { facet, normals: is_smooth.then(|| smooth_normals(facet)) };
+    let mut last = None;
+    let gutter = map.scan(tile, GUTTER, |facet, footprint, y, row| {
+        last.take_if(|(last, _)| *last != facet);
+        if row != 0
+            && let (_, Some(shaded)) = last.get_or_insert_with(|| (facet, paintable(facet).map(shade)))
+        {
+            stacks.put_row(shaded, footprint, y, row);
         }
+    });
+    for run in gutter.chunk_by(|a, b| a.facet == b.facet) {
+        let Some(shaded) = paintable(run[0].facet).map(shade) else { continue };
+        run.iter().for_each(|sample| stacks.put(sample.texel.into(), &shaded, sample.weights));
     }
     for (facet, footprint) in map.footprints(tile) {
         let Some(facet) = paintable(facet) else { continue };
-        stacks.spill(
-            facet,
-            &footprint,
-            |weights| if is_smooth { smooth_normals(facet) * weights } else { facet.normal },
-        );
+        stacks.spill(facet, &footprint, shade);
     }
-    measure(&mut stacks.blocks);
-    stacks.blocks.shrink_to_fit();
-    stacks.blocks
+    let mut blocks = stacks.blocks;
+    measure(&mut blocks);
+    // Shrinking copies them.
+    if blocks.capacity() > blocks.len() + SPARE {
+        blocks.shrink_to_fit();
+    }
+    blocks
 }

@@ -19,7 +19,7 @@ pub struct Composite {
     /// The base layer is in it even where it is bare, and height is in greys.
     is_whole: bool,
     plies: Vec<Ply>,
-    layer_cache: Option<LayerCache>,
+    layer_cache: LayerCache,
     /// Of height, in which case `raster` has its slopes or its greys.
     heights: Option<Raster>,
     pub raster: Arc<Raster>,
@@ -31,7 +31,7 @@ impl Clone for Composite {
             base: self.base.clone(),
             is_whole: self.is_whole,
             plies: self.plies.clone(),
-            layer_cache: None,
+            layer_cache: LayerCache::default(),
             heights: self.heights.clone(),
             raster: self.raster.clone(),
         }
@@ -48,7 +48,7 @@ impl Composite {
             (0..raster.tiles().len()).for_each(|tile| raster.replace_tile(tile, Some(level.clone())));
         }
         let plies = if is_whole { Vec::new() } else { Ply::of_base() };
-        Self { base, is_whole, plies, layer_cache: None, heights, raster: Arc::new(raster) }
+        Self { base, is_whole, plies, layer_cache: LayerCache::default(), heights, raster: Arc::new(raster) }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -78,7 +78,8 @@ impl Composite {
     fn restacked_tiles<'a>(&'a self, plies: &'a [Ply]) -> impl Iterator<Item = usize> {
         let is_same_kind = self.lies_on_base(&self.plies) == self.lies_on_base(plies);
         let stack = |tile: usize| TileStack { base: &self.base, tile };
-        (0..self.raster.tiles().len()).filter(move |&tile| !is_same_kind || !stack(tile).lays_alike(&self.plies, plies))
+        let [was, now] = without_common_ends(&self.plies, plies);
+        (0..self.raster.tiles().len()).filter(move |&tile| !is_same_kind || !stack(tile).lays_alike(was, now))
     }
 
     pub fn follow(&mut self, plies: Vec<Ply>) {
@@ -107,17 +108,14 @@ impl Composite {
             match repainted[..] {
                 [] => {}
                 [[_, only]] if self.heights.is_none() => {
-                    self.layer_cache.take_if(|kept| kept.painted != only.id);
-                    let onto_base = self.lies_on_base(&plies);
-                    self.layer_cache =
-                        self.layer_cache.take().or_else(|| LayerCache::around(only.id, &plies, onto_base, count));
+                    self.layer_cache.surround(only.id, &plies, self.lies_on_base(&plies), count);
                 }
-                _ => self.layer_cache = None,
+                _ => self.layer_cache.invalidate(),
             }
             let stack = |tile: usize| TileStack { base: &self.base, tile };
             (0..count).filter(|&tile| repainted.iter().any(|[was, now]| !stack(tile).is_alike(was, now))).collect()
         } else {
-            self.layer_cache = None;
+            self.layer_cache.invalidate();
             self.restacked_tiles(&plies).collect()
         };
         self.plies = plies;
@@ -130,10 +128,9 @@ impl Composite {
         }
         let onto_base = self.lies_on_base(&self.plies);
         let Self { base, plies, layer_cache, heights, raster, .. } = self;
-        let painted = layer_cache.as_ref().and_then(|cache| Ply::walk(plies).find(|(ply, _)| ply.id == cache.painted));
-        let cached = layer_cache.as_ref().zip(painted);
-        remake(heights.as_mut().unwrap_or_else(|| Arc::make_mut(raster)), tiles, |tile| match cached {
-            Some((cache, (painted, _))) => cache.composite(TileStack { base, tile }, painted),
+        let painted = Ply::walk(plies).find(|(ply, _)| Some(ply.id) == layer_cache.painted);
+        remake(heights.as_mut().unwrap_or_else(|| Arc::make_mut(raster)), tiles, |tile| match painted {
+            Some((painted, _)) => layer_cache.composite(TileStack { base, tile }, painted),
             None => TileStack { base, tile }.composite(plies, onto_base),
         });
     }
@@ -160,4 +157,11 @@ fn repainted<'a>(before: &'a [Ply], now: &'a [Ply]) -> Vec<[&'a Ply; 2]> {
     };
     let pairs = Ply::walk(before).zip(Ply::walk(now)).map(|((before, _), (now, _))| [before, now]);
     pairs.filter(|[before, now]| addresses(before) != addresses(now)).collect()
+}
+
+fn without_common_ends<'a>(before: &'a [Ply], now: &'a [Ply]) -> [&'a [Ply]; 2] {
+    let top = before.iter().zip(now).take_while(|(before, now)| before == now).count();
+    let (before, now) = (&before[top..], &now[top..]);
+    let bottom = before.iter().rev().zip(now.iter().rev()).take_while(|(before, now)| before == now).count();
+    [before, now].map(|plies| &plies[..plies.len() - bottom])
 }

@@ -33,6 +33,19 @@ impl Footprint {
         Vec3::x() + self.slopes * (point - self.corners[0])
     }
 
+    /// For each corner, its `weights` at the centres of some texels side by side.
+    #[inline(always)]
+    pub fn weights_along<const N: usize>(&self, x: usize, y: usize) -> [[f32; N]; 3] {
+        let (mut weights, first) = ([[0.0; N]; 3], self.corners[0]);
+        for (corner, weights) in weights.iter_mut().enumerate() {
+            let (own, down) = (f32::from(corner == 0), self.slopes[(corner, 1)] * (y as f32 + 0.5 - first.y));
+            for (lane, weight) in weights.iter_mut().enumerate() {
+                *weight = own + (self.slopes[(corner, 0)] * (x as f32 + (lane as f32 + 0.5) - first.x) + down);
+            }
+        }
+        weights
+    }
+
     /// No more than a point's distance from the triangle, and quicker to find.
     #[inline]
     pub fn least_gap(&self, point: Vec2) -> f32 {

@@ -27,6 +27,7 @@ mod drip;
 mod fill;
 mod flatten;
 mod footprint;
+mod foundation;
 mod generator;
 pub mod height;
 mod lanes;

@@ -10,7 +10,7 @@ use crate::geometry::uv::{barycentric, doubled_area};
 use crate::geometry::{Affine, Bounds, Mesh, Vec2, Vec3, unit};
 
 /// Texels this close to an island take its nearest edge point, so that filtering and mipmaps show no seam.
-const GUTTER: f32 = 8.0;
+pub(super) const GUTTER: f32 = 8.0;
 /// A triangle that wraps around the texture more often than this takes paint on these first repeats only.
 const MOST_REPEATS: i32 = 4;
 
@@ -216,23 +216,35 @@ impl SurfaceMap {
 
     /// With a gutter that is only so many texels wide.
     pub(super) fn samples_within(&self, tile: usize, margin: f32) -> Vec<TexelSample> {
+        let mut samples = Vec::with_capacity(TILE_TEXELS + TILE as usize);
+        let gutter = self.scan(tile, margin, |facet, footprint, y, row| {
+            let sample =
+                |(texel, centre)| TexelSample { texel: texel as u16, facet, weights: footprint.weights(centre) };
+            samples.extend(texels_of(row, y).map(sample));
+        });
+        samples.extend(gutter);
+        samples
+    }
+
+    /// Hands `visit` each facet's texels a row at a time, and returns the others that are within `margin` of a facet.
+    pub(super) fn scan(
+        &self,
+        tile: usize,
+        margin: f32,
+        mut visit: impl FnMut(u32, &Footprint, usize, u64),
+    ) -> Vec<TexelSample> {
         let origin = tile_origin(self.size, tile);
         let [width, height] = [0, 1].map(|axis| (self.size[axis] - origin[axis]) as usize);
         let within: Rows = std::array::from_fn(|y| if y < height { first_bits(width) } else { 0 });
-        let (mut samples, mut open) = (Vec::with_capacity(TILE_TEXELS + TILE as usize), within);
+        let mut open = within;
         for (facet, footprint) in self.footprints(tile) {
             for y in footprint.rows(0.0) {
                 let row = footprint.row(y, 0.0) & within[y];
                 open[y] &= !row;
-                let sample =
-                    |(texel, centre)| TexelSample { texel: texel as u16, facet, weights: footprint.weights(centre) };
-                samples.extend(texels_of(row, y).map(sample));
+                visit(facet, &footprint, y, row);
             }
         }
-        if open.iter().any(|row| *row != 0) {
-            samples.extend(self.gutter(tile, &open, margin));
-        }
-        samples
+        if open.iter().any(|row| *row != 0) { self.gutter(tile, &open, margin) } else { Vec::new() }
     }
 
     fn gutter(&self, tile: usize, open: &Rows, margin: f32) -> Vec<TexelSample> {

@@ -306,3 +306,45 @@ fn every_image_of_the_library_repeats_without_a_seam() {
         assert!(step(511, 0) <= steepest * 5 / 4, "{}", pattern.name);
     }
 }
+
+#[test]
+fn blocks_hold_every_sample_to_the_last_bit() {
+    let easel = Easel::new(Shape::ALL[1].mesh());
+    let (map, nodes) = (SurfaceMap::new(&easel.pieces, SIZE), vec![Some(0)]);
+    let set = TextureSet { pieces: easel.pieces, nodes, size: SIZE, double_sided: true };
+    let mut count = 0;
+    for tile in 0..map.tile_count() {
+        let blocks = blocks::of_tile(&map, &set, tile, false);
+        for sample in map.samples(tile) {
+            let (square, lane) = blocks::square_of(sample.texel.into());
+            let position = map.facets[sample.facet as usize].position(sample.weights);
+            assert!(blocks.iter().any(|block| block.square == square && block.position(lane) == position));
+            count += 1;
+        }
+    }
+    assert!(count > 30_000, "{count}");
+}
+
+#[test]
+fn a_deep_stack_of_faint_layers_shows_as_it_is_exported_however_it_was_built() {
+    let (mut easel, channel) = (Easel::floor(), base_color());
+    let mut composite = Composite::new(Arc::new(easel.base_layer()), false);
+    let mut layers = vec![Layer::in_channel("", Content::Base, &channel)];
+    for index in 0..60 {
+        // Twice, a change below puts what has been kept out of date.
+        layers[0].is_visible &= index != 40;
+        if index == 30 {
+            layers[25].opacity = 0.0;
+        }
+        easel.layer = Raster::new(SIZE);
+        layers.insert(0, easel.painted_layer(&channel));
+        composite.follow(Ply::of(&layers, &channel, 0));
+        easel.paint(Brush { color: Srgb([index * 4, 250 - index * 4, 9]), opacity: 0.03, ..red() }, &[[0.2, 0.2]]);
+        layers[0].sheets[0].rasters = vec![Arc::new(easel.layer.clone())];
+        composite.follow(Ply::of(&layers, &channel, 0));
+    }
+    let whole = flatten(&Ply::of(&layers, &channel, 0), &composite.base, true).to_image();
+    assert!(whole.pixels().any(|pixel| pixel[3] > 200));
+    let differences = composite.raster.to_image().iter().zip(whole.iter()).map(|(a, b)| a.abs_diff(*b)).max();
+    assert!(differences <= Some(1), "{differences:?}");
+}
