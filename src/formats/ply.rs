@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ply_rs_bw::parser::{Parser, Reader};
 use ply_rs_bw::ply::{ElementDef, Header, Property, PropertyAccess, PropertyAccessResult};
 
@@ -118,7 +118,10 @@ fn parse(bytes: &[u8]) -> Result<(Header, Vec<Vertex>, Vec<Face>)> {
         .join("\n");
     let whole = lines + "\nend_header\n";
     let mut reader = Reader::new(std::io::Read::chain(whole.as_bytes(), data));
-    let header = Parser::<Face>::new().read_header(&mut reader).context("its header is damaged")?;
+    let header = Parser::<Face>::new().read_header(&mut reader).map_err(|error| {
+        // After its first line, the message is the parser's own state.
+        anyhow!("its header is damaged: {}", error.to_string().lines().next().unwrap_or_default())
+    })?;
     let count = |name: &str| header.elements.get(name).map_or(0, |element| element.count);
     limits::VERTICES.check(count("vertex")).and(limits::TRIANGLES.check(count("face")))?;
     ensure!(count("vertex") > 0, "it has no vertices");

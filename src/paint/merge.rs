@@ -59,7 +59,7 @@ fn sheets_of(stack: &PaintStack, layers: &[Layer], bases: Bases) -> Result<Vec<S
         let raster = |texture_set: usize| {
             let mut plies = Ply::of(layers, channel, texture_set);
             plies.last_mut().into_iter().for_each(|lowest| lowest.blend = Blend::Normal);
-            Arc::new(flatten(&plies, &bases(channel, texture_set), false))
+            Arc::new(flatten(&plies, &bases(channel, texture_set), false).without_clear_tiles())
         };
         Some(Sheet { blend, ..Sheet::new(channel.id, (0..channel.sizes.len()).map(raster).collect()) })
     };

@@ -149,6 +149,14 @@ impl Raster {
         self.tiles[index] = tile.as_chunks::<64>().0.iter().any(has_paint).then_some(tile);
     }
 
+    /// As a layer's have to be.
+    pub(super) fn without_clear_tiles(mut self) -> Self {
+        for index in 0..self.tiles.len() {
+            self.tiles[index].take().into_iter().for_each(|tile| self.set_tile(index, tile));
+        }
+        self
+    }
+
     pub fn copy_tiles(&mut self, from: &Self, tiles: &[usize]) {
         tiles.iter().for_each(|&tile| self.tiles[tile].clone_from(&from.tiles[tile]));
     }

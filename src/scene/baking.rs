@@ -143,10 +143,11 @@ impl Bake {
                 stack.layers.insert(fresh, place)?;
             }
             // A new canvas comes with an empty layer, which only a map that is drawn needs, for touching it up.
-            first
-                .filter(|_| is_new && channel.role == Role::Free)
-                .map(|empty| stack.layers.remove(empty))
-                .transpose()?;
+            match first.filter(|_| is_new) {
+                Some(empty) if channel.role == Role::Free => _ = stack.layers.remove(empty)?,
+                Some(empty) => stack.layers.shift(empty, Place::Above(id))?,
+                None => {}
+            }
             stack.layers.check_unlocked(id)?;
             stack.layers.get_mut(id)?.sheet_mut(channel.id).context("the channel is gone")?.rasters = rasters;
             Ok(name)

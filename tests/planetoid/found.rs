@@ -82,3 +82,24 @@ fn dense_meshes_in_each_other_pass_through_and_others_collide() {
     assert_near(play(ball("Still", 0.01, "") + &ball("Moving", 0.01, &inside)), [1.0, 0.0, 0.0], 1e-3);
     assert!(play(ball("Still", 1.0, "") + &ball("Moving", 1.0, &thrown)).x < -1.9);
 }
+
+#[test]
+fn a_merge_keeps_no_tile_that_is_clear() {
+    let mut app = App::of(CUBE);
+    app.step(json!({"do": "canvas", "object": "Cube", "resolution": 256}));
+    app.step(json!({"do": "add_layer", "smart": "Snow"}));
+    app.act("merge_down");
+    let first = saved(&mut app, "first.planetoid");
+    let mut reopened = App::open(std::slice::from_ref(&first));
+    assert!(std::fs::read(first).unwrap() == std::fs::read(saved(&mut reopened, "second.planetoid")).unwrap());
+}
+
+#[test]
+fn a_no_break_space_after_a_statements_name_does_not_hide_the_statement() {
+    let folder = Folder::new();
+    let model = folder.write("pasted.obj", "v 0 0 0\nv\u{a0}1 0 0\nv 0 1 0\nv 0 0 5\nf 1 2 3\n");
+    let inspected =
+        std::process::Command::new(env!("CARGO_BIN_EXE_planetoid")).arg("inspect").arg(model).arg("--json").output();
+    let summary: Value = serde_json::from_slice(&inspected.unwrap().stdout).unwrap();
+    assert_eq!(summary["bounds"]["max"], json!([1.0, 1.0, 0.0]));
+}

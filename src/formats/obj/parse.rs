@@ -127,7 +127,7 @@ impl Parser {
     }
 
     fn statement(&mut self, line: &str) -> Result<()> {
-        let (kind, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let (kind, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let (name, words) = (|| name_in(rest).to_owned(), rest.split(['#']).next().unwrap_or_default());
         match kind {
             "v" => {

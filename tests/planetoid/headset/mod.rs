@@ -426,6 +426,7 @@ fn card_pixels(picture: &image::RgbaImage) -> usize {
 fn a_refusal_and_a_controllers_labels_show_where_the_user_looks() {
     let other = "[[object]]\nname = 'Other'\nshape = { kind = 'sphere' }\nposition = [0, 0, 9]\n";
     let Some(mut headset) = Headset::start(&format!("{NEAR_CUBE}{other}")) else { return };
+    headset.pose(|runtime| runtime.right.aim_at([1.0, 1.4, -1.0]));
     headset.app.select("Other");
     headset.app.mode("paint");
     assert!(card_pixels(&headset.look("no-placard")) < 100);
