@@ -118,7 +118,7 @@ def scans(bench: list[str]) -> Iterator[Row]:
         if name != "spheres":
             in_blender("scan_in_blender.py", str(folder / f"{name}.glb"))
             peer = json.loads((folder / f"{name}.json").read_text())
-            found += f" against {peer['open_s']:.1f} + {peer.get('unwrap_s', 0):.1f} in {peer['peak_rss_mib']:.0f}"
+            found += f"; Blender imports it in {peer['open_s']:.1f} s and {peer['peak_rss_mib']:.0f} MiB"
         yield Row(f"opening and first stroke: {name}", found, "", True)
     scan = ours["with_uvs"]
     yield at_most("the scan with UVs: CPU to open", scan["open_cpu_s"], 2.3, " s")

@@ -1,4 +1,4 @@
-"""Run by Blender: times its import of a scan, and its unwrap if that has no UVs."""
+"""Run by Blender: times its import of a scan. Its unwrap is left out, as that takes more than 24 minutes."""
 
 import json
 import resource
@@ -17,12 +17,5 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 start = time.perf_counter()
 bpy.ops.import_scene.gltf(filepath=str(path))
 report = {"open_s": time.perf_counter() - start}
-if not bpy.context.selected_objects[0].data.uv_layers:
-    start = time.perf_counter()
-    bpy.ops.object.mode_set(mode="EDIT")
-    bpy.ops.mesh.select_all(action="SELECT")
-    bpy.ops.uv.smart_project()
-    bpy.ops.object.mode_set(mode="OBJECT")
-    report["unwrap_s"] = time.perf_counter() - start
 report["peak_rss_mib"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 path.with_suffix(".json").write_text(json.dumps(report))

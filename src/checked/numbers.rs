@@ -137,15 +137,27 @@ pub mod rotation {
     use super::*;
 
     pub fn serialize<S: Serializer>(rotation: &UnitQuaternion<f32>, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(&rotation.coords)
+        // One that was taken out of a badly sheared matrix can be a little long or short.
+        to.collect_seq(&normalised(**rotation).unwrap_or(*rotation).coords)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<UnitQuaternion<f32>, D::Error> {
-        let quaternion = Quaternion::from(Numbers::<4>::deserialize(from)?.0);
+        normalised(Quaternion::from(Numbers::<4>::deserialize(from)?.0))
+            .ok_or_else(|| Error::custom("a rotation cannot be all zeros"))
+    }
+
+    fn normalised(quaternion: Quaternion<f32>) -> Option<UnitQuaternion<f32>> {
         // Normalising twice moves the last bit, which would look like an edit.
         if (quaternion.norm() - 1.0).abs() < 1e-6 {
-            return Ok(UnitQuaternion::new_unchecked(quaternion));
+            return Some(UnitQuaternion::new_unchecked(quaternion));
         }
-        UnitQuaternion::try_new(quaternion, 1e-12).ok_or_else(|| Error::custom("a rotation cannot be all zeros"))
+        UnitQuaternion::try_new(quaternion, 1e-12)
+    }
+
+    #[test]
+    fn a_rotation_is_written_as_it_will_be_read() {
+        let long = UnitQuaternion::new_unchecked(Quaternion::new(0.50001, 0.50001, 0.50001, 0.50001));
+        let written = serialize(&long, serde_json::value::Serializer).unwrap();
+        assert_eq!(serialize(&deserialize(&written).unwrap(), serde_json::value::Serializer).unwrap(), written);
     }
 }

@@ -82,20 +82,33 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
     for id in Vec::from_iter(scene.owners().filter(|owner| owner.smart.is_some()).map(|owner| owner.id)) {
         dress(&mut scene, id).with_context(|| path.display().to_string())?;
     }
+    note_as_dressed(&mut scene);
     Ok(scene)
+}
+
+/// Takes the paint that they now have for all that objects' `smart` keys stand for.
+pub fn note_as_dressed(scene: &mut Scene) {
+    for id in Vec::from_iter(scene.owners().filter(|owner| owner.smart.is_some()).map(|owner| owner.id)) {
+        if let Some(Object { paint, smart: Some((_, as_dressed)), .. }) = scene.edit(id) {
+            *as_dressed = paint.clone();
+        }
+    }
 }
 
 /// Lays the smart material that an object's `smart` key names.
 fn dress(scene: &mut Scene, id: ObjectId) -> Result<()> {
+    // A twin has it already.
+    if scene.get(id).is_some_and(|owner| owner.link.is_some() && !owner.paint.channels.is_empty()) {
+        return Ok(());
+    }
     let request = CanvasRequest { resolution: Some(SMART_RESOLUTION), ..CanvasRequest::of(Channel::BASE_COLOR) };
     canvas::adopt(scene, &canvas::prepare_canvas(scene, id, &request, &Progress::default())?)?;
     let (scale, radius) = canvas::size_of(scene, id);
-    let Some(Object { paint, smart: Some((name, as_dressed)), .. }) = scene.edit(id) else { return Ok(()) };
+    let Some(Object { paint, smart: Some((name, _)), .. }) = scene.edit(id) else { return Ok(()) };
     let (sizes, bottom) =
         (paint.finest_sizes(), paint.layers.top().last().map_or(Place::Top, |base| Place::Above(base.id)));
     let wearer = Wearer { scale, radius, sizes: &sizes, read: &super::read_material };
     SmartMaterial::find(SmartMaterial::built_in(), name)?.lay(Arc::make_mut(paint), bottom, &wearer)?;
-    *as_dressed = paint.clone();
     links::share(scene, id);
     Ok(())
 }

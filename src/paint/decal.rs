@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::raster::TILE_TEXELS;
 use super::{Artwork, Atlas, Piece, Pigment, Role, Tile, artwork, height};
@@ -22,7 +22,13 @@ impl Decal {
     /// `placed` is in the world, and its scale is the decal's width, height and depth.
     pub fn new(artwork: Arc<Artwork>, placed: &Transform, to_world: &Affine) -> Result<Self> {
         let to_model = to_world.inverse().context("the object is scaled to nothing")?;
-        Ok(Self { artwork, frame: to_model * placed.affine(), aspect: placed.scale.y / placed.scale.x })
+        Self { artwork, frame: to_model * placed.affine(), aspect: placed.scale.y / placed.scale.x }.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        let is_finite = self.aspect.is_finite() && self.frame.matrix().iter().all(|number| number.is_finite());
+        ensure!(is_finite, "the decal would have no size there; give it one, or step back from the object");
+        Ok(self)
     }
 
     /// From where `placed` has it to here. It keeps any stretch or shear that its object has given it.
@@ -30,11 +36,12 @@ impl Decal {
         let from = self.placed(to_world);
         let shear = from.affine().inverse().context("the object is scaled to nothing")? * *to_world * self.frame;
         let plain = Self::new(self.artwork.clone(), to, to_world)?;
-        Ok(Self {
+        Self {
             frame: plain.frame * shear,
             aspect: self.aspect * (plain.aspect * from.scale.x / from.scale.y).abs(),
             ..plain
-        })
+        }
+        .checked()
     }
 
     pub fn placed(&self, to_world: &Affine) -> Transform {

@@ -348,3 +348,10 @@ fn a_deep_stack_of_faint_layers_shows_as_it_is_exported_however_it_was_built() {
     let differences = composite.raster.to_image().iter().zip(whole.iter()).map(|(a, b)| a.abs_diff(*b)).max();
     assert!(differences <= Some(1), "{differences:?}");
 }
+
+#[test]
+fn a_decal_of_no_size_is_refused_since_no_project_could_hold_it() {
+    let placed = crate::geometry::Transform { scale: Vec3::z(), ..Default::default() };
+    let artwork = Arc::new(Artwork::of_text("A").unwrap());
+    assert!(Decal::new(artwork, &placed, &Affine::default()).is_err_and(|error| error.to_string().contains("no size")));
+}

@@ -60,35 +60,37 @@ impl Tip {
             };
             (0..count).map(dot).collect()
         };
-        let edge = |inside: f32| smoothstep(inside * 60.0 + 0.5);
-        let speckle = move |dots: Vec<(Vec2, f32, f32)>, faintest: f32| -> Box<dyn Fn(Vec2) -> f32> {
-            let strength = move |chance: f32| faintest + (1.0 - faintest) * chance;
-            Box::new(move |at| {
-                dots.iter()
-                    .map(|&(centre, radius, chance)| edge(radius - (at - centre).norm()) * strength(chance))
-                    .fold(0.0, f32::max)
-            })
-        };
-        let cover: Box<dyn Fn(Vec2) -> f32> = match name {
-            "chalk" => speckle(dots(260, 0.02, 0.09), 0.2),
-            "bristles" => speckle(dots(34, 0.04, 0.1), 0.35),
-            "spatter" => speckle(dots(16, 0.03, 0.24), 1.0),
-            "leaf" => Box::new(move |at| {
+        let cover: fn(Vec2) -> f32 = match name {
+            "chalk" => return Some(Self::speckled(&dots(260, 0.02, 0.09), 0.2)),
+            "bristles" => return Some(Self::speckled(&dots(34, 0.04, 0.1), 0.35)),
+            "spatter" => return Some(Self::speckled(&dots(16, 0.03, 0.24), 1.0)),
+            "leaf" => |at| {
                 edge(0.46 * (0.95 - at.x * at.x) * (1.0 - 0.3 * at.x) - at.y.abs())
                     * (1.0 - 0.7 * edge(0.02 - at.y.abs()) * edge(0.7 - at.x))
-            }),
-            "star" => Box::new(move |at| {
+            },
+            "star" => |at| {
                 let (sine, cosine) =
                     ((at.x.atan2(-at.y) + TAU / 10.0).rem_euclid(TAU / 5.0) - TAU / 10.0).abs().sin_cos();
                 edge(0.37 - at.norm() * (0.38 * cosine + 0.925 * sine))
-            }),
-            "square" => Box::new(move |at| edge(0.98 - at.amax())),
+            },
+            "square" => |at| edge(0.98 - at.amax()),
             _ => return None,
         };
-        let place = |texel: u32| (texel as f32 + 0.5) / SIDE as f32 * 2.0 - 1.0;
-        Some(Self::new(GrayImage::from_fn(SIDE, SIDE, |x, y| {
-            [(cover(Vec2::new(place(x), place(y))) * 255.0).round() as u8].into()
-        })))
+        Some(Self::new(GrayImage::from_fn(SIDE, SIDE, |x, y| [byte_of(cover(place_of(x, y)))].into())))
+    }
+
+    /// Each dot has a centre, a radius, and a chance that says how much stronger than `faintest` it is.
+    fn speckled(dots: &[(Vec2, f32, f32)], faintest: f32) -> Self {
+        let (mut image, texel_at) = (GrayImage::new(SIDE, SIDE), |at: f32| ((at + 1.0) * SIDE as f32 / 2.0) as u32);
+        for &(centre, radius, chance) in dots {
+            let reach = radius + 0.02;
+            let span = |middle: f32| texel_at(middle - reach)..(texel_at(middle + reach) + 1).min(SIDE);
+            for (x, y) in span(centre.y).flat_map(|y| span(centre.x).map(move |x| (x, y))) {
+                let cover = edge(radius - (place_of(x, y) - centre).norm()) * (faintest + (1.0 - faintest) * chance);
+                image[(x, y)][0] = image[(x, y)][0].max(byte_of(cover));
+            }
+        }
+        Self::new(image)
     }
 
     /// From (-1, -1) at the top left to (1, 1), as seen by a texel of width `blur`.
@@ -102,4 +104,17 @@ impl Tip {
         let row = |y: f32| texel(corner.x, y) * (1.0 - share.x) + texel(corner.x + 1.0, y) * share.x;
         row(corner.y) * (1.0 - share.y) + row(corner.y + 1.0) * share.y
     }
+}
+
+fn place_of(x: u32, y: u32) -> Vec2 {
+    Vec2::new(x as f32, y as f32).map(|texel| (texel + 0.5) / SIDE as f32 * 2.0 - 1.0)
+}
+
+/// The cover of a place that lies so far inside an outline.
+fn edge(inside: f32) -> f32 {
+    smoothstep(inside * 60.0 + 0.5)
+}
+
+fn byte_of(cover: f32) -> u8 {
+    (cover * 255.0).round() as u8
 }

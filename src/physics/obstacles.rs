@@ -36,13 +36,17 @@ impl Obstacle {
 }
 
 #[derive(Default)]
-pub struct Obstacles(BTreeMap<ObjectId, Obstacle>);
+pub struct Obstacles {
+    all: BTreeMap<ObjectId, Obstacle>,
+    /// For each in turn, a box that it stays within, unless it moves. Most are passed by without a look at them.
+    boxes: Vec<(ObjectId, Option<Bounds>)>,
+}
 
 impl Obstacles {
     /// Forgets the colliders that rapier removed together with these bodies.
     pub fn forget_those_on(&mut self, removed: &[ObjectId]) {
         let removed: HashSet<_> = removed.iter().collect();
-        self.0.retain(|_, obstacle| obstacle.mount.carrier.is_none_or(|carrier| !removed.contains(&carrier)));
+        self.all.retain(|_, obstacle| obstacle.mount.carrier.is_none_or(|carrier| !removed.contains(&carrier)));
     }
 
     pub fn follow(
@@ -53,7 +57,7 @@ impl Obstacles {
         solids: &mut Solids,
         bodies: &mut Bodies,
     ) {
-        let mut earlier = std::mem::take(&mut self.0);
+        let mut earlier = std::mem::take(&mut self.all);
         let need = if bodies.ids().any(|id| bodies.dynamic(id).is_some()) { Need::Collider } else { Need::Nothing };
         for owner in scene.notable_owners().filter(|owner| owner.properties.body != BodyKind::None) {
             let solid =
@@ -76,20 +80,27 @@ impl Obstacles {
                 rapier.colliders[handle].set_restitution(owner.properties.bounce);
                 obstacle.collider = Some(handle);
             }
-            self.0.insert(owner.id, obstacle);
+            self.all.insert(owner.id, obstacle);
         }
         for unwanted in earlier.into_values().filter_map(|obstacle| obstacle.collider) {
             bodies.rapier.remove_collider(unwanted);
         }
+        let boxed = |Obstacle { solid, mount, .. }: &Obstacle| {
+            mount.carrier.is_none().then(|| solid.bounds().transformed(&mount.offset.affine()))
+        };
+        self.boxes = self.all.iter().map(|(id, obstacle)| (*id, boxed(obstacle))).collect();
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.all.len()
     }
 
     /// Those that may be within `reach` of a point, but for any that is held.
     pub fn around(&self, bodies: &Bodies, point: Vec3, reach: f32) -> Surroundings<'_> {
-        let placed = self.0.values().map(|obstacle| Placed {
+        // A turned box's corners reach √3 times as far.
+        let margin = reach * 1.75 + point.amax() * 1e-5 + 1e-3;
+        let near = self.boxes.iter().filter(|(_, boxed)| boxed.is_none_or(|boxed| boxed.grown(margin).contains(point)));
+        let placed = near.filter_map(|(id, _)| self.all.get(id)).map(|obstacle| Placed {
             solid: &obstacle.solid,
             pose: bodies.pose_on(&obstacle.mount),
             carrier: obstacle.mount.carrier,

@@ -132,6 +132,10 @@ impl World {
         Some(if share < 1.0 { mover.previous.blend(&mover.pose, share) } else { mover.pose })
     }
 
+    pub fn movers(&self) -> impl Iterator<Item = ObjectId> {
+        self.bodies.ids()
+    }
+
     /// Whether any body is away from where it was set.
     pub fn has_moved(&self) -> bool {
         self.bodies.has_moved()

@@ -132,6 +132,12 @@ impl Layout {
         &self.stances
     }
 
+    pub fn has_stances(&self, stances: &Stances) -> bool {
+        let has =
+            |(id, stance): (&ObjectId, &Arc<Stance>)| self.stance(*id).is_some_and(|own| Arc::ptr_eq(own, stance));
+        self.stances.len() == stances.len() && stances.iter().all(has)
+    }
+
     pub fn stance(&self, owner: ObjectId) -> Option<&Arc<Stance>> {
         self.stances.get(&owner)
     }

@@ -104,6 +104,16 @@ impl Scene {
         self.notable().filter(|object| object.model.is_none())
     }
 
+    /// Those of them that have paint or a rig, which every frame has to look after.
+    pub fn elaborate_owners(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.objects.elaborate().iter().map(|&place| &self.objects[place])
+    }
+
+    /// Whether no object has been touched since one was cloned from the other.
+    pub fn shares_objects_with(&self, other: &Self) -> bool {
+        self.objects.is_clone_of(&other.objects)
+    }
+
     /// `None` if its file could not be read.
     pub fn sample_of(&self, sound: &Sound) -> Option<Arc<Sample>> {
         sound.name.map(|name| name.sample()).or_else(|| self.sounds.get(sound.path.as_ref()?).cloned())

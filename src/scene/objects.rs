@@ -12,6 +12,8 @@ pub struct Objects {
     /// Shared by the clones of a scene until one of them adds, removes or moves an object.
     places: Arc<foldhash::HashMap<ObjectId, usize>>,
     scenery: OnceLock<Arc<Scenery>>,
+    /// The places of the notable owners that have paint or a rig.
+    elaborate: OnceLock<Arc<[usize]>>,
     /// From before the last change, which has probably left it as it was.
     earlier_scenery: Option<Arc<Scenery>>,
 }
@@ -25,6 +27,14 @@ impl Objects {
         self.scenery.get_or_init(|| Scenery::of(&self.list, self.earlier_scenery.as_ref()))
     }
 
+    pub fn elaborate(&self) -> &[usize] {
+        let is_elaborate =
+            |own: &Object| own.model.is_none() && (!own.paint.channels.is_empty() || own.belongings.rig.is_some());
+        self.elaborate.get_or_init(|| {
+            self.scenery().notable.iter().copied().filter(|&place| is_elaborate(&self.list[place])).collect()
+        })
+    }
+
     /// Whether neither has changed since one was cloned from the other.
     pub fn is_clone_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.list, &other.list)
@@ -32,6 +42,7 @@ impl Objects {
 
     fn list_mut(&mut self) -> &mut Vec<Arc<Object>> {
         self.earlier_scenery = self.scenery.take().or(self.earlier_scenery.take());
+        self.elaborate.take();
         Arc::make_mut(&mut self.list)
     }
 

@@ -95,7 +95,7 @@ pub fn stances(scene: &Scene, before: &Stances, mut seconds_played: impl FnMut(&
         };
         Some((owner.id, stance))
     };
-    scene.notable_owners().filter_map(&mut stance_of).collect()
+    scene.elaborate_owners().filter_map(&mut stance_of).collect()
 }
 
 impl Stance {

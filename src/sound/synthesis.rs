@@ -1,7 +1,7 @@
 //! Our own sounds, made of sines and filtered noise.
 
 use std::f32::consts::TAU;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use kira::Frame;
 use kira::sound::static_sound::StaticSoundData;
@@ -66,11 +66,21 @@ fn music(time: f32) -> f32 {
         .sum()
 }
 
+static MADE: [OnceLock<Arc<Sample>>; BuiltIn::VARIANTS.len()] = [const { OnceLock::new() }; _];
+
 impl BuiltIn {
     pub fn sample(self) -> Arc<Sample> {
-        static MADE: [OnceLock<Arc<Sample>>; BuiltIn::VARIANTS.len()] =
-            [const { OnceLock::new() }; BuiltIn::VARIANTS.len()];
         MADE[self as usize].get_or_init(|| Arc::new(self.synthesised())).clone()
+    }
+
+    /// Has another thread make them all, since the longer ones would hold up a frame.
+    pub fn prepare_all() {
+        static BEGUN: Once = Once::new();
+        BEGUN.call_once(|| rayon::spawn(|| Self::VARIANTS.iter().for_each(|sound| _ = sound.sample())));
+    }
+
+    pub fn is_ready(self) -> bool {
+        MADE[self as usize].get().is_some()
     }
 
     /// Its length in seconds, the hertz above which its noise falls off, and its wave, given the time and that noise.

@@ -103,3 +103,15 @@ fn a_no_break_space_after_a_statements_name_does_not_hide_the_statement() {
     let summary: Value = serde_json::from_slice(&inspected.unwrap().stdout).unwrap();
     assert_eq!(summary["bounds"]["max"], json!([1.0, 1.0, 0.0]));
 }
+
+#[test]
+fn twins_wear_their_smart_material_once_and_still_go_into_a_scene_file() {
+    let twin = CUBE.replace("'Cube'", "'Twin'\nlinked_to = 'Cube'");
+    let mut app = App::of(&format!("{CUBE}smart = 'Snow'\n{twin}smart = 'Snow'\n"));
+    app.select("Twin");
+    let stack = app.act("layers")["stack"].as_array().unwrap().clone();
+    assert_eq!(stack.iter().filter(|layer| layer["name"].as_str().unwrap().starts_with("Snow")).count(), 1);
+    let mut reopened = App::open(&[saved(&mut app, "twins.planetoid")]);
+    let text = std::fs::read_to_string(saved(&mut reopened, "twins.toml")).unwrap();
+    assert_eq!(text.matches("smart = \"Snow\"").count(), 2);
+}

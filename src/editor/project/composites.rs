@@ -89,7 +89,7 @@ impl Composites {
     pub fn follow(&mut self, scene: &Scene, alone: Option<(ObjectId, Subject)>) {
         let mut earlier = std::mem::take(&mut self.images);
         self.alone = alone.map(|(_, subject)| subject);
-        for owner in scene.notable_owners().filter(|owner| !owner.paint.channels.is_empty()) {
+        for owner in scene.elaborate_owners().filter(|owner| !owner.paint.channels.is_empty()) {
             // Also for a force that is off, since a trigger may switch it on.
             let is_shown = |channel: &&Channel| {
                 channel.role != Role::Free

@@ -79,7 +79,7 @@ impl Generators {
     fn orders(&mut self, scene: &Scene, is_watched: bool) -> Vec<Order> {
         let mut orders = Vec::new();
         for owner in
-            scene.notable_owners().filter(|owner| owner.paint.layers.all().any(|layer| generator_of(layer).is_some()))
+            scene.elaborate_owners().filter(|owner| owner.paint.layers.all().any(|layer| generator_of(layer).is_some()))
         {
             if links::earlier_twin(scene, owner).is_some() {
                 continue;

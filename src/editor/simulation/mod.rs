@@ -42,6 +42,8 @@ const MOST_ROUNDS: usize = 32;
 pub struct Simulation {
     world: World,
     layout: Layout,
+    /// The scene that `layout` is of.
+    laid_out: Scene,
     pawn: Pawn,
     playheads: Playheads,
     pub level: Level,
@@ -60,6 +62,7 @@ impl Simulation {
             pawn: Pawn::new(&world, player),
             world,
             layout: Layout::default(),
+            laid_out: Scene::default(),
             playheads: Playheads::default(),
             level: Level::default(),
             noises: Noises::default(),
@@ -167,11 +170,20 @@ impl Simulation {
 
     /// Takes on any edit of the scene, and works out where everything is drawn.
     pub fn follow(&mut self, scene: &Scene) {
-        if self.world.follow(self.level.changes.applied_to(scene)) {
+        let is_edited = self.world.follow(self.level.changes.applied_to(scene));
+        if is_edited {
             self.pawn.note_edit(scene);
         }
-        let stances = self.playheads.stances(scene, self.layout.stances());
-        self.layout = Layout::posed(scene, |id| self.world.simulated(id, self.clock.share()), stances);
+        let (stances, share) = (self.playheads.stances(scene, self.layout.stances()), self.clock.share());
+        let has_moved = |id| self.world.simulated(id, share) != Some(self.layout.placement(id).pose);
+        if is_edited
+            || !self.laid_out.shares_objects_with(scene)
+            || !self.layout.has_stances(&stances)
+            || self.world.movers().any(has_moved)
+        {
+            self.layout = Layout::posed(scene, |id| self.world.simulated(id, share), stances);
+            self.laid_out = scene.clone();
+        }
         self.layout.presence = self.level.changes.presence.clone();
     }
 

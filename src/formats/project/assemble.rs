@@ -63,9 +63,9 @@ pub fn assemble(scene_text: &str, contents: Contents, entries: &mut dyn Entries)
         }
         owner.paint =
             Arc::new(assemble_paint::stack(record, owner.slots.len(), entries).with_context(|| name.clone())?);
-        owner.smart.iter_mut().for_each(|(_, stack)| *stack = owner.paint.clone());
         links::share(&mut scene, id);
     }
+    scene_file::note_as_dressed(&mut scene);
     Ok(scene)
 }
 

@@ -180,7 +180,7 @@ fn sound(ui: &mut Ui, desk: &mut Desk, sound: &mut Sound, purpose: Purpose) {
         Vec::from_iter(own.into_iter().chain(BuiltIn::VARIANTS.iter().map(|&name| (Some(name), name.into()))));
     form::choice(ui, "Sound", &mut sound.name, &options);
     sound.path.take_if(|_| sound.name.is_some());
-    if desk.bench.scene().sample_of(sound).is_none() {
+    if sound.name.is_none() && desk.bench.scene().sample_of(sound).is_none() {
         ui.colored_label(theme::ERROR, "This file could not be read");
     }
     if form::row(ui, "", |ui, _| ui.button(worded(Icon::FolderOpen, "Your own…")).clicked()) {
