@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -61,9 +61,7 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
     let text = files::read_text(path).map_err(|error| error.context(path.display().to_string()))?;
     let mut load = |name: &str, shares| read_model(&files::beside(path, name), warnings, stage.part(shares));
     let mut scene = parse(path, &text, &mut load, Origin::File)?;
-    // Before the shapes get their meshes, and again after.
-    let check_size = |scene: &Scene| limits::check_size(scene).with_context(|| path.display().to_string());
-    check_size(&scene)?;
+    limits::check_size(&scene).with_context(|| path.display().to_string())?;
     super::sounds::read_named(&mut scene, path, warnings)?;
     if let SkyName::File(name) = &scene.lighting.environment.sky {
         let image = read_sky(&files::beside(path, name)).with_context(|| format!("{}: its sky", path.display()))?;
@@ -78,7 +76,6 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Sce
         }
     }
     scene.refit_shapes();
-    check_size(&scene)?;
     for id in Vec::from_iter(scene.owners().filter(|owner| owner.smart.is_some()).map(|owner| owner.id)) {
         dress(&mut scene, id).with_context(|| path.display().to_string())?;
     }
@@ -97,8 +94,16 @@ pub fn note_as_dressed(scene: &mut Scene) {
 
 /// Lays the smart material that an object's `smart` key names.
 fn dress(scene: &mut Scene, id: ObjectId) -> Result<()> {
-    // A twin has it already.
-    if scene.get(id).is_some_and(|owner| owner.link.is_some() && !owner.paint.channels.is_empty()) {
+    // A twin has dressed it already.
+    if let Some(owner) = scene.get(id).filter(|owner| owner.link.is_some() && !owner.paint.channels.is_empty()) {
+        let name_of = |owner: &Object| owner.smart.as_ref().map(|(name, _)| name.clone());
+        let mut twins = scene.owners().filter(|twin| twin.link == owner.link && twin.smart.is_some());
+        let is_agreed = twins.all(|twin| name_of(twin) == name_of(owner));
+        ensure!(
+            is_agreed,
+            "object \"{}\": linked objects share their paint, so their `smart` must agree",
+            owner.name()
+        );
         return Ok(());
     }
     let request = CanvasRequest { resolution: Some(SMART_RESOLUTION), ..CanvasRequest::of(Channel::BASE_COLOR) };

@@ -1,6 +1,7 @@
 //! The built-in shapes and their meshes.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -112,6 +113,12 @@ impl Shape {
         mesh.positions.iter_mut().for_each(|position| position.component_div_assign(&scale));
         mesh.normals.iter_mut().for_each(|normal| *normal = normal.component_mul(&scale).normalize());
         mesh
+    }
+
+    /// Of its mesh, without making that.
+    pub fn triangle_count(&self) -> usize {
+        static COUNTS: LazyLock<[usize; 5]> = LazyLock::new(|| Shape::ALL.map(|shape| shape.mesh().triangles.len()));
+        Self::ALL.iter().position(|kind| kind.label() == self.label()).map_or(0, |kind| COUNTS[kind])
     }
 
     /// The UVs never overlap, and do not depend on the dimensions, so paint stays put when those change.

@@ -383,9 +383,13 @@ impl Scene {
         })
     }
 
-    /// Counts every instance.
+    /// Counts every instance, and shapes that have no mesh yet.
     pub fn triangle_count(&self) -> usize {
-        self.objects.iter().flat_map(|object| &object.parts).map(|part| part.mesh.triangles.len()).sum()
+        let of_object = |object: &Arc<Object>| match object.properties.shape {
+            Some(shape) if object.parts.is_empty() => shape.triangle_count(),
+            _ => object.parts.iter().map(|part| part.mesh.triangles.len()).sum(),
+        };
+        self.objects.iter().map(of_object).sum()
     }
 
     /// The objects that draw something.

@@ -76,7 +76,8 @@ impl BuiltIn {
     /// Has another thread make them all, since the longer ones would hold up a frame.
     pub fn prepare_all() {
         static BEGUN: Once = Once::new();
-        BEGUN.call_once(|| rayon::spawn(|| Self::VARIANTS.iter().for_each(|sound| _ = sound.sample())));
+        // Not in the jobs' pool, where they would wait for a bake.
+        BEGUN.call_once(|| _ = std::thread::spawn(|| Self::VARIANTS.iter().for_each(|sound| _ = sound.sample())));
     }
 
     pub fn is_ready(self) -> bool {

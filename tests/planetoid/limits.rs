@@ -56,7 +56,11 @@ fn a_file_past_a_limit_is_refused() {
     let objects: String = (0..200_001).map(|index| format!("[[object]]\nname='{index}'\n")).collect();
     folder.write("hill.obj", format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{}", "f 1 2 3\n".repeat(30_300)));
     let hills: String = (0..1000).map(|index| format!("[[object]]\nname='{index}'\nmodel='hill.obj'\n")).collect();
+    let tori: String = (0..50_000)
+        .map(|index| format!("[[object]]\nname='{index}'\nshape={{kind='torus',radius=1,tube=0.2}}\n"))
+        .collect();
     for (path, limit) in [
+        (folder.write("tori.toml", format!("version = 1\n{tori}")), "30000000 triangles"),
         (folder.write("hills.toml", format!("version = 1\n{hills}")), "30000000 triangles"),
         (sparse("long.glb", (4 << 30) + 1), "4294967296 bytes in a file"),
         (sparse("long.toml", (64 << 20) + 1), "67108864 bytes in a scene file"),
