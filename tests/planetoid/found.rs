@@ -115,3 +115,10 @@ fn twins_wear_their_smart_material_once_and_still_go_into_a_scene_file() {
     let text = std::fs::read_to_string(saved(&mut reopened, "twins.toml")).unwrap();
     assert_eq!(text.matches("smart = \"Snow\"").count(), 2);
 }
+
+#[test]
+fn the_view_of_a_walker_that_is_very_far_away_is_still_somewhere() {
+    let mut app = App::of("[player]\nposition = [1e8, 1e8, 1e8]\n");
+    app.mode("walk");
+    assert_near(vec3(&app.act("report")["camera"]["eye"]), [1e8; 3], 20.0);
+}

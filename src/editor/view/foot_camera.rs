@@ -1,7 +1,7 @@
 //! The desktop's camera on foot: from the eyes, from behind the figure, or from a side-on area's own point.
 
 use super::boom::Boom;
-use crate::geometry::{Pose, Ray, Vec3, smoothstep, turn_about};
+use crate::geometry::{Pose, Ray, Vec3, smoothstep, turn_about, unit};
 use crate::physics::{SideOnArea, Walker, World};
 use crate::render::View;
 
@@ -56,12 +56,11 @@ impl FootCamera {
         self.outside += (f32::from(third_person) - self.outside).clamp(-seconds * 3.0, seconds * 3.0);
         let middle = walker.stance(share).position;
         let to_eyes = stance.point(Vec3::y() * height * EYE_LEVEL) - middle;
-        let headroom = world.free_way(
-            &Ray::new(middle, to_eyes.normalize()),
-            height * (0.08 + 0.08 * self.outside),
-            to_eyes.norm(),
-        );
-        let neck = Pose::new(middle + to_eyes.normalize() * headroom, stance.rotation);
+        // Far enough from the origin, the eyes and the middle round to one place.
+        let upwards = unit(to_eyes).unwrap_or(stance.up());
+        let headroom =
+            world.free_way(&Ray::new(middle, upwards), height * (0.08 + 0.08 * self.outside), to_eyes.norm());
+        let neck = Pose::new(middle + upwards * headroom, stance.rotation);
 
         let altitude = || world.ground_below(middle, -walker.up(), walker.settings()).map_or(f32::MAX, |(_, way)| way);
         let flight =
