@@ -1,6 +1,7 @@
 //! The built-in shapes and their meshes.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+use std::mem::discriminant;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -118,7 +119,7 @@ impl Shape {
     /// Of its mesh, without making that.
     pub fn triangle_count(&self) -> usize {
         static COUNTS: LazyLock<[usize; 5]> = LazyLock::new(|| Shape::ALL.map(|shape| shape.mesh().triangles.len()));
-        Self::ALL.iter().position(|kind| kind.label() == self.label()).map_or(0, |kind| COUNTS[kind])
+        Self::ALL.iter().position(|kind| discriminant(kind) == discriminant(self)).map_or(0, |kind| COUNTS[kind])
     }
 
     /// The UVs never overlap, and do not depend on the dimensions, so paint stays put when those change.

@@ -128,7 +128,7 @@ impl Composite {
         }
         let onto_base = self.lies_on_base(&self.plies);
         let Self { base, plies, layer_cache, heights, raster, .. } = self;
-        let painted = Ply::walk(plies).find(|(ply, _)| Some(ply.id) == layer_cache.painted);
+        let painted = layer_cache.painted.and_then(|id| Ply::walk(plies).find(|(ply, _)| ply.id == id));
         remake(heights.as_mut().unwrap_or_else(|| Arc::make_mut(raster)), tiles, |tile| match painted {
             Some((painted, _)) => layer_cache.composite(TileStack { base, tile }, painted),
             None => TileStack { base, tile }.composite(plies, onto_base),
@@ -162,6 +162,6 @@ fn repainted<'a>(before: &'a [Ply], now: &'a [Ply]) -> Vec<[&'a Ply; 2]> {
 fn without_common_ends<'a>(before: &'a [Ply], now: &'a [Ply]) -> [&'a [Ply]; 2] {
     let top = before.iter().zip(now).take_while(|(before, now)| before == now).count();
     let (before, now) = (&before[top..], &now[top..]);
-    let bottom = before.iter().rev().zip(now.iter().rev()).take_while(|(before, now)| before == now).count();
+    let bottom = Ply::common_bottom(before, now);
     [before, now].map(|plies| &plies[..plies.len() - bottom])
 }

@@ -17,6 +17,7 @@ use super::blocks::{Block, LANES, Lanes, Slab};
 use super::brush::Mark;
 use super::depth_map::{CELLS, DepthMap, HALF};
 use super::lanes::{max, min, nearest};
+use super::overlap::is_one_sheet;
 use super::surface_map::Hull;
 use super::target::PaintTarget;
 use crate::geometry::uv::doubled_area;
@@ -28,6 +29,9 @@ const REACH: f32 = 4.0;
 /// The cosines of the angles between normals at which a dab on the surface begins to fade, and is gone: 90 and 135
 /// degrees. `shaders/cursor.wgsl` has them too.
 const FADE: [f32; 2] = [0.0, -0.7];
+
+/// Drawing the depths of more than these is quicker than telling whether they are needed.
+const FEW_TRIANGLES: usize = 192;
 
 /// A texel with less than this left bare is covered. It is a quarter of one level of 255.
 const COVERED: f32 = 1.0 / 1024.0;
@@ -65,7 +69,7 @@ pub(super) struct Dab {
     hardness: f32,
     flow: f32,
     /// A dab that follows the surface has none.
-    depths: Option<Box<DepthMap>>,
+    depths: Option<DepthMap>,
 }
 
 impl Dab {
@@ -84,7 +88,11 @@ impl Dab {
         let is_front = hit.normal.dot(&(to_model.linear * ray.direction)) < 0.0;
         let mut dab = Self::on_surface(to_world, &aim, is_front, mark, tip);
         dab.near = -hit.distance / (mark.size / 2.0 * aim::span(dab.tip.is_some()));
-        dab.depths = Some(DepthMap::of(&dab.triangles_in_sight(target), dab.near));
+        let reach = dab.outer_radius(target.maps().map(|map| map.largest_texel).fold(0.0, max));
+        let triangles = dab.triangles_in_sight(target, reach + 0.01);
+        // From behind, it could paint the backs of single-sided faces, which are not among those.
+        let is_clear = is_front && triangles.len() <= FEW_TRIANGLES && is_one_sheet(&triangles, reach);
+        dab.depths = Some(if is_clear { DepthMap::CLEAR } else { DepthMap::of(&triangles, dab.near) });
         Some(dab)
     }
 
@@ -129,10 +137,16 @@ impl Dab {
         (z + half[2] >= self.near && z - half[2] <= REACH).then_some([across, up, 0.0])
     }
 
+    /// In radii, with the widest antialiased rim that texels of this size can have.
+    #[inline(always)]
+    fn outer_radius(&self, texel_size: f32) -> f32 {
+        1.0 + min(texel_size * self.scale, 1.0) / 2.0
+    }
+
     /// Whether texels of up to this size, within these bounds, may lie in the dab or its antialiased rim.
     #[inline(always)]
     pub fn may_touch(&self, bounds: &Bounds, texel_size: f32) -> bool {
-        let outer = 1.0 + min(texel_size * self.scale, 1.0) / 2.0;
+        let outer = self.outer_radius(texel_size);
         let is_within = |[x, y, z]: [f32; 3]| {
             let [x, y, z] = [max(x, 0.0), max(y, 0.0), max(z, 0.0)];
             x * x + y * y + z * z < outer * outer
@@ -158,9 +172,9 @@ impl Dab {
         ]
     }
 
-    /// Those that a projected dab's rays can meet, in its frame.
-    fn triangles_in_sight(&self, target: &PaintTarget) -> Vec<[Vec3; 3]> {
-        let is_near = |bounds: Bounds| self.gap(self.framed(&bounds), true).is_some_and(|[x, y, _]| max(x, y) <= 1.01);
+    /// Those that a projected dab's rays can meet within `reach` of its axis each way, in its frame.
+    fn triangles_in_sight(&self, target: &PaintTarget, reach: f32) -> Vec<[Vec3; 3]> {
+        let is_near = |bounds: Bounds| self.gap(self.framed(&bounds), true).is_some_and(|[x, y, _]| max(x, y) <= reach);
         let (mirrors, mut triangles) = (self.frame.mirrors(), Vec::with_capacity(256));
         let place = |corner: Vec3| Vec3::from(times(&self.frame.linear, corner.into())) + self.frame.translation;
         target.surface.triangles_where(is_near).for_each(|triangle| {
@@ -194,6 +208,9 @@ impl Dab {
         let [[x, y, z], half] = self.framed(&slab.hull.positions);
         if most[2] >= -0.02 * sideways || z - half[2] < self.near || z + half[2] > REACH {
             return false;
+        }
+        if depths.is_clear() {
+            return true;
         }
         // In the frame too, its texels have `normal · place` within `thickness` of `normal · (x, y, z)`.
         let normal = times(&self.planes, slab.normal.into());

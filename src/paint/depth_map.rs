@@ -15,25 +15,36 @@ const WINDOW: usize = 4;
 type Corners = [[f32; CELLS + STRIDE]; CELLS + 1];
 
 /// For each cell, the depth of the nearest surface at the furthest of its corners.
-pub(super) struct DepthMap([f32; CELLS * CELLS + WINDOW]);
+type Cells = [f32; CELLS * CELLS + WINDOW];
+
+pub(super) struct DepthMap(Option<Box<Cells>>);
 
 impl DepthMap {
+    /// One in which nothing is hidden.
+    pub const CLEAR: Self = Self(None);
+
     /// Of triangles in the dab's frame, as far as they lie beyond `near`.
-    pub fn of(triangles: &[[Vec3; 3]], near: f32) -> Box<Self> {
-        let mut map = Box::new(Self([0.0; _]));
-        draw(triangles, near, &mut map);
-        map
+    pub fn of(triangles: &[[Vec3; 3]], near: f32) -> Self {
+        let mut cells = Box::new([0.0; _]);
+        draw(triangles, near, &mut cells);
+        Self(Some(cells))
+    }
+
+    #[inline(always)]
+    pub fn is_clear(&self) -> bool {
+        self.0.is_none()
     }
 
     #[inline(always)]
     pub fn at(&self, cell: usize) -> f32 {
-        self.0[cell % (CELLS * CELLS)]
+        self.0.as_ref().map_or(f32::INFINITY, |cells| cells[cell % (CELLS * CELLS)])
     }
 
     /// Whether a plane lies before the map all over a small box, which is given by its middle and its half size. The
     /// plane's depth is `depth` at that middle, and grows by `slopes` each way.
     #[inline(always)]
     pub fn shows(&self, middle: [f32; 2], half: [f32; 2], depth: f32, slopes: [f32; 2]) -> bool {
+        let Some(cells) = &self.0 else { return true };
         let cell = |at: f32| min(max(at * HALF + HALF, 0.0), CELLS as f32 - 1.0) as u8 as usize;
         let span = |axis: usize| (cell(middle[axis] - half[axis] - 1e-4), cell(middle[axis] + half[axis] + 1e-4));
         let ((left, right), (top, bottom)) = (span(0), span(1));
@@ -48,7 +59,7 @@ impl DepthMap {
             std::array::from_fn(|x| if x <= right - left { first + x as f32 * steps[0] } else { f32::MIN });
         let mut is_shown = true;
         for y in top..=bottom {
-            for (plane, nearest) in plane.iter_mut().zip(&self.0[y * CELLS + left..][..WINDOW]) {
+            for (plane, nearest) in plane.iter_mut().zip(&cells[y * CELLS + left..][..WINDOW]) {
                 is_shown &= *plane <= *nearest;
                 *plane += steps[1];
             }
@@ -58,12 +69,12 @@ impl DepthMap {
 }
 
 vectorised! {
-    fn draw(triangles: &[[Vec3; 3]], near: f32, map: &mut DepthMap) {
+    fn draw(triangles: &[[Vec3; 3]], near: f32, map: &mut Cells) {
         let mut corners: Corners = [[f32::INFINITY; _]; _];
         for triangle in triangles {
             draw_triangle(triangle, near, &mut corners);
         }
-        for (cells, rows) in map.0.as_chunks_mut::<CELLS>().0.iter_mut().zip(corners.windows(2)) {
+        for (cells, rows) in map.as_chunks_mut::<CELLS>().0.iter_mut().zip(corners.windows(2)) {
             for (x, cell) in cells.iter_mut().enumerate() {
                 *cell = max(max(rows[0][x], rows[0][x + 1]), max(rows[1][x], rows[1][x + 1]));
             }

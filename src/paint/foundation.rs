@@ -20,7 +20,7 @@ pub(super) struct Foundation {
 
 impl Foundation {
     pub fn follow(&mut self, plies: Vec<Ply>, tiles: usize) {
-        let unchanged = self.plies.iter().rev().zip(plies.iter().rev()).take_while(|(was, now)| was == now).count();
+        let unchanged = Ply::common_bottom(&self.plies, &plies);
         self.tiles.resize_with(tiles, Mutex::default);
         for kept in self.tiles.iter_mut().flat_map(Mutex::get_mut) {
             kept.take_if(|(laid, _)| *laid > unchanged);

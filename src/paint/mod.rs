@@ -39,6 +39,7 @@ mod material;
 mod merge;
 mod mesh_maps;
 mod normals;
+mod overlap;
 mod padding;
 mod path;
 mod pattern;

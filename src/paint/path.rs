@@ -47,8 +47,9 @@ impl Path {
         Self { brush, to_world, last: None, remaining: 0.0, least_step: 0.0, queued: VecDeque::new() }
     }
 
-    pub fn is_drained(&self) -> bool {
-        self.queued.is_empty()
+    /// How many touches wait.
+    pub fn queued(&self) -> usize {
+        self.queued.len()
     }
 
     pub fn lift(&mut self) {

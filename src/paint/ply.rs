@@ -87,6 +87,11 @@ impl Ply {
         plies.last().is_some_and(|bottom| bottom.source == Source::Base && bottom.is_plain())
     }
 
+    /// How many plies two lists have in common at their bottom.
+    pub(super) fn common_bottom(these: &[Self], those: &[Self]) -> usize {
+        these.iter().rev().zip(those.iter().rev()).take_while(|(a, b)| a == b).count()
+    }
+
     pub fn have_fill(plies: &[Self]) -> bool {
         Self::walk(plies).any(|(ply, _)| matches!(ply.source, Source::Fill(_) | Source::Decal(..)))
     }

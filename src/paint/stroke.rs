@@ -80,7 +80,7 @@ impl Stroke {
     }
 
     pub fn is_drained(&self) -> bool {
-        self.path.is_drained() && self.pending.is_empty()
+        self.path.queued() == 0 && self.pending.is_empty()
     }
 
     /// Continues the path to this ray, queueing the dabs on the way.
@@ -112,7 +112,7 @@ impl Stroke {
     pub fn work(&mut self, target: &mut PaintTarget, has_time: impl Fn() -> bool + Sync) -> Vec<LaidTile> {
         let mut changed = BTreeMap::new();
         loop {
-            if self.pending.is_empty() && !self.gather(target, &has_time) {
+            if self.pending.is_empty() && !jobs::in_parallel(self.path.queued(), || self.gather(target, &has_time)) {
                 break;
             }
             target.make_room(self.ink.brush.follows_surface());
@@ -174,7 +174,7 @@ impl Stroke {
             self.laid += touches.len() as u64;
             let made = touches.par_iter().flat_map_iter(|(touch, index)| self.dabs(touch, *index, target));
             let located = made.map(|dab| (tiles_under(&dab, target), dab));
-            for (tiles, dab) in jobs::in_parallel(touches.len(), || located.collect::<Vec<_>>()) {
+            for (tiles, dab) in located.collect::<Vec<_>>() {
                 for id in tiles {
                     self.pending.entry(id).or_default().push(self.batch.len());
                 }

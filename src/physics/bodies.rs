@@ -1,9 +1,10 @@
 //! The bodies that move, and the rapier world that they move in.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use foldhash::HashMap;
 use rapier3d::dynamics::{RigidBody, RigidBodyActivation, RigidBodyBuilder};
 use rapier3d::pipeline::PhysicsWorld;
 
@@ -36,7 +37,7 @@ impl Default for Bodies {
         rapier.gravity = Vec3::zeros().into();
         rapier.integration_parameters.dt = STEP;
         rapier.integration_parameters.num_solver_iterations = SUBSTEPS;
-        Self { rapier, movers: Vec::new(), indices: HashMap::new(), holds: Vec::new() }
+        Self { rapier, movers: Vec::new(), indices: HashMap::default(), holds: Vec::new() }
     }
 }
 
@@ -150,8 +151,8 @@ impl Bodies {
         }
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = ObjectId> {
-        self.indices.keys().copied()
+    pub fn movers(&self) -> &[Mover] {
+        &self.movers
     }
 
     pub fn mover(&self, id: ObjectId) -> Option<&Mover> {

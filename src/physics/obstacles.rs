@@ -8,7 +8,7 @@ use rapier3d::geometry::{ColliderBuilder, ColliderHandle};
 use rapier3d::pipeline::{ActiveHooks, PhysicsWorld};
 
 use super::bodies::Bodies;
-use super::mover::Mount;
+use super::mover::{Mount, Mover};
 use super::solids::{Need, SolidKey, Solids};
 use super::surroundings::{Placed, Surroundings};
 use crate::geometry::{Bounds, Solid, Vec3};
@@ -35,11 +35,26 @@ impl Obstacle {
     }
 }
 
+/// A box that an obstacle stays within: in the space of the body that carries it, or else in the world's.
+struct Extent {
+    id: ObjectId,
+    carrier: Option<ObjectId>,
+    bounds: Bounds,
+}
+
+impl Extent {
+    fn may_be_near(&self, bodies: &Bodies, point: Vec3, reach: f32) -> bool {
+        let local = self.carrier.and_then(|id| bodies.mover(id)).map_or(point, |mover| mover.pose.local_point(point));
+        // A turned box's corners reach √3 times as far.
+        self.bounds.grown(reach * 1.75 + point.amax().max(local.amax()) * 1e-5 + 1e-3).contains(local)
+    }
+}
+
 #[derive(Default)]
 pub struct Obstacles {
     all: BTreeMap<ObjectId, Obstacle>,
-    /// For each in turn, a box that it stays within, unless it moves. Most are passed by without a look at them.
-    boxes: Vec<(ObjectId, Option<Bounds>)>,
+    /// One for each. Most are passed by without a look at more than this.
+    extents: Vec<Extent>,
 }
 
 impl Obstacles {
@@ -58,7 +73,7 @@ impl Obstacles {
         bodies: &mut Bodies,
     ) {
         let mut earlier = std::mem::take(&mut self.all);
-        let need = if bodies.ids().any(|id| bodies.dynamic(id).is_some()) { Need::Collider } else { Need::Nothing };
+        let need = if bodies.movers().iter().any(Mover::is_dynamic) { Need::Collider } else { Need::Nothing };
         for owner in scene.notable_owners().filter(|owner| owner.properties.body != BodyKind::None) {
             let solid =
                 solids.get(owner.id, SolidKey::of_collider(scene, owner, set.placement(owner.id).stretch), need);
@@ -85,10 +100,12 @@ impl Obstacles {
         for unwanted in earlier.into_values().filter_map(|obstacle| obstacle.collider) {
             bodies.rapier.remove_collider(unwanted);
         }
-        let boxed = |Obstacle { solid, mount, .. }: &Obstacle| {
-            mount.carrier.is_none().then(|| solid.bounds().transformed(&mount.offset.affine()))
+        let extent = |(&id, Obstacle { solid, mount, .. }): (&ObjectId, &Obstacle)| Extent {
+            id,
+            carrier: mount.carrier,
+            bounds: solid.bounds().transformed(&mount.offset.affine()),
         };
-        self.boxes = self.all.iter().map(|(id, obstacle)| (*id, boxed(obstacle))).collect();
+        self.extents = self.all.iter().map(extent).collect();
     }
 
     pub fn count(&self) -> usize {
@@ -97,10 +114,8 @@ impl Obstacles {
 
     /// Those that may be within `reach` of a point, but for any that is held.
     pub fn around(&self, bodies: &Bodies, point: Vec3, reach: f32) -> Surroundings<'_> {
-        // A turned box's corners reach √3 times as far.
-        let margin = reach * 1.75 + point.amax() * 1e-5 + 1e-3;
-        let near = self.boxes.iter().filter(|(_, boxed)| boxed.is_none_or(|boxed| boxed.grown(margin).contains(point)));
-        let placed = near.filter_map(|(id, _)| self.all.get(id)).map(|obstacle| Placed {
+        let near = self.extents.iter().filter(|extent| extent.may_be_near(bodies, point, reach));
+        let placed = near.filter_map(|extent| self.all.get(&extent.id)).map(|obstacle| Placed {
             solid: &obstacle.solid,
             pose: bodies.pose_on(&obstacle.mount),
             carrier: obstacle.mount.carrier,

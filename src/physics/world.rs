@@ -133,7 +133,7 @@ impl World {
     }
 
     pub fn movers(&self) -> impl Iterator<Item = ObjectId> {
-        self.bodies.ids()
+        self.bodies.movers().iter().map(|mover| mover.id)
     }
 
     /// Whether any body is away from where it was set.
@@ -176,9 +176,10 @@ impl World {
 
     /// The place and the velocity of each dynamic body that is awake, and in no hand.
     pub fn loose_bodies(&self) -> impl Iterator<Item = (ObjectId, Vec3, Vec3)> {
-        self.bodies.ids().filter_map(|id| {
-            let mover = self.bodies.dynamic(id).filter(|_| !self.is_asleep(id) && !self.bodies.is_held(Some(id)))?;
-            Some((id, mover.pose.position, self.velocity(id)?))
+        self.bodies.movers().iter().filter(|mover| mover.is_dynamic()).filter_map(|mover| {
+            let body = self.bodies.rigid_body(mover);
+            let is_loose = !body.is_sleeping() && !self.bodies.is_held(Some(mover.id));
+            is_loose.then(|| (mover.id, mover.pose.position, body.linvel().into()))
         })
     }
 

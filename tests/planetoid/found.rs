@@ -117,6 +117,14 @@ fn twins_wear_their_smart_material_once_and_still_go_into_a_scene_file() {
 }
 
 #[test]
+fn twins_cannot_wear_different_smart_materials() {
+    let (folder, twin) = (Folder::new(), CUBE.replace("'Cube'", "'Twin'\nlinked_to = 'Cube'"));
+    let path = folder.scene(&format!("{CUBE}smart = 'Snow'\n{twin}smart = 'Moss'\n"));
+    let refusal = App::of("").refusal(json!({"do": "open", "path": path}));
+    assert!(refusal.contains("object \"Twin\": linked objects share their paint"), "{refusal}");
+}
+
+#[test]
 fn the_view_of_a_walker_that_is_very_far_away_is_still_somewhere() {
     let mut app = App::of("[player]\nposition = [1e8, 1e8, 1e8]\n");
     app.mode("walk");

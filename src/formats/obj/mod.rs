@@ -79,15 +79,28 @@ fn gathered(runs: Vec<Run>) -> Vec<Run> {
     whole
 }
 
-fn mesh(parsed: &Parsed, run: &Run) -> Mesh {
-    let (mut vertices, mut known) = (Vec::<Corner>::new(), foldhash::HashMap::default());
-    let vertex = |&corner: &Corner| {
-        *known.entry(corner).or_insert_with(|| {
+/// The distinct corners in their order, and for each corner its index among those.
+fn distinct(corners: &[Corner], position_count: usize) -> (Vec<Corner>, Vec<u32>) {
+    // Most positions have one vertex, and a table by position finds that without leaving the processor's cache.
+    let mut firsts = vec![None; position_count.min(corners.len())];
+    let (mut vertices, mut others) = (Vec::<Corner>::new(), foldhash::HashMap::default());
+    let index_of = |&corner: &Corner| {
+        let (place, next) = (corner[0] as usize % firsts.len(), vertices.len() as u32);
+        let index = match *firsts[place].get_or_insert(next) {
+            first if first == next || vertices[first as usize] == corner => first,
+            _ => *others.entry(corner).or_insert(next),
+        };
+        if index == next {
             vertices.push(corner);
-            vertices.len() as u32 - 1
-        })
+        }
+        index
     };
-    let indices: Vec<u32> = run.corners.iter().map(vertex).collect();
+    let indices = corners.iter().map(index_of).collect();
+    (vertices, indices)
+}
+
+fn mesh(parsed: &Parsed, run: &Run) -> Mesh {
+    let (vertices, indices) = distinct(&run.corners, parsed.positions.len());
     let each = |list: usize| vertices.iter().map(move |corner| (corner[list] as usize).checked_sub(1));
     let mut mesh = Mesh::new(each(0).flatten().map(|index| parsed.positions[index]).collect(), Vec::new());
     let (mut rest, mut smoothing) = (indices.as_slice(), Vec::new());

@@ -1,7 +1,7 @@
 use super::*;
 use crate::geometry::{Mesh, Shape, smoothstep, unit, vector};
 use crate::material::Srgb;
-use crate::paint::blocks::{SIDE, start_of};
+use crate::paint::blocks::{SIDE, of_tile, start_of};
 use crate::paint::coverage::StrokeCoverage;
 use crate::paint::raster::{TILE_TEXELS, over};
 use crate::paint::target::TileId;
@@ -71,8 +71,8 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
         };
         let dabs: Vec<Dab> = rays().filter_map(dab).collect();
         let (dabs, mut painted): (Vec<&Dab>, _) = (dabs.iter().collect(), 0);
-        for blocks in (0..target.map(0).tile_count())
-            .map(|tile| crate::paint::blocks::of_tile(target.map(0), &target.texture_sets[0], tile, false))
+        for blocks in
+            (0..target.map(0).tile_count()).map(|tile| of_tile(target.map(0), &target.texture_sets[0], tile, false))
         {
             let (mut widest, mut narrowest, mut laid) =
                 (StrokeCoverage::bare(&blocks), StrokeCoverage::bare(&blocks), [0.0_f32; TILE_TEXELS]);
@@ -99,6 +99,30 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
             }
         }
         assert!(painted > 1000, "{painted}");
+    }
+}
+
+#[test]
+fn a_dab_that_draws_no_depths_paints_what_it_would_with_them() {
+    let (target, brush) = (target(), Brush { size: 0.25, hardness: 1.0, ..Brush::default() });
+    let (mark, set) = (brush.marks(1.0, 0).next().unwrap(), &target.texture_sets[0]);
+    let tiles = Vec::from_iter((0..target.map(0).tile_count()).map(|tile| of_tile(target.map(0), set, tile, false)));
+    let coverage = |dab: &Dab| {
+        Vec::from_iter(tiles.iter().map(|blocks| {
+            let mut coverage = StrokeCoverage::bare(blocks);
+            coverage.stamp(blocks, &[dab]);
+            coverage
+        }))
+    };
+    let raised = |ray: Ray| (0..6).map(move |row| Ray::new(ray.origin + Vec3::y() * row as f32 * 0.13, ray.direction));
+    let dabs =
+        rays().flat_map(raised).filter_map(|ray| Dab::new(&target, &Affine::default(), &ray, Vec3::x(), &mark, None));
+    let (clear, drawn): (Vec<_>, Vec<_>) = dabs.partition(|dab| dab.depths.as_ref().unwrap().is_clear());
+    assert!(clear.len() > 20 && drawn.len() > 20, "{} and {}", clear.len(), drawn.len());
+    for mut dab in clear {
+        let without = coverage(&dab);
+        dab.depths = Some(DepthMap::of(&dab.triangles_in_sight(&target, 1.01), dab.near));
+        assert!(coverage(&dab) == without);
     }
 }
 
