@@ -4,7 +4,7 @@ use std::ops::Mul;
 
 use nalgebra::Rotation3;
 
-use super::{Mat3, Mat4, Quat, Ray, Vec3, flatten, is_finite, unit};
+use super::{Mat3, Mat4, Quat, Ray, Vec3, flatten, is_finite, smoothstep, unit};
 
 /// A position and a rotation. An unrotated pose looks along -Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +40,13 @@ impl Pose {
 
     pub fn right(&self) -> Vec3 {
         self.rotation * Vec3::x()
+    }
+
+    /// Which way is up, to an eye with this pose, for writing on a surface. On a wall that is the world's up, from
+    /// whatever side it is seen. On a floor, or to an eye that does not stand upright, it is the eye's own.
+    pub fn upright_on(&self, normal: Vec3) -> Vec3 {
+        let stands_upright = self.right().y.abs() < 0.3 && self.up().y > 0.0;
+        if stands_upright { Vec3::y().lerp(&self.up(), smoothstep((normal.y.abs() - 0.5) / 0.4)) } else { self.up() }
     }
 
     pub fn ray(&self) -> Ray {

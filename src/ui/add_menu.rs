@@ -18,16 +18,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, onto: Ray) {
     ui.columns_const(|columns: &mut [Ui; 2]| {
         let groups = [[shapes(), forces_and_bodies()], [things_to_do(), lights_and_start()]];
         for (ui, groups) in columns.iter_mut().zip(groups) {
-            for group in groups {
+            for (index, group) in groups.into_iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
                 for (icon, properties) in group {
                     if ui.button(worded(icon, &properties.name)).clicked() {
                         desk.send(SceneCommand::add(properties, onto));
                     }
                 }
-                ui.separator();
             }
         }
     });
+    ui.separator();
     if ui.button(worded(Icon::FolderOpen, "Model…")).clicked() {
         desk.browse(Purpose::Import { onto });
     }

@@ -24,13 +24,13 @@ impl Widget for Number<'_> {
         let exact = f64::from(*self.value);
         let read = |typed: &str| {
             // What is shown is rounded, and leaving the field as it was must not round the value.
-            let read = if typed == digits(exact) { Ok(exact) } else { quantity::read(typed, unit) };
+            let read = if typed == digits(exact, unit) { Ok(exact) } else { quantity::read(typed, unit) };
             read.map_err(|error| refusal.set(Some(error.to_string()))).ok()
         };
         // It changes faster the larger it is.
         let speed = if unit.starts_with(['°', '%']) { 0.5 } else { (self.value.abs() * 0.005).max(0.01) };
         let field = DragValue::new(self.value).speed(speed).range(self.range).clamp_existing_to_range(false);
-        let field = field.custom_formatter(|value, _| digits(value)).custom_parser(read).suffix(self.suffix);
+        let field = field.custom_formatter(|value, _| digits(value, unit)).custom_parser(read).suffix(self.suffix);
         let response = ui.add(field.update_while_editing(false).clip_text(true));
         if response.has_focus() {
             keypad::ask_for_digits(ui, response.id);
@@ -40,9 +40,10 @@ impl Widget for Number<'_> {
     }
 }
 
-fn digits(value: f64) -> String {
+fn digits(value: f64, unit: &str) -> String {
     let decimals = match value.abs() {
         ..0.1 => 3,
+        10.0..100.0 if matches!(unit, "cm" | "mm") => 1,
         ..100.0 => 2,
         _ => 0,
     };

@@ -29,6 +29,31 @@ fn a_click_with_shift_and_a_box_select_several() {
 }
 
 #[test]
+fn a_drag_on_a_fresh_duplicate_leaves_the_original_where_it_is() {
+    for keys in ["shape = { kind = 'box', size = [2, 2, 2] }", "light = {}"] {
+        let mut app = App::of(&format!("[[object]]\nname = 'Thing'\n{keys}\n"));
+        app.select("Thing");
+        app.act("duplicate");
+        let eye = [3.0, 4.0, 20.0];
+        app.camera(eye, [0.0; 3]);
+        app.drag_from(eye, &[[0.0; 3], [3.0, 0.0, 0.0], [5.0, 0.0, 0.0]]);
+        assert_eq!(app.object("Thing").position, Vec3::zeros(), "{keys}");
+        assert!(app.object("Thing 2").position.x > 4.0, "{keys}");
+    }
+}
+
+#[test]
+fn the_view_draws_back_from_a_new_object_that_would_fill_it() {
+    let mut app = App::of("");
+    app.camera([0.0, 0.0, 4.0], [0.0; 3]);
+    app.step(
+        json!({"do": "add", "name": "World", "shape": {"kind": "sphere", "radius": 3}, "onto": [0, 0, 4, 0, 0, -1]}),
+    );
+    let away = (vec3(&app.act("report")["camera"]["eye"]) - app.object("World").position).norm();
+    assert!(away > 12.0, "{away}");
+}
+
+#[test]
 fn one_frame_scales_turns_and_moves_several_as_one_step() {
     let mut app = row_of_cubes();
     app.step(json!({"do": "add", "name": "Child", "parent": "A", "position": [0, 1, 0]}));

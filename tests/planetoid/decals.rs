@@ -76,6 +76,24 @@ fn text_stays_editable_and_a_letter_that_the_font_lacks_is_named() {
 }
 
 #[test]
+fn it_is_level_on_a_wall_that_is_seen_from_above_and_aside() {
+    let mut app = scene_of(&[("It", &plain_cube(), "")]);
+    app.mode("paint");
+    app.step(json!({"do": "canvas", "object": "It", "resolution": 256}));
+    let up = |app: &mut App| {
+        let turn: [f32; 4] = serde_json::from_value(decal_of(app)["rotation"].clone()).unwrap();
+        Quat::new_unchecked(turn.into()) * Vec3::y()
+    };
+    app.camera([3.0, 3.0, 5.0], [0.0, 0.0, 1.0]);
+    app.step(json!({"do": "add_layer", "decal": {"text": "7", "size": [0.3, 0.3]}}));
+    assert_near(up(&mut app), [0.0, 1.0, 0.0], 1e-4);
+    app.camera([5.0, 3.0, 3.0], [0.0; 3]);
+    app.drag_from([5.0, 3.0, 3.0], &[[1.0, 0.0, -0.3]]);
+    assert_near(vec3(&decal_of(&mut app)["position"]), [1.0, 0.0, -0.3], 1e-3);
+    assert_near(up(&mut app), [0.0, 1.0, 0.0], 1e-4);
+}
+
+#[test]
 fn a_click_places_it_and_the_frame_scales_and_turns_it_by_ray_or_by_hand() {
     let mut app = easel();
     app.step(json!({"do": "camera", "eye": [0, 0, 3], "target": [0, 0, 0]}));

@@ -48,7 +48,11 @@ pub fn place_in_view(bench: &Workbench) -> Option<Transform> {
         bench.layout().touch(bench.scene(), eye.position, f32::MAX, false, |object| object.owner() == owner.id)
     })?;
     let side = (bounds.radius() * 0.6).min((met.point - eye.position).norm() * 0.3);
-    Some(Transform { position: met.point, rotation: looking(-met.normal, eye.up()), scale: Vec3::repeat(side) })
+    Some(Transform {
+        position: met.point,
+        rotation: looking(-met.normal, eye.upright_on(met.normal)),
+        scale: Vec3::repeat(side),
+    })
 }
 
 impl DecalKeys {

@@ -119,10 +119,21 @@ impl Workbench {
     }
 
     /// What the pointer touches, or else what it points at. With `solid`, a hand inside an object touches it.
+    /// Where surfaces coincide, as a fresh duplicate's does with its original's, it is the selected one.
     pub fn under(&self, pointer: &Pointer, solid: bool, filter: impl Fn(&Object) -> bool) -> Option<Picked> {
-        let (scene, layout) = (self.scene(), self.layout());
-        let touched = pointer.tip.and_then(|tip| layout.touch(scene, tip, pointer.reach, solid, &filter));
-        touched.or_else(|| layout.pick(scene, &pointer.ray?, &filter))
+        let (scene, layout, selection) = (self.scene(), self.layout(), &self.project.selection);
+        let nearest = |filter: &dyn Fn(&Object) -> bool| {
+            let touched = pointer.tip.and_then(|tip| layout.touch(scene, tip, pointer.reach, solid, filter));
+            touched.or_else(|| layout.pick(scene, &pointer.ray?, filter))
+        };
+        let any = nearest(&filter)?;
+        if selection.all().is_empty() || selection.covers(scene, any.object) {
+            return Some(any);
+        }
+        let selected = nearest(&|object| filter(object) && selection.covers(scene, object.id));
+        let coincides =
+            |selected: &Picked| (selected.point - any.point).norm() <= (any.distance + any.point.amax()) * 1e-6;
+        selected.filter(coincides).or(Some(any))
     }
 
     /// What a thing belongs to that stands on this surface.

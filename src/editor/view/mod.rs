@@ -164,7 +164,8 @@ impl Viewpoint {
     /// If a new object is not well within the view, frames it together with what the user was looking at.
     pub fn bring_into_view(&mut self, bounds: Bounds) {
         let seen = self.camera.pose.local_point(bounds.or_unit().centre());
-        let is_in_view = || seen.xy().amax() + bounds.radius() * 0.5 < -seen.z * 0.55;
+        let aside = (seen.x.abs() / self.aspect.max(1.0)).max(seen.y.abs());
+        let is_in_view = || (aside + bounds.radius() * 0.5).max(bounds.radius() * 1.3) < -seen.z * 0.55;
         if !bounds.is_empty() && self.play_space.is_none() && !is_in_view() {
             let both = bounds.union(Bounds::around(self.camera.pivot(), bounds.half_size()));
             self.camera.frame(both.grown(bounds.radius() * 0.4), self.aspect);

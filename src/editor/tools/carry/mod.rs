@@ -96,7 +96,7 @@ fn within_grasp(bench: &Workbench, pointer: &Pointer) -> Option<ObjectId> {
     let scene = bench.scene();
     let near = Pointer { ray: None, reach: pointer.reach * 2.0, ..*pointer };
     let touched = bench.under(&near, true, |object| !scene.is_locked(object.id));
-    let picked = touched.or_else(|| bench.layout().pick(scene, &pointer.ray?, |_| true))?;
+    let picked = touched.or_else(|| bench.under(&Pointer { tip: None, ..*pointer }, false, |_| true))?;
     let selected = bench.project.selection.all().iter().copied().find(|&id| scene.is_within(picked.object, id));
     selected.or_else(|| Some(scene.get(touched?.object)?.owner()))
 }

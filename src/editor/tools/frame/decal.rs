@@ -88,7 +88,7 @@ impl InHand {
         let held = self.placed.affine().inverse()?.point(self.under(bench, pointer)?.point);
         let is_on_it = held.xy().amax() <= 0.5 && held.z.abs() <= 1.0;
         let [up, outward] = [Vec3::y(), Vec3::z()].map(|axis| self.placed.rotation * axis);
-        let roll = signed_angle(tangent(bench.eye().up(), outward), up, outward);
+        let roll = signed_angle(tangent(bench.eye().upright_on(outward), outward), up, outward);
         Some(State::Sliding { anchor: if is_on_it { held.xy().push(0.0) } else { Vec3::zeros() }, roll })
     }
 }
@@ -122,7 +122,7 @@ impl Tool for DecalTool {
             }
             State::Sliding { anchor, roll } => {
                 if let Some(Picked { point, normal, .. }) = decal.under(bench, pointer) {
-                    let rotation = looking(-normal, bench.eye().up()) * turn_about(Vec3::z(), *roll);
+                    let rotation = looking(-normal, bench.eye().upright_on(normal)) * turn_about(Vec3::z(), *roll);
                     decal.put(bench, &Transform { rotation, ..decal.placed }.pinned(*anchor, point));
                 }
             }

@@ -1,6 +1,6 @@
 //! Selecting with a box that is dragged across the view, and with a click on what has no surface.
 
-use crate::editor::tools::ACCENT;
+use crate::editor::tools::{ACCENT, Workbench};
 use crate::geometry::{Pose, Ray, Vec2, Vec3};
 use crate::input::Pointer;
 use crate::render::Overlay;
@@ -67,8 +67,9 @@ pub fn start_figure_under(start: Pose, player: &Player, pointer: &Pointer) -> Op
     (miss * pointer.handle_size(chest) < player.radius() * 1.5).then_some(along)
 }
 
-/// The nearest light, start or force that the pointer is on, and where that is.
-pub fn marker_under(scene: &Scene, layout: &Layout, pointer: &Pointer) -> Option<(ObjectId, Vec3)> {
+/// The nearest light, start or force that the pointer is on, and where that is. Of two in one place, the selected.
+pub fn marker_under(bench: &Workbench, pointer: &Pointer) -> Option<(ObjectId, Vec3)> {
+    let (scene, layout) = (bench.scene(), bench.layout());
     let marked = scene.notable().filter(|object| object.has_marker() && !scene.is_locked(object.id));
     let places = marked
         .filter(|object| scene.is_shown(object))
@@ -79,5 +80,8 @@ pub fn marker_under(scene: &Scene, layout: &Layout, pointer: &Pointer) -> Option
             || scene.get(id).is_some_and(|object| object.properties.start)
                 && start_figure_under(layout.placement(id).pose, &scene.player, pointer).is_some()
     };
-    places.filter(is_under).min_by(|a, b| (a.1 - pointer.eye).norm().total_cmp(&(b.1 - pointer.eye).norm()))
+    let rank = |&(id, point): &(ObjectId, Vec3)| {
+        ((point - pointer.eye).norm().to_bits(), !bench.project.selection.covers(scene, id))
+    };
+    places.filter(is_under).min_by_key(rank)
 }

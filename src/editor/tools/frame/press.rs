@@ -95,9 +95,7 @@ fn find_object(bench: &Workbench, pointer: &Pointer) -> Option<(ObjectId, Vec3, 
             let margin = pointer.handle_size(*point) * 6.0;
             surface.is_none_or(|surface| (point - pointer.eye).norm() < (surface.point - pointer.eye).norm() + margin)
         };
-        marker_under(scene, bench.layout(), &pointer)
-            .filter(is_in_front)
-            .or(surface.map(|picked| (picked.object, picked.point)))
+        marker_under(bench, &pointer).filter(is_in_front).or(surface.map(|picked| (picked.object, picked.point)))
     };
     let touched = find(Pointer { ray: None, ..*pointer }).zip(pointer.tip.map(Lever::Tip));
     let ((id, point), hand) =
