@@ -33,6 +33,9 @@ const FADE: [f32; 2] = [0.0, -0.7];
 /// Drawing the depths of more than these is quicker than telling whether they are needed.
 const FEW_TRIANGLES: usize = 192;
 
+/// In radii: a cell past the depth map. The map cuts a wider antialiased rim where it slopes away, even on one sheet.
+const NARROW_RIM: f32 = 1.0 + 1.0 / HALF;
+
 /// A texel with less than this left bare is covered. It is a quarter of one level of 255.
 const COVERED: f32 = 1.0 / 1024.0;
 
@@ -89,9 +92,10 @@ impl Dab {
         let mut dab = Self::on_surface(to_world, &aim, is_front, mark, tip);
         dab.near = -hit.distance / (mark.size / 2.0 * aim::span(dab.tip.is_some()));
         let reach = dab.outer_radius(target.maps().map(|map| map.largest_texel).fold(0.0, max));
-        let triangles = dab.triangles_in_sight(target, reach + 0.01);
+        let triangles = dab.triangles_in_sight(target, min(reach, NARROW_RIM) + 0.01);
         // From behind, it could paint the backs of single-sided faces, which are not among those.
-        let is_clear = is_front && triangles.len() <= FEW_TRIANGLES && is_one_sheet(&triangles, reach);
+        let is_clear =
+            is_front && reach <= NARROW_RIM && triangles.len() <= FEW_TRIANGLES && is_one_sheet(&triangles, reach);
         dab.depths = Some(if is_clear { DepthMap::CLEAR } else { DepthMap::of(&triangles, dab.near) });
         Some(dab)
     }

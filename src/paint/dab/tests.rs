@@ -31,13 +31,13 @@ fn reference(dab: &Dab, position: Vec3, normal: Vec3, size: f32) -> f32 {
 }
 
 /// A torus hides parts of itself, and the box shares its texels.
-fn target() -> PaintTarget {
+fn target(size: [u32; 2]) -> PaintTarget {
     let piece = |mesh: Mesh| Piece { mesh: Arc::new(mesh), placed: Affine::default() };
     let shapes = [Shape::Torus { radius: 1.0, tube: 0.4 }, Shape::Box { size: [0.5; 3] }];
     PaintTarget::new(vec![TextureSet {
         pieces: shapes.map(|shape| piece(shape.mesh())).into(),
         nodes: vec![Some(0); 2],
-        size: SIZE,
+        size,
         double_sided: false,
     }])
     .unwrap()
@@ -58,7 +58,7 @@ fn ink(brush: Brush) -> Ink {
 
 #[test]
 fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width() {
-    let (target, under) = (target(), [20, 200, 90, 140]);
+    let (target, under) = (target(SIZE), [20, 200, 90, 140]);
     let plain = Brush { color: Srgb([250, 10, 130]), size: 0.9, flow: 0.4, opacity: 0.9, ..Brush::default() };
     let squashed = Brush { width: 0.3, angle: 30.0, hardness: 1.0, ..plain.clone() };
     for ink in
@@ -104,33 +104,39 @@ fn the_kernel_is_within_one_level_of_the_reference_and_the_same_at_every_width()
 
 #[test]
 fn a_dab_that_draws_no_depths_paints_what_it_would_with_them() {
-    let (target, brush) = (target(), Brush { size: 0.25, hardness: 1.0, ..Brush::default() });
-    let (mark, set) = (brush.marks(1.0, 0).next().unwrap(), &target.texture_sets[0]);
-    let tiles = Vec::from_iter((0..target.map(0).tile_count()).map(|tile| of_tile(target.map(0), set, tile, false)));
-    let coverage = |dab: &Dab| {
-        Vec::from_iter(tiles.iter().map(|blocks| {
-            let mut coverage = StrokeCoverage::bare(blocks);
-            coverage.stamp(blocks, &[dab]);
-            coverage
-        }))
-    };
+    let mark = Brush { size: 0.25, hardness: 1.0, ..Brush::default() }.marks(1.0, 0).next().unwrap();
     let raised = |ray: Ray| (0..6).map(move |row| Ray::new(ray.origin + Vec3::y() * row as f32 * 0.13, ray.direction));
-    let dabs =
-        rays().flat_map(raised).filter_map(|ray| Dab::new(&target, &Affine::default(), &ray, Vec3::x(), &mark, None));
-    let (clear, drawn): (Vec<_>, Vec<_>) = dabs.partition(|dab| dab.depths.as_ref().unwrap().is_clear());
-    assert!(clear.len() > 20 && drawn.len() > 20, "{} and {}", clear.len(), drawn.len());
-    for mut dab in clear {
-        let without = coverage(&dab);
-        dab.depths = Some(DepthMap::of(&dab.triangles_in_sight(&target, 1.01), dab.near));
-        assert!(coverage(&dab) == without);
+    let (mut clear, mut drawn) = (0, 0);
+    for target in [SIZE, [1024; 2]].map(target) {
+        let (map, set) = (target.map(0), &target.texture_sets[0]);
+        let tiles = Vec::from_iter((0..map.tile_count()).map(|tile| of_tile(map, set, tile, false)));
+        let coverage = |dab: &Dab| {
+            Vec::from_iter(tiles.iter().map(|blocks| {
+                let mut coverage = StrokeCoverage::bare(blocks);
+                coverage.stamp(blocks, &[dab]);
+                coverage
+            }))
+        };
+        let dab = |ray: Ray| Dab::new(&target, &Affine::default(), &ray, Vec3::x(), &mark, None);
+        for mut dab in rays().flat_map(raised).filter_map(dab) {
+            if !dab.depths.as_ref().unwrap().is_clear() {
+                drawn += 1;
+                continue;
+            }
+            let without = coverage(&dab);
+            dab.depths = Some(DepthMap::of(&dab.triangles_in_sight(&target, 1.01), dab.near));
+            assert!(coverage(&dab) == without);
+            clear += 1;
+        }
     }
+    assert!(clear > 20 && drawn > 20, "{clear} and {drawn}");
 }
 
 #[test]
 fn a_stroke_is_the_same_on_any_number_of_threads_and_with_any_time_for_a_frame() {
     let images = [(1, true), (5, true), (3, false)].map(|(threads, has_time)| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let (mut target, mut raster) = (target(), Raster::new(SIZE));
+            let (mut target, mut raster) = (target(SIZE), Raster::new(SIZE));
             let brush = Brush { size: 0.5, flow: 0.3, jitter_size: 0.5, ..Brush::default() };
             let coat = Coat::of_color(brush.color, vec![Arc::new(raster.clone())]);
             let mut stroke = Stroke::new(ink(brush), Affine::default(), vec![coat]);
