@@ -203,6 +203,20 @@ impl Layer {
         self.sheets.iter().flat_map(|sheet| &sheet.rasters).chain(self.mask.iter().flat_map(|mask| &mask.rasters))
     }
 
+    /// The numbers that are worked out from its object's size and place, and so may outgrow those that were given.
+    pub(super) fn measures(&self) -> Vec<f32> {
+        let mut measures =
+            Vec::from_iter(self.mask.iter().flat_map(|mask| mask.generator).map(|generator| generator.size));
+        if let Some(decal) = &self.decal {
+            measures.extend(&decal.frame.matrix());
+        }
+        if let Content::Fill { material, scale } = &self.content {
+            measures.extend(scale);
+            measures.extend(material.tilings().map(|tiling| tiling.size));
+        }
+        measures
+    }
+
     /// With new ids, and the same tiles.
     pub fn duplicate(&self) -> Self {
         let mut copy = self.clone();

@@ -100,7 +100,8 @@ impl SmartMaterial {
     pub fn lay(&self, stack: &mut PaintStack, place: Place, wearer: &Wearer) -> Result<LayerId> {
         let Self { name, generator, layers, .. } = self.clone();
         let folder = SmartLayer { name, opacity: 1.0, blend: BTreeMap::new(), fill: None, generator, layers };
-        folder.lay(stack, place, wearer, wearer.radius / self.radius)
+        let id = folder.lay(stack, place, wearer, wearer.radius / self.radius)?;
+        stack.layers.check_limits().map(|()| id)
     }
 
     /// Its fills and folders, each before those within it.

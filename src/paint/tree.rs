@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{ChannelId, Content, Layer, LayerId, Sheet};
-use crate::checked::{self, Names, without_number};
+use crate::checked::{self, LARGEST, Names, without_number};
 use crate::limits;
 
 /// Where in the tree a layer goes.
@@ -195,6 +195,11 @@ impl LayerTree {
         let mut counts: HashMap<ChannelId, usize> = HashMap::new();
         for (layer, depth) in Layer::walk(&self.0) {
             limits::FOLDERS.check(depth)?;
+            ensure!(
+                layer.measures().iter().all(|number| number.abs() <= LARGEST),
+                "at this object's size and place, the layer {} would be beyond the limit of {LARGEST:e}",
+                layer.name
+            );
             layer.sheets.iter().for_each(|sheet| *counts.entry(sheet.channel).or_default() += 1);
         }
         counts.into_values().try_for_each(|count| limits::LAYERS.check(count))

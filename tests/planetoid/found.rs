@@ -130,3 +130,21 @@ fn the_view_of_a_walker_that_is_very_far_away_is_still_somewhere() {
     app.mode("walk");
     assert_near(vec3(&app.act("report")["camera"]["eye"]), [1e8; 3], 20.0);
 }
+
+#[test]
+fn a_layer_that_its_objects_size_would_take_past_the_limit_is_refused_and_the_project_still_saves() {
+    let parent = "[[object]]\nname = 'Parent'\nscale = [1e6, 1e6, 1e6]\n";
+    for (keys, layer) in [
+        ("scale = [1e6, 1e6, 1e6]\nparent = 'Parent'", json!({"do": "add_layer", "fill": {"base_color": "#ff0000"}})),
+        ("scale = [1e9, 1e9, 1e9]", json!({"do": "add_layer", "smart": "Worn painted metal"})),
+        ("scale = [1e-3, 1e-3, 1e-3]", json!({"do": "add_layer", "decal": {"text": "A", "position": [1e8, 0, 0]}})),
+    ] {
+        let shape = "shape = { kind = 'box', size = [1e3, 1e3, 1e3] }";
+        let mut app = App::of(&format!("{parent}[[object]]\nname = 'Block'\n{shape}\n{keys}\n"));
+        app.step(json!({"do": "canvas", "object": "Block", "resolution": 64}));
+        let (before, refusal) = (app.act("layers"), app.refusal(layer));
+        assert!(refusal.contains("would be beyond the limit of 1e9"), "{refusal}");
+        assert_eq!(app.act("layers"), before);
+        saved(&mut app, "block.planetoid");
+    }
+}
