@@ -120,6 +120,7 @@ def scans(bench: list[str]) -> Iterator[Row]:
             peer = json.loads((folder / f"{name}.json").read_text())
             found += f"; Blender imports it in {peer['open_s']:.1f} s and {peer['peak_rss_mib']:.0f} MiB"
         yield Row(f"opening and first stroke: {name}", found, "", True)
+    yield at_most("the spheres' peak memory, through the first stroke", ours["spheres"]["peak_rss_mib"], 150, " MiB")
     scan = ours["with_uvs"]
     yield at_most("the scan with UVs: CPU to open", scan["open_cpu_s"], 2.3, " s")
     yield at_most("  CPU to the end of the first stroke", scan["stroke_cpu_s"], 4.7, " s")
@@ -165,7 +166,8 @@ def main() -> None:
     rows = [*paint(ours, peer), *files(ours, peer), *geometry(ours, peer), *scans(bench), *bakes(bench), *frames(ours)]
     width = max(len(row.work) for row in rows)
     for row in rows:
-        print(f"{row.work:{width}}  {row.found:36}  {row.target:14}  {'met' if row.is_met else 'MISSED'}")
+        verdict = "met" if row.is_met else "MISSED"
+        print(f"{row.work:{width}}  {row.found:36}  {row.target:14}  {verdict if row.target else ''}")
     sys.exit(not all(row.is_met for row in rows))
 
 
