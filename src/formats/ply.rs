@@ -1,5 +1,6 @@
 //! PLY, with vertex colours, and with textures as MeshLab and photogrammetry programs name them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -104,20 +105,25 @@ pub fn read(path: &Path, warnings: &mut Vec<String>, stage: Stage) -> Result<Mod
     Ok(polygons::model_of(by_texture.into_iter().map(surface).collect::<Result<_>>()?, map_origin))
 }
 
-fn parse(bytes: &[u8]) -> Result<(Header, Vec<Vertex>, Vec<Face>)> {
+/// The header and the data, as the parser wants them: in UTF-8, and with a line feed after each line of text.
+fn split(bytes: &[u8]) -> Result<(String, Cow<'_, [u8]>)> {
     ensure!(!bytes.is_empty(), "the file is empty");
     // The header is text, but its comments can be in any encoding, and the data may follow its last line at once.
     let end =
         bytes.windows(10).position(|word| word == b"end_header").context("it is not a PLY file, or is cut off")?;
-    let data = bytes[end..].splitn(2, |byte| *byte == b'\n').nth(1).unwrap_or_default();
-    let lines = files::names_text(&bytes[..end])
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n");
-    let whole = lines + "\nend_header\n";
-    let mut reader = Reader::new(std::io::Read::chain(whole.as_bytes(), data));
+    let line_end = if bytes[..end].contains(&b'\n') { b'\n' } else { b'\r' };
+    let text = files::names_text(&bytes[..end]);
+    let lines: Vec<&str> = text.split(char::from(line_end)).map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut data = Cow::from(bytes[end..].splitn(2, |byte| *byte == line_end).nth(1).unwrap_or_default());
+    if line_end == b'\r' && lines.iter().any(|line| line.split_whitespace().take(2).eq(["format", "ascii"])) {
+        data.to_mut().iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    Ok((lines.join("\n") + "\nend_header\n", data))
+}
+
+fn parse(bytes: &[u8]) -> Result<(Header, Vec<Vertex>, Vec<Face>)> {
+    let (header, data) = split(bytes)?;
+    let mut reader = Reader::new(std::io::Read::chain(header.as_bytes(), &*data));
     let header = Parser::<Face>::new().read_header(&mut reader).map_err(|error| {
         // After its first line, the message is the parser's own state.
         anyhow!("its header is damaged: {}", error.to_string().lines().next().unwrap_or_default())

@@ -119,7 +119,9 @@ fn stl_is_read_as_text_and_as_binary_whatever_its_header_says() {
 fn ply_has_colours_and_a_texture() {
     let (folder, text) = (Folder::new(), std::fs::read_to_string(seed("input.ply")).unwrap());
     RgbaImage::from_pixel(4, 4, [0, 255, 255, 255].into()).save(folder.path("card.png")).unwrap();
-    assert_eq!(color_of(folder.write("card.ply", text.replace('\n', "\r\n"))), [0, 255, 0, 255]);
+    for line_end in ["\n", "\r\n", "\r"] {
+        assert_eq!(color_of(folder.write("card.ply", text.replace('\n', line_end))), [0, 255, 0, 255], "{line_end:?}");
+    }
     for (from, to, words) in [
         ("4 0 1 2 3", "4 0 1 2 9", "vertex that does not exist"),
         ("vertex 4", "vertex 4000000000", "limit"),
@@ -127,6 +129,17 @@ fn ply_has_colours_and_a_texture() {
         ("1 1 0 255", "1 nan 0 255", "damaged"),
     ] {
         assert!(refusal(&folder.write("bad.ply", text.replace(from, to))).contains(words), "{to}");
+    }
+}
+
+#[test]
+fn a_binary_ply_keeps_the_bytes_that_look_like_its_line_ends() {
+    let header = "ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\n\
+                  property uchar z\nelement face 1\nproperty list uchar uchar vertex_indices\nend_header\n";
+    let (folder, data) = (Folder::new(), [b'\n', 0, 0, 0, b'\r', 0, 0, 0, 1, 3, 0, 1, 2]);
+    for line_end in ["\n", "\r\n", "\r"] {
+        let file = folder.write("triangle.ply", [header.replace('\n', line_end).as_bytes(), &data].concat());
+        assert_near(size_of(&file), [10.0, 13.0, 1.0], 1e-6);
     }
 }
 
