@@ -136,6 +136,13 @@ pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     })
 }
 
+/// A carriage return by itself ends a line too. One before a line feed stays on its line.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let is_break = |&at: &usize| !text[at..].starts_with("\r\n");
+    let (ends, mut start) = (memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(is_break), 0);
+    ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
 pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }

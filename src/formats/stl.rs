@@ -43,7 +43,7 @@ fn binary_corners(bytes: &[u8]) -> Result<Vec<[f64; 3]>> {
 fn text_corners(text: &str) -> Result<Vec<[f64; 3]>> {
     let (mut corners, mut has_ended) = (Vec::new(), false);
     ensure!(text.trim_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("solid")), "it is not an STL file");
-    for (line, number) in text.lines().flat_map(|line| line.split('\r')).zip(1_u64..) {
+    for (line, number) in files::lines(text).zip(1_u64..) {
         let mut words = line.split_whitespace();
         match words.next().map(str::to_ascii_lowercase).as_deref() {
             Some("vertex") => {

@@ -85,7 +85,7 @@ impl<'a> Library<'a> {
     /// A bad line costs only itself.
     fn read(&mut self, path: PathBuf, name: &str) -> Result<()> {
         let (bytes, mut entry) = (files::read_within(&path, &crate::limits::TEXT_BYTES)?, None);
-        for (line, number) in files::names_text(&bytes).lines().flat_map(|line| line.split('\r')).zip(1_u64..) {
+        for (line, number) in files::lines(&files::names_text(&bytes)).zip(1_u64..) {
             let (key, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
             if key.eq_ignore_ascii_case("newmtl") {
                 let fresh = Entry { holder: path.clone(), ..Entry::default() };

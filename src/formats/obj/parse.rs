@@ -9,8 +9,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 
 use crate::checked::LARGEST;
-use crate::formats::far;
 use crate::formats::stage::Stage;
+use crate::formats::{far, files};
 use crate::geometry::{Vec2, Vec3, is_finite};
 use crate::limits;
 
@@ -58,7 +58,7 @@ struct Parser {
 pub fn parse(text: &str, stage: Stage) -> Result<Parsed> {
     check_size(text)?;
     let (mut parser, mut continued) = (Parser::default(), String::new());
-    for (line, number) in lines(text).chain([""]).zip(1_u64..) {
+    for (line, number) in files::lines(text).chain([""]).zip(1_u64..) {
         if number % 65_536 == 0 {
             let offset = line.as_ptr().addr().saturating_sub(text.as_ptr().addr());
             stage.reach(offset as f32 / text.len() as f32)?;
@@ -77,18 +77,11 @@ pub fn parse(text: &str, stage: Stage) -> Result<Parsed> {
     Ok(Parsed { positions, map_origin, ..parser.parsed })
 }
 
-/// A carriage return by itself ends a line too. One before a line feed stays on its line.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let is_break = |&at: &usize| !text[at..].starts_with("\r\n");
-    let (ends, mut start) = (memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(is_break), 0);
-    ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
-}
-
 /// Counts a text that is long enough to be past a limit, before any memory is spent on it.
 fn check_size(text: &str) -> Result<()> {
     let (mut vertices, mut triangles) = (0_usize, 0_usize);
     if text.len() as u64 > 2 * limits::TRIANGLES.most {
-        for line in lines(text) {
+        for line in files::lines(text) {
             let mut words = line.as_bytes().split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
             match words.next() {
                 Some(b"v") => vertices += 1,
